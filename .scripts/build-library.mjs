@@ -1,0 +1,4 @@
+/** @returns {Promise<string[]>} every file that went into a bundle */
+export async function buildLibrary() {
+  return [];
+}

@@ -1,0 +1,21 @@
+import { RE2JS } from 're2js';
+import { CompressorError, messageOf } from './errors.ts';
+
+/** Finds the first match in a line, as offsets in UTF-16 units. */
+export type Matcher = (line: string) => { readonly start: number; readonly end: number } | undefined;
+
+/** Compiles a user's regular expression to run in linear time. The engine is large: load this module on demand. */
+export function compilePattern(source: string, option: string, shownAs: string = option): Matcher {
+  let pattern: RE2JS;
+  try {
+    pattern = RE2JS.compile(source);
+  } catch (error) {
+    const why = messageOf(error).replace(/\s+/g, ' ').slice(0, 160);
+    const message = `${shownAs} must be an RE2 pattern, with no lookaround or backreference; ${why}`;
+    throw new CompressorError('BAD_OPTION', message, { option });
+  }
+  return (line) => {
+    const matcher = pattern.matcher(line);
+    return matcher.find() ? { start: matcher.start(), end: matcher.end() } : undefined;
+  };
+}

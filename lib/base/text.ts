@@ -1,0 +1,37 @@
+const isLowSurrogate = (unit: number): boolean => (unit & 0xfc00) === 0xdc00;
+
+/** The longest start of `text` within `chars` that ends between characters. */
+export function startOf(text: string, chars: number): string {
+  if (chars >= text.length) return text;
+  if (chars <= 0) return '';
+  return text.slice(0, isLowSurrogate(text.charCodeAt(chars)) ? chars - 1 : chars);
+}
+
+/** The longest end of `text` within `chars` that starts between characters. */
+export function endOf(text: string, chars: number): string {
+  if (chars >= text.length) return text;
+  if (chars <= 0) return '';
+  const from = text.length - chars;
+  return text.slice(isLowSurrogate(text.charCodeAt(from)) ? from + 1 : from);
+}
+
+/** A copy that does not keep the string it was sliced from alive. */
+export function detach(slice: string): string {
+  return ` ${slice}`.slice(1);
+}
+
+/** Orders by UTF-16 code unit, the same in every locale. */
+export function compareText(a: string, b: string): number {
+  return a < b ? -1 : a > b ? 1 : 0;
+}
+
+/** `1 line`, `2 lines`. */
+export function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+export function countLineEnds(text: string): number {
+  let count = 0;
+  for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) count += 1;
+  return count;
+}

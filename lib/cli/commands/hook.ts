@@ -1,0 +1,9 @@
+import { CompressorError } from '../../base/errors.ts';
+import type { Command } from '../command.ts';
+
+export const command: Command = {
+  usage: '',
+  options: {},
+  examples: [],
+  run: () => Promise.reject(new CompressorError('BAD_OPTION', 'hook is not available yet')),
+};

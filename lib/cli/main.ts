@@ -1,0 +1,39 @@
+import { CompressorError, type ErrorCode, isCompressorError, messageOf } from '../base/errors.ts';
+import { VERSION } from '../base/version.ts';
+import { parseArguments } from './arguments.ts';
+import { commands, DEFAULT_COMMAND } from './commands/index.ts';
+import { print, warn } from './io.ts';
+
+const CANNOT_START = 2;
+/** The request was sound, but what it asks for is not there. */
+const NOT_THERE: readonly ErrorCode[] = ['REF_UNKNOWN', 'REF_EXPIRED', 'REF_DAMAGED', 'STORE_UNAVAILABLE'];
+
+async function main(words: readonly string[]): Promise<number> {
+  const [first = ''] = words;
+  if (first === '--version' || first === '-v') return print(`${VERSION}\n`).then(() => 0);
+
+  const isNamed = /^[^-]/.test(first);
+  const name = isNamed ? first : DEFAULT_COMMAND;
+  const listed = Object.hasOwn(commands, name) ? commands[name] : undefined;
+  if (!listed) throw new CompressorError('BAD_OPTION', `unknown command ${JSON.stringify(name)}; see --help`);
+
+  const { command } = await listed.load();
+  const call = parseArguments(command, words.slice(isNamed ? 1 : 0));
+  if (call !== 'help') return command.run(call);
+
+  const { printHelp } = await import('./help.ts');
+  const summaries = Object.entries(commands).map(([other, { summary }]): [string, string] => [other, summary]);
+  printHelp(name, listed.summary, command, isNamed ? undefined : summaries);
+  return 0;
+}
+
+function reportFailure(error: unknown): number {
+  warn(isCompressorError(error) ? error.message : `internal error: ${messageOf(error)}`);
+  return isCompressorError(error) && NOT_THERE.includes(error.code) ? 1 : CANNOT_START;
+}
+
+main(process.argv.slice(2))
+  .catch(reportFailure)
+  .then((code) => {
+    process.exitCode = code;
+  });

@@ -1,0 +1,89 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { CompressorError, systemCodeOf } from '../base/errors.ts';
+import { variableOf } from '../base/option-names.ts';
+import type { Given } from '../options/option.ts';
+import { checkOptions, settle } from '../options/read.ts';
+import { projectOptions, type Settings, settingOptions } from '../options/settings.ts';
+import { type Folders, findFolders } from './folders.ts';
+
+type Stated = Given<typeof settingOptions>;
+
+export interface Configuration {
+  readonly settings: Settings;
+  readonly folders: Folders;
+  /** `TRC_KEY`, unchecked. */
+  readonly key: string | undefined;
+  /** `TRC_DISABLE=1`: pass everything through. */
+  readonly disabled: boolean;
+  /** The project's `.trc.json`, with the keys in it that a project may not set. */
+  readonly project: { readonly file: string; readonly ignoredKeys: readonly string[] } | undefined;
+}
+
+/** Settles each setting from its flag, its variable, the project's file and the user's file, in that order. */
+export function loadConfiguration(flags: Stated = {}, folder: string = process.cwd()): Configuration {
+  const folders = findFolders();
+  const userFile = join(folders.config, 'config.json');
+  const user = existsSync(userFile) ? checkFile(userFile, readSettingsFile(userFile)) : {};
+
+  const projectFile = findProjectFile(folder);
+  const entries = Object.entries(projectFile ? readSettingsFile(projectFile) : {});
+  const allowed = entries.filter(([key]) => Object.hasOwn(projectOptions, key));
+  const ignoredKeys = entries.filter((entry) => !allowed.includes(entry)).map(([key]) => key);
+  const raised = projectFile ? showingMore(user, checkFile(projectFile, Object.fromEntries(allowed))) : {};
+
+  return {
+    settings: settle(settingOptions, { ...user, ...raised, ...fromVariables(), ...flags }),
+    folders,
+    key: process.env.TRC_KEY || undefined,
+    disabled: process.env.TRC_DISABLE === '1',
+    project: projectFile ? { file: projectFile, ignoredKeys } : undefined,
+  };
+}
+
+function fromVariables(): Stated {
+  const values = Object.entries(settingOptions).map(([key, option]) => {
+    const typed = process.env[variableOf(key)];
+    return [key, typed ? option.fromText(typed) : undefined];
+  });
+  return checkOptions(settingOptions, Object.fromEntries(values), variableOf);
+}
+
+/** The nearest `.trc.json` at or above `folder`, not looking past the root of a repository. */
+function findProjectFile(folder: string): string | undefined {
+  const file = join(folder, '.trc.json');
+  if (existsSync(file)) return file;
+  return dirname(folder) === folder || existsSync(join(folder, '.git')) ? undefined : findProjectFile(dirname(folder));
+}
+
+function readSettingsFile(file: string): Record<string, unknown> {
+  let parsed: unknown;
+  try {
+    parsed = JSON.parse(new TextDecoder().decode(readFileSync(file)));
+  } catch (error) {
+    const code = systemCodeOf(error);
+    throw new CompressorError('BAD_FILE', code ? `cannot read ${file} (${code})` : `${file} is not JSON in UTF-8`);
+  }
+  if (typeof parsed !== 'object' || parsed === null || Array.isArray(parsed)) {
+    throw new CompressorError('BAD_FILE', `${file} must hold a JSON object`);
+  }
+  const { $schema: _, ...values } = parsed as Record<string, unknown>;
+  return values;
+}
+
+function checkFile(file: string, values: Record<string, unknown>): Stated {
+  return checkOptions(settingOptions, values, (key) => `${key} in ${file}`);
+}
+
+/** What a project's file changes: numbers only go up, and tools are only added. */
+function showingMore(user: Stated, project: Stated): Stated {
+  const own = settle(settingOptions, user);
+  const raised: Stated = { skipTools: [...own.skipTools, ...(project.skipTools ?? [])] };
+  raised.minChars = Math.max(own.minChars, project.minChars ?? 0);
+  if (own.budgetChars !== undefined) raised.budgetChars = Math.max(own.budgetChars, project.budgetChars ?? 0);
+  // A project cannot bring in a hard cap where the user has none, so its budget lifts each family's instead.
+  for (const key of ['logBudgetChars', 'jsonBudgetChars', 'listingBudgetChars'] as const) {
+    raised[key] = Math.max(own[key], project[key] ?? project.budgetChars ?? 0);
+  }
+  return raised;
+}

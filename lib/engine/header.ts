@@ -1,0 +1,53 @@
+import { shortRef } from '../base/ref.ts';
+import type { Account, Frame } from '../reduce/contract.ts';
+import type { RestoreRoute } from './request.ts';
+
+/** Whether the original can be had again. `byChoice` marks a caller who asked for no store. */
+export type Recovery = { readonly ref: string } | { readonly reason: string; readonly byChoice?: boolean };
+
+export interface HeaderFacts {
+  readonly exitCode: number | undefined;
+  /** The engine's own notes, such as masks and limits. They go before the reducer's. */
+  readonly notes: readonly string[];
+  readonly recovery: Recovery;
+  readonly route: RestoreRoute;
+}
+
+const SELECTORS = {
+  shell: { lines: '--lines A:B | --find TEXT', pointer: '--pointer /PATH | --find TEXT', bytes: '--bytes A:B' },
+  tool: { lines: 'lines=A:B | find=TEXT', pointer: 'pointer=/PATH | find=TEXT', bytes: 'bytes=A:B' },
+} as const;
+
+export function createFrame(budget: number, facts: HeaderFacts): Frame {
+  return { budget, header: (account, room) => headerForms(account, facts).find((form) => form.length <= room) ?? '' };
+}
+
+/** From the fullest to the barest. The way back to the original is the last thing to go. */
+function headerForms(account: Account, { exitCode, notes, recovery, route }: HeaderFacts): string[] {
+  const exit = exitCode === undefined ? [] : [`exit ${exitCode}`];
+  const allNotes = [...exit, ...notes, ...account.notes];
+  const form = (facts: readonly string[], way: string): string =>
+    `[trc: ${facts.length > 0 ? `${facts.join(', ')}. ` : ''}${way}]`;
+
+  let ways: [full: string, plain: string, bare: string];
+  if ('ref' in recovery) {
+    const ref = shortRef(recovery.ref);
+    const call = route.kind === 'shell' ? `trc restore ${ref}` : `${route.name} ref=${ref}`;
+    ways = [`Rest: ${call} ${SELECTORS[route.kind][account.selectors]}`, `Rest: ${call}`, ref];
+  } else {
+    const why = `not recoverable: ${recovery.reason}`;
+    ways = [`Rest ${why}`, why, 'not recoverable'];
+  }
+  const [full, plain, bare] = ways;
+  return [
+    form([account.kept, ...allNotes], full),
+    form([account.kept, ...allNotes], plain),
+    form(allNotes, plain),
+    form(allNotes, bare),
+    form([...exit, ...notes], bare),
+    form(exit, bare),
+    form([], bare),
+    '[trc: cut]',
+    '…',
+  ];
+}

@@ -1,0 +1,152 @@
+import { messageOf } from '../base/errors.ts';
+import { startOf } from '../base/text.ts';
+import type { CompressSettings } from '../options/compress.ts';
+import { LimitReached, type LineTest, type ReduceOptions, type Reduction } from '../reduce/contract.ts';
+import { Ends } from '../reduce/ends.ts';
+import { type Route, route, SAMPLE_CHARS } from '../reduce/route.ts';
+import { type Block, createScreen, type Screen } from '../secrets/screen.ts';
+import type { CompressRequest } from './request.ts';
+import { Stopwatch } from './stopwatch.ts';
+
+/** Up to here the original stays in memory, so that it can be printed if shortening fails. */
+const HELD_BYTES = 16 * 2 ** 20;
+const STEP_BYTES = 1 << 18;
+
+export interface LinePatterns {
+  readonly keep: readonly LineTest[];
+  readonly drop: readonly LineTest[];
+}
+
+/** Why the reducer was given up: a limit, by its option, or a fault of ours. */
+export type Trouble = { readonly limit: string } | { readonly fault: string };
+
+/** All that is known of an input once it has ended. */
+export interface Reading {
+  readonly route: Route;
+  readonly reduction: Reduction | undefined;
+  readonly trouble: Trouble | undefined;
+  readonly ends: Ends;
+  readonly sample: string;
+  readonly bytes: number;
+  readonly chars: number;
+  readonly masks: number;
+  /** The input as it came, unless it was too large to hold and sure to be shortened. */
+  readonly original: readonly Uint8Array[] | undefined;
+  /** The screened bytes that `push` has not handed out. */
+  readonly unstored: readonly Uint8Array[];
+  readonly stopwatch: Stopwatch;
+}
+
+export function troubleOf(error: unknown): Trouble {
+  return error instanceof LimitReached ? { limit: error.option } : { fault: messageOf(error) };
+}
+
+export function largestBudget(settings: CompressSettings): number {
+  const { budgetChars, logBudgetChars, jsonBudgetChars, listingBudgetChars } = settings;
+  return budgetChars ?? Math.max(logBudgetChars, jsonBudgetChars, listingBudgetChars);
+}
+
+/** Reads an input once: screens it, finds its kind from a sample, and feeds the reducer for that kind. */
+export class Intake {
+  readonly #settings: CompressSettings;
+  readonly #options: ReduceOptions;
+  readonly #screen: Screen;
+  readonly #stopwatch: Stopwatch;
+  readonly #ends: Ends;
+  #original: Uint8Array[] | undefined = [];
+  #unstored: Uint8Array[] = [];
+  #unrouted: string[] = [];
+  #sample = '';
+  #route: Route | undefined;
+  #trouble: Trouble | undefined;
+  #bytes = 0;
+  #chars = 0;
+
+  constructor({ settings, clock }: CompressRequest, patterns: LinePatterns) {
+    this.#settings = settings;
+    this.#stopwatch = new Stopwatch(clock, settings.timeoutMs);
+    this.#screen = createScreen(settings.secrets !== 'keep');
+    this.#options = {
+      ...settings,
+      ...patterns,
+      largestBudget: largestBudget(settings),
+      checkTime: this.#stopwatch.check,
+    };
+    this.#ends = new Ends(Math.max(largestBudget(settings), settings.maxProtectedChars ?? 0));
+  }
+
+  /** Takes the next bytes, and returns those that are now known to need storing. */
+  push(chunk: Uint8Array): Uint8Array[] {
+    this.#bytes += chunk.length;
+    this.#original?.push(chunk);
+    if (this.#bytes > this.#settings.maxInputBytes) this.#trouble ??= { limit: 'maxInputBytes' };
+    for (let at = 0; at < chunk.length; at += STEP_BYTES) {
+      this.#take(this.#screen.push(chunk.subarray(at, at + STEP_BYTES)));
+    }
+    if (this.#bytes > HELD_BYTES && this.#isSureToBeCut()) this.#original = undefined;
+    return this.#original ? [] : this.#unstored.splice(0);
+  }
+
+  finish(): Reading {
+    this.#take(this.#screen.end());
+    const found = this.#route ?? this.#findRoute();
+    const reduction = found.kind === 'text' ? this.#attempt(() => found.reducer.finish()) : undefined;
+    return {
+      route: found,
+      reduction,
+      trouble: this.#trouble,
+      ends: this.#ends,
+      sample: this.#sample,
+      bytes: this.#bytes,
+      chars: this.#chars,
+      masks: this.#screen.masks,
+      original: this.#original,
+      unstored: this.#unstored,
+      stopwatch: this.#stopwatch,
+    };
+  }
+
+  #take(blocks: readonly Block[]): void {
+    for (const block of blocks) {
+      const text = this.#chars === 0 ? block.text.replace(/^\ufeff/, '') : block.text;
+      this.#chars += block.sourceChars;
+      this.#unstored.push(block.bytes);
+      this.#ends.push(text);
+      if (this.#route) this.#reduce(this.#route, text);
+      else if (this.#unrouted.push(text) && this.#ends.chars > SAMPLE_CHARS) this.#findRoute();
+    }
+  }
+
+  #findRoute(): Route {
+    const texts = this.#unrouted.splice(0);
+    this.#sample = startOf(texts.join(''), SAMPLE_CHARS);
+    try {
+      this.#route = route(this.#sample, this.#settings, this.#options);
+    } catch (error) {
+      this.#trouble ??= troubleOf(error);
+      this.#route = { kind: 'unknown' };
+    }
+    for (const text of texts) this.#reduce(this.#route, text);
+    return this.#route;
+  }
+
+  #reduce(found: Route, text: string): void {
+    if (found.kind === 'text') this.#attempt(() => found.reducer.push(text));
+  }
+
+  /** After the first trouble the input is only drained. */
+  #attempt<Value>(work: () => Value): Value | undefined {
+    try {
+      if (!this.#trouble) return this.#stopwatch.time(work);
+    } catch (error) {
+      this.#trouble = troubleOf(error);
+    }
+    return undefined;
+  }
+
+  #isSureToBeCut(): boolean {
+    const { minChars, maxProtectedChars = Number.POSITIVE_INFINITY } = this.#settings;
+    const mayPass = this.#route?.kind === 'protected' && !this.#trouble ? maxProtectedChars : 0;
+    return this.#chars > Math.max(mayPass, minChars, 2 * largestBudget(this.#settings));
+  }
+}

@@ -1,0 +1,39 @@
+import { choice, names, repeatedText, type Settled, text, wholeNumber } from './option.ts';
+
+/** How much is kept, and what. */
+export const selectionOptions = {
+  budgetChars: wholeNumber(1, undefined, 'Hard cap on the output, in characters'),
+  logBudgetChars: wholeNumber(1, 4000, 'Budget of a log when --budget-chars is not given'),
+  jsonBudgetChars: wholeNumber(1, 12_000, 'Budget of JSON when --budget-chars is not given'),
+  listingBudgetChars: wholeNumber(1, 12_000, 'Budget of other text when --budget-chars is not given'),
+  minChars: wholeNumber(0, 4000, 'Shorter input passes unchanged, unless --budget-chars is given'),
+  headLines: wholeNumber(0, 8, 'Most lines kept for being first'),
+  tailLines: wholeNumber(0, 8, 'Most lines kept for being last'),
+  maxLineChars: wholeNumber(1, 300, 'Fold longer lines around the part that matters'),
+  errorLines: wholeNumber(0, 40, 'Most distinct failures shown'),
+  keep: repeatedText('REGEX', 'Keep matching lines before all others; may repeat'),
+  drop: repeatedText('REGEX', 'Leave matching lines out; may repeat'),
+  skipTools: names('Tools whose output is never changed'),
+};
+
+export const limitOptions = {
+  maxInputBytes: wholeNumber(0, 2 ** 30, 'Show only the head and tail of larger input'),
+  maxDepth: wholeNumber(0, 512, 'Show only the head and tail of JSON that is nested deeper'),
+  maxProtectedChars: wholeNumber(1, undefined, 'Show only the start of a longer diff or file read'),
+  timeoutMs: wholeNumber(0, 30_000, 'Show only the head and tail when shortening takes longer'),
+};
+
+export const secretOptions = {
+  secrets: choice(['mask', 'refuse', 'keep'], 'mask', 'Mask credentials, also refuse to store them, or keep them'),
+};
+
+/** What is known of the call that made the output. */
+export const hintOptions = {
+  command: text('TEXT', 'The command that printed the output'),
+  exitCode: wholeNumber(-(2 ** 31), undefined, 'Its exit status'),
+  tool: text('NAME', 'The tool that returned the output'),
+  session: text('ID', 'Answer a repeat within this session with a short notice'),
+};
+
+export const compressOptions = { ...selectionOptions, ...hintOptions, ...secretOptions, ...limitOptions };
+export type CompressSettings = Settled<typeof compressOptions>;

@@ -1,0 +1,76 @@
+export type Family = 'log' | 'json' | 'listing' | 'protected';
+
+/** Lines of the original, counted from 1 and both included, with why they were kept. */
+export interface KeptRange {
+  readonly from: number;
+  readonly to: number;
+  readonly reason: string;
+}
+
+export type LineTest = (line: string) => { readonly start: number; readonly end: number } | undefined;
+
+export interface ReduceOptions {
+  readonly command: string | undefined;
+  readonly exitCode: number | undefined;
+  readonly headLines: number;
+  readonly tailLines: number;
+  readonly maxLineChars: number;
+  readonly errorLines: number;
+  readonly maxDepth: number;
+  readonly keep: readonly LineTest[];
+  readonly drop: readonly LineTest[];
+  /** No `fit` will ask for more, so a reducer need not hold much more than this of its best material. */
+  readonly largestBudget: number;
+  /** Throws `LimitReached` when time is up. Call it now and then inside long work. */
+  checkTime(): void;
+}
+
+/** What a reducer has to say in the header. */
+export interface Account {
+  /** Such as "kept 11 of 2140 lines". */
+  readonly kept: string;
+  /** Such as "12 more failures", the most important first. */
+  readonly notes: readonly string[];
+  /** The ways to select from the original that suit its shape. */
+  readonly selectors: 'lines' | 'pointer' | 'bytes';
+}
+
+export interface Frame {
+  /** For the whole text: header, markers and final newline. */
+  readonly budget: number;
+  /** The fullest header within `room`: one line, `[trc: …]`, with no line end. Empty if none fits. */
+  header(account: Account, room: number): string;
+}
+
+export interface Fitted {
+  readonly text: string;
+  readonly kept: readonly KeptRange[];
+  /** Distinct failures that the text does not show. */
+  readonly failuresLeftOut: number;
+  /** Bounded tables that filled up, in a few words each. The header names them too. */
+  readonly tablesFilled?: readonly string[];
+}
+
+/** What a reducer found in the whole input. It can be fitted to any budget, any number of times. */
+export interface Reduction {
+  readonly family: Family;
+  fit(frame: Frame): Fitted;
+  /** The top failure lines or else the totals, verbatim or folded, within `room`. Empty if there are none. */
+  headline(room: number): string;
+}
+
+/** Reads the input once, in pieces that may end anywhere between characters. It never sees a byte order mark. */
+export interface Reducer {
+  push(text: string): void;
+  finish(): Reduction;
+}
+
+/** Ends a reducer's work: the head and tail are shown instead, with the limit's flag. */
+export class LimitReached extends Error {
+  readonly option: string;
+
+  constructor(option: string) {
+    super(`${option} exceeded`);
+    this.option = option;
+  }
+}

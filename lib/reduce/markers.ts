@@ -1,0 +1,34 @@
+const SOURCE_LABEL = '[source] ';
+const LIKE_A_MARKER = /^\s*\[(?:trc\b|lines? \d|×\d|source\] |…\d)/;
+
+export function gapMarker(from: number, to: number): string {
+  return from === to ? `[line ${from}]` : `[lines ${from}-${to}]`;
+}
+
+/** Stands inside a line for the characters that were folded away. */
+export function foldMarker(chars: number): string {
+  return `[…${chars} chars]`;
+}
+
+/** Leads a line that stands for `count` lines, itself included. */
+export function countMarker(count: number, identical: boolean): string {
+  return identical ? `[×${count}] ` : `[×${count} similar] `;
+}
+
+/** What must lead a line of the source so that it is not read as ours. Empty for most. */
+export function labelFor(line: string): string {
+  return LIKE_A_MARKER.test(line) ? SOURCE_LABEL : '';
+}
+
+/** Whether a text has our header, and gaps and kept lines that add up to what the header says. */
+export function accountsForEveryLine(text: string): boolean {
+  const total = /^\[trc: kept \d+ of (\d+) lines?\b/.exec(text)?.[1];
+  if (total === undefined) return false;
+  let reached = 0;
+  for (const line of text.split('\n').slice(1, -1)) {
+    const gap = /^\[lines? (\d+)(?:-(\d+))?\]$/.exec(line);
+    if (gap && Number(gap[1]) !== reached + 1) return false;
+    reached = gap ? Number(gap[2] ?? gap[1]) : reached + 1;
+  }
+  return reached === Number(total);
+}

@@ -1,0 +1,21 @@
+import type { ReduceOptions, Reducer } from './contract.ts';
+import { jsonReducerFor } from './json/index.ts';
+import { createLineReducer } from './lines/index.ts';
+import { isText } from './not-text.ts';
+import { type Origin, protectedReason } from './protected/index.ts';
+
+/** An input's kind is judged from this much of its start. */
+export const SAMPLE_CHARS = 2 ** 20;
+
+export type Route =
+  | { readonly kind: 'protected'; readonly reason: string }
+  | { readonly kind: 'text'; readonly reducer: Reducer }
+  | { readonly kind: 'not-text' | 'unknown' };
+
+export function route(sample: string, origin: Origin, options: ReduceOptions): Route {
+  const reason = protectedReason(sample, origin);
+  if (reason) return { kind: 'protected', reason };
+  if (!isText(sample)) return { kind: 'not-text' };
+  const asLines = (): Reducer => createLineReducer(sample, options);
+  return { kind: 'text', reducer: jsonReducerFor(sample, options, asLines) ?? asLines() };
+}
