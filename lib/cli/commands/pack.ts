@@ -1,9 +1,93 @@
+import { canonicalize } from 'json-canonicalize';
 import { CompressorError } from '../../base/errors.ts';
+import { type Given, text, toggle } from '../../options/option.ts';
+import { packOptions, storingOptions } from '../../options/pack.ts';
+import { settle } from '../../options/read.ts';
+import type { PackFinding } from '../../pack/findings.ts';
+import { textOf } from '../../pack/notice.ts';
+import { Packing } from '../../pack/pack.ts';
+import { reportOf } from '../../pack/report.ts';
+import type { PackReport, PackRuleId, PackStatus } from '../../pack/types.ts';
 import type { Command } from '../command.ts';
+import { print, warn } from '../io.ts';
+import { readWithinLimit } from '../read-document.ts';
 
-export const command: Command = {
-  usage: '',
-  options: {},
-  examples: [],
-  run: () => Promise.reject(new CompressorError('BAD_OPTION', 'pack is not available yet')),
+const EXIT_CODES: Readonly<Record<PackStatus, number>> = { pass: 0, fail: 1, incomplete: 2 };
+/** Of each rule, on stderr. The report has them all. */
+const FINDINGS_SHOWN = 20;
+
+const { budgetChars, evidence, ...limits } = packOptions;
+const options = {
+  results: text('FILE', 'The document of tool results, or - for stdin (required)'),
+  budgetChars,
+  json: toggle('Print a JSON report instead of the summary'),
+  out: text('FILE', 'Also write what is printed to this file, atomically'),
+  evidence,
+  store: toggle('Keep omitted text in the store, and show the refs that restore it'),
+  ...limits,
+  ...storingOptions,
 };
+type Flags = Given<typeof options>;
+
+export const command: Command<typeof options> = {
+  usage: '--results FILE --budget-chars N [flags]',
+  options,
+  examples: [
+    'trc --results results.json --budget-chars 600',
+    'trc --results - --budget-chars 4000 --evidence excerpt --store < results.json',
+    'trc --results results.json --budget-chars 600 --json --out report.json',
+  ],
+  async run({ flags }) {
+    const { results: file, budgetChars, out = '-' } = flags;
+    if (file === undefined) throw required('--results FILE');
+    if (budgetChars === undefined) throw required('--budget-chars N');
+    const outFile = out === '-' ? undefined : await import('../out-file.ts');
+    outFile?.checkOutFile(out, file);
+
+    const report = await packFile(file, budgetChars, flags);
+    const output = flags.json ? `${canonicalize(located(report, file))}\n` : textOf(report);
+    outFile?.writeOutFile(out, file, output);
+    if ((await print(output)) && !flags.json) warnOf(report.findings);
+    return EXIT_CODES[report.status];
+  },
+};
+
+function required(flag: string): CompressorError {
+  return new CompressorError('BAD_OPTION', `${flag} is required; see --help`);
+}
+
+async function packFile(file: string, budgetChars: number, flags: Flags): Promise<PackReport> {
+  const settings = settle(packOptions, flags);
+  const read = await readWithinLimit(file, settings.maxDocumentBytes);
+  if ('tooLarge' in read) return reportOf({ budgetChars, findings: [read.tooLarge] });
+
+  // The store, the user's settings and the log reducer are loaded only by a run that needs them.
+  const clock = (): number => process.uptime() * 1000;
+  const { store, ...others } = flags;
+  if (store) return (await import('../pack-stored.ts')).packStored(read.document, settings, clock, others);
+  if (settings.evidence === 'excerpt') {
+    return (await import('../../engine/pack.ts')).packDocument(read.document, settings, clock);
+  }
+  return new Packing(read.document, settings, clock).summarize().report;
+}
+
+/** Names the file in each finding, as it was typed. */
+function located(report: PackReport, file: string): PackReport {
+  if (file === '-') return report;
+  const findings = report.findings.map((finding) => ({ ...finding, location: { ...finding.location, file } }));
+  return { ...report, findings };
+}
+
+function warnOf(findings: readonly PackFinding[]): void {
+  const counts = new Map<PackRuleId, number>();
+  for (const { ruleId, severity, message, location, suggestion } of findings) {
+    const count = (counts.get(ruleId) ?? 0) + 1;
+    counts.set(ruleId, count);
+    if (count > FINDINGS_SHOWN) continue;
+    const place = location.pointer ? ` at ${location.pointer}` : '';
+    warn(`${severity} ${ruleId}${place}: ${message}${suggestion ? `; ${suggestion}` : ''}`);
+  }
+  for (const [ruleId, count] of counts) {
+    if (count > FINDINGS_SHOWN) warn(`${count - FINDINGS_SHOWN} more of ${ruleId}; --json lists each`);
+  }
+}

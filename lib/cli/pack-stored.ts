@@ -1,0 +1,23 @@
+import type { Clock } from '../base/clock.ts';
+import { loadConfiguration } from '../config/settings.ts';
+import { packIntoStore } from '../engine/pack.ts';
+import type { Given } from '../options/option.ts';
+import type { PackSettings, storingOptions } from '../options/pack.ts';
+import type { PackReport } from '../pack/types.ts';
+import { openStore } from '../store/open.ts';
+
+/** `pack --store`. Of the user's settings, only those of the store and of secrets apply. */
+export async function packStored(
+  document: unknown,
+  settings: PackSettings,
+  clock: Clock,
+  flags: Given<typeof storingOptions>,
+): Promise<PackReport> {
+  const configuration = loadConfiguration(flags);
+  const store = await openStore(configuration);
+  try {
+    return await packIntoStore(document, { ...settings, secrets: configuration.settings.secrets }, clock, store);
+  } finally {
+    await store?.close();
+  }
+}

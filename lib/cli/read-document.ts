@@ -1,0 +1,61 @@
+import { isUtf8 } from 'node:buffer';
+import { fstatSync, type Stats, statSync } from 'node:fs';
+import { joinBytes } from '../base/bytes.ts';
+import { CompressorError } from '../base/errors.ts';
+import type { PackFinding } from '../pack/findings.ts';
+import { documentTooLarge } from '../pack/limits.ts';
+import { repeatsAKey } from '../pack/repeated-keys.ts';
+import { readInput } from './io.ts';
+
+/** The JSON in a file or, for `-`, on stdin. A document over the limit is an error. */
+export async function readDocument(file: string, maxDocumentBytes: number): Promise<unknown> {
+  const read = await readWithinLimit(file, maxDocumentBytes);
+  if ('document' in read) return read.document;
+  const { message, suggestion } = read.tooLarge;
+  throw new CompressorError('BAD_FILE', `${message}; ${suggestion}`, { option: 'maxDocumentBytes' });
+}
+
+/** Like `readDocument`, but a document over the limit is a finding. It is not read to its end. */
+export async function readWithinLimit(
+  file: string,
+  maxBytes: number,
+): Promise<{ readonly document: unknown } | { readonly tooLarge: PackFinding }> {
+  const chunks: Uint8Array[] = [];
+  let bytes = 0;
+  for await (const chunk of readInput(file)) {
+    bytes += chunk.length;
+    if (bytes > maxBytes) {
+      const size = statInput(file)?.size ?? 0;
+      return { tooLarge: documentTooLarge(maxBytes, size >= bytes ? size : undefined) };
+    }
+    chunks.push(chunk);
+  }
+  return { document: await parseJson(joinBytes(chunks), file === '-' ? 'stdin' : JSON.stringify(file)) };
+}
+
+/** The file behind an input, if there is one. Reading it says why there is not. */
+export function statInput(file: string): Stats | undefined {
+  try {
+    return file === '-' ? fstatSync(0) : statSync(file);
+  } catch {
+    return undefined;
+  }
+}
+
+async function parseJson(bytes: Uint8Array, source: string): Promise<unknown> {
+  const text = new TextDecoder().decode(bytes);
+  const document = isUtf8(bytes) ? parseOrNothing(text) : undefined;
+  if (document !== undefined && !repeatsAKey(text, document)) return document;
+
+  const { findEncodingFault, findJsonFault } = await import('../pack/find-fault.ts');
+  throw new CompressorError('BAD_DOCUMENT', `${source} ${findEncodingFault(bytes) ?? findJsonFault(text)}`);
+}
+
+/** Node's own message is of no use: it quotes the text, and often has no position. */
+function parseOrNothing(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,17 @@
+import { secretOptions } from './compress.ts';
+import { choice, type Settled, wholeNumber } from './option.ts';
+import { storeOptions } from './store.ts';
+
+export const packOptions = {
+  budgetChars: wholeNumber(1, undefined, 'Hard cap on the summary, in characters (required)'),
+  evidence: choice(['fit', 'pointer', 'excerpt'], 'fit', 'Evidence is whole if it fits, never, or else excerpted'),
+  maxDocumentBytes: wholeNumber(0, 64 * 2 ** 20, 'Largest document that is read'),
+  maxResults: wholeNumber(0, 10_000, 'Most results in a document'),
+  maxSectionsPerResult: wholeNumber(0, 1000, 'Most sections in one result'),
+  maxSectionChars: wholeNumber(0, 2 ** 24, 'Longest text of one section'),
+  timeoutMs: wholeNumber(0, 10_000, 'Give up when packing takes longer'),
+};
+export type PackSettings = Settled<typeof packOptions>;
+
+/** What `pack --store` heeds besides. */
+export const storingOptions = { ...secretOptions, ...storeOptions };

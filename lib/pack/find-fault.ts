@@ -1,0 +1,61 @@
+// Says where a file stops being a JSON document, in words that follow its name and quote none of it.
+import { printParseErrorCode, visit } from 'jsonc-parser';
+import { toBytes, toText } from '../base/bytes.ts';
+import { countLineEnds } from '../base/text.ts';
+
+/** Far beyond any pack document, and far within what the recursive parser can take. */
+const MAX_DEPTH = 64;
+
+class Fault extends Error {}
+
+/** The place that follows `before`, counted from 1. */
+function placeAfter(before: string): string {
+  return `line ${countLineEnds(before) + 1}, column ${before.length - before.lastIndexOf('\n')}`;
+}
+
+export function findEncodingFault(bytes: Uint8Array): string | undefined {
+  // Decoding replaces what is invalid, so the bytes come back the same up to the first fault.
+  const again = toBytes(toText(bytes));
+  const at = again.findIndex((byte, index) => byte !== bytes[index]);
+  if (at < 0) return undefined;
+  return `is not UTF-8 at ${placeAfter(toText(bytes.subarray(0, at)))}; save it as UTF-8`;
+}
+
+/** For a text that is known to be broken JSON, or to repeat a key. */
+export function findJsonFault(text: string): string {
+  if (text.trim() === '') return 'is empty: JSON was expected at line 1, column 1';
+  const stop = (fault: string, offset: number, detail = ''): never => {
+    throw new Fault(`${fault} at ${placeAfter(text.slice(0, offset))}${detail}`);
+  };
+  const open: Set<string>[] = [];
+  const begin = (offset: number): void => {
+    if (open.push(new Set()) > MAX_DEPTH) stop('is nested too deeply for a pack document', offset);
+  };
+  const end = (): void => void open.pop();
+  try {
+    visit(
+      text,
+      {
+        onObjectBegin: begin,
+        onArrayBegin: begin,
+        onObjectEnd: end,
+        onArrayEnd: end,
+        onObjectProperty(key, offset) {
+          if (open.at(-1)?.has(key)) stop('repeats a key', offset, '; it is not clear which value holds');
+          open.at(-1)?.add(key);
+        },
+        onError: (code, offset) => stop('is not JSON', offset, `: ${inWords(printParseErrorCode(code))}`),
+      },
+      { disallowComments: true },
+    );
+  } catch (error) {
+    if (error instanceof Fault) return error.message;
+    throw error;
+  }
+  return 'is not JSON';
+}
+
+/** `CommaExpected` as `comma expected`. */
+function inWords(code: string): string {
+  return code.replace(/\B[A-Z]/g, ' $&').toLowerCase();
+}

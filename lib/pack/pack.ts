@@ -1,0 +1,119 @@
+import { canonicalize } from 'json-canonicalize';
+import { toBytes } from '../base/bytes.ts';
+import type { Clock } from '../base/clock.ts';
+import { CompressorError } from '../base/errors.ts';
+import { hashOf } from '../base/hash.ts';
+import type { PackSettings } from '../options/pack.ts';
+import { parseDocument } from './document.ts';
+import { FOLDINGS, Layout } from './layout.ts';
+import { budgetTooSmall, exceededLimits, startTimer, timeIsUp } from './limits.ts';
+import { verdictLine } from './lines.ts';
+import { type Call, outlineOf, type Part } from './outline.ts';
+import { type Deposit, groupOf } from './pieces.ts';
+import { omissionFindings, type Progress, packedOf, reportOf } from './report.ts';
+import { review } from './review.ts';
+import { type Excerpter, select } from './select.ts';
+import type { PackReport } from './types.ts';
+
+/** What the engine lends to a packing. */
+export interface Aids {
+  /** For `evidence: 'excerpt'`. `checkTime` throws once the time is up. */
+  readonly excerpterFor?: ((checkTime: () => void) => Excerpter) | undefined;
+  /** Given when omitted text is stored. */
+  readonly depositOf?: ((part: Part) => Deposit) | undefined;
+}
+
+/** A section with text that the summary does not show whole. */
+export interface Omission {
+  readonly part: Part;
+  readonly text: string;
+  /** The length of what stands in its place. */
+  readonly shownChars: number;
+}
+
+export interface Summary {
+  readonly report: PackReport;
+  readonly omissions: readonly Omission[];
+}
+
+class OutOfTime extends Error {}
+
+/** One document, checked once. It can be summarized again, as it must be when storing changes a pointer line. */
+export class Packing {
+  readonly #settings: PackSettings;
+  readonly #clock: Clock;
+  readonly #checked: Progress & { readonly calls: readonly Call[] };
+  readonly #isWithinLimits: boolean;
+  readonly #checkingMs: number;
+
+  constructor(input: unknown, settings: PackSettings, clock: Clock) {
+    const { budgetChars } = settings;
+    if (budgetChars === undefined) {
+      throw new CompressorError('BAD_OPTION', 'budgetChars is required', { option: 'budgetChars' });
+    }
+    const start = clock();
+    const document = parseDocument(input);
+    const calls = outlineOf(document);
+    const canonical = toBytes(canonicalize(document));
+    const exceeded = exceededLimits(calls, canonical.length, settings);
+    this.#settings = settings;
+    this.#clock = clock;
+    this.#checked = { budgetChars, calls, inputHash: hashOf(canonical), findings: [...exceeded, ...review(calls)] };
+    this.#isWithinLimits = exceeded.length === 0;
+    this.#checkingMs = clock() - start;
+  }
+
+  summarize(aids: Aids = {}): Summary {
+    if (!this.#isWithinLimits) return this.#refuse({ findings: [] });
+    const { timeoutMs } = this.#settings;
+    const isLate = startTimer(this.#clock, timeoutMs, this.#checkingMs);
+    try {
+      return this.#fit(aids, () => {
+        if (isLate()) throw new OutOfTime();
+      });
+    } catch (error) {
+      if (error instanceof OutOfTime) return this.#refuse({ findings: [timeIsUp(timeoutMs)] });
+      throw error;
+    }
+  }
+
+  #fit({ excerpterFor, depositOf }: Aids, checkTime: () => void): Summary {
+    const { calls, budgetChars, findings } = this.#checked;
+    const { evidence } = this.#settings;
+    const groups = calls.map((call) => {
+      checkTime();
+      return groupOf(call, { budgetChars, evidence, depositOf });
+    });
+    const heading = verdictLine(calls);
+    const layouts = FOLDINGS.map((folding) => new Layout(heading, groups, folding));
+    checkTime();
+
+    // No layout's size depends on the budget, so every budget from the smallest size up has a layout that fits.
+    const requiredChars = Math.min(...layouts.map(({ chars }) => chars));
+    const layout = layouts.find(({ chars }) => chars <= budgetChars);
+    if (!layout) return this.#refuse({ requiredChars, findings: [budgetTooSmall(budgetChars, requiredChars)] });
+
+    const pieces = groups.flatMap((group) => group.pieces);
+    select(layout, pieces, budgetChars, evidence === 'excerpt' ? excerpterFor?.(checkTime) : undefined);
+    checkTime();
+
+    const omitted = pieces.filter((piece) => !layout.isWhole(piece));
+    const report = reportOf({
+      ...this.#checked,
+      requiredChars,
+      compressed: packedOf(groups, layout, omitted),
+      findings: [...findings, ...omitted.flatMap(omissionFindings)],
+    });
+    const omissions = omitted.flatMap((piece) => {
+      const { text } = piece.part.section;
+      return text === undefined ? [] : { part: piece.part, text, shownChars: layout.blockOf(piece)?.length ?? 0 };
+    });
+    return { report, omissions };
+  }
+
+  /** A report with no summary. The reason comes first among its findings. */
+  #refuse(reason: Pick<Progress, 'findings' | 'requiredChars'>): Summary {
+    const findings = [...reason.findings, ...this.#checked.findings];
+    return { report: reportOf({ ...this.#checked, ...reason, findings }), omissions: [] };
+  }
+}

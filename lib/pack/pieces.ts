@@ -1,0 +1,65 @@
+import { hashOf } from '../base/hash.ts';
+import { shortRef } from '../base/ref.ts';
+import { counted } from '../base/text.ts';
+import { pointerLine, resultLine, wholeBlock } from './lines.ts';
+import type { Call, Part } from './outline.ts';
+import type { EvidenceMode } from './types.ts';
+
+/** What became of a text that was to be stored. */
+export type Deposit = { readonly ref: string; readonly masks: number } | { readonly reason: string };
+
+/** A section with the forms that it can take in a summary. */
+export interface Piece {
+  readonly part: Part;
+  /** Absent if the section has no text, may only be pointed at, or is sure not to fit. */
+  readonly whole: string | undefined;
+  /** The whole or the pointer line: the least that the section takes unless it is folded. */
+  readonly least: string;
+  /** Declared or computed. */
+  readonly sourceHash: string | undefined;
+  readonly deposit: Deposit | undefined;
+  /** What its line says of how to get the text. */
+  readonly wayBack: string | undefined;
+}
+
+/** A result with its line and its pieces. */
+export interface Group {
+  readonly call: Call;
+  readonly line: string;
+  readonly pieces: readonly Piece[];
+}
+
+export interface PieceRules {
+  readonly budgetChars: number;
+  readonly evidence: EvidenceMode;
+  /** Given when omitted text is stored. */
+  readonly depositOf?: ((part: Part) => Deposit) | undefined;
+}
+
+export function groupOf(call: Call, rules: PieceRules): Group {
+  return { call, line: resultLine(call), pieces: call.parts.map((part) => pieceOf(part, rules)) };
+}
+
+function pieceOf(part: Part, { budgetChars, evidence, depositOf }: PieceRules): Piece {
+  const { text, kind } = part.section;
+  if (text === undefined || part.isRequired) {
+    const { sourceHash } = part;
+    const whole = text === undefined ? undefined : wholeBlock(part, text);
+    const least = whole ?? pointerLine(part, sourceHash);
+    return { part, whole, least, sourceHash, deposit: undefined, wayBack: sourceHash };
+  }
+
+  const sourceHash = part.sourceHash ?? hashOf(text);
+  const deposit = depositOf?.(part);
+  const wayBack = deposit ? wayBackFrom(deposit) : (part.sourceHash ?? shortRef(sourceHash));
+  const pointer = pointerLine(part, wayBack);
+  const isBarred = evidence === 'pointer' && kind === 'evidence';
+  const whole = isBarred || text.length > Math.max(budgetChars, pointer.length) ? undefined : wholeBlock(part, text);
+  const least = whole !== undefined && whole.length <= pointer.length ? whole : pointer;
+  return { part, whole, least, sourceHash, deposit, wayBack };
+}
+
+function wayBackFrom(deposit: Deposit): string {
+  if ('reason' in deposit) return `not recoverable: ${deposit.reason}`;
+  return shortRef(deposit.ref) + (deposit.masks > 0 ? ` (${counted(deposit.masks, 'secret')} masked)` : '');
+}
