@@ -1,9 +1,45 @@
 import { CompressorError } from '../../base/errors.ts';
+import { loadConfiguration } from '../../config/settings.ts';
+import { type RestoreSelection, restoreStream, type Shelf, wordingOf } from '../../engine/restore.ts';
+import { restoreOptions } from '../../options/restore.ts';
+import { storeOptions } from '../../options/store.ts';
+import type { Wording } from '../../restore/limit.ts';
+import { openStore } from '../../store/open.ts';
 import type { Command } from '../command.ts';
+import { print, warn } from '../io.ts';
 
-export const command: Command = {
-  usage: '',
-  options: {},
-  examples: [],
-  run: () => Promise.reject(new CompressorError('BAD_OPTION', 'restore is not available yet')),
+const options = {
+  ...restoreOptions,
+  ...storeOptions,
 };
+
+export const command: Command<typeof options> = {
+  usage: 'REF [--lines A:B | --bytes A:B | --find TEXT | --grep REGEX | --pointer /PATH] [flags]',
+  options,
+  maxArgs: 1,
+  examples: [
+    'trc restore sha256:5d41c0a97be3f2a8 --lines 1632:1700',
+    'trc restore sha256:5d41c0a97be3f2a8 --find ECONNRESET --context 3',
+    'trc restore sha256:5d41c0a97be3f2a8 --pointer /items/41 --max-chars 4000',
+  ],
+  async run({ args: [ref], flags }) {
+    if (ref === undefined) throw new CompressorError('BAD_OPTION', 'restore needs a REF; see --help');
+    const wording = wordingOf({ kind: 'shell' }, ref);
+    const store = await openStore(loadConfiguration(flags));
+    if (!store) throw new CompressorError('STORE_UNAVAILABLE', 'the store is off (TRC_STORE), so nothing is kept');
+    try {
+      return await printPart(store, ref, flags, wording);
+    } finally {
+      await store.close();
+    }
+  },
+};
+
+async function printPart(shelf: Shelf, ref: string, selection: RestoreSelection, wording: Wording): Promise<number> {
+  const { chars, step, trailer, notice } = await restoreStream(shelf, ref, selection, wording, print);
+  if (trailer) await print(trailer);
+  // A JSON value brings no line end of its own.
+  if (selection.pointer && !step && chars !== selection.maxChars) await print('\n');
+  if (notice) warn(notice);
+  return 0;
+}

@@ -1,0 +1,61 @@
+/** Which part of an original to restore. At most one of the first five may be given; with none, it is all of it. */
+export interface RestoreSelection {
+  /** `A:B`, counted from 1, with B included. Either end may be left out. */
+  readonly lines?: string | undefined;
+  /** `A:B`, counted from 0, with B excluded. Either end may be left out. */
+  readonly bytes?: string | undefined;
+  /** The lines that hold this exact text. */
+  readonly find?: string | undefined;
+  /** The lines that match this RE2 pattern. */
+  readonly grep?: string | undefined;
+  /** The source text of the JSON value at this pointer. */
+  readonly pointer?: string | undefined;
+  /** Lines to show before and after each match. */
+  readonly context?: number | undefined;
+  /** Show matches from this byte offset on. */
+  readonly from?: number | undefined;
+  /** The most characters in the reply, with the line that says how to go on. */
+  readonly maxChars?: number | undefined;
+}
+
+export interface RestoreReport {
+  /** With all 64 digits. */
+  readonly ref: string;
+  /** The selected text and, if it was cut, a last line that says how to go on. */
+  readonly text: string;
+  /** `text` without any line of ours. The contents of all pages join to the whole selection. */
+  readonly content: string;
+  /** The selection that gives the next page, or null after the last. */
+  readonly next: RestoreSelection | null;
+}
+
+/** An original that can be read several times, in bounded pieces. */
+export interface Source {
+  readonly size: number;
+  chunks(): AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
+}
+
+/** From `start` up to, but not including, `end`. */
+export interface Span {
+  readonly start: number;
+  readonly end: number;
+}
+
+/** The first match in a text that starts at or after `from`. */
+export type Search = (text: string, from: number) => Span | undefined;
+
+/** The one argument that a cut reply goes on with. */
+export type Step = { readonly lines: string } | { readonly bytes: string } | { readonly from: number };
+
+/** How a reply ended. */
+export interface Ending {
+  /** Set if it was cut. */
+  readonly step?: Step;
+  /** What goes after the content of a cut reply. Empty if the limit leaves no room for it. */
+  readonly trailer?: string;
+  /** What the reader should know and the output does not say: why it is empty, or how to go on. */
+  readonly notice?: string;
+}
+
+/** Yields the content, and returns how it ended. */
+export type Reply = AsyncGenerator<Uint8Array, Ending>;

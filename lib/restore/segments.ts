@@ -1,0 +1,63 @@
+import { joinBytes, toText } from '../base/bytes.ts';
+import { charBoundary } from '../base/utf8.ts';
+import type { Source } from './contract.ts';
+import { LF } from './ranges.ts';
+
+/** A line up to this size is searched in one piece. */
+const SEGMENT_BYTES = 1 << 18;
+/** What a segment of a longer line sees of its neighbours: the longest match that is sure to be found. */
+const OVERLAP_BYTES = 1 << 14;
+
+/** A line, or a part of a huge one. */
+export interface Segment {
+  readonly line: number;
+  /** Where `bytes` start in the source. */
+  readonly offset: number;
+  /** Without the line feed. */
+  readonly bytes: Uint8Array;
+  readonly text: string;
+  /** Whether the line has more before, and after, this segment. */
+  readonly isContinued: boolean;
+  readonly goesOn: boolean;
+  /** The part of `text` that no other segment answers for. */
+  readonly ownStart: number;
+  readonly ownEnd: number;
+}
+
+/** Splits a source into lines, a batch at a time. Where a huge line is divided does not depend on the chunks. */
+export async function* readSegments(source: Source): AsyncGenerator<Segment[]> {
+  let held: Uint8Array = new Uint8Array();
+  let [line, offset, seenBytes] = [1, 0, 0];
+
+  function take(size: number, text: string, ownBytes?: number): Segment {
+    const bytes = held.subarray(0, size);
+    const ownStart = seenBytes > 0 ? toText(bytes.subarray(0, seenBytes)).length : 0;
+    const goesOn = ownBytes !== undefined;
+    const ownEnd = goesOn ? text.length - toText(bytes.subarray(ownBytes)).length : text.length + 1;
+    const segment = { line, offset, bytes, text, isContinued: seenBytes > 0, goesOn, ownStart, ownEnd };
+    const used = goesOn ? charBoundary(bytes, ownBytes - OVERLAP_BYTES) : size + 1;
+    held = held.subarray(used);
+    offset += used;
+    seenBytes = goesOn ? ownBytes - used : 0;
+    if (!goesOn) line += 1;
+    return segment;
+  }
+
+  function takeBatch(): Segment[] {
+    const end = held.lastIndexOf(LF, SEGMENT_BYTES);
+    if (end >= 0) {
+      const texts = toText(held.subarray(0, end)).split('\n');
+      // A line has at least as many bytes as characters.
+      return texts.map((text) => take(held.indexOf(LF, text.length), text));
+    }
+    if (held.length <= SEGMENT_BYTES) return [];
+    const size = charBoundary(held, SEGMENT_BYTES);
+    return [take(size, toText(held.subarray(0, size)), charBoundary(held, size - OVERLAP_BYTES))];
+  }
+
+  for await (const chunk of source.chunks()) {
+    held = joinBytes([held, chunk]);
+    for (let batch = takeBatch(); batch.length > 0; batch = takeBatch()) yield batch;
+  }
+  if (held.length > 0) yield [take(held.length, toText(held))];
+}
