@@ -33,6 +33,51 @@ export type Usage =
     }
   | { readonly kind: 'restored'; readonly ref: string; readonly chars: number };
 
+export interface UsageFigures {
+  /** Results that were shortened, or answered with a notice. */
+  readonly results: number;
+  /** Those of `results` that were answered with a notice. */
+  readonly reused: number;
+  readonly restores: number;
+  readonly charsIn: number;
+  readonly charsOut: number;
+  readonly charsRestored: number;
+  /** In, less out, less restored. Negative when restoring cost more than shortening saved. */
+  readonly charsSaved: number;
+}
+
+/** What `trc stats --json` prints. It covers the last 90 days. */
+export interface StoreStats {
+  readonly schemaVersion: '1';
+  readonly totals: UsageFigures;
+  /** `totals.charsSaved` at four characters a token. */
+  readonly estimatedTokensSaved: number;
+  /** Most characters in first. A restore counts against the tool that made its ref. */
+  readonly byTool: readonly ({ readonly tool: string } & UsageFigures)[];
+  /** Oldest first. Days are UTC, as in `2026-03-01`. */
+  readonly byDay: readonly ({ readonly day: string } & UsageFigures)[];
+  readonly held: { readonly entries: number; readonly bytes: number };
+  readonly limits: { readonly maxEntries: number; readonly maxBytes: number; readonly ttlHours: number };
+}
+
+export interface ResetOutcome {
+  readonly removed: number;
+  /** Entries that a later release wrote, which this one never deletes. */
+  readonly keptNewer: number;
+}
+
+/** The limits of a store, as the library takes them. */
+export interface StoreLimitOptions {
+  /** The largest original that is kept. 128 MiB by default. */
+  readonly storeMaxEntryBytes?: number | undefined;
+  /** The most bytes of originals that are held. 1 GiB by default. */
+  readonly storeMaxBytes?: number | undefined;
+  /** The most originals that are held. 5000 by default. */
+  readonly storeMaxEntries?: number | undefined;
+  /** How long an original is kept after its last use. 168 by default. */
+  readonly storeTtlHours?: number | undefined;
+}
+
 /**
  * Keeps originals under the hash of their bytes. It fails with a `CompressorError` whose message is a few words that
  * can follow "not recoverable:", and that hold no path or address, since they become part of a result.
@@ -47,5 +92,8 @@ export interface Store {
   forgetSession(session: string): Promise<void>;
   /** Counts towards the statistics. Never rejects. */
   record(usage: Usage): Promise<void>;
+  stats(): Promise<StoreStats>;
+  /** Forgets the originals, what was sent and the statistics. */
+  reset(): Promise<ResetOutcome>;
   close(): Promise<void>;
 }

@@ -1,10 +1,13 @@
 import { CompressorError } from '../base/errors.ts';
-import type { StoreSettings } from '../options/store.ts';
+import { settle } from '../options/read.ts';
+import { type StoreSettings, storeOptions } from '../options/store.ts';
 import type { Store } from './contract.ts';
+import type { StoreFolders } from './disk.ts';
+import { isRedisUrl } from './redis-url.ts';
 
 export interface StoreChoice {
   readonly settings: StoreSettings & { readonly store: string | undefined };
-  readonly folders: { readonly config: string; readonly data: string };
+  readonly folders: StoreFolders;
   readonly key: string | undefined;
 }
 
@@ -12,7 +15,14 @@ export interface StoreChoice {
  * The store that the settings name, or none when it is off. Opening touches nothing: a store that cannot work fails
  * when it is used. Only a setting that names no store is an error here.
  */
-export async function openStore({ settings }: StoreChoice): Promise<Store | undefined> {
-  if (settings.store === undefined || settings.store === 'off') return undefined;
-  throw new CompressorError('BAD_OPTION', 'TRC_STORE must be off', { option: 'store' });
+export async function openStore({ settings, folders, key }: StoreChoice): Promise<Store | undefined> {
+  const { store: where = 'disk' } = settings;
+  const limits = settle(storeOptions, settings);
+  if (where === 'off') return undefined;
+  if (where === 'disk') return (await import('./disk.ts')).openDisk(folders, key, limits);
+  if (where === 'memory') return (await import('./memory.ts')).memoryStore(limits);
+  if (isRedisUrl(where)) return (await import('./redis.ts')).openRedis(where, key, limits);
+  // The value is not shown, as it may be a mistyped URL with a password in it.
+  const message = 'TRC_STORE (or "store" in config.json) must be disk, memory, off, or a redis:// or rediss:// URL';
+  throw new CompressorError('BAD_OPTION', message, { option: 'store' });
 }

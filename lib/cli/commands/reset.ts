@@ -1,9 +1,17 @@
-import { CompressorError } from '../../base/errors.ts';
+import { counted } from '../../base/text.ts';
+import { loadConfiguration } from '../../config/settings.ts';
 import type { Command } from '../command.ts';
+import { print } from '../io.ts';
+import { withKeptStore } from '../kept-store.ts';
 
 export const command: Command = {
   usage: '',
   options: {},
-  examples: [],
-  run: () => Promise.reject(new CompressorError('BAD_OPTION', 'reset is not available yet')),
+  examples: ['trc reset'],
+  async run() {
+    const { removed, keptNewer } = await withKeptStore(loadConfiguration(), (store) => store.reset());
+    const kept = keptNewer > 0 ? ` Left ${counted(keptNewer, 'original')} in a newer format; upgrade to remove.` : '';
+    await print(`Forgot ${counted(removed, 'original')} and the statistics.${kept}\n`);
+    return 0;
+  },
 };

@@ -1,9 +1,20 @@
-import { CompressorError } from '../../base/errors.ts';
+import { loadConfiguration } from '../../config/settings.ts';
+import { toggle } from '../../options/option.ts';
+import { storeOptions } from '../../options/store.ts';
+import { renderStats } from '../../store/render-stats.ts';
 import type { Command } from '../command.ts';
+import { print } from '../io.ts';
+import { withKeptStore } from '../kept-store.ts';
 
-export const command: Command = {
-  usage: '',
-  options: {},
-  examples: [],
-  run: () => Promise.reject(new CompressorError('BAD_OPTION', 'stats is not available yet')),
+const options = { json: toggle('Print JSON instead of the tables'), ...storeOptions };
+
+export const command: Command<typeof options> = {
+  usage: '[flags]',
+  options,
+  examples: ['trc stats', 'trc stats --json'],
+  async run({ flags }) {
+    const stats = await withKeptStore(loadConfiguration(flags), (store) => store.stats());
+    await print(flags.json ? `${JSON.stringify(stats)}\n` : renderStats(stats));
+    return 0;
+  },
 };

@@ -1,0 +1,58 @@
+import { createHash, randomBytes } from 'node:crypto';
+import { existsSync, lstatSync, readlinkSync } from 'node:fs';
+import { hostname } from 'node:os';
+import { join } from 'node:path';
+import { systemCodeOf } from '../../../base/errors.ts';
+import { DAY_MS, hasExpired } from '../../limits.ts';
+import { filesIn, removeFile } from './files.ts';
+
+const NAME = /^([0-9a-f]{8})-(\d+)-[0-9a-f]{12}\.tmp$/;
+const PID_NAMESPACE = '/proc/self/ns/pid';
+
+/** Files on their way into the store. Each name says which process made it, so what a killed one left can be told. */
+export class Scratch {
+  readonly #folder: string;
+  readonly #realm = realmOfProcessIds();
+
+  constructor(folder: string) {
+    this.#folder = folder;
+  }
+
+  newPath(): string {
+    return join(this.#folder, `${this.#realm}-${process.pid}-${randomBytes(6).toString('hex')}.tmp`);
+  }
+
+  /** Removes the files of processes that are gone. Where that cannot be known, a day without a write decides. */
+  sweep(): void {
+    for (const name of filesIn(this.#folder, NAME)) {
+      const [, realm, pid] = NAME.exec(name) ?? [];
+      const file = join(this.#folder, name);
+      if ((realm === this.#realm && isGone(Number(pid))) || isStale(file)) removeFile(file);
+    }
+  }
+
+  clear(): void {
+    for (const name of filesIn(this.#folder, NAME)) removeFile(join(this.#folder, name));
+  }
+}
+
+/** A process id means nothing on another machine, or in a container or sandbox that shares the folder. */
+function realmOfProcessIds(): string {
+  const namespace = existsSync(PID_NAMESPACE) ? readlinkSync(PID_NAMESPACE) : '';
+  return createHash('sha256').update(`${hostname()} ${namespace}`).digest('hex').slice(0, 8);
+}
+
+function isGone(pid: number): boolean {
+  try {
+    // Signal 0 only asks.
+    process.kill(pid, 0);
+    return false;
+  } catch (error) {
+    return systemCodeOf(error) === 'ESRCH';
+  }
+}
+
+function isStale(file: string): boolean {
+  const stats = lstatSync(file, { throwIfNoEntry: false });
+  return stats !== undefined && hasExpired(stats.mtimeMs, DAY_MS, Date.now());
+}

@@ -1,0 +1,34 @@
+import { createClient, RESP_TYPES } from '@redis/client';
+
+export interface Connection {
+  connect(): Promise<unknown>;
+  /** Strings in the reply come as bytes. */
+  send(command: readonly (string | Buffer)[]): Promise<unknown>;
+  isOpen(): boolean;
+  destroy(): void;
+}
+
+/** The only file that knows the client, which takes longer to load than all the rest of the program. */
+export function createConnection(url: string): Connection {
+  const aborter = new AbortController();
+  const client = createClient({
+    url,
+    RESP: 2,
+    disableClientInfo: true,
+    socket: { reconnectStrategy: false, signal: aborter.signal },
+  });
+  // Each failure also rejects the commands that it hits.
+  client.on('error', () => {});
+  // An idle connection must not keep a process alive.
+  client.unref();
+  return {
+    connect: () => client.connect(),
+    send: (command) => client.sendCommand(command, { typeMapping: { [RESP_TYPES.BLOB_STRING]: Buffer } }),
+    isOpen: () => client.isOpen,
+    destroy() {
+      if (client.isOpen) client.destroy();
+      // The client leaves a socket that is still connecting.
+      aborter.abort();
+    },
+  };
+}

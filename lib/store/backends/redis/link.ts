@@ -1,0 +1,72 @@
+import { type CompressorError, isCompressorError, messageOf, systemCodeOf } from '../../../base/errors.ts';
+import { unavailable } from '../../failures.ts';
+import type { Connection } from './client.ts';
+
+/** For connecting, signing in and the answer together. */
+const DEADLINE_MS = 1200;
+/** After a missed deadline calls fail at once for this long, so one result waits for a hung server only once. */
+const REST_MS = 3000;
+
+export type Argument = string | number | Buffer;
+
+interface Session {
+  readonly connection: Connection;
+  readonly ready: Promise<unknown>;
+}
+
+/** A connection that is made on first use and again after a failure, and whose every call ends in time. */
+export class Link {
+  readonly #url: string;
+  #session: Session | undefined;
+  #restUntil = 0;
+
+  constructor(url: string) {
+    this.#url = url;
+  }
+
+  async call<Reply>(...command: Argument[]): Promise<Reply> {
+    const { createConnection } = await import('./client.ts');
+    if (performance.now() < this.#restUntil) throw tooSlow();
+    let timer: NodeJS.Timeout | undefined;
+    try {
+      if (!this.#session?.connection.isOpen()) {
+        const connection = createConnection(this.#url);
+        this.#session = { connection, ready: connection.connect() };
+      }
+      const { connection, ready } = this.#session;
+      const words = command.map((word) => (typeof word === 'number' ? String(word) : word));
+      const deadline = new Promise<never>((_, reject) => {
+        // If this process was the slow one the answer is already waiting, and is read before an immediate runs.
+        timer = setTimeout(() => setImmediate(reject, tooSlow()), DEADLINE_MS);
+      });
+      return (await Promise.race([ready.then(() => connection.send(words)), deadline])) as Reply;
+    } catch (error) {
+      if (isCompressorError(error)) {
+        this.#restUntil = performance.now() + REST_MS;
+        this.close();
+      }
+      throw performance.now() < this.#restUntil ? tooSlow() : explain(error);
+    } finally {
+      clearTimeout(timer);
+    }
+  }
+
+  close(): void {
+    this.#session?.connection.destroy();
+    this.#session = undefined;
+  }
+}
+
+const tooSlow = (): CompressorError => unavailable('Redis did not answer in time');
+
+/** The client's own messages may hold the address, so only a code is passed on. */
+function explain(error: unknown): CompressorError {
+  const code = systemCodeOf(error);
+  if (code && /CERT|TLS|SSL|SIGNATURE/.test(code)) return unavailable(`TLS to Redis failed (${code})`);
+  if (code) return unavailable(`Redis is unreachable (${code})`);
+  const refusal = /\b(?:WRONGPASS|NOAUTH|NOPERM|OOM|READONLY|LOADING|MISCONF|BUSY|MOVED|WRONGTYPE|ERR)\b/;
+  const [word] = refusal.exec(messageOf(error)) ?? [];
+  if (word === 'WRONGPASS' || word === 'NOAUTH') return unavailable('Redis refused the password');
+  if (word === 'OOM') return unavailable('Redis is out of memory');
+  return unavailable(word ? `Redis refused the request (${word})` : 'the connection to Redis failed');
+}

@@ -1,0 +1,66 @@
+import { startOf } from '../base/text.ts';
+import type { Usage } from './contract.ts';
+import { DAY_MS } from './limits.ts';
+
+export const DAYS_KEPT = 90;
+export const MOST_TOOLS_A_DAY = 50;
+const TOOL_CHARS = 64;
+
+/** Labels that no codec makes. */
+export const NO_TOOL = '';
+export const OTHER_TOOLS = '*';
+
+export const MEASURES = ['results', 'reused', 'restores', 'charsIn', 'charsOut', 'charsRestored'] as const;
+export type Counts = Partial<Record<(typeof MEASURES)[number], number>>;
+
+/** What one tool, known by its label, did on one day. Rows add up in any order. */
+export interface UsageRow {
+  readonly day: string;
+  readonly label: string;
+  readonly counts: Counts;
+}
+
+export const dayOf = (time: number): string => new Date(time).toISOString().slice(0, 10);
+
+export const firstDayKept = (now: number): string => dayOf(now - (DAYS_KEPT - 1) * DAY_MS);
+
+/** A tool's name as it is recorded: short, on one line, and with nothing that a terminal would act on. */
+export function recordedName(tool: string): string {
+  return startOf(tool, TOOL_CHARS)
+    .toWellFormed()
+    .replace(/[\0-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]/g, '\ufffd');
+}
+
+export function countsOf(usage: Usage): Counts {
+  if (usage.kind === 'restored') return { restores: 1, charsRestored: usage.chars };
+  const { kind, charsIn, charsOut } = usage;
+  return { results: 1, charsIn, charsOut, ...(kind === 'reused' && { reused: 1 }) };
+}
+
+export function sumCounts(all: readonly Counts[]): Required<Counts> {
+  const sums = MEASURES.map((measure) => [measure, all.reduce((sum, counts) => sum + (counts[measure] ?? 0), 0)]);
+  return Object.fromEntries(sums);
+}
+
+/** Adds rows up by day and tool, in bounded room. */
+export class UsageTable {
+  readonly #days = new Map<string, Map<string, Counts>>();
+
+  add({ day, label, counts }: UsageRow, now: number): void {
+    const tools = this.#days.get(day) ?? this.#startDay(day, now);
+    const place = tools.has(label) || tools.size < MOST_TOOLS_A_DAY ? label : OTHER_TOOLS;
+    tools.set(place, sumCounts([tools.get(place) ?? {}, counts]));
+  }
+
+  rows(): UsageRow[] {
+    return [...this.#days].flatMap(([day, tools]) => [...tools].map(([label, counts]) => ({ day, label, counts })));
+  }
+
+  #startDay(day: string, now: number): Map<string, Counts> {
+    const tools = new Map<string, Counts>();
+    this.#days.set(day, tools);
+    const first = firstDayKept(now);
+    for (const kept of this.#days.keys()) if (kept < first) this.#days.delete(kept);
+    return tools;
+  }
+}
