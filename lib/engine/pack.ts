@@ -1,43 +1,55 @@
-import { toBytes } from '../base/bytes.ts';
 import type { Clock } from '../base/clock.ts';
 import { isCompressorError } from '../base/errors.ts';
 import type { CompressSettings } from '../options/compress.ts';
 import type { PackSettings } from '../options/pack.ts';
 import { startTimer } from '../pack/limits.ts';
 import type { Part } from '../pack/outline.ts';
-import { type Aids, type Omission, Packing } from '../pack/pack.ts';
+import { type Aids, type Omission, Packing, type Summary } from '../pack/pack.ts';
 import type { Deposit } from '../pack/pieces.ts';
 import type { PackReport } from '../pack/types.ts';
-import { createScreen } from '../secrets/screen.ts';
 import type { Store } from '../store/contract.ts';
+import { deposit } from './deposit.ts';
 import { defaultExcerpts } from './excerpts.ts';
-import { Safekeeping } from './safekeeping.ts';
 
-type SecretPolicy = CompressSettings['secrets'];
+/** Finds the budget in characters that meets one in another unit, by summarizing as often as it needs. */
+export type Refit = (summarize: (budgetChars?: number) => Summary) => Summary;
+const asBudgeted: Refit = (summarize) => summarize();
+
+const excerpterFor: Aids['excerpterFor'] = (largestBudget, checkTime) => (text) => {
+  checkTime();
+  return defaultExcerpts(text, { largestBudget, checkTime });
+};
 
 /** Holds the place of a ref while it is not yet known whether the text will be omitted. It is never printed. */
 const NOT_YET_STORED: Deposit = { ref: `sha256:${'0'.repeat(64)}`, masks: 0 };
 
 /** Packs a document with no store. Throws `BAD_DOCUMENT` if it is not one. */
-export function packDocument(document: unknown, settings: PackSettings, clock: Clock): PackReport {
-  return new Packing(document, settings, clock).summarize(excerpting(settings)).report;
+export function packDocument(
+  document: unknown,
+  settings: PackSettings,
+  clock: Clock,
+  refit: Refit = asBudgeted,
+): PackReport {
+  const packing = new Packing(document, settings, clock);
+  return refit((budgetChars) => packing.summarize({ excerpterFor }, budgetChars)).report;
 }
 
 /** Packs a document and stores the text that is omitted. With no store, that text is called not recoverable. */
 export async function packIntoStore(
   document: unknown,
-  settings: PackSettings & { readonly secrets?: SecretPolicy | undefined },
+  settings: PackSettings & { readonly secrets?: CompressSettings['secrets'] | undefined },
   clock: Clock,
   store: Store | undefined,
+  refit: Refit = asBudgeted,
 ): Promise<PackReport> {
   const packing = new Packing(document, settings, clock);
   const deposits = new Map<Part, Deposit>();
-  const aids: Aids = { ...excerpting(settings), depositOf: (part) => deposits.get(part) ?? NOT_YET_STORED };
+  const aids: Aids = { excerpterFor, depositOf: (part) => deposits.get(part) ?? NOT_YET_STORED };
   let isLate: (() => boolean) | undefined;
 
   // A line that says "not recoverable" is longer than one with a ref, and may push out more text, to be stored in turn.
   for (;;) {
-    const { report, omissions } = packing.summarize(aids);
+    const { report, omissions } = refit((budgetChars) => packing.summarize(aids, budgetChars));
     const unstored = omissions.filter(({ part }) => !deposits.has(part));
     if (unstored.length === 0) {
       if (store) await recordSavings(store, omissions, deposits);
@@ -50,25 +62,6 @@ export async function packIntoStore(
     }
     if (store && deposits.size > 1) await withdrawEvicted(store, deposits);
   }
-}
-
-function excerpting({ budgetChars: largestBudget = 0 }: PackSettings): Aids {
-  return {
-    excerpterFor: (checkTime) => (text) => {
-      checkTime();
-      return defaultExcerpts(text, { largestBudget, checkTime });
-    },
-  };
-}
-
-async function deposit(store: Store | undefined, text: string, secrets: SecretPolicy = 'mask'): Promise<Deposit> {
-  const screen = createScreen(secrets !== 'keep');
-  const blocks = [...screen.push(toBytes(text)), ...screen.end()];
-  if (secrets === 'refuse' && screen.masks > 0) return { reason: 'it holds a secret' };
-  const safekeeping = new Safekeeping(store);
-  await safekeeping.write(blocks.map((block) => block.bytes));
-  const recovery = await safekeeping.commit();
-  return 'ref' in recovery ? { ref: recovery.ref, masks: screen.masks } : recovery;
 }
 
 /** A full store makes room for a document's later texts by dropping its earlier ones, whose refs must not be printed. */

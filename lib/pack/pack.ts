@@ -18,7 +18,7 @@ import type { PackReport } from './types.ts';
 /** What the engine lends to a packing. */
 export interface Aids {
   /** For `evidence: 'excerpt'`. `checkTime` throws once the time is up. */
-  readonly excerpterFor?: ((checkTime: () => void) => Excerpter) | undefined;
+  readonly excerpterFor?: ((budgetChars: number, checkTime: () => void) => Excerpter) | undefined;
   /** Given when omitted text is stored. */
   readonly depositOf?: ((part: Part) => Deposit) | undefined;
 }
@@ -38,7 +38,7 @@ export interface Summary {
 
 class OutOfTime extends Error {}
 
-/** One document, checked once. It can be summarized again, as it must be when storing changes a pointer line. */
+/** One document, checked once. It can be summarized again, at another budget or with other pointer lines. */
 export class Packing {
   readonly #settings: PackSettings;
   readonly #clock: Clock;
@@ -63,22 +63,22 @@ export class Packing {
     this.#checkingMs = clock() - start;
   }
 
-  summarize(aids: Aids = {}): Summary {
-    if (!this.#isWithinLimits) return this.#refuse({ findings: [] });
+  summarize(aids: Aids = {}, budgetChars: number = this.#checked.budgetChars): Summary {
+    if (!this.#isWithinLimits) return this.#refuse({ budgetChars, findings: [] });
     const { timeoutMs } = this.#settings;
     const isLate = startTimer(this.#clock, timeoutMs, this.#checkingMs);
     try {
-      return this.#fit(aids, () => {
+      return this.#fit(aids, budgetChars, () => {
         if (isLate()) throw new OutOfTime();
       });
     } catch (error) {
-      if (error instanceof OutOfTime) return this.#refuse({ findings: [timeIsUp(timeoutMs)] });
+      if (error instanceof OutOfTime) return this.#refuse({ budgetChars, findings: [timeIsUp(timeoutMs)] });
       throw error;
     }
   }
 
-  #fit({ excerpterFor, depositOf }: Aids, checkTime: () => void): Summary {
-    const { calls, budgetChars, findings } = this.#checked;
+  #fit({ excerpterFor, depositOf }: Aids, budgetChars: number, checkTime: () => void): Summary {
+    const { calls, findings } = this.#checked;
     const { evidence } = this.#settings;
     const groups = calls.map((call) => {
       checkTime();
@@ -91,15 +91,18 @@ export class Packing {
     // No layout's size depends on the budget, so every budget from the smallest size up has a layout that fits.
     const requiredChars = Math.min(...layouts.map(({ chars }) => chars));
     const layout = layouts.find(({ chars }) => chars <= budgetChars);
-    if (!layout) return this.#refuse({ requiredChars, findings: [budgetTooSmall(budgetChars, requiredChars)] });
+    if (!layout) {
+      return this.#refuse({ budgetChars, requiredChars, findings: [budgetTooSmall(budgetChars, requiredChars)] });
+    }
 
     const pieces = groups.flatMap((group) => group.pieces);
-    select(layout, pieces, budgetChars, evidence === 'excerpt' ? excerpterFor?.(checkTime) : undefined);
+    select(layout, pieces, budgetChars, evidence === 'excerpt' ? excerpterFor?.(budgetChars, checkTime) : undefined);
     checkTime();
 
     const omitted = pieces.filter((piece) => !layout.isWhole(piece));
     const report = reportOf({
       ...this.#checked,
+      budgetChars,
       requiredChars,
       compressed: packedOf(groups, layout, omitted),
       findings: [...findings, ...omitted.flatMap(omissionFindings)],
@@ -112,7 +115,7 @@ export class Packing {
   }
 
   /** A report with no summary. The reason comes first among its findings. */
-  #refuse(reason: Pick<Progress, 'findings' | 'requiredChars'>): Summary {
+  #refuse(reason: Progress): Summary {
     const findings = [...reason.findings, ...this.#checked.findings];
     return { report: reportOf({ ...this.#checked, ...reason, findings }), omissions: [] };
   }
