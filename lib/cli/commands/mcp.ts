@@ -1,9 +1,27 @@
-import { CompressorError } from '../../base/errors.ts';
+import { loadConfiguration } from '../../config/settings.ts';
+import { serve } from '../../mcp/server.ts';
+import { openStore } from '../../store/open.ts';
+import { renderStats } from '../../store/render-stats.ts';
 import type { Command } from '../command.ts';
+import { warn } from '../io.ts';
 
 export const command: Command = {
   usage: '',
   options: {},
-  examples: [],
-  run: () => Promise.reject(new CompressorError('BAD_OPTION', 'mcp is not available yet')),
+  examples: ['trc mcp', 'TRC_HOME=/srv/trc trc mcp'],
+  async run() {
+    const configuration = loadConfiguration();
+    const { settings, disabled } = configuration;
+    const store = await openStore(configuration);
+    const clock = (): number => process.uptime() * 1000;
+    try {
+      await serve(
+        { store, settings, disabled, clock, renderStats },
+        { input: process.stdin, output: process.stdout, warn },
+      );
+    } finally {
+      await store?.close();
+    }
+    return 0;
+  },
 };

@@ -1,0 +1,106 @@
+import type { ToolAnnotations } from '@modelcontextprotocol/server';
+import * as v from 'valibot';
+import { toBytes } from '../base/bytes.ts';
+import type { Clock } from '../base/clock.ts';
+import { CompressorError } from '../base/errors.ts';
+import { compressStream } from '../engine/compress.ts';
+import { reportOf } from '../engine/outcome.ts';
+import { packDocument } from '../engine/pack.ts';
+import { restorePage, restoreSignature } from '../engine/restore-tool.ts';
+import { compressOptions, hintOptions, selectionOptions } from '../options/compress.ts';
+import { type Given, type OptionTable, text } from '../options/option.ts';
+import { packOptions } from '../options/pack.ts';
+import { settle } from '../options/read.ts';
+import { checkArguments, type ToolSignature } from '../options/tool-arguments.ts';
+import { textOf } from '../pack/notice.ts';
+import type { Store, StoreStats } from '../store/contract.ts';
+
+/** Even with every character escaped, a reply stays under the 10 MiB at which a client drops the connection. */
+const LARGEST_PAGE_CHARS = 1_000_000;
+
+/** What the command that starts the server hands to its tools. */
+export interface Services {
+  readonly store: Store | undefined;
+  readonly settings: Given<typeof compressOptions>;
+  /** `compress` passes everything through. */
+  readonly disabled: boolean;
+  readonly clock: Clock;
+  renderStats(stats: StoreStats): string;
+}
+
+export interface McpTool {
+  readonly signature: ToolSignature<OptionTable, string>;
+  readonly annotations: ToolAnnotations;
+  run(args: unknown, services: Services): Promise<string>;
+}
+
+/** A host may ask the user before each call of a tool that is not marked so, or refuse it when nobody is there. */
+const READS: ToolAnnotations = { readOnlyHint: true, openWorldHint: false };
+const ADDS_TO_THE_STORE: ToolAnnotations = {
+  ...READS,
+  readOnlyHint: false,
+  destructiveHint: false,
+  idempotentHint: true,
+};
+
+const { command, exitCode, tool } = hintOptions;
+const compressSignature = {
+  description: 'Shorten long output to its failures, totals and rare lines. The rest can be read with restore.',
+  options: { text: text('TEXT', 'The output'), command, exitCode, tool, ...selectionOptions },
+  required: ['text'],
+} as const;
+
+const DOCUMENT_SHAPE =
+  '{schemaVersion: "1", results: [{id, tool, status: succeeded|failed|unknown, sections: ' +
+  '[{name, kind: failure|identifier|next-action|evidence|context, priority: 0 (required) or more, text}]}]}';
+const packSignature = {
+  description: 'Fit several tool results under one budget. Failures, identifiers and next actions stay whole.',
+  options: {
+    document: { ...text('JSON', DOCUMENT_SHAPE), schema: v.looseObject({}), wanted: 'an object' },
+    budgetChars: packOptions.budgetChars,
+    evidence: packOptions.evidence,
+  },
+  required: ['document', 'budgetChars'],
+} as const;
+
+const statsSignature = { description: 'Show the characters saved and restored.', options: {}, required: [] } as const;
+
+export const tools: Readonly<Record<string, McpTool>> = {
+  restore: {
+    signature: restoreSignature,
+    annotations: READS,
+    run: (args, { store }) => restorePage(opened(store), args, 'restore', LARGEST_PAGE_CHARS),
+  },
+  compress: {
+    signature: compressSignature,
+    annotations: ADDS_TO_THE_STORE,
+    async run(args, { store, settings, disabled, clock }) {
+      const { text: output, ...given } = checkArguments(compressSignature, args);
+      if (disabled) return output;
+      const restoreRoute = { kind: 'tool', name: 'restore' } as const;
+      const request = { settings: settle(compressOptions, { ...settings, ...given }), clock, restoreRoute };
+      return reportOf(await compressStream([toBytes(output)], request, store)).text;
+    },
+  },
+  pack: {
+    signature: packSignature,
+    annotations: READS,
+    async run(args, { clock }) {
+      const { document, ...given } = checkArguments(packSignature, args);
+      return textOf(packDocument(document, settle(packOptions, given), clock));
+    },
+  },
+  stats: {
+    signature: statsSignature,
+    annotations: READS,
+    async run(args, { store, renderStats }) {
+      checkArguments(statsSignature, args);
+      return renderStats(await opened(store).stats());
+    },
+  },
+};
+
+function opened(store: Store | undefined): Store {
+  if (store) return store;
+  throw new CompressorError('STORE_UNAVAILABLE', 'storing is off');
+}
