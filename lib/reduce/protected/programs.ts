@@ -1,0 +1,80 @@
+/** A program's name, without folder, version or Windows suffix, and what follows it. */
+export interface Call {
+  readonly program: string;
+  readonly args: readonly string[];
+  /** The `NAME=value` words in front of it. */
+  readonly variables: readonly string[];
+  /** `xargs` adds arguments that the command line does not show. */
+  readonly getsMoreArgs: boolean;
+}
+
+/** A program that runs the rest of its arguments. */
+interface Wrapper {
+  /** Matches the program and its first two arguments; the words that it matches are the wrapper's own. */
+  readonly name: RegExp;
+  /** Its flags that take the next word as their value. */
+  readonly valued?: RegExp;
+  /** Whether a host, a container or a duration comes before the command. */
+  readonly hasTarget?: boolean;
+}
+
+const WRAPPERS: readonly Wrapper[] = [
+  { name: /^(?:sudo|doas) /, valued: /^-[ugCDhp]$/ },
+  { name: /^env /, valued: /^-[uC]$/ },
+  { name: /^(?:time|nohup|command|builtin|exec|stdbuf|busybox|wsl) / },
+  { name: /^nice /, valued: /^-n$/ },
+  { name: /^timeout /, valued: /^-[sk]$/, hasTarget: true },
+  { name: /^xargs /, valued: /^-[InPLdsaE]$/ },
+  { name: /^(?:npx|bunx|pnpx|(?:npm|pnpm|yarn) (?:exec|dlx)|pnpm|yarn) /, valued: /^(?:-p|--package)$/ },
+  { name: /^ssh /, valued: /^-[pilFoJ]$/, hasTarget: true },
+  {
+    name: /^(?:docker|podman|docker compose|docker-compose|kubectl) exec /,
+    valued: /^(?:-[uwenc]|--(?:user|workdir|env|namespace|container))$/,
+    hasTarget: true,
+  },
+];
+const VARIABLE = /^[A-Za-z_]\w*=/;
+
+export function programOf(word: string): string {
+  const name = word.slice(Math.max(word.lastIndexOf('/'), word.lastIndexOf('\\')) + 1);
+  return name.toLowerCase().replace(/@[^@]*$|\.(?:exe|cmd|mjs)$/, '');
+}
+
+/** Looks past variables and wrappers for the program that does the work. */
+export function callOf(words: readonly string[]): Call {
+  const variables: string[] = [];
+  let getsMoreArgs = false;
+  let at = 0;
+  for (;;) {
+    while (VARIABLE.test(words[at] ?? '')) variables.push(words[at++] as string);
+    const program = programOf(words[at] ?? '');
+    const start = `${[program, ...words.slice(at + 1, at + 3)].join(' ')} `;
+    const wrapper = WRAPPERS.find(({ name }) => name.test(start));
+    if (!wrapper) return { program, args: words.slice(at + 1), variables, getsMoreArgs };
+    getsMoreArgs ||= program === 'xargs';
+    at = pastFlags(words, at + (wrapper.name.exec(start)?.[0] ?? '').trim().split(' ').length, wrapper.valued);
+    if (wrapper.hasTarget) at = pastFlags(words, at + 1, wrapper.valued);
+    // `ssh host 'cat a.py'` hands one word to the remote shell.
+    if (program === 'ssh') return { program: 'eval', args: words.slice(at), variables, getsMoreArgs };
+  }
+}
+
+export function pastFlags(words: readonly string[], from: number, valued: RegExp | undefined): number {
+  let at = from;
+  while (words[at]?.startsWith('-')) at += valued?.test(words[at] as string) ? 2 : 1;
+  return at;
+}
+
+/** The command line that a shell is asked to run. */
+export function innerCommandOf({ program, args }: Call): string | undefined {
+  if (program === 'eval') return args.join(' ');
+  const isPosix = /^(?:ba|z|da|k|a|fi)?sh$/.test(program);
+  if (!isPosix && !/^(?:pwsh|powershell|cmd)$/.test(program)) return undefined;
+  const flag = args.findIndex((arg) => (isPosix ? /^-(?=[a-z]{1,4}$).*c/ : /^(?:-c|-command|\/c)$/i).test(arg));
+  if (flag < 0) return undefined;
+  return isPosix ? args[flag + 1] : args.slice(flag + 1).join(' ');
+}
+
+export function isOwnProgram({ program, args }: Call): boolean {
+  return /^(?:trc|tool-result-compressor)$/.test(program === 'node' ? programOf(args[0] ?? '') : program);
+}

@@ -1,0 +1,97 @@
+import { type ParseEntry, parse, quote } from 'shell-quote';
+
+/** One program with its arguments, or a group: `( … )`, `{ … }`, a loop or an `if`. */
+export interface Stage {
+  readonly words: string[];
+  group?: Script;
+  /** The file after `<`. */
+  stdin?: string;
+  /** The file after `>`. */
+  stdout?: string;
+}
+
+export type Pipeline = Stage[];
+export type Script = Pipeline[];
+
+const JUDGED_CHARS = 16_384;
+const DEEPEST_GROUP = 16;
+const OPENERS = ['(', '<(', '>(', '{', 'for', 'while', 'until', 'if'];
+const CLOSERS = [')', '}', 'done', 'fi'];
+const KEYWORDS = ['do', 'then', 'else', 'elif', '!'];
+const HEREDOC = /(?<!<)<<-? ?['"\\]?([A-Za-z_][\w-]*)/;
+/** Quoted text, which stays as it is, and then all that shell-quote would misread. */
+const MISREAD =
+  /'[^']*'?|"(?:\\[\s\S]|[^"\\])*"?|\\\r?\n|\\[\s\S]|\$\([^()]*\)|`[^`]*`|(?<!\S)#.*|#|\n|(?<!\S)[02-9]>>?(?:&[\d-]| ?[^\s;|&()]+)|(?<!\S)1(?=>)/g;
+
+/** The pipelines of a command line. Nothing is expanded or run: `$name` and `$(…)` stay words. */
+export function parseScript(command: string): Script {
+  const outer: Script[] = [];
+  let script: Script = [[{ words: [] }]];
+  let redirect: string | undefined;
+  for (const token of tokensOf(command)) {
+    const pipeline = script.at(-1) as Pipeline;
+    const stage = pipeline.at(-1) as Stage;
+    const word = wordOf(token);
+    const operator = word === undefined && typeof token === 'object' && 'op' in token ? token.op : '';
+    const syntax = operator || (stage.words.length === 0 ? (word ?? '') : '');
+
+    if (redirect && word !== undefined) {
+      if (redirect === '<') stage.stdin = word;
+      else if (redirect.includes('>') && !/^(?:\d|\/dev\/(?:std(?:out|err)|tty))$/.test(word)) stage.stdout = word;
+    } else if (OPENERS.includes(syntax) && outer.length < DEEPEST_GROUP) {
+      outer.push(script);
+      script = [[{ words: syntax === 'for' ? [syntax] : [] }]];
+      if (!/^[<>]/.test(syntax)) stage.group = script;
+    } else if (CLOSERS.includes(syntax)) script = outer.pop() ?? script;
+    else if (operator === '|' || operator === '|&') pipeline.push({ words: [] });
+    else if (/^[;&|]+$/.test(operator)) script.push([{ words: [] }]);
+    else if (word !== undefined && !KEYWORDS.includes(syntax)) stage.words.push(word);
+    redirect = /^&?[<>][<>&|-]*$/.test(operator) ? operator : undefined;
+  }
+  return outer[0] ?? script;
+}
+
+/** Every stage, those inside groups too. */
+export function stagesOf(script: Script): Stage[] {
+  return script.flat().flatMap((stage) => [stage, ...stagesOf(stage.group ?? [])]);
+}
+
+function wordOf(token: ParseEntry): string | undefined {
+  if (typeof token === 'string') return token;
+  return 'pattern' in token ? token.pattern : undefined;
+}
+
+function tokensOf(command: string): ParseEntry[] {
+  const text = withoutHeredocs(command)
+    .slice(0, JUDGED_CHARS)
+    .replace(/([|&])[ \t]*\r?\n/g, '$1 ')
+    .replace(MISREAD, respell);
+  try {
+    return parse(text, (name) => `$${name}`);
+  } catch {
+    // A broken `${`: no shell would have run this.
+    return [];
+  }
+}
+
+function respell(text: string, at: number, command: string): string {
+  if (text === '\n') return ' ; ';
+  if (text[0] === '#') return /\S/.test(command[at - 1] ?? '') ? '\\#' : '';
+  if (text[0] === '$' || text[0] === '`') return quote([text]);
+  // A backslash before a letter is far likelier a Windows path than an escape.
+  if (text[0] === '\\') return text.endsWith('\n') ? ' ' : /\w/.test(text) && at > 0 ? `/${text[1]}` : text;
+  return /^\d/.test(text) ? '' : text;
+}
+
+/** The body of a here-document is data, whatever commands it spells. */
+function withoutHeredocs(command: string): string {
+  if (!command.includes('<<')) return command;
+  let delimiter: string | undefined;
+  const isCommand = (line: string): boolean => {
+    const open = delimiter;
+    if (open === undefined) delimiter = HEREDOC.exec(line)?.[1];
+    else if (line.trim() === open) delimiter = undefined;
+    return open === undefined;
+  };
+  return command.split('\n').filter(isCommand).join('\n');
+}
