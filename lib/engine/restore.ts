@@ -1,5 +1,5 @@
 import { flagOf } from '../base/option-names.ts';
-import { digitsOf, shortRef } from '../base/ref.ts';
+import { shortRef } from '../base/ref.ts';
 import { startOf } from '../base/text.ts';
 import { checkOptions } from '../options/read.ts';
 import { restoreOptions } from '../options/restore.ts';
@@ -37,7 +37,6 @@ export async function restoreStream(
   wording: Wording,
   sink: Sink,
 ): Promise<Restored> {
-  digitsOf(ref);
   const query = await parseQuery(selection, wording.spell);
   const original = await store.read(ref);
   const pieces = reply(original, query, selection.maxChars, wording);

@@ -1,6 +1,10 @@
+import { quote } from 'shell-quote';
 import { CompressorError } from '../../base/errors.ts';
+import { digitsOf } from '../../base/ref.ts';
 import { loadConfiguration } from '../../config/settings.ts';
 import { type RestoreSelection, restoreStream, type Shelf, wordingOf } from '../../engine/restore.ts';
+import { text } from '../../options/option.ts';
+import { packOptions } from '../../options/pack.ts';
 import { restoreOptions } from '../../options/restore.ts';
 import { storeOptions } from '../../options/store.ts';
 import type { Wording } from '../../restore/limit.ts';
@@ -10,6 +14,8 @@ import { print, warn } from '../io.ts';
 
 const options = {
   ...restoreOptions,
+  results: text('FILE', 'Read the section with this hash from a pack document, not from the store'),
+  maxDocumentBytes: packOptions.maxDocumentBytes,
   ...storeOptions,
 };
 
@@ -25,6 +31,14 @@ export const command: Command<typeof options> = {
   async run({ args: [ref], flags }) {
     if (ref === undefined) throw new CompressorError('BAD_OPTION', 'restore needs a REF; see --help');
     const wording = wordingOf({ kind: 'shell' }, ref);
+    if (flags.results !== undefined) {
+      const { documentShelf } = await import('../document-shelf.ts');
+      const shelf = documentShelf(flags.results, flags.maxDocumentBytes ?? options.maxDocumentBytes.fallback);
+      const call = `trc restore ${ref} --results ${quote([flags.results])}`;
+      return printPart(shelf, ref, flags, { ...wording, call });
+    }
+
+    digitsOf(ref);
     const store = await openStore(loadConfiguration(flags));
     if (!store) throw new CompressorError('STORE_UNAVAILABLE', 'the store is off (TRC_STORE), so nothing is kept');
     try {

@@ -1,0 +1,44 @@
+import { toText } from '../base/bytes.ts';
+import { counted, startOf } from '../base/text.ts';
+import { asDisplayed } from '../reduce/terminal.ts';
+
+const REDRAW_MS = 250;
+const TAIL_BYTES = 1024;
+const ERASE_LINE = '\r\x1b[K';
+/** With wrapping off, a line of any width stays on one row, which one erase removes. */
+const unwrapped = (text: string): string => `\x1b[?7l${text}\x1b[?7h`;
+
+/** Whether someone is watching stderr on a terminal that can redraw a line. */
+export function isWatched(): boolean {
+  return process.stderr.isTTY && process.env.TERM !== 'dumb';
+}
+
+export function eraseProgress(): void {
+  if (isWatched()) process.stderr.write(ERASE_LINE);
+}
+
+/** Passes a stream on, while one line on stderr shows its age, its length and its latest line. */
+export async function* withProgress(source: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
+  const start = process.uptime();
+  let lines = 0;
+  let latest: Uint8Array = new Uint8Array();
+  const timer = setInterval(() => {
+    const line = `trc: ${Math.floor(process.uptime() - start)} s, ${counted(lines, 'line')}  ${lastLineOf(latest)}`;
+    process.stderr.write(ERASE_LINE + unwrapped(startOf(line, (process.stderr.columns || 80) - 1)));
+  }, REDRAW_MS);
+  try {
+    for await (const chunk of source) {
+      for (let at = chunk.indexOf(0x0a); at >= 0; at = chunk.indexOf(0x0a, at + 1)) lines += 1;
+      latest = chunk;
+      yield chunk;
+    }
+  } finally {
+    clearInterval(timer);
+    eraseProgress();
+  }
+}
+
+function lastLineOf(chunk: Uint8Array): string {
+  const text = toText(chunk.subarray(-TAIL_BYTES)).trimEnd();
+  return asDisplayed(text.slice(text.lastIndexOf('\n') + 1)).replace(/\p{Cc}/gu, ' ');
+}

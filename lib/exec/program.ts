@@ -1,0 +1,119 @@
+import { type ChildProcess, spawn } from 'node:child_process';
+import { closeSync } from 'node:fs';
+import { constants } from 'node:os';
+import { messageOf, systemCodeOf } from '../base/errors.ts';
+import { Capture } from './capture.ts';
+import { openPipe } from './pipe.ts';
+import { forwardSignals } from './signals.ts';
+
+/** The statuses that a shell gives. */
+const NOT_FOUND = 127;
+const CANNOT_EXECUTE = 126;
+const SIGNALLED = 128;
+
+/** How long a process that the program left behind may hold the pipe. With our own ending, under a second. */
+const LINGER_MS = 800;
+/** How long a program that was told to stop may take before its output so far is shown. */
+const STOP_MS = 3000;
+
+export interface Observer {
+  warn(message: string): void;
+  /** Takes what a program writes after it has failed to stop in time. */
+  late(chunk: Uint8Array): void;
+}
+
+/** One run of a program, with no shell, our stdin and our signals. */
+export class Program {
+  /** As a shell would report it. Unknown until the program has ended. */
+  status: number | undefined;
+  /** Resolves to the status. Unset until the program is started. */
+  ended: Promise<number> | undefined;
+  readonly #words: readonly string[];
+  readonly #observer: Observer;
+  #child: ChildProcess | undefined;
+  #capture: Capture | undefined;
+  #isOverdue = false;
+
+  constructor(words: readonly string[], observer: Observer) {
+    this.#words = words;
+    this.#observer = observer;
+  }
+
+  /** Starts the program when first read, and yields its stdout and stderr as one. */
+  async *output(): AsyncGenerator<Uint8Array> {
+    const overdue = this.#relaySignals();
+    this.ended = this.#start()
+      .catch((error) => this.#statusOfFailure(error))
+      .then((status) => this.#finish(status));
+    const capture = this.#capture;
+    try {
+      if (capture) yield* capture.output;
+    } finally {
+      // Our reader has gone. The program finds a closed pipe, as it would have without us.
+      if (!capture?.output.readableEnded) capture?.close();
+    }
+    await Promise.race([this.ended, overdue]);
+  }
+
+  async #start(): Promise<number> {
+    const [file = '', ...args] = this.#words;
+    const pipe = openPipe();
+    if (!pipe) this.#observer.warn('no pipe can be made here, so stdout and stderr may be out of order');
+    try {
+      const target = pipe?.writer ?? 'pipe';
+      this.#child = spawn(file, args, { stdio: ['inherit', target, target] });
+    } finally {
+      if (pipe) closeSync(pipe.writer);
+    }
+    const { stdout, stderr } = this.#child;
+    this.#capture = new Capture([pipe?.reader, stdout, stderr].flatMap((stream) => stream ?? []));
+    return statusOf(this.#child);
+  }
+
+  #statusOfFailure(error: unknown): number {
+    const code = systemCodeOf(error) ?? messageOf(error);
+    const isMissing = code === 'ENOENT' || code === 'ENOTDIR';
+    this.#observer.warn(`cannot run ${JSON.stringify(this.#words[0])}: ${isMissing ? 'not found' : code}`);
+    return isMissing ? NOT_FOUND : CANNOT_EXECUTE;
+  }
+
+  #finish(status: number): number {
+    this.status = status;
+    this.#child = undefined;
+    this.#capture?.drain();
+    // Timers run before reads do, so the pipe gets one more turn of the event loop.
+    setTimeout(() => setImmediate(() => this.#stopWaiting()), LINGER_MS).unref();
+    return status;
+  }
+
+  #stopWaiting(): void {
+    if (!this.#capture?.isOpen) return;
+    this.#observer.warn('a process that the program left behind still holds its output; what it prints is not shown');
+    this.#capture.close();
+  }
+
+  /** Resolves if the program outlasts a signal to stop. Whoever sent it may kill us next, with nothing printed. */
+  #relaySignals(): Promise<void> {
+    return new Promise((resolve) => {
+      const giveUp = (): void => {
+        if (!this.#child || this.#isOverdue) return;
+        this.#isOverdue = true;
+        this.#observer.warn('the program has not stopped; showing its output so far, and the rest on stderr');
+        this.#capture?.divert(this.#observer.late);
+        resolve();
+      };
+      forwardSignals(
+        () => this.#child,
+        () => setTimeout(giveUp, STOP_MS).unref(),
+      );
+    });
+  }
+}
+
+function statusOf(child: ChildProcess): Promise<number> {
+  return new Promise((resolve, reject) => {
+    child.on('exit', (code, signal) => resolve(signal ? SIGNALLED + constants.signals[signal] : (code ?? SIGNALLED)));
+    // A child that has started reports here only a signal that it could not be sent, and runs on.
+    child.on('error', (error) => child.pid === undefined && reject(error));
+  });
+}
