@@ -35,7 +35,7 @@ export async function compressStream(
   await safekeeping.write(reading.unstored);
   const recovery = await safekeeping.commit();
   const isRepeat = 'ref' in recovery && draft.isRepeatable && (await wasSentBefore(recovery.ref, request, store));
-  const outcome = isRepeat ? draft.renderRepeat(recovery.ref) : draft.render(recovery);
+  const outcome = draft.render(recovery, isRepeat);
 
   await store?.record({
     kind: isRepeat ? 'reused' : 'shortened',

@@ -12,7 +12,12 @@ import type { CompressRequest } from './request.ts';
 /** A shortened text must be at most this share of the original to be worth a possible restore. */
 const WORTHWHILE_SHARE = 0.8;
 const NOTICE_CHARS = 400;
-const ANY_REF: Recovery = { ref: `sha256:${'0'.repeat(64)}` };
+const TRIAL: Target = { recovery: { ref: `sha256:${'0'.repeat(64)}` }, ceilingChars: Number.POSITIVE_INFINITY };
+
+interface Target {
+  readonly recovery: Recovery;
+  readonly ceilingChars: number;
+}
 
 /** A way to cut the input, with what must be said about it. */
 interface Cut {
@@ -37,34 +42,42 @@ export class Draft {
     this.passed = this.#passIfBest();
   }
 
-  /** The shortened text. If writing it fails, the original or its ends. */
-  render(recovery: Recovery): Outcome {
-    const { reduction, trouble, route, bytes, sample, stopwatch } = this.#reading;
-    if (trouble) return this.#afterTrouble(trouble, recovery);
-    const budget = this.#familyBudget();
-    if (route.kind === 'protected') return this.#write(this.#protectedStart(), recovery);
-    if (!reduction) {
-      const fit = (frame: Frame): Fitted => fitNotText(sample, bytes, frame);
-      return this.#write({ budget, notes: [], findings: [found.notText()], fit }, recovery);
-    }
-    try {
-      return stopwatch.time(() =>
-        this.#write({ budget, notes: [], findings: [], fit: (frame) => reduction.fit(frame) }, recovery),
-      );
-    } catch (error) {
-      return this.#afterTrouble(troubleOf(error), recovery);
-    }
-  }
-
-  /** Whether a repeat of this input may be answered with `renderRepeat`. */
+  /** Whether a repeat of this input may be answered with a notice. */
   get isRepeatable(): boolean {
     return this.#reading.reduction !== undefined;
   }
 
-  renderRepeat(ref: string): Outcome {
+  /** The shortened text, or the notice for a repeat. If writing it fails, the original or its ends. */
+  render(recovery: Recovery, isRepeat = false): Outcome {
+    const write = (ceilingChars = Number.POSITIVE_INFINITY): Outcome => {
+      const target = { recovery, ceilingChars };
+      return isRepeat ? this.#repeat(target) : this.#shorten(target);
+    };
+    return this.#request.refit?.(write) ?? write();
+  }
+
+  #shorten(target: Target): Outcome {
+    const { reduction, trouble, route, bytes, sample, stopwatch } = this.#reading;
+    if (trouble) return this.#afterTrouble(trouble, target);
+    if (route.kind === 'protected') return this.#write(this.#protectedStart(), target);
+    const cut = { budget: this.#familyBudget(), notes: [], findings: [] };
+    if (!reduction) {
+      return this.#write(
+        { ...cut, findings: [found.notText()], fit: (frame) => fitNotText(sample, bytes, frame) },
+        target,
+      );
+    }
+    try {
+      return stopwatch.time(() => this.#write({ ...cut, fit: (frame) => reduction.fit(frame) }, target));
+    } catch (error) {
+      return this.#afterTrouble(troubleOf(error), target);
+    }
+  }
+
+  #repeat(target: Target): Outcome {
     const fit = (frame: Frame): Fitted => fitRepeat(this.#reading.reduction, this.#reading.ends.lines, frame);
     const budget = Math.min(NOTICE_CHARS, this.#familyBudget());
-    return { ...this.#write({ budget, notes: [], findings: [], fit }, { ref }), status: 'reused' };
+    return { ...this.#write({ budget, notes: [], findings: [], fit }, target), status: 'reused' };
   }
 
   #passIfBest(): Outcome | undefined {
@@ -86,7 +99,7 @@ export class Draft {
     // What we shortened as a listing may read as a log the second time, and must not be cut again for that.
     const isOurs = chars <= largestBudget(this.#request.settings) && accountsForEveryLine(sample);
     const savesLittle = (): boolean =>
-      chars * WORTHWHILE_SHARE < budget && chars * WORTHWHILE_SHARE < this.render(ANY_REF).usedChars;
+      chars * WORTHWHILE_SHARE < budget && chars * WORTHWHILE_SHARE < this.#shorten(TRIAL).usedChars;
     return chars <= budget || isOurs || savesLittle() ? this.#pass(original, []) : undefined;
   }
 
@@ -98,15 +111,15 @@ export class Draft {
     return reduction?.family === 'listing' ? settings.listingBudgetChars : settings.logBudgetChars;
   }
 
-  #afterTrouble(trouble: Trouble, recovery: Recovery): Outcome {
+  #afterTrouble(trouble: Trouble, target: Target): Outcome {
     const { original, ends } = this.#reading;
     const cut = { budget: this.#familyBudget(), fit: (frame: Frame): Fitted => ends.fitBoth(frame) };
-    if ('limit' in trouble) return this.#write({ ...cut, ...pastLimit(trouble.limit) }, recovery);
+    if ('limit' in trouble) return this.#write({ ...cut, ...pastLimit(trouble.limit) }, target);
     if (original && this.#request.settings.budgetChars === undefined) {
       return this.#pass(original, [found.internalError(trouble.fault, true)]);
     }
     const findings = [found.internalError(trouble.fault, false)];
-    return this.#write({ ...cut, notes: ['internal error'], findings }, recovery);
+    return this.#write({ ...cut, notes: ['internal error'], findings }, target);
   }
 
   #protectedStart(): Cut {
@@ -130,15 +143,21 @@ export class Draft {
     };
   }
 
-  #write(cut: Cut, recovery: Recovery): Outcome {
+  #write(cut: Cut, { recovery, ceilingChars }: Target): Outcome {
     const { masks, chars } = this.#reading;
-    const { settings, ceilingChars = cut.budget, sourceWasCut, restoreRoute, lateExitCode } = this.#request;
+    const {
+      settings,
+      ceilingChars: hostCeiling = cut.budget,
+      sourceWasCut,
+      restoreRoute,
+      lateExitCode,
+    } = this.#request;
     const notes = [...cut.notes];
     if (masks > 0) notes.push(`${counted(masks, 'secret')} masked`);
     if (sourceWasCut) notes.push('original already cut by the host');
     const exitCode = lateExitCode?.() ?? settings.exitCode;
     const facts = { exitCode, notes, recovery, route: restoreRoute ?? { kind: 'shell' } };
-    const fitted = cut.fit(createFrame(Math.min(cut.budget, ceilingChars), facts));
+    const fitted = cut.fit(createFrame(Math.min(cut.budget, hostCeiling, ceilingChars), facts));
     const findings = [...cut.findings, ...found.findingsOfShortening(fitted, masks, recovery)];
     return {
       status: isIncomplete(findings) ? 'incomplete' : 'shortened',

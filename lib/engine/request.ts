@@ -1,5 +1,6 @@
 import type { Clock } from '../base/clock.ts';
 import type { CompressSettings } from '../options/compress.ts';
+import type { Outcome } from './outcome.ts';
 
 /** How the reader of a result can restore: at a shell, or through the tool of this exact name. */
 export type RestoreRoute = { readonly kind: 'shell' } | { readonly kind: 'tool'; readonly name: string };
@@ -18,6 +19,8 @@ export interface CompressRequest {
   readonly hostChars?: number | undefined;
   /** The host cut the output before we got it. */
   readonly sourceWasCut?: boolean | undefined;
+  /** For a cap that is not in characters: picks among the outcomes that `write` gives under lower ceilings. */
+  readonly refit?: ((write: (ceilingChars?: number) => Outcome) => Outcome) | undefined;
   /** Asked once the input has ended, by an edge that only then knows the status. */
   readonly lateExitCode?: (() => number | undefined) | undefined;
 }

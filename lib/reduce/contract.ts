@@ -15,6 +15,8 @@ export interface ReduceOptions {
   readonly headLines: number;
   readonly tailLines: number;
   readonly maxLineChars: number;
+  /** Someone asked for `maxLineChars`, so it holds for a listing too. */
+  readonly isWidthStated?: boolean;
   readonly errorLines: number;
   readonly maxDepth: number;
   readonly keep: readonly LineTest[];

@@ -1,11 +1,66 @@
 import type { ReduceOptions, Reducer } from '../contract.ts';
-import { Ends } from '../ends.ts';
+import { Facets } from '../listing/facets.ts';
+import { ListingSelector } from '../listing/selector.ts';
+import { shapeOf } from '../listing/shape.ts';
+import { LogSelector } from '../log/selector.ts';
+import { RULES } from '../rules/index.ts';
+import type { Rule } from '../rules/rule.ts';
+import { asDisplayed } from '../terminal.ts';
+import { isLog } from './family.ts';
+import { Holder } from './holder.ts';
+import { createRarity } from './rarity.ts';
+import { LineReduction } from './reduction.ts';
+import { Scanner } from './scanner.ts';
+import { findStamp } from './stamps.ts';
+import type { Survey } from './survey.ts';
+import { Templates } from './templates.ts';
 
-/** The reducer for logs and listings. */
-export function createLineReducer(_sample: string, options: ReduceOptions): Reducer {
-  const ends = new Ends(options.largestBudget);
+const JUDGED_CHARS = 65_536;
+const JUDGED_LINES = 200;
+
+/** The reducer for logs and listings. Which of the two it was is known only at the end. */
+export function createLineReducer(sample: string, options: ReduceOptions, allRules: readonly Rule[] = RULES): Reducer {
+  const start = sample.slice(0, JUDGED_CHARS);
+  const firstLines = start.split('\n', JUDGED_LINES);
+  const stamp = findStamp(firstLines);
+  const rules = allRules.filter(({ detect }) => detect.test(start));
+  const isCiLog = stamp !== undefined || rules.length > 0;
+  const shape = isCiLog ? undefined : shapeOf(firstLines.map(asDisplayed));
+
+  const templates = new Templates(rules);
+  const facets = new Facets(shape);
+  const holder = new Holder(options);
+  const hasFacets = shape !== undefined && shape.kind !== 'prose';
+  const scanner = new Scanner(options, templates, stamp, (line) =>
+    holder.add(line, hasFacets && facets.add(line.text)),
+  );
+
   return {
-    push: (text) => ends.push(text),
-    finish: () => ({ family: 'log', fit: (frame) => ends.fitBoth(frame), headline: () => '' }),
+    push: (text) => scanner.push(text),
+    finish() {
+      scanner.finish();
+      const totalLines = scanner.lines;
+      let rarity: Survey['rarityOf'] | undefined;
+      const rarityOf: Survey['rarityOf'] = (line) => {
+        rarity ??= createRarity(templates.all(), totalLines);
+        return rarity(line);
+      };
+      const survey = { lines: holder.finish(), totalLines, options, isCiLog, rarityOf };
+      const family = isLog(survey, shape) ? 'log' : 'listing';
+      const missedFailures = family === 'log' && holder.failuresMissed > 0;
+      const tablesFilled = [
+        missedFailures && 'failure table limit reached',
+        templates.isFull && 'pattern table limit reached',
+      ];
+      const losses = {
+        dropped: scanner.dropped,
+        pinned: holder.pinned,
+        missedFailures,
+        tablesFilled: tablesFilled.filter((table) => table !== false),
+      };
+      return new LineReduction(family, survey, losses, () =>
+        family === 'log' ? new LogSelector(survey) : new ListingSelector(survey, shape, facets),
+      );
+    },
   };
 }

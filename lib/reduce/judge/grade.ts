@@ -1,0 +1,55 @@
+import { WEIGHTS } from '../weights.ts';
+import * as words from './vocabulary.ts';
+
+const { grade: GRADE } = WEIGHTS;
+
+/** A failure word in the position of a label, which tools reserve for real failures. */
+export function hasFailureLabel(text: string): boolean {
+  return (
+    words.ERROR_LABEL.test(text) ||
+    words.ERROR_IN_CAPITALS.test(text) ||
+    words.EXCEPTION.test(text) ||
+    words.CRASH.test(text)
+  );
+}
+
+export function hasWarningLabel(text: string): boolean {
+  return words.WARNING.test(text) || words.WARNING_IN_CAPITALS.test(text);
+}
+
+export function withoutNegations(text: string): string {
+  return text.replace(words.NEGATION, ' ');
+}
+
+/** Trouble told in prose. It weighs more after a place or a program's name, and less in a record marked as routine. */
+export function gradeOfProse(text: string): number {
+  if (!words.TROUBLE.test(text) && !words.COMPARISON.test(text) && !words.BAD_HTTP_STATUS.test(text)) return 0;
+  if (words.QUIET_LEVEL.test(text)) return GRADE.quietTrouble;
+  return words.LEADING_PLACE.test(text) || /^(?:[\w./-]{1,60}: |Failed to )/.test(text) ? GRADE.report : GRADE.trouble;
+}
+
+/** How surely a line reports a failure, by where its failure word stands rather than by its presence. */
+export function gradeOf(line: string): number {
+  const placed = words.LEADING_PLACE.test(line) ? GRADE.placed : 0;
+  if (!words.MAY_ALARM.test(line)) return placed;
+  const text = withoutNegations(line);
+  const warningAt = text.search(/warn/i);
+  // In "warning: … error: …" the first label is the line's own.
+  if (
+    hasFailureLabel(text) &&
+    !(warningAt >= 0 && hasWarningLabel(text) && !hasFailureLabel(text.slice(0, warningAt + 8)))
+  ) {
+    return GRADE.label;
+  }
+  if (hasWarningLabel(text)) return GRADE.warning;
+  return Math.max(placed, gradeOfProse(text));
+}
+
+/** Where the part that matters starts in a long line, or -1. */
+export function alarmIn(text: string): number {
+  for (const pattern of [words.ERROR_IN_CAPITALS, /(?:error|exception|fatal|panic)\]?:/i, words.TROUBLE]) {
+    const at = text.search(pattern);
+    if (at >= 0) return at;
+  }
+  return -1;
+}

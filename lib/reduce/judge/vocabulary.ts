@@ -1,0 +1,112 @@
+// The words and forms that tools of many kinds share. Every repeat is bounded or cannot overlap its neighbour, and
+// the text that these see is a few hundred characters at most.
+
+const ERROR_WORDS =
+  'error|fatal|panic|exception|failure|failed|fail|critical|severe|aborted|' +
+  'fehler|erreur|errore|erro|fout|fel|feil|fejl|virhe|hata|hiba|chyba|błąd|eroare|lỗi|galat|échec|fallo|falha|' +
+  'ошибка|помилка|σφάλμα|خطأ|שגיאה';
+/** These scripts put no space before a word. */
+const UNSPACED_ERROR_WORDS = '错误|錯誤|失败|失敗|异常|エラー|오류|에러|실패';
+const WARNING_WORDS = 'warning|warn|warnung|avertissement|attention|advertencia|aviso|avviso|предупреждение';
+/** A word stands alone: it is no part of a path, an identifier, a flag or a quotation. */
+const ALONE = '(?<![\\w/\\\\.@$\'"`-])';
+const ENDS = '(?![\\w/\\\\\'"`-]|\\.\\w)';
+
+/** Anything that the patterns of failure and warning below might match. Most lines stop here. */
+export const MAY_ALARM = new RegExp(
+  'err|fail|fatal|panic|except|crit|sever|abort|warn|deprecat|assert|expect|cannot|can.t|could ?n|unable|not |no |' +
+    'denied|refus|reject|invalid|illegal|missing|unknown|undef|unres|unsup|unauth|unheal|unhand|unmet|uncaught|' +
+    'forbid|time.?d? ?out|conflict|match|fault|kill|crash|broken|corrupt|violat|exceed|lock|overflow|memory|leak|' +
+    'want|exit|back.?off|restart|evict|traceback|emerg|vulnera|declin|wrong|\\*\\*\\*|^\\s*[EWF][ \\d/]|[ =:][45]\\d\\d\\b|' +
+    'fehl|nicht|fout|fel|feil|fejl|virhe|hata|hiba|chyba|eroare|galat|fal[lh]|avert|attention|advert|avv?iso|impos|introuv|' +
+    '[^\\0-\\x7f]',
+  'i',
+);
+
+export const ERROR_LABEL = new RegExp(
+  `(?:${ALONE}(?:${ERROR_WORDS})|${UNSPACED_ERROR_WORDS})(?: ?[[(]?[A-Za-z]{0,8}-?\\d{1,6}[\\])]?| ?[[(][\\w/-]{1,40}[\\])])?\\s?(?:[:：](?!:)|[\\]!])|` +
+    `^\\s*(?:error|fatal|panic)\\s|\\s\\serror\\s\\s|\\b(?:level|lvl|severity)"?[=:] ?"?(?:err|fatal|crit|panic)`,
+  'i',
+);
+export const ERROR_IN_CAPITALS = new RegExp(
+  `${ALONE}(?:ERROR|ERR|FATAL|FAIL|FAILED|FAILURES?|PANIC|CRITICAL|CRIT|SEVERE|EMERG|CRASHED|BROKEN|CONFLICT|FEHLER|ERREUR|ОШИБКА)${ENDS}|` +
+    '\\.\\.FAIL|^[EF]\\d{4} \\d|^E/\\w|^\\s*\\[?ERR_[A-Z]',
+);
+export const EXCEPTION =
+  /(?:^\s*|[:>!"-] |[Uu]n(?:caught|handled)[ .a-z]{0,12} )(?:[\w$]{1,60}(?:\.|\\|::)){0,12}\w{0,60}(?:Error|Exception|Failure|Fault|Panic)(?::(?!:)| \[| \(\w|\s*$)|\((?:\w{1,40}::){0,4}\w{1,40}Error\)(?:\s*$| \w)/;
+export const CRASH =
+  /\bpanicked at\b|\b[Ss]egmentation fault\b|\bcore dumped\b|^\s*(?:Killed|Aborted)\b|\b[Aa]ssertion\b.{0,200}\bfailed\b|: \*\*\* |^\s*\*\* \(|\b(?:CMake|Parse|Syntax|Runtime) [Ee]rror\b|^Error (?:in|at|on)\b|\bundefined (?:reference|symbol)\b/;
+/** Leads each line of an explanation, in pytest and its imitators. */
+export const MARKED_DETAIL = /^E(?: {2,}|\s*$)/;
+export const CAUSE =
+  /^\s*(?:Caused by\b|\[cause\]|cause:|---> \w|Inner ?[Ee]xception|Root cause|The above exception|During handling of)/;
+export const TRACE_OPENER = /^\s*(?:Traceback \(most recent|Exception Group Traceback)/;
+export const EXIT_STATUS =
+  /\b(?:exit(?:ed|ing)?|returned|failed)(?: with)?(?: non-zero)?(?: exit)? (?:code|status):? ?-?[1-9]/i;
+
+/** Names a test or a step that failed. What went wrong is on other lines, if anywhere. */
+export const FAILED_TITLE =
+  /^\s*(?:(?:-{3} |\[ {0,3})?(?:FAIL|FAILED|FAILURE)\b|Failed \S+ \[|Failure:\s*$|not ok\b|[✗✘✕✖❌×⨯] ?\S|ERROR:? \S+(?:::| \(\w+\.))|(?:\s|\.{3})(?:FAIL|FAILED|ERROR)!?\]?\s*(?:[[(][^\])]{0,24}[\])])?\s*$|\.{3} ?(?:\*{3})?[Ff]ailed\b/;
+/** Heads one test's report, but says nothing of its outcome. */
+export const CAPTION = /^\s*(?:● |\d{1,4}\)(?: |$))/;
+export const BANNER = /^\s*([-=_*#~⎯─━═])\1{2,}[ [<]+[^-=_*#~⎯─━═\s]/;
+export const PASSED =
+  /^\s*(?:-{3} |\[ {0,8})?(?:ok|OK|PASS|PASSED|Passed|SKIP|SKIPPED|XFAIL|XPASS)\b(?!.{0,3}\d+ (?:tests?|passed))|^\s*[✓✔√✅○↓]|(?:\s|\.{3})(?:PASSED|PASS|SKIPPED|XFAIL|XPASS|OK)\b\]?\s*(?:[[(].{0,80}[\])])?\s*$|\] (?:PASSED|SKIPPED|XFAIL) |\.{3} ?(?:ok|[Pp]assed|ignored|[Ss]kipped)\b|^\S{0,200} ?[.sx]{4,}\s*(?:\[ *\d+%\])?$/;
+
+export const TROUBLE = new RegExp(
+  `${ALONE}(?:errors?|fail(?:s|ed|ure|ing)?|fatal|exception|cannot|can.t|could(?: not|n.t)|unable to|denied|refused|` +
+    'rejected|declined|invalid|illegal|missing|undefined|unresolved|unexpected(?:ly)?|unsupported|unauthorized|' +
+    'unhealthy|unhandled|unmet|uncaught|forbidden|timed out|conflicts?|mismatch(?:ed)?|killed|crash(?:ed)?|broken|' +
+    'corrupt(?:ed)?|violat(?:es|ion|ed)|exceeded|deadlock|overflow|out of memory|abort(?:ed|ing)|wrong|vulnerabilit(?:y|ies)|' +
+    'not (?:found|allowed|permitted|defined|supported|installed|recogni[sz]ed|match|exist)|no such|no space|unknown \\w+|' +
+    'no (?:\\w+ ){1,3}(?:found|available)|\\w*backoff|oomkilled|restarting|evicted|exited \\([1-9]\\d*\\)|' +
+    `fehlgeschlagen|nicht gefunden|introuvable|impossible|no se (?:puede|pudo)|не удалось|${ERROR_WORDS})${ENDS}|${UNSPACED_ERROR_WORDS}`,
+  'i',
+);
+export const BAD_HTTP_STATUS =
+  /(?:\bHTTP(?:\/[\d.]+"?)?|\bstatus(?:[ _]?code)?"?[=:]?|\b(?:GET|PUT|POST|PATCH|DELETE) \S{1,200}) ?5\d\d\b/;
+export const WARNING = new RegExp(
+  `${ALONE}(?:${WARNING_WORDS})(?: ?\\[?[A-Z]{0,4}\\d{1,6}\\]?)?(?:\\s?[:\\]!]|\\s\\s)|^\\s*(?:${WARNING_WORDS})\\s|` +
+    '\\w{3}Warning\\b:|\\blevel"?[=:] ?"?warn|警告|경고|⚠|^W\\d{4} \\d|\\bdeprecated\\b',
+  'i',
+);
+export const WARNING_IN_CAPITALS = new RegExp(`${ALONE}WARN(?:ING)?${ENDS}`);
+/** Phrases that hold a failure word and say that there was none, or measure something. */
+export const NEGATION =
+  /\b(?:0|no|zero|without)(?: \w+)? (?:errors?|fail\w*|warnings?|vulnerabilities|conflicts?)\b|\b\w*(?:errors?|err|fail\w*|warnings?|exception)"? ?[=:] ?"?(?:0(?![\w.])|\d+\.\d[\d.e-]*%?(?=$|[\s,|])|<?nil>?|null|none|false|""|\[\])|\b(?:should|expected(?: to)?|on|if)[ -](?:fail|error)\w*|\berror rate\b/gi;
+
+const COUNTED =
+  'passed|passing|failed|failing|failures?|errors?|warnings?|problems?|issues?|offenses?|tests?|specs?|examples?|' +
+  'assertions?|scenarios?|checks?|skipped|vulnerabilit(?:y|ies)';
+export const TOTALS = new RegExp(
+  `(?<![\\w.:/#-])\\d+'? (?:${COUNTED})\\b(?![/.]\\w)|(?:^\\W{0,4}|[,;] |\\] )(?:tests(?: run)?|pass(?:ed)?|fail(?:ed|ures)?|errors)[:= ] *\\d+(?:[,;.]|\\s*$)|` +
+    '\\bbuild (?:success(?:ful)?|succeeded|fail(?:ed|ure))\\b|(?<![\\w.])\\d+ (?:out )?of \\d+ [a-z]+ [a-z]',
+  'i',
+);
+export const FAILING_TOTALS =
+  /(?<![\w.])[1-9]\d*'? (?:\w+ )?(?:fail|error|problem|offense)|\b(?:fail(?:ed|ures)?|errors)[:= ] *[1-9]|\bbuild fail/i;
+
+/** What was wanted and what came, or a changed line of a diff between the two. */
+export const VALUE =
+  /^\W{0,8}(?:expected|received|actual|got|want(?:ed)?|left|right|but (?:was|got|is)|found|obtained|to (?:be|equal|contain))\b(?: \w+)? ?[:=]|^\s*[-+](?: +[^\s-+]|[^\s\-+])|^\s*Expected\b/i;
+export const COMPARISON =
+  /\bexpect(?:ed|s|ing)?\b.{0,160}\b(?:got|but|received|actual|found|saw|to \w+)\b|\bwant(?:ed)?\b:? \S|^\s*expect\(/i;
+export const NOTE = /(?:^\s*(?:= )?|: )(?:note|help|hint|Anmerkung):|: {3}required from /;
+
+export const PLACE = /\.[A-Za-z]\w{0,9}(?::\d|\(\d+[,)]|:\[\d|:line \d|"?,? (?:on )?line \d)|file:\d/;
+export const LEADING_PLACE = /^\s*(?:[A-Z]:)?[^\s:(]{1,240}(?::\d+(?::\d+)?:?|\(\d+,\d+\):)\s|^\s*\d+:\d+\s/;
+export const FRAME =
+  /^\s*(?:at \S.{0,380}(?:\d\)?|\)|\d\]|>)(?: \{| ~?\[.{0,80}\])?\s*$|File "|#\d+ +(?:0x|\/|\{)|from \S+:\d|\d+: +(?:0x|<|\w+(?:::|$))|\.\.\. \d+ (?:more|common)|(?:-->|❯|#|┌─|╭─) ?(?:\S+ )?\S+:\d\S*\s*$|\S+:\d+(?::\d+)?(?::? in \S.{0,80}|:in \S+| \+0x\w+|:? ?|: \w+(?:Error|Exception|Failure|Warning))$|(?:async )?[\w.<>]+ \(\S+:\d+:\d+\)$)/;
+export const LIBRARY_CODE =
+  /node_modules|(?:site|dist)-packages|[( ]node:|<frozen |\/usr\/(?:lib|include|local\/(?:go|lib))|\/lib\/(?:python|ruby)|\/rustc\/|\/\.cargo\/|\/go\/(?:src|pkg)\/|\/gems\/|\/vendor\/|libsanitizer|libc[-_.]|\b_start\b|<anonymous>\)|\(native|Native Method|\.\.\. \d+ |\bat (?:async )?(?:java|javax|jdk|sun|kotlin|kotlinx|scala|junit|System|Microsoft|Xunit|NUnit|org\.(?:junit|apache|springframework|gradle|hibernate|mockito|testng|assertj|opentest4j|eclipse))\.|^\s*\d+: +<?(?:core|std|alloc|__rustc|rust_begin|fn\()/;
+/** Quoted source code behind a gutter, or the marks under it. */
+export const SOURCE = /^\s*(?:[>❯] ?)?\d*\s*[|│┃](?: |$)(?!.*\|\s*$)|^\s*[~^][~^ ]*$|^> {3}/;
+export const POINTED_SOURCE = /^\s*[>❯]|\| >>> |\^+ \w/;
+/** A record of a running program's log: it stands for itself, whatever came before. */
+export const LOG_ENTRY =
+  /^\W{0,2}(?:\d{4}[-/]\d\d[-/]\d\d|\d\d:\d\d:\d\d|[A-Z][a-z]{2} +\d+,? \d|(?:INFO|DEBUG|TRACE)\b|(?:time|ts|level)"?[=:])/;
+export const QUIET_LEVEL = /^.{0,48}?(?:\b(?:INFO|DEBUG|TRACE)\b|\blevel"?[=:] ?"?(?:info|debug))/;
+
+/** What a wrapper puts before each line of the program that it runs: a service's name, a step's number, its own label. */
+export const STREAM_PREFIX =
+  /^(?: {0,12}[a-z][\w.-]{0,40} {1,24}\| |#\d{1,4} (?:\d+\.\d+ )?(?! *0x|\/|\{)|[@\w/-]{1,60}:[a-z][\w:-]{1,30}: |\[(?:\d{1,3}|INFO)\](?: |$)|remote: )?((?:[a-z]{2,8} (?:error|ERR!)(?: |$)){0,2})/;

@@ -1,0 +1,60 @@
+import { alarmIn } from '../judge/grade.ts';
+import { foldMarker } from '../markers.ts';
+import type { Line, Overflow } from './line.ts';
+
+const isLowSurrogate = (text: string, at: number): boolean => (text.charCodeAt(at) & 0xfc00) === 0xdc00;
+
+/** The line within about `width`: its start, then the part that matters or else its end, and markers for the rest. */
+export function fold(line: Line, width: number): string {
+  const { text, overflow, pinnedAt } = line;
+  if (!overflow && text.length <= width) return text;
+  const whole = overflow ?? {
+    chars: text.length,
+    parts: [{ at: 0, text }],
+    focus: pinnedAt < 0 ? alarmIn(text) : pinnedAt,
+  };
+  const folded = show(whole, rangesToShow(whole, width));
+  return overflow || folded.length < text.length ? folded : text;
+}
+
+function rangesToShow({ chars, focus }: Overflow, width: number): [number, number][] {
+  const marker = foldMarker(chars).length;
+  const room = Math.max(width - marker, 1);
+  if (focus < room / 2) {
+    const end = Math.floor(room / 5);
+    return [
+      [0, room - end],
+      [chars - end, chars],
+    ];
+  }
+  const start = Math.floor(room / 4);
+  if (focus >= chars - (room - start) * 0.8) {
+    return [
+      [0, start],
+      [chars - (room - start), chars],
+    ];
+  }
+  const around = Math.max(room - marker - start, 1);
+  const from = focus - Math.floor(around / 4);
+  return [
+    [0, start],
+    [from, from + around],
+  ];
+}
+
+function show({ chars, parts }: Overflow, ranges: readonly [number, number][]): string {
+  let [shown, reached] = ['', 0];
+  for (const [wantedFrom, wantedTo] of ranges) {
+    const part = parts.findLast(({ at }) => at <= Math.max(wantedFrom, reached) || (wantedFrom > 0 && at < wantedTo));
+    if (!part) continue;
+    let from = Math.max(wantedFrom, reached, part.at) - part.at;
+    let to = Math.min(wantedTo - part.at, part.text.length);
+    if (isLowSurrogate(part.text, from)) from += 1;
+    if (isLowSurrogate(part.text, to)) to -= 1;
+    if (to <= from) continue;
+    if (part.at + from > reached) shown += foldMarker(part.at + from - reached);
+    shown += part.text.slice(from, to);
+    reached = part.at + to;
+  }
+  return reached < chars ? shown + foldMarker(chars - reached) : shown;
+}

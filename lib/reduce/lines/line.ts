@@ -1,0 +1,55 @@
+import { detach } from '../../base/text.ts';
+import { asDisplayed } from '../terminal.ts';
+import type { Template } from './templates.ts';
+
+/** The parts of a line that was too long to hold. Its `text` is the first of them. */
+export interface Overflow {
+  readonly chars: number;
+  readonly parts: readonly { readonly at: number; readonly text: string }[];
+  /** Where its first failure word or `--keep` match is, or -1. */
+  readonly focus: number;
+}
+
+/** One line of the input. Until it is held it only points into the block that it came in. */
+export class Line {
+  readonly number: number;
+  readonly template: Template;
+  /** The nearest line above with less indentation. */
+  parent: Line | undefined = undefined;
+  /** The nearest banner above that still governs. */
+  banner: Line | undefined = undefined;
+  /** Part of a script that a runner echoed. */
+  isEchoed = false;
+  /** Where `--keep` matched, or -1. */
+  pinnedAt = -1;
+  overflow: Overflow | undefined = undefined;
+  /** Its place among the held lines, once they are all known. */
+  index = -1;
+  isHeld = false;
+  #source: string;
+  readonly #start: number;
+  readonly #end: number;
+  #text: string | undefined = undefined;
+
+  constructor(number: number, template: Template, source: string, start: number, end: number) {
+    this.number = number;
+    this.template = template;
+    this.#source = source;
+    this.#start = start;
+    this.#end = end;
+  }
+
+  /** As displayed, without its time stamp. */
+  get text(): string {
+    this.#text ??= asDisplayed(this.isHeld ? this.#source : this.#source.slice(this.#start, this.#end));
+    return this.#text;
+  }
+
+  /** Lets go of the block, and returns the characters that this takes. */
+  hold(): number {
+    this.#source = detach(this.#source.slice(this.#start, this.#end));
+    this.#text = undefined;
+    this.isHeld = true;
+    return this.#source.length;
+  }
+}

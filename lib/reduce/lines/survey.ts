@@ -1,0 +1,36 @@
+import type { ReduceOptions } from '../contract.ts';
+import type { Line } from './line.ts';
+
+/** What the one pass over an input left for the selectors. */
+export interface Survey {
+  /** The held lines, in order. */
+  readonly lines: readonly Line[];
+  readonly totalLines: number;
+  readonly options: ReduceOptions;
+  /** A runner stamped its lines, or a rule knows its runner. */
+  readonly isCiLog: boolean;
+  rarityOf(line: Line): number;
+}
+
+/** Why a line is worth keeping, and how much. */
+export interface Claim {
+  readonly worth: number;
+  readonly reason: string;
+}
+
+/** Keeps the better of two claims on a line. */
+export function raise(claims: Map<Line, Claim>, line: Line, worth: number, reason: string): boolean {
+  if (worth <= (claims.get(line)?.worth ?? 0)) return false;
+  claims.set(line, { worth, reason });
+  return true;
+}
+
+/** The first `--head-lines` and the last `--tail-lines` lines that show something, each list from its edge inwards. */
+export function edgesOf({ lines, totalLines, options }: Survey): { head: Line[]; tail: Line[] } {
+  const shows = (line: Line): boolean => line.template.kind !== 'blank';
+  const head = lines.slice(0, options.headLines).filter((line) => line.number <= options.headLines);
+  const tail = lines
+    .slice(Math.max(0, lines.length - options.tailLines))
+    .filter((line) => totalLines - line.number < options.tailLines);
+  return { head: head.filter(shows), tail: tail.filter(shows).reverse() };
+}

@@ -1,0 +1,130 @@
+import { LEADING_PLACE, LOG_ENTRY } from '../judge/vocabulary.ts';
+import type { Line } from '../lines/line.ts';
+import { WEIGHTS } from '../weights.ts';
+
+/** One failure or warning: the lines that belong together. */
+export interface Block {
+  /** The graded line that opened it. */
+  readonly lead: Line;
+  /** The line that says what went wrong, if one was recognised. */
+  message: Line | undefined;
+  /** The caption or banner that it stands under. */
+  readonly caption: Line | undefined;
+  /** Its own lines, in order. No other block has them. */
+  readonly lines: Line[];
+  grade: number;
+}
+
+const { grade: GRADE } = WEIGHTS;
+/** Unindented lines of no known kind that may follow a failure and still belong to it. */
+const MAX_LOOSE_LINES = 2;
+const MAX_BLANK_LINES = 2;
+
+export const isStrong = (line: Line): boolean => line.template.grade >= GRADE.report;
+export const opensBlock = (line: Line): boolean =>
+  line.template.grade > 0 && line.template.kind !== 'totals' && !line.isEchoed;
+export const follows = (line: Line | undefined, above: Line | undefined): line is Line =>
+  line !== undefined && above !== undefined && line.number === above.number + 1;
+
+/** A diagnostic that names its own place needs no title, and is no part of another's explanation. */
+const standsAlone = (line: Line): boolean =>
+  line.template.kind === 'title' ||
+  line.template.role === 'verdict' ||
+  (isStrong(line) && LEADING_PLACE.test(line.text));
+
+/** Divides the held lines into blocks. `isRoutine` tells a line of the run's ordinary chatter. */
+export function findBlocks(lines: readonly Line[], isRoutine: (line: Line) => boolean): Block[] {
+  const blocks: Block[] = [];
+  const byCaption = new Map<Line, Block>();
+  let open: Block | undefined;
+  let [blanks, loose] = [0, 0];
+  let free = 0;
+
+  for (const line of lines) {
+    const isAdjacent = follows(line, lines[line.index - 1]);
+    if (line.template.kind === 'blank' && isAdjacent) {
+      if (++blanks > MAX_BLANK_LINES) open = undefined;
+      continue;
+    }
+    const fit = open && isAdjacent ? fitOf(open, line, lines, blanks > 0) : 'no';
+    blanks = 0;
+    if (fit === 'no' || (fit === 'loose' && (isRoutine(line) || ++loose > MAX_LOOSE_LINES))) open = undefined;
+
+    if (!open && opensBlock(line)) {
+      const caption = captionOf(line, byCaption);
+      const owner = caption && byCaption.get(caption);
+      loose = 0;
+      if (owner && owner === blocks.at(-1) && resumes(owner, line)) open = owner;
+      else {
+        open = { lead: line, message: undefined, caption, lines: [], grade: 0 };
+        blocks.push(open);
+        const ownsCaption = caption && !owner && caption.index >= free && !standsAlone(line);
+        if (ownsCaption) byCaption.set(caption, open);
+        free = ownsCaption ? caption.index : line.index;
+      }
+    }
+    if (open) {
+      for (; free <= line.index; free += 1) absorb(open, lines[free] as Line);
+    }
+  }
+  return blocks;
+}
+
+function absorb(block: Block, line: Line): void {
+  block.lines.push(line);
+  if (!opensBlock(line)) return;
+  const { kind, grade } = line.template;
+  const tells = kind !== 'title' && kind !== 'opener';
+  if (tells && (!block.message || (isStrong(line) && !isStrong(block.message)))) block.message = line;
+  block.grade = Math.max(block.grade, grade);
+}
+
+/** The nearest numbered or bulleted heading by indentation, else the banner that governs the line. */
+function captionOf(line: Line, byCaption: ReadonlyMap<Line, Block>): Line | undefined {
+  for (let parent = line.parent; parent; parent = parent.parent) if (parent.template.kind === 'caption') return parent;
+  if (standsAlone(line) || line.template.grade < GRADE.trouble) return undefined;
+  // A banner within a failure's report, such as one over its captured output, heads no failure of its own.
+  for (let banner = line.banner; banner; banner = banner.banner) if (byCaption.has(banner)) return banner;
+  return LOG_ENTRY.test(line.text) ? undefined : line.banner;
+}
+
+/** Whether a graded line further down under a block's caption still explains that block. */
+function resumes(block: Block, line: Line): boolean {
+  if (line.template.kind === 'detail' || !block.message || !isStrong(line)) return true;
+  return !standsAlone(line) && line.template.group.lead !== block.message.template.group.lead;
+}
+
+function fitOf(block: Block, line: Line, lines: readonly Line[], afterBlank: boolean): 'yes' | 'loose' | 'no' {
+  const { kind, indent, role } = line.template;
+  if (role || line.isEchoed) return 'no';
+  if (kind === 'pass' || kind === 'totals' || kind === 'title' || kind === 'banner' || kind === 'caption') return 'no';
+  const isIndented = indent > (block.caption?.template.kind === 'caption' ? block.caption : block.lead).template.indent;
+  if (opensBlock(line)) return explains(block, line, isIndented, afterBlank) ? 'yes' : 'no';
+  if (kind === 'entry') return isIndented ? 'yes' : 'no';
+  if (kind !== 'plain' || isIndented) return 'yes';
+
+  const next = lines[line.index + 1];
+  if (follows(next, line)) {
+    // It introduces more frames or code, or else heads something new.
+    if (next.template.kind === 'frame' || next.template.kind === 'source') return 'yes';
+    if (next.template.indent > indent && opensBlock(next) && block.message) return 'no';
+  }
+  return afterBlank && block.message ? 'no' : 'loose';
+}
+
+/** Whether a graded line is part of the open block, and no new one. */
+function explains(block: Block, line: Line, isIndented: boolean, afterBlank: boolean): boolean {
+  const { kind, grade, group } = line.template;
+  if (block.grade < GRADE.trouble && grade >= GRADE.trouble) return false;
+  if (kind === 'cause' || kind === 'detail' || kind === 'value') return true;
+  const previous = block.lines.findLast((own) => opensBlock(own)) ?? block.lead;
+  if (kind === 'opener') return !afterBlank || previous.template.kind === 'cause' || !block.message;
+  if (previous.template.kind === 'opener') return true;
+  if (LOG_ENTRY.test(line.text) && !isIndented) return false;
+  if (!block.message) return true;
+  if (standsAlone(line) || LEADING_PLACE.test(line.text)) return false;
+  if (isIndented || (previous.template.kind === 'cause' && previous === block.lines.at(-1))) return true;
+  // A record such as "SEVERE: start-up failed" is followed by the exception that it is about.
+  if (isStrong(line)) return !afterBlank && block.lines.length === 1 && LOG_ENTRY.test(block.lead.text);
+  return !afterBlank && group !== block.lead.template.group && grade <= block.grade && isStrong(block.lead);
+}

@@ -1,0 +1,87 @@
+import type { Line } from '../lines/line.ts';
+import { type Claim, edgesOf, raise, type Survey } from '../lines/survey.ts';
+import type { Group } from '../lines/templates.ts';
+import { WEIGHTS } from '../weights.ts';
+import type { RunFacts } from './failures.ts';
+import { phaseOf } from './phases.ts';
+
+type Claims = Map<Line, Claim>;
+
+const { own: OWN } = WEIGHTS;
+const FINAL_LINES = 30;
+const COMMON_SHARE = 0.15;
+
+/** What the lines of a log are worth for themselves, before any failure lends them more. */
+export function claimsOf(survey: Survey, run: RunFacts, floor: number): Claims {
+  const claims: Claims = new Map();
+  claimTotals(claims, survey, run);
+  claimEdges(claims, survey, run, floor);
+  claimJob(claims, survey, run);
+  claimCommon(claims, survey);
+  claimRare(claims, survey, run, floor);
+  return claims;
+}
+
+/** Every count of failures, and the last of each other count; more so at the end of the run. */
+export function claimTotals(claims: Claims, { lines, totalLines }: Survey, run: RunFacts): void {
+  const end = run.verdict?.line.number ?? totalLines;
+  const seen = new Set<Group>();
+  for (const line of lines.filter(({ template, isEchoed }) => template.kind === 'totals' && !isEchoed).reverse()) {
+    const { grade, group } = line.template;
+    const isFinal = Math.abs(end - line.number) < FINAL_LINES && !(run.isRoutine(line) && seen.size > 0);
+    const plain = seen.has(group) ? 0 : isFinal ? OWN.finalTotals : OWN.totals;
+    raise(claims, line, (grade > 0 ? OWN.failingTotals : plain) * phaseOf(line, run.verdict), 'totals');
+    seen.add(group);
+  }
+}
+
+export function claimEdges(claims: Claims, survey: Survey, run: RunFacts, floor: number): void {
+  const { head, tail } = edgesOf(survey);
+  // Of a green run only the very ends are wanted. Otherwise all of these come, once there is room to spare.
+  const least = run.isGreen || run.verdict ? 0 : floor;
+  const claim = (lines: readonly Line[], outermost: number, reason: string): void => {
+    lines.forEach((line, at) => {
+      const isChatter = at > 0 && (line.template.kind === 'pass' || run.isRoutine(line));
+      raise(claims, line, isChatter ? least : Math.max(least, outermost * OWN.perEdgeLine ** at), reason);
+    });
+  };
+  claim(head, run.verdict ? OWN.first * OWN.first : OWN.first, 'head');
+  claim(tail, run.verdict && run.verdict.line !== tail[0] ? OWN.first * OWN.first : OWN.last, 'tail');
+}
+
+/** The job's name, and the heading and script of the step that failed. */
+export function claimJob(claims: Claims, { lines }: Survey, { verdict }: RunFacts): void {
+  const job = lines.find(({ template }) => template.role === 'job');
+  if (job) raise(claims, job, OWN.job, 'job');
+  if (!verdict?.step) return;
+  raise(claims, verdict.step, OWN.failingStep, 'step');
+  for (let at = verdict.step.index + 1; lines[at]?.isEchoed && !lines[at]?.template.role; at += 1) {
+    raise(claims, lines[at] as Line, OWN.failingScript * 0.9 ** (at - verdict.step.index), 'step');
+  }
+}
+
+/** One example of what most of the output is, so that the gaps are no mystery. */
+export function claimCommon(claims: Claims, { lines, totalLines }: Survey): void {
+  const seen = new Set<Group>();
+  for (const line of lines) {
+    const { kind, group } = line.template;
+    if (
+      (kind !== 'plain' && kind !== 'entry') ||
+      group.count < Math.max(10, COMMON_SHARE * totalLines) ||
+      seen.has(group)
+    )
+      continue;
+    seen.add(group);
+    if (group.fixedWords > 0 && !line.parent) raise(claims, line, OWN.commonLine, 'repeated');
+  }
+}
+
+export function claimRare(claims: Claims, survey: Survey, run: RunFacts, floor: number): void {
+  if (floor >= OWN.rarity) return;
+  for (const line of survey.lines) {
+    const { kind, role, group } = line.template;
+    if ((kind !== 'plain' && kind !== 'entry') || role || line.isEchoed || group.count > 3) continue;
+    const worth = OWN.rarity * survey.rarityOf(line) * phaseOf(line, run.verdict);
+    if (worth >= floor) raise(claims, line, worth, 'rare');
+  }
+}

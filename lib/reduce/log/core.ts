@@ -1,0 +1,78 @@
+import { COMPARISON, LIBRARY_CODE, PLACE } from '../judge/vocabulary.ts';
+import type { Line } from '../lines/line.ts';
+import { type Block, follows, isStrong } from './blocks.ts';
+
+/** A block this small is shown whole. */
+const SHORT = { lines: 5, chars: 360 };
+const MAX_VALUES = 2;
+const PLACE_LINES_ABOVE = 12;
+
+export const isOwnPlace = (line: Line): boolean => PLACE.test(line.text) && !LIBRARY_CODE.test(line.text);
+
+/** The line that best says what went wrong: the recognised message, or else the first words under the title. */
+export function messageOf(block: Block): Line {
+  if (block.message && (isStrong(block.message) || block.message === block.lead)) return block.message;
+  const firstWords = block.lines.find(({ index, template }) => index > block.lead.index && template.kind === 'plain');
+  return block.message ?? firstWords ?? block.lead;
+}
+
+/** What is shown of a block if anything is, besides its headings: title, message, values, place and deepest cause. */
+export function coreOf(block: Block, lines: readonly Line[]): Line[] {
+  const content = block.lines.filter(({ template }) => template.kind !== 'blank');
+  const chars = content.reduce((sum, line) => sum + line.text.length, 0);
+  const hasCode = content.some((line) => line.template.kind === 'source' || LIBRARY_CODE.test(line.text));
+  if (content.length <= SHORT.lines && chars <= SHORT.chars && !hasCode) return content;
+
+  const message = messageOf(block);
+  const cause = deepestCauseOf(block, message);
+  const places = [placeOf(message, block, lines), cause && placeOf(cause, block, lines)];
+  return [block.lead, message, ...valuesOf(block, message), cause, ...places].filter((line) => line !== undefined);
+}
+
+function valuesOf(block: Block, message: Line): Line[] {
+  const values = block.lines.filter((line) => line !== message && isValue(line));
+  // "- Expected" and "+ Received" are a diff's legend, and hold no value.
+  const withContent = values.filter(
+    ({ text }) => !/^\W*(?:expected|received|actual)[\s\W\d]*$/i.test(text) || /:\s*\S/.test(text),
+  );
+  return withContent.slice(0, MAX_VALUES);
+}
+
+export function isValue(line: Line): boolean {
+  const { kind } = line.template;
+  return kind === 'value' || (kind === 'message' && !isStrong(line) && COMPARISON.test(line.text));
+}
+
+/** Most languages print the deepest cause last. Python prints it first, and then the last exception is the one to add. */
+function deepestCauseOf(block: Block, message: Line): Line | undefined {
+  const at = block.lines.findLastIndex(({ template }) => template.kind === 'cause');
+  const cause = block.lines[at];
+  if (!cause || cause === message) return undefined;
+  if (!/:\s*$/.test(cause.text)) return cause;
+  const after = block.lines.slice(at + 1).filter(({ template }) => template.kind !== 'blank');
+  return after.find((line) => isStrong(line) && line.template.kind !== 'opener') ?? after[0];
+}
+
+/** The project's own file and line nearest to a message that does not name one itself. */
+function placeOf(message: Line, block: Block, lines: readonly Line[]): Line | undefined {
+  if (isOwnPlace(message)) return undefined;
+  const at = block.lines.indexOf(message);
+  const [before, after] = [block.lines.slice(0, at), block.lines.slice(at + 1)];
+  const isFrame = (line: Line): boolean => line.template.kind === 'frame';
+  const isOwnFrame = (line: Line): boolean => isFrame(line) && isOwnPlace(line);
+  if (before.some(({ template }) => template.kind === 'opener'))
+    return before.findLast(isOwnFrame) ?? before.findLast(isFrame);
+  const found = after.find(isOwnFrame) ?? after.find(isOwnPlace) ?? before.findLast(isOwnPlace);
+  return found ?? (PLACE.test(message.text) ? ownPlaceAbove(block, lines) : undefined);
+}
+
+/** A compiler that fails inside a library's code says just before which of the project's lines led there. */
+function ownPlaceAbove({ lead }: Block, lines: readonly Line[]): Line | undefined {
+  for (let line = lead; lead.index - line.index < PLACE_LINES_ABOVE; ) {
+    const above = lines[line.index - 1];
+    if (!above || !follows(line, above) || isStrong(above)) return undefined;
+    if (isOwnPlace(above)) return above;
+    line = above;
+  }
+  return undefined;
+}

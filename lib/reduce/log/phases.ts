@@ -1,0 +1,36 @@
+import { EXIT_STATUS } from '../judge/vocabulary.ts';
+import type { Line } from '../lines/line.ts';
+import { WEIGHTS } from '../weights.ts';
+
+const { phase: PHASE } = WEIGHTS;
+
+/** Where a CI job failed. Its log is mostly set-up and clean-up, with errors of their own that did no harm. */
+export interface Verdict {
+  readonly line: Line;
+  /** The heading of the step that failed first, where a rule knows steps. */
+  readonly step: Line | undefined;
+}
+
+export function isExitStatus(line: Line): boolean {
+  return line.template.grade > 0 && !line.isEchoed && line.text.length < 200 && EXIT_STATUS.test(line.text);
+}
+
+/** The runner's last error annotation, or else the last exit status that is not 0. */
+export function findVerdict(lines: readonly Line[], isCiLog: boolean): Verdict | undefined {
+  const annotations = lines.filter(({ template }) => template.role === 'verdict');
+  const line = annotations.at(-1) ?? (isCiLog ? lines.findLast(isExitStatus) : undefined);
+  if (!line) return undefined;
+  // A step may be annotated and go on; the first one that exits with a status did fail.
+  const first = annotations.find(isExitStatus) ?? line;
+  return { line, step: lines.findLast(({ number, template }) => template.role === 'step' && number < first.number) };
+}
+
+/** The factor for a line's place in the job: highest just before the verdict, lowest after it. */
+export function phaseOf({ number }: Line, verdict: Verdict | undefined): number {
+  if (!verdict) return 1;
+  const distance = verdict.line.number - number;
+  if (distance < 0) return Math.max(PHASE.cleanUp, 0.7 ** -distance);
+  const nearness = PHASE.nearLines / (PHASE.nearLines + distance);
+  const factor = PHASE.farFromVerdict + (1 - PHASE.farFromVerdict) * nearness;
+  return verdict.step && number < verdict.step.number ? factor * PHASE.earlierStep : factor;
+}

@@ -1,0 +1,50 @@
+import type { Line } from '../lines/line.ts';
+import type { Claim, Survey } from '../lines/survey.ts';
+import { WEIGHTS } from '../weights.ts';
+import { isStrong, opensBlock } from './blocks.ts';
+import { claimsOf } from './claims.ts';
+import { type Failure, findFailures, type RunFacts } from './failures.ts';
+import { findVerdict } from './phases.ts';
+
+/** What is known of a log whatever the budget. */
+export interface LogPlan {
+  readonly survey: Survey;
+  readonly run: RunFacts;
+  readonly failures: readonly Failure[];
+  /** The failure that each held line belongs to, by the line's index. */
+  readonly owners: readonly (Failure | undefined)[];
+  readonly claims: ReadonlyMap<Line, Claim>;
+  readonly floor: number;
+}
+
+const { floor: FLOOR } = WEIGHTS;
+const ROUTINE_LINES = 8;
+
+export function planLog(survey: Survey): LogPlan {
+  const run = factsOf(survey);
+  const failures = findFailures(survey.lines, run);
+  const owners = new Array<Failure | undefined>(survey.lines.length).fill(undefined);
+  for (const failure of failures) {
+    for (const { index } of failure.block.lines) owners[index] = failure;
+    // A failure that first showed in set-up is as important as its latest repeat.
+    if (failure.repeatOf) failure.repeatOf.worth = Math.max(failure.repeatOf.worth, failure.worth);
+  }
+  const isExplained = failures.some(({ counts, isNamed }) => counts && isNamed);
+  const floor = run.isGreen ? FLOOR.green : isExplained ? FLOOR.explained : FLOOR.unexplained;
+  return { survey, run, failures, owners, claims: claimsOf(survey, run, floor), floor };
+}
+
+function factsOf({ lines, options: { exitCode }, isCiLog }: Survey): RunFacts {
+  const verdict = findVerdict(lines, isCiLog);
+  const hasFailedStatus = (exitCode !== undefined && exitCode !== 0) || verdict !== undefined;
+  const graded = lines.filter((line) => isStrong(line) && !line.isEchoed);
+  const totals = lines.filter(({ template }) => template.kind === 'totals');
+  const namesFailure = graded.some(({ template }) => template.kind === 'title' || template.kind === 'totals');
+  const hasPassed = totals.some(({ text }) => /pass|success|succeed|\bok\b|\b0 (?:fail|err)/i.test(text));
+  const endsInFailure = graded.some((line) => line.number > (totals.at(-1)?.number ?? 0));
+  const isGreen =
+    !hasFailedStatus && !namesFailure && (hasPassed ? !endsInFailure : exitCode === 0 && graded.length === 0);
+  // A line that comes once with each failure is part of the reports, however many those are.
+  const routineCount = Math.max(ROUTINE_LINES, Math.min(2 * graded.filter(opensBlock).length, 200));
+  return { verdict, isGreen, hasFailedStatus, isRoutine: ({ template }) => template.group.count > routineCount };
+}

@@ -1,0 +1,126 @@
+import type { Pricing } from '../../budget/choose.ts';
+import type { Line } from '../lines/line.ts';
+import type { Page } from '../lines/page.ts';
+import { rankOf } from '../lines/selector.ts';
+import { type Claim, raise } from '../lines/survey.ts';
+import { WEIGHTS } from '../weights.ts';
+import { isValue } from './core.ts';
+import { type Failure, inOrder } from './failures.ts';
+import { loansOf } from './loans.ts';
+import { Novelty } from './novelty.ts';
+import type { LogPlan } from './plan.ts';
+
+const { grade: GRADE, novelty: NOVELTY, block: FACTOR, loan: LOAN } = WEIGHTS;
+
+/** Prices a log's lines for one page. A failure's line costs the whole unit for as long as that is not shown. */
+export class LogPricing implements Pricing<Line> {
+  readonly #plan: LogPlan;
+  readonly #page: Page;
+  readonly #claims: Map<Line, Claim>;
+  readonly #novelty = new Novelty();
+  readonly #shown = new Set<Failure>();
+  /** The distinct failures that are shown, or named by a mention that is. */
+  readonly accountedFor = new Set<Failure>();
+
+  constructor(plan: LogPlan, page: Page) {
+    this.#plan = plan;
+    this.#page = page;
+    this.#claims = new Map(plan.claims);
+  }
+
+  offers(): Line[] {
+    const firsts = this.#plan.failures.filter(({ repeatOf, worth }) => !repeatOf && worth >= this.#plan.floor);
+    return [...firsts.map(({ message }) => message), ...this.#claims.keys()];
+  }
+
+  cost(line: Line): number {
+    return this.#page.costOf(this.#unitOf(line));
+  }
+
+  worth(line: Line): number {
+    const unit = this.#unitOf(line);
+    const worth = unit.length > 0 ? this.#plainWorth(line) : 0;
+    if (worth < this.#plan.floor) return 0;
+    // A failure ranks by its mean line, or the details of the first would all go before the second.
+    const isFailure = this.#unshownOwner(line)?.message === line;
+    return rankOf(worth, this.#page.costOf(unit) / (isFailure ? unit.length : 1));
+  }
+
+  keep(line: Line): Line[] {
+    const failure = this.#unshownOwner(line);
+    const worth = this.#plainWorth(line);
+    const unit = this.#unitOf(line);
+    for (const part of unit) {
+      this.#page.add(part, this.#reasonFor(part, failure));
+      this.#novelty.show(part);
+    }
+    const raised: Line[] = [];
+    const lend = (to: Line, loan: number): void => {
+      if (loan >= this.#plan.floor && raise(this.#claims, to, loan, 'context')) raised.push(to);
+    };
+    if (failure) {
+      this.#shown.add(failure);
+      const distinct = failure.repeatOf ?? failure;
+      if (distinct.counts) this.accountedFor.add(distinct);
+      const { survey, run } = this.#plan;
+      if (failure.grade >= GRADE.placed)
+        for (const [to, share] of loansOf(failure, survey.lines, run)) lend(to, worth * share);
+    }
+    for (const part of unit) for (const hole of this.#page.holesBeside(part)) lend(hole, Math.min(worth, LOAN.hole));
+    return raised;
+  }
+
+  #unshownOwner(line: Line): Failure | undefined {
+    const failure = this.#plan.owners[line.index];
+    return failure && !this.#shown.has(failure) ? failure : undefined;
+  }
+
+  #unitOf(line: Line): Line[] {
+    const owner = this.#plan.owners[line.index];
+    if (!owner) return this.#page.has(line) ? [] : [line];
+    // A frame means nothing without the line that introduces its trace, nor quoted code without its frame.
+    const { parent } = line;
+    const own =
+      parent && line !== owner.message && this.#plan.owners[parent.index] === owner && needsParent(line, parent)
+        ? [parent, line]
+        : [line];
+    const unit = this.#shown.has(owner) ? own : line === owner.message ? owner.unit : inOrder([...owner.unit, ...own]);
+    return unit.filter((part) => !this.#page.has(part));
+  }
+
+  #plainWorth(line: Line): number {
+    const failure = this.#unshownOwner(line);
+    const claim = this.#claims.get(line);
+    if (failure?.counts && this.accountedFor.size >= this.#plan.survey.options.errorLines) return 0;
+    const claimed = claim ? claim.worth * this.#noveltyOfLine(line, claim) : 0;
+    if (failure?.repeatOf && this.#shown.has(failure.repeatOf)) return 0;
+    return failure?.message === line ? Math.max(claimed, failure.worth * this.#noveltyOfFailure(failure)) : claimed;
+  }
+
+  #noveltyOfLine(line: Line, { reason }: Claim): number {
+    if (reason === 'head' || reason === 'tail') return 1;
+    if (isValue(line) || line.template.kind === 'frame') return this.#novelty.isShown(line) ? LOAN.routine : 1;
+    if (this.#novelty.isShown(line)) return NOVELTY.sameText;
+    return this.#novelty.ofPattern(line) * (reason === 'totals' ? 1 : this.#novelty.ofWords(line));
+  }
+
+  #noveltyOfFailure({ message, grade, echoOf, counts }: Failure): number {
+    const isWeak = grade < GRADE.report && !counts;
+    const novelty =
+      this.#novelty.ofPattern(message, isWeak ? NOVELTY.perSimilarWarning : NOVELTY.perSimilar) *
+      this.#novelty.ofWords(message);
+    if (echoOf && this.#shown.has(echoOf)) return novelty * FACTOR.echoOfShown;
+    // Failures that differ only in an id or a name still go before mere filling.
+    return counts ? Math.max(novelty, NOVELTY.leastForFailure + novelty / 10) : novelty;
+  }
+
+  #reasonFor(line: Line, failure: Failure | undefined): string {
+    if (!failure?.unit.includes(line)) return this.#claims.get(line)?.reason ?? 'context';
+    if (failure.headings.includes(line)) return 'heading';
+    return failure.grade < GRADE.placed ? 'warning' : 'failure';
+  }
+}
+
+function needsParent(line: Line, parent: Line): boolean {
+  return line.template.kind === 'frame' || parent.template.kind === 'frame' || parent.template.kind === 'value';
+}

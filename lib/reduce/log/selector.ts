@@ -1,0 +1,84 @@
+import { choose } from '../../budget/choose.ts';
+import type { Line } from '../lines/line.ts';
+import type { Page, Style } from '../lines/page.ts';
+import { inGivenOrder, type Selector } from '../lines/selector.ts';
+import type { Survey } from '../lines/survey.ts';
+import { WEIGHTS } from '../weights.ts';
+import { type Failure, inOrder } from './failures.ts';
+import { type LogPlan, planLog } from './plan.ts';
+import { LogPricing } from './pricing.ts';
+
+/** Chooses a log's failures as units, then their context, totals, ends and rare lines. */
+export class LogSelector implements Selector {
+  readonly #plan: LogPlan;
+  /** The distinct failures, the worthiest first. */
+  readonly #ranked: readonly Failure[];
+
+  constructor(survey: Survey) {
+    this.#plan = planLog(survey);
+    this.#ranked = this.#plan.failures.filter(({ counts }) => counts).sort((a, b) => b.worth - a.worth);
+  }
+
+  get failures(): number {
+    return this.#ranked.length;
+  }
+
+  styleFor(budget: number): Style {
+    const { owners, survey } = this.#plan;
+    const most = survey.options.maxLineChars;
+    const [ofMessage, ofOther] = [
+      Math.max(budget / 4, Math.min(160, budget / 3)),
+      Math.max(budget / 8, Math.min(120, budget / 4)),
+    ];
+    return {
+      widthOf: (line) => Math.min(most, Math.floor(line.template.grade >= WEIGHTS.grade.trouble ? ofMessage : ofOther)),
+      countsOf(line) {
+        const owner = owners[line.index];
+        const { kind, role } = line.template;
+        if (owner) return owner.message === line && kind !== 'value' ? 'similar' : undefined;
+        return !role && !line.parent && (kind === 'plain' || kind === 'entry' || kind === 'pass')
+          ? 'similar'
+          : undefined;
+      },
+    };
+  }
+
+  withHeadings(line: Line): readonly Line[] {
+    const owner = this.#plan.owners[line.index];
+    return owner ? inOrder([...nameOf(owner), line]) : [line];
+  }
+
+  fill(page: Page, room: number): number {
+    const pricing = new LogPricing(this.#plan, page);
+    let left = room;
+    // Where not even the first failure fits whole, its name and message still go before anything else.
+    const [top] = this.#ranked;
+    if (top && this.#plan.survey.options.errorLines > 0 && pricing.cost(top.message) > left) {
+      left = choose([top.message], left, inGivenOrder(page, this, 'failure'));
+      if (!page.has(top.message) && page.costOf([top.message]) <= left) {
+        left -= page.costOf([top.message]);
+        page.add(top.message, 'failure');
+      }
+    }
+    choose(pricing.offers(), left, pricing);
+    return this.#ranked.filter((failure) => !pricing.accountedFor.has(failure) && !page.has(failure.message)).length;
+  }
+
+  headlines(): (readonly Line[])[] {
+    const { failures, claims } = this.#plan;
+    const top = this.#ranked.length > 0 ? this.#ranked : failures.filter(({ grade }) => grade >= WEIGHTS.grade.trouble);
+    if (top.length > 0 && !this.#plan.run.isGreen)
+      return top.slice(0, 8).map((failure) => [failure.message, ...nameOf(failure), ...failure.unit]);
+    const closing = [...claims].filter(([, { reason }]) => reason === 'totals' || reason === 'tail');
+    return closing
+      .sort(([, a], [, b]) => b.worth - a.worth)
+      .slice(0, 2)
+      .map(([line]) => [line]);
+  }
+}
+
+/** The one or two lines that say whose failure it is. */
+function nameOf({ block, headings }: Failure): Line[] {
+  if (block.lead.template.kind === 'title') return [block.lead];
+  return block.caption ? [block.caption] : headings.slice(-1);
+}

@@ -1,0 +1,13 @@
+import type { Rule } from './rule.ts';
+
+export const githubActions: Rule = {
+  id: 'github-actions',
+  detect: /##\[(?:group|error)\]/,
+  lines: [
+    { role: 'verdict', match: /^##\[error\]/ },
+    { role: 'step', match: /^##\[group\]Run / },
+    { role: 'script-end', match: /^##\[endgroup\]/ },
+    { role: 'job', match: /^Complete job name: / },
+    { role: 'noise', match: /^(?:\[command\]|##\[debug\]|Download action repository |shell: |env:$)/ },
+  ],
+};
