@@ -1,6 +1,71 @@
-import type { ReduceOptions, Reducer } from '../contract.ts';
+import { startOf } from '../../base/text.ts';
+import type { ReduceOptions, Reducer, Reduction } from '../contract.ts';
+import { DocumentReducer } from './document.ts';
+import { MOST_TEXT_LINES, RecordsReducer } from './records.ts';
+
+const STARTS_LIKE_JSON =
+  /^[ \t\r\n]*(?:\{[ \t\r\n]*["}]|\[[ \t\r\n]*(?:["{[\]]|(?:-?[\d.eE+-]+|true|false|null)[ \t\r\n]*,)|")/;
+const JUDGED_LINES = 40;
+const JUDGED_CHARS = 1 << 22;
+/** With more plain text than this, in lines and as a share, the reducer for logs does better. */
+const PLAIN_TEXT = { lines: 12, share: 0.2 } as const;
+/** Up to here JSON Lines are also held as they came, so that they can still be handed over. */
+const REPLAYED_CHARS = 1 << 22;
 
 /** A reducer for input that starts like JSON or JSON Lines. It hands over to `asLines` if the rest is neither. */
-export function jsonReducerFor(_sample: string, _options: ReduceOptions, _asLines: () => Reducer): Reducer | undefined {
-  return undefined;
+export function jsonReducerFor(sample: string, options: ReduceOptions, asLines: () => Reducer): Reducer | undefined {
+  const asRecords = (start: string): Reducer | undefined => {
+    const layout = layoutOfRecords(start.slice(0, JUDGED_CHARS));
+    return layout && recordsOrLines(new RecordsReducer(options, layout === 'indented'), asLines);
+  };
+  const records = asRecords(sample);
+  if (records || !STARTS_LIKE_JSON.test(sample)) return records;
+  // A first record may be longer than the sample.
+  return new DocumentReducer(options, (text) => asRecords(text) ?? asLines());
+}
+
+/** No single document has a line that ends a value followed by one that starts another, with no comma between. */
+function layoutOfRecords(start: string): 'lines' | 'indented' | undefined {
+  const lines = start
+    .split('\n', JUDGED_LINES)
+    .map((line) => line.trimEnd())
+    .filter(Boolean);
+  const isRecord = lines.map((line) => /^(?:\{|\[["{[\d\]-])/.test(line) && /[}\]]$/.test(line));
+  const records = isRecord.filter(Boolean).length;
+  if (2 * records > lines.length && isRecord.some((is, at) => is && isRecord[at + 1])) return 'lines';
+  return /^[{[]$/.test(lines[0] ?? '') && /\n[}\]]\r?\n[{[]/.test(start) ? 'indented' : undefined;
+}
+
+function recordsOrLines(records: RecordsReducer, asLines: () => Reducer): Reducer {
+  let replay: string[] | undefined = [];
+  let chars = 0;
+  let reducer: Reducer = records;
+  const settle = (): void => {
+    const { textLines, lines } = records;
+    if (
+      replay &&
+      textLines > Math.min(PLAIN_TEXT.lines, lines / 2) &&
+      textLines > Math.min(PLAIN_TEXT.share * lines, MOST_TEXT_LINES)
+    ) {
+      reducer = asLines();
+      for (const text of replay) reducer.push(text);
+    }
+    replay = undefined;
+  };
+  return {
+    push(text): void {
+      // The choice is made at a fixed place in the input, however that is chunked.
+      const start = replay ? startOf(text, REPLAYED_CHARS - chars) : text;
+      chars += start.length;
+      replay?.push(start);
+      reducer.push(start);
+      if (start.length === text.length) return;
+      settle();
+      reducer.push(text.slice(start.length));
+    },
+    finish(): Reduction {
+      settle();
+      return reducer.finish();
+    },
+  };
 }

@@ -1,0 +1,75 @@
+import type { ReduceOptions, Reducer, Reduction } from '../contract.ts';
+import { Profile } from './profile.ts';
+import { MOST_INDENTED, reductionOf } from './reduction.ts';
+import { bestTraitsOf, evidenceOf, sortedSpotsOf } from './survey.ts';
+import { nodeOf, Tree } from './tree.ts';
+
+/** A document is held in one string. This is a quarter of the longest that Node allows. */
+export const LONGEST_DOCUMENT = 2 ** 27;
+export const LEADING_MEMBERS = 200;
+export const TABLES_FULL = 'too varied to compare every JSON field';
+const TOO_LONG = `JSON over ${LONGEST_DOCUMENT} chars read as text`;
+
+/** Holds the input until it ends, and hands it to `otherwise` if it is not one JSON value or is too long to hold. */
+export class DocumentReducer implements Reducer {
+  readonly #options: ReduceOptions;
+  readonly #otherwise: (start: string) => Reducer;
+  readonly #held: string[] = [];
+  #chars = 0;
+  #successor: Reducer | undefined;
+
+  constructor(options: ReduceOptions, otherwise: (start: string) => Reducer) {
+    this.#options = options;
+    this.#otherwise = otherwise;
+  }
+
+  push(text: string): void {
+    this.#chars += text.length;
+    this.#held.push(text);
+    if (this.#chars <= LONGEST_DOCUMENT) return;
+    this.#successor ??= this.#otherwise('');
+    for (const held of this.#held.splice(0)) this.#successor.push(held);
+  }
+
+  finish(): Reduction {
+    if (this.#successor) return withLimit(this.#successor.finish(), TOO_LONG);
+    const text = this.#held.splice(0).join('');
+    const reduction = reduceDocument(text, this.#options);
+    if (reduction) return reduction;
+    const successor = this.#otherwise(text);
+    successor.push(text);
+    return successor.finish();
+  }
+}
+
+function reduceDocument(text: string, options: ReduceOptions): Reduction | undefined {
+  const patterns = options.keep.length + options.drop.length > 0 ? options : undefined;
+  const profile = new Profile(options, patterns);
+  if (!profile.read(text, 0)) return undefined;
+
+  const { values, dropped, largeEnds } = profile;
+  const tablesFilled = profile.isFull ? [TABLES_FULL] : [];
+  const traits = bestTraitsOf(profile);
+  const leading = text.length <= MOST_INDENTED * options.largestBudget ? values : LEADING_MEMBERS;
+  const tree = new Tree({ spots: sortedSpotsOf(traits), leading, largeEnds, patterns, checkTime: options.checkTime });
+  const root = nodeOf({ text, base: 0, space: '' }, profile.root);
+  const evidence = evidenceOf(traits, tree, root);
+  return reductionOf(
+    { ...evidence, tree, root, leads: [], values, dropped, tablesFilled, relatedTo: () => [] },
+    options,
+  );
+}
+
+function withLimit(reduction: Reduction, limit: string): Reduction {
+  return {
+    family: reduction.family,
+    headline: (room) => reduction.headline(room),
+    fit({ budget, header }) {
+      const fitted = reduction.fit({
+        budget,
+        header: (account, room) => header({ ...account, notes: [limit, ...account.notes] }, room),
+      });
+      return { ...fitted, tablesFilled: [limit, ...(fitted.tablesFilled ?? [])] };
+    },
+  };
+}

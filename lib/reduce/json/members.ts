@@ -1,0 +1,104 @@
+import { isStatusLike } from './keys.ts';
+import { isScalar, type Node, sizeOf, type Tree, textOf } from './tree.ts';
+import { WEIGHTS } from './weights.ts';
+
+const LONG_CHARS = 100;
+const LONGEST_NAME = 200;
+const FEW_ITEMS = 12;
+const NAMED_ITEMS = 50;
+/** Up to this size a container costs hardly more whole than its marker does. */
+const TINY_CHARS = 60;
+const SHORT_ARRAY = { items: 30, chars: 900 } as const;
+
+/** A node and its ancestors, from the root down. */
+export function pathTo(node: Node): Node[] {
+  const path: Node[] = [];
+  for (let next: Node | undefined = node; next; next = next.parent) path.push(next);
+  return path.reverse();
+}
+
+/** The record that a value belongs to: the nearest item around it or, outside any list, its own container. */
+export function recordOf(node: Node): Node {
+  const path = pathTo(node);
+  const record = path.findLast(
+    (outer) => outer.isItem && !isScalar(outer) && !(outer.field.inError && outer.parent?.parent?.isItem),
+  );
+  return record ?? (node.isItem || !isScalar(node) ? node : (node.parent ?? node));
+}
+
+/** The values that tell a record from its siblings, each after the containers on the way to it. */
+export function namesOf(tree: Tree, record: Node, most: number): Node[] {
+  const members = tree.membersOf(record);
+  const inner = members.filter(({ kind }) => kind === 'object').flatMap((member) => tree.membersOf(member));
+  const canName = (node: Node): boolean =>
+    isScalar(node) && sizeOf(node) <= LONGEST_NAME && !isBlank(node) && !isConstant(node);
+  const withRole = (nodes: readonly Node[], role: string): Node[] =>
+    nodes.filter((node) => node.field.role === role && canName(node));
+  const own = [...withRole(members, 'name'), ...withRole(members, 'id')];
+  const names = own.length > 0 || record.key !== '' ? own : [...withRole(inner, 'name'), ...withRole(inner, 'id')];
+  if (names.length === 0 && record.key === '') names.push(...members.filter(canName).slice(0, 1));
+  return names.slice(0, most).flatMap((name) => (name.parent === record ? name : [name.parent as Node, name]));
+}
+
+/** The members that say what happened to an object: its first message and its first status. */
+export function verdictsOf(tree: Tree, object: Node): Node[] {
+  const said = tree.membersOf(object).filter((member) => member.key !== '' && isScalar(member) && !isBlank(member));
+  const message = said.find(({ field }) => field.role === 'message');
+  return [message, said.find(({ field }) => isStatusLike(field.role))].filter((member) => member !== undefined);
+}
+
+/** Whether a container is shown all at once or not at all. */
+export function comesWhole(tree: Tree, node: Node, budget: number): boolean {
+  if (isScalar(node) || node.kind === 'lines') return false;
+  if (sizeOf(node) <= TINY_CHARS) return true;
+  if (node.kind !== 'array') return false;
+  const { count, members } = tree.contentsOf(node);
+  if (count > SHORT_ARRAY.items || !members.every(isScalar)) return false;
+  return members.reduce((chars, member) => chars + sizeOf(member), 0) <= Math.min(SHORT_ARRAY.chars, budget / 4);
+}
+
+/** The share of its container's interest that a member gets. The container has `count` members. */
+export function shareOf(node: Node, count: number): number {
+  if (node.isItem) return isScalar(node) ? shareOfScalarItem(node, count) : shareOfRecord(node, count);
+  return shareOfValue(node) / (1 + node.index / 100);
+}
+
+function shareOfRecord({ index, key }: Node, count: number): number {
+  const { leading, last, few, named } = WEIGHTS.item;
+  // The keys of a map say more than the places of an array, so more of them count as few.
+  if (count <= (key === '' ? FEW_ITEMS : 2 * FEW_ITEMS)) return (count === 1 ? 1 : few) / (1 + index / 3);
+  return leading[index] ?? (index === count - 1 ? last : count <= NAMED_ITEMS ? named : 0);
+}
+
+function shareOfScalarItem({ index, kind, key }: Node, count: number): number {
+  const { last, few } = WEIGHTS.item;
+  const halvedAt = key !== '' && count <= 2 * NAMED_ITEMS ? 30 : kind === 'string' ? 3 : 1;
+  return Math.max(few / (1 + index / halvedAt), index === count - 1 ? last : 0);
+}
+
+function shareOfValue(node: Node): number {
+  const { plain, long, link, blank, constant } = WEIGHTS.member;
+  const { role } = node.field;
+  const isTelling = role !== 'plain' && role !== 'time';
+  if (isBlank(node)) return isTelling ? plain * blank * 2 : blank;
+  if (!isScalar(node)) return 1;
+  if (isConstant(node)) return constant;
+  if (isTelling) return 1;
+  if (node.field.count > 1 && node.source.text.startsWith('"http', node.start)) return link;
+  return sizeOf(node) > LONG_CHARS ? long : plain;
+}
+
+function isBlank(node: Node): boolean {
+  return sizeOf(node) <= 4 && /^(?:null|""|\[\s*\]|\{\s*\})$/.test(textOf(node));
+}
+
+/** How many values of the node's field are like it. */
+export function countLike({ field, source, start, end }: Node): number {
+  return field.tally.entryOf(source.text, start, end)?.count ?? 1;
+}
+
+/** Phrases that differ in a number are counted as one, so only words are known to be the same. */
+function isConstant(node: Node): boolean {
+  const { count } = node.field;
+  return count > 3 && countLike(node) > 0.9 * count && !/\d.* | .*\d/.test(textOf(node).slice(0, LONG_CHARS));
+}

@@ -1,0 +1,105 @@
+import { counted } from '../../base/text.ts';
+import { choose } from '../../budget/choose.ts';
+import type { Account, Fitted, Frame, ReduceOptions, Reduction } from '../contract.ts';
+import { namesOf, recordOf } from './members.ts';
+import { leadOf, Outline } from './outline.ts';
+import { Selection } from './select.ts';
+import type { Survey } from './survey.ts';
+import { isScalar, type Node, sizeOf, textOf } from './tree.ts';
+import { HEADER_OVERHEAD, keptRanges, write } from './write.ts';
+
+/** The header may always take enough for the way to restore, and with less than the ref's room it stands alone. */
+const HEADER = { share: 0.2, usual: 80, least: 34 } as const;
+const STRING = { share: 1 / 6, least: 40 } as const;
+/** Indentation seldom makes a document more than this many times its compact size. */
+export const MOST_INDENTED = 6;
+
+export function reductionOf(survey: Survey, options: ReduceOptions): Reduction {
+  return {
+    family: 'json',
+    fit: (frame) => fitWhole(survey, frame) ?? fitBest(survey, options, frame) ?? fitHeader(survey, frame),
+    headline: (room) => headlineOf(survey, options, room),
+  };
+}
+
+/** A document that fits once its white space is gone loses nothing else. */
+function fitWhole(survey: Survey, frame: Frame): Fitted | undefined {
+  const { tree, root } = survey;
+  if (root.kind === 'lines' || sizeOf(root) > MOST_INDENTED * frame.budget) return undefined;
+  const outline = new Outline(tree, Number.POSITIVE_INFINITY, []);
+  const room = frame.budget - outline.show(tree.wholeOf(root), 'structure') - HEADER_OVERHEAD - 1;
+  if (room < HEADER.usual || outline.shown.size < survey.values) return undefined;
+  return fittedOf(survey, outline, 0, frame, room);
+}
+
+function fitBest(survey: Survey, options: ReduceOptions, frame: Frame): Fitted | undefined {
+  const { budget } = frame;
+  const stringChars = Math.min(options.maxLineChars, Math.max(STRING.least, Math.floor(budget * STRING.share)));
+  const outline = new Outline(survey.tree, stringChars, options.keep);
+  const room = budget - outline.show([survey.root], 'structure') - HEADER_OVERHEAD - 1;
+  if (room < HEADER.least) return undefined;
+
+  // The header's counts depend on what is chosen, so it is reserved at its widest.
+  const widest = accountOf(survey, totalOf(survey), survey.failureCount);
+  const reserved = headerOf(frame, widest, Math.min(room, Math.max(HEADER.usual, budget * HEADER.share))).length;
+  const selection = new Selection(survey, outline, options, { budget, stringChars });
+  const left = choose(selection.start(), room - reserved, selection);
+  return fittedOf(survey, outline, survey.failureCount - selection.failuresShown.size, frame, reserved + left);
+}
+
+function fittedOf(survey: Survey, outline: Outline, failuresLeftOut: number, frame: Frame, headerRoom: number): Fitted {
+  const { tree, root, tablesFilled } = survey;
+  const kept = keptRanges(outline, root);
+  const count = root.kind === 'lines' ? kept.reduce((sum, { from, to }) => sum + to - from + 1, 0) : outline.shown.size;
+  const header = headerOf(frame, accountOf(survey, count, failuresLeftOut), headerRoom);
+  return { text: write(tree, outline, root, header), kept, failuresLeftOut, tablesFilled };
+}
+
+/** The header as a JSON string. The only JSON of one character is a digit. */
+function fitHeader(survey: Survey, frame: Frame): Fitted {
+  const { failureCount, tablesFilled } = survey;
+  const header = headerOf(frame, accountOf(survey, 0, failureCount), frame.budget - 3);
+  const text = frame.budget === 1 ? '0' : `"${header}"\n`.slice(0, frame.budget);
+  return { text, kept: [], failuresLeftOut: failureCount, tablesFilled };
+}
+
+function totalOf({ tree, root, values }: Survey): number {
+  return root.kind === 'lines' ? tree.contentsOf(root).count : values;
+}
+
+function accountOf(survey: Survey, kept: number, failuresLeftOut: number): Account {
+  const isLines = survey.root.kind === 'lines';
+  const noun = isLines ? 'line' : 'value';
+  const notes = [...survey.tablesFilled];
+  if (survey.dropped > 0) notes.unshift(`${counted(survey.dropped, noun)} dropped`);
+  if (failuresLeftOut > 0) notes.unshift(counted(failuresLeftOut, 'more failure'));
+  if (isScalar(survey.root)) return { kept: `a value of ${sizeOf(survey.root)} chars`, notes, selectors: 'bytes' };
+  return { kept: `kept ${kept} of ${counted(totalOf(survey), noun)}`, notes, selectors: isLines ? 'lines' : 'pointer' };
+}
+
+/** The header as it is written inside a JSON string, within `room`. */
+function headerOf(frame: Frame, account: Account, room: number): string {
+  const header = frame.header(account, room);
+  const escaped = JSON.stringify(header).slice(1, -1);
+  return escaped.length <= room || header === '' ? escaped : headerOf(frame, account, header.length - 1);
+}
+
+/** The members that name the first failure or, with none, the totals. */
+function headlineOf(survey: Survey, options: ReduceOptions, room: number): string {
+  const { tree, clues, failures } = survey;
+  const failure = clues.find(({ trait }) => trait.reason === 'failure')?.node;
+  const record = failure && recordOf(failure);
+  const nodes = record
+    ? [...namesOf(tree, record, 1), ...(failures.get(record) ?? [])]
+    : clues.filter(({ trait }) => trait.reason === 'paging').map(({ node }) => node);
+  const outline = new Outline(tree, Math.min(options.maxLineChars, room / 2), []);
+  const written = (node: Node): string =>
+    leadOf(node) + (node.kind === 'string' ? `"${outline.partsOf(node).join('')}"` : textOf(node));
+
+  let line = '';
+  for (const member of new Set(nodes.filter(isScalar).map(written))) {
+    const longer = line === '' ? member : `${line},${member}`;
+    if (longer.length <= room) line = longer;
+  }
+  return line;
+}

@@ -1,0 +1,117 @@
+import { LimitReached, type ReduceOptions } from '../contract.ts';
+
+export const QUOTE = 0x22;
+export const OPEN_ARRAY = 0x5b;
+export const OPEN_OBJECT = 0x7b;
+const BACKSLASH = 0x5c;
+const COMMA = 0x2c;
+const COLON = 0x3a;
+/** Each closing bracket is this far from its opening one. */
+const TO_CLOSE = 2;
+
+const ESCAPE = /["\\/bfnrt]|u[\da-fA-F]{4}/y;
+const BARE_SCALAR = /-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?|true|false|null/y;
+const VALUES_PER_TIME_CHECK = 1 << 16;
+
+/** What a scan returns for text that is not JSON. */
+export const INVALID = -1;
+
+/** Hears of each value in source order. The key spans its quotes; in an array, `keyStart` is `keyEnd` is the index. */
+export interface Visitor {
+  open(keyStart: number, keyEnd: number, start: number): void;
+  close(start: number, end: number, members: number): void;
+  scalar(keyStart: number, keyEnd: number, start: number, end: number): void;
+}
+
+export function skipSpace(text: string, from: number): number {
+  let at = from;
+  while (at < text.length) {
+    const unit = text.charCodeAt(at);
+    if (unit !== 0x20 && unit !== 0x0a && unit !== 0x0d && unit !== 0x09) break;
+    at += 1;
+  }
+  return at;
+}
+
+export function scalarEnd(text: string, start: number): number {
+  if (text.charCodeAt(start) !== QUOTE) return matchEnd(BARE_SCALAR, text, start);
+  for (let at = start + 1; at < text.length; ) {
+    const unit = text.charCodeAt(at++);
+    if (unit === QUOTE) return at;
+    if (unit === BACKSLASH) at = matchEnd(ESCAPE, text, at);
+    if (unit < 0x20 || at === INVALID) break;
+  }
+  return INVALID;
+}
+
+function matchEnd(pattern: RegExp, text: string, start: number): number {
+  pattern.lastIndex = start;
+  return pattern.test(text) ? pattern.lastIndex : INVALID;
+}
+
+/** The end of a value in text that is known to be JSON. */
+export function valueEnd(text: string, start: number): number {
+  const first = text.charCodeAt(start);
+  if (first !== OPEN_ARRAY && first !== OPEN_OBJECT) return scalarEnd(text, start);
+  let at = start + 1;
+  for (let depth = 1; depth > 0; at += 1) {
+    const unit = text.charCodeAt(at);
+    if (unit === QUOTE) at = scalarEnd(text, at) - 1;
+    else if (unit === OPEN_ARRAY || unit === OPEN_OBJECT) depth += 1;
+    else if (unit === OPEN_ARRAY + TO_CLOSE || unit === OPEN_OBJECT + TO_CLOSE) depth -= 1;
+  }
+  return at;
+}
+
+/**
+ * Whether the text is one JSON value. Unlike `JSON.parse` it builds nothing and tells where each value is written, so
+ * numbers keep their digits. It does not recurse.
+ */
+export function walk(text: string, visitor: Visitor, limits: Pick<ReduceOptions, 'maxDepth' | 'checkTime'>): boolean {
+  const outer: number[] = [];
+  let container = -1;
+  let bracket = 0;
+  let members = 0;
+  let at = skipSpace(text, 0);
+  for (let values = 1; ; values += 1) {
+    if (values % VALUES_PER_TIME_CHECK === 0) limits.checkTime();
+    let keyStart = members;
+    let keyEnd = members;
+    if (bracket === OPEN_OBJECT) {
+      keyStart = at;
+      keyEnd = text.charCodeAt(at) === QUOTE ? scalarEnd(text, at) : INVALID;
+      if (keyEnd === INVALID) return false;
+      at = skipSpace(text, keyEnd);
+      if (text.charCodeAt(at) !== COLON) return false;
+      at = skipSpace(text, at + 1);
+    }
+
+    members += 1;
+    const first = text.charCodeAt(at);
+    if (first === OPEN_ARRAY || first === OPEN_OBJECT) {
+      if (outer.push(container, members) > 2 * limits.maxDepth) throw new LimitReached('maxDepth');
+      visitor.open(keyStart, keyEnd, at);
+      container = at;
+      bracket = first;
+      members = 0;
+      at = skipSpace(text, at + 1);
+      if (text.charCodeAt(at) !== bracket + TO_CLOSE) continue;
+    } else {
+      const end = scalarEnd(text, at);
+      if (end === INVALID) return false;
+      visitor.scalar(keyStart, keyEnd, at, end);
+      at = skipSpace(text, end);
+    }
+
+    while (container >= 0 && text.charCodeAt(at) === bracket + TO_CLOSE) {
+      visitor.close(container, at + 1, members);
+      members = outer.pop() as number;
+      container = outer.pop() as number;
+      bracket = container < 0 ? 0 : text.charCodeAt(container);
+      at = skipSpace(text, at + 1);
+    }
+    if (container < 0) return at === text.length;
+    if (text.charCodeAt(at) !== COMMA) return false;
+    at = skipSpace(text, at + 1);
+  }
+}

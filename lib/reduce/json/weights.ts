@@ -1,0 +1,40 @@
+/** How surely a value reports a failure. */
+export const GRADE = { failure: 1, tally: 0.7, trouble: 0.5, none: 0 } as const;
+
+/** Every number that decides what is kept of JSON. Pieces are kept from the worthiest down to `floor`. */
+export const WEIGHTS = {
+  floor: 0.03,
+
+  /** The first value of each trait. */
+  clue: {
+    keep: 10,
+    paging: 1.05,
+    failure: 1,
+    rareStatus: 0.8,
+    tally: 0.7,
+    rareMessage: 0.62,
+    rareValue: 0.58,
+    trouble: 0.55,
+    outlier: 0.56,
+    rareKey: 0.5,
+    rareShape: 0.36,
+    commonStatus: 0.2,
+    commonTrouble: 0.15,
+  },
+  /** What the second value of a trait keeps of the first's worth, and how fast later ones fall. */
+  repeat: { failure: 0.7, other: 0.55, failureFall: 0.04, otherFall: 0.45 },
+  /** How fast a field's traits fall with each that is shown, so that every field gets a turn. */
+  fieldFall: { failure: 0.02, other: 0.15 },
+
+  /** Interest is what a container's members start from. */
+  interest: { root: 0.68, ownRecord: 0.6, outerRecord: 0.22, perLevel: 0.85 },
+  /** The share of its container's interest that a member gets. */
+  member: { plain: 0.8, long: 0.6, link: 0.35, blank: 0.45, constant: 0.4 },
+  /** The same for the items of a long list, of a short one, and for those only named. */
+  item: { leading: [0.5, 0.16, 0.08], last: 0.1, few: 0.7, named: 0.065 },
+  /** What each doubling of a folded string keeps of its worth. */
+  growth: { telling: 0.7, plain: 0.35 },
+
+  /** JSON Lines: plain text, the outer lines, and those around a failure. Each further one gets `fade` of the one before. */
+  line: { text: 0.6, head: 0.3, tail: 0.5, fade: 0.45, related: 0.85, routineRelated: 0.35, relatedFade: 0.92 },
+} as const;
