@@ -1,9 +1,9 @@
-import { canonicalize } from 'json-canonicalize';
 import { toBytes } from '../base/bytes.ts';
 import type { Clock } from '../base/clock.ts';
 import { CompressorError } from '../base/errors.ts';
 import { hashOf } from '../base/hash.ts';
 import type { PackSettings } from '../options/pack.ts';
+import { canonicalJson } from './canonical.ts';
 import { parseDocument } from './document.ts';
 import { FOLDINGS, Layout } from './layout.ts';
 import { budgetTooSmall, exceededLimits, startTimer, timeIsUp } from './limits.ts';
@@ -54,7 +54,7 @@ export class Packing {
     const start = clock();
     const document = parseDocument(input);
     const calls = outlineOf(document);
-    const canonical = toBytes(canonicalize(document));
+    const canonical = toBytes(canonicalJson(document));
     const exceeded = exceededLimits(calls, canonical.length, settings);
     this.#settings = settings;
     this.#clock = clock;
