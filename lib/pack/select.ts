@@ -10,8 +10,10 @@ export type Excerpter = (text: string) => { within(room: number): string };
 
 /** With less than this each, a few sections get a useful excerpt rather than all a useless one. */
 const USEFUL_SHARE = 240;
-/** No line of text with a marker on each side is shorter. */
-const LEAST_EXCERPT = 24;
+/** Less would hold two gap markers and hardly a word. */
+const LEAST_EXCERPT = 40;
+/** Reading a text is the costly part, so a scrap of room that suits none is not offered to thousands of them. */
+const MOST_MISSES = 20;
 
 const hasOwnWayBack = (part: Part): boolean => part.sourceHash !== undefined || part.pointer !== undefined;
 const isEvidence = ({ part: { section } }: Piece): boolean => section.kind === 'evidence' && section.text !== undefined;
@@ -45,9 +47,13 @@ function keepWithExcerpts(layout: Layout, rivals: readonly Piece[], budget: numb
     const evidence = tier.filter(isEvidence).filter(isLeftOut);
     if (evidence.length > 0) waiting.push(evidence);
   }
+  let misses = 0;
   for (const tier of waiting) {
     keepWhole(layout, tier, budget);
-    shareRoom(layout, tier.filter(isLeftOut), budget, excerpter);
+    for (const [piece, share] of sharesOf(layout, tier.filter(isLeftOut), budget)) {
+      if (misses >= MOST_MISSES) break;
+      if (!showExcerpt(layout, piece, share, excerpter)) misses += 1;
+    }
   }
 }
 
@@ -74,30 +80,36 @@ function tiersOf(pieces: readonly Piece[]): Piece[][] {
   return tiers;
 }
 
-/** Gives each piece an equal share of the room. What one does not use goes to those after it. */
-function shareRoom(layout: Layout, pieces: readonly Piece[], budget: number, excerpter: Excerpter): void {
+const blockOf = (piece: Piece, excerpt: string): string =>
+  excerptBlock(piece.part, piece.wayBack, excerpt.replace(/\n$/, ''));
+
+/** What an excerpt costs before its first line. */
+const frameCostOf = (layout: Layout, piece: Piece): number => layout.costOf(piece, blockOf(piece, '')) - 1;
+
+/** Offers each piece an equal share of the room that is left at its turn, if that is enough for an excerpt. */
+function* sharesOf(layout: Layout, pieces: readonly Piece[], budget: number): Generator<[Piece, number]> {
   for (const [index, piece] of pieces.entries()) {
     const room = budget - layout.chars;
     const share = Math.max(Math.floor(room / (pieces.length - index)), Math.min(room, USEFUL_SHARE));
-    const block = excerptWithin(layout, piece, share, excerpter);
-    if (block) layout.show(piece, block);
+    if (share - frameCostOf(layout, piece) >= LEAST_EXCERPT) yield [piece, share];
   }
 }
 
-function excerptWithin(layout: Layout, piece: Piece, share: number, excerpter: Excerpter): string | undefined {
-  const blockOf = (excerpt: string): string => excerptBlock(piece.part, piece.wayBack, excerpt.replace(/\n$/, ''));
-  const frame = layout.costOf(piece, blockOf('')) - 1;
-  if (share - frame < LEAST_EXCERPT) return undefined;
-
+/** Returns whether any line of the piece fits its share. */
+function showExcerpt(layout: Layout, piece: Piece, share: number, excerpter: Excerpter): boolean {
   const excerpts = excerpter(piece.part.section.text ?? '');
+  const frame = frameCostOf(layout, piece);
   for (let room = share - frame; room >= LEAST_EXCERPT; ) {
     const excerpt = excerpts.within(room);
     if (excerpt === '') break;
-    const block = blockOf(excerpt);
+    const block = blockOf(piece, excerpt);
     const cost = layout.costOf(piece, block);
-    if (cost <= share) return block;
+    if (cost <= share) {
+      layout.show(piece, block);
+      return true;
+    }
     // Escapes or a longer fence made it grow, so ask for less in proportion.
     room = Math.floor((Math.min(room, excerpt.length) * (share - frame)) / (cost - frame));
   }
-  return undefined;
+  return false;
 }
