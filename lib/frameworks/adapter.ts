@@ -1,0 +1,127 @@
+import { bytesToHex } from '@noble/hashes/utils.js';
+import { toBytes } from '../base/bytes.ts';
+import { isCompressorError } from '../base/errors.ts';
+import { restorePage, restoreSignature } from '../engine/restore-tool.ts';
+import { callback, checkUpFront, shortenOptions, storeOption } from '../library/options.ts';
+import { wholeNumber } from '../options/option.ts';
+import { checkOptions } from '../options/read.ts';
+import { type ArgumentsSchema, argumentsSchema, messageForModel } from '../options/tool-arguments.ts';
+import type { Store } from '../store/contract.ts';
+import { memoryStore } from '../store/memory.ts';
+import { type Answer, answerFor, type FormContext, RESTORE_TOOL } from './forms.ts';
+import { type MapMessage, readHistory, type ToolText } from './history.ts';
+import { type Form, fitHistory, RESULT_SHARE } from './history-budget.ts';
+import { Originals } from './originals.ts';
+import { Recent } from './recent.ts';
+import type { AdapterOptions } from './types.ts';
+
+const MAX_PROTECTED_CHARS = 100_000;
+const LARGEST_PAGE_CHARS = 100_000;
+/** Some thousands of answers. One that is forgotten is made again, the same unless the store has since failed. */
+const REMEMBERED_CHARS = 2 ** 24;
+const ENTRY_CHARS = 256;
+
+/** What the adapters share. Each adds only the shape of its framework's messages and tools. */
+export interface Adapter {
+  readonly store: Store;
+  /** The history to send in place of this one. Never rejects. */
+  rewrite<Message>(messages: readonly Message[], mapMessage: MapMessage<Message>): Promise<Message[]>;
+  readonly restoreTool: {
+    readonly name: string;
+    readonly description: string;
+    readonly schema: ArgumentsSchema;
+    /** Never rejects: some frameworks hide the message of a tool's error from the model. */
+    run(args: unknown): Promise<string>;
+  };
+  report(error: unknown): void;
+}
+
+export function createAdapter(stated: AdapterOptions): Adapter {
+  const table = {
+    ...shortenOptions,
+    store: storeOption,
+    historyBudgetChars: wholeNumber(1, undefined, 'Hard cap on all tool results of a conversation'),
+    onError: callback<(error: Error) => void>(),
+  };
+  const { store = memoryStore(), historyBudgetChars, onError, ...given } = checkOptions(table, stated);
+  const ceilingChars = historyBudgetChars && Math.ceil(historyBudgetChars * RESULT_SHARE);
+  const maxProtectedChars = Math.min(given.maxProtectedChars ?? MAX_PROTECTED_CHARS, ceilingChars ?? Infinity);
+  const options = checkUpFront({ ...given, maxProtectedChars });
+  const originals = new Originals(store, options.secrets);
+  const answers = new Recent<Answer>(REMEMBERED_CHARS);
+  const context: FormContext = { options, ceilingChars, store, report };
+
+  function report(error: unknown): void {
+    // A listener that throws, at once or later, must not break the loop either.
+    const tell = async (): Promise<void> => onError?.(error instanceof Error ? error : new Error(String(error)));
+    tell().catch(() => {});
+  }
+
+  async function firstAnswerEver(key: string, result: ToolText, form: Form): Promise<Answer> {
+    const made = await answerFor(result, form, context).catch((error): Answer => {
+      report(error);
+      return {};
+    });
+    // Another request with the same history may have got there in the meantime.
+    const answer = answers.get(key) ?? made;
+    answers.set(key, answer, ENTRY_CHARS + (answer.text?.length ?? 0));
+    return answer;
+  }
+
+  async function textsToSend(texts: readonly ToolText[]): Promise<string[]> {
+    const sentBefore = new Map<string, string>();
+    const results = texts.map((result) => {
+      let identity: string | undefined;
+      const textAs = async (form: Form): Promise<string> => {
+        identity ??= await identityOf(result);
+        const key = `${form} ${identity}`;
+        const remembered = answers.get(key);
+        const { text = result.text, ref } = remembered ?? (await firstAnswerEver(key, result, form));
+        if (ref) originals.hold(ref, result.text);
+        if (ref && remembered) sentBefore.set(ref, result.text);
+        return text;
+      };
+      return { step: result.step, textAs };
+    });
+    const sent = await fitHistory(results, historyBudgetChars ?? Number.POSITIVE_INFINITY);
+    try {
+      for (const [ref, text] of sentBefore) await originals.renew(ref, text);
+    } catch (error) {
+      // The texts must stay as they were sent. The next step tries the store again.
+      report(error);
+    }
+    return sent;
+  }
+
+  return {
+    store,
+    report,
+    async rewrite(messages, mapMessage) {
+      try {
+        const history = readHistory(messages, mapMessage, report);
+        return history.replace(await textsToSend(history.texts));
+      } catch (error) {
+        report(error);
+        return [...messages];
+      }
+    },
+    restoreTool: {
+      name: RESTORE_TOOL,
+      description: restoreSignature.description,
+      schema: argumentsSchema(restoreSignature),
+      run: (args) =>
+        restorePage(originals, args, RESTORE_TOOL, Math.min(LARGEST_PAGE_CHARS, ceilingChars ?? Infinity)).catch(
+          (error) => {
+            if (!isCompressorError(error) || error.code === 'STORE_UNAVAILABLE') report(error);
+            return `[trc: cannot restore: ${isCompressorError(error) ? messageForModel(error) : 'the store failed'}]`;
+          },
+        ),
+    },
+  };
+}
+
+/** Call ids repeat between conversations, so the content is part of it. Native hashing, as this runs on every step. */
+async function identityOf({ callId, tool, command, exitCode, failed, text }: ToolText): Promise<string> {
+  const bytes = toBytes(JSON.stringify([callId, tool, command, exitCode, failed]) + text);
+  return bytesToHex(new Uint8Array(await crypto.subtle.digest('SHA-256', bytes)));
+}

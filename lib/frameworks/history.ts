@@ -1,0 +1,99 @@
+import { CompressorError } from '../base/errors.ts';
+
+/** One text in a tool's result. */
+export interface ResultText {
+  readonly callId: string;
+  /** Absent where the framework names the tool only in the call. */
+  readonly tool?: string | undefined;
+  readonly text: string;
+  readonly failed?: boolean | undefined;
+  readonly exitCode?: number | undefined;
+}
+
+/** A text with what its call adds. */
+export interface ToolText extends ResultText {
+  readonly command: string | undefined;
+  /** The results of calls that the model made together share a step. Later steps have higher numbers. */
+  readonly step: number;
+}
+
+/** What an adapter tells the core as it goes through a message. */
+export interface Visitor {
+  /** `input` is the call's arguments, as an object or as JSON text. */
+  call(callId: string, tool: string, input: unknown): void;
+  /** Returns the text to send in place of this one. */
+  text(result: ResultText): string;
+}
+
+/** Copies a message with each result text replaced, in the same order every time. It never changes the message. */
+export type MapMessage<Message> = (message: Message, visitor: Visitor) => Message;
+
+const COMMAND_KEYS = ['command', 'cmd', 'commands'];
+
+/**
+ * Finds the result texts of a history, and gives the way to put others in their place. A message that cannot be read
+ * goes through alone, so that it cannot change what was sent for the others.
+ */
+export function readHistory<Message>(
+  messages: readonly Message[],
+  mapMessage: MapMessage<Message>,
+  report: (error: unknown) => void,
+): { readonly texts: readonly ToolText[]; replace(sent: readonly string[]): Message[] } {
+  const texts: ToolText[] = [];
+  const calls = new Map<string, { tool: string; input: unknown }>();
+  let step = 0;
+  const reader: Visitor = {
+    call(callId, tool, input) {
+      calls.set(callId, { tool, input });
+      step += 1;
+    },
+    text(result) {
+      if (typeof result.text !== 'string') throw new CompressorError('BAD_DOCUMENT', 'a text part holds no string');
+      const call = calls.get(result.callId);
+      texts.push({ ...result, tool: result.tool ?? call?.tool, command: commandIn(call?.input), step });
+      return result.text;
+    },
+  };
+
+  const spans = messages.map((message) => {
+    const from = texts.length;
+    try {
+      mapMessage(message, reader);
+    } catch (error) {
+      report(error);
+      texts.length = from;
+    }
+    return { message, from, to: texts.length };
+  });
+
+  const replace = (sent: readonly string[]): Message[] =>
+    spans.map(({ message, from, to }) => {
+      const own = sent.slice(from, to);
+      if (own.every((text, index) => text === texts[from + index]?.text)) return message;
+      return mapMessage(message, { call: () => {}, text: (result) => own.shift() ?? result.text });
+    });
+  return { texts, replace };
+}
+
+/** The command line in a call's arguments, under the names that shell tools give it. */
+function commandIn(input: unknown): string | undefined {
+  const values = Object(typeof input === 'string' ? parsedOrNothing(input) : input);
+  const key = COMMAND_KEYS.find((name) => values[name] != null);
+  if (key === undefined) return undefined;
+  const words: unknown[] = [values[key], Array.isArray(values.args) ? values.args : []].flat();
+  if (!words.every((word) => typeof word === 'string')) return undefined;
+  if (key === 'commands') return words.join('\n');
+  return words.map((word, index) => (index === 0 ? word : quotedForShell(word))).join(' ');
+}
+
+function quotedForShell(word: string): string {
+  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}
+
+export function parsedOrNothing(json: string): unknown {
+  try {
+    return JSON.parse(json);
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,97 @@
+import { type Agent, type AgentInputItem, type CallModelInputFilter, tool } from '@openai/agents';
+import { CompressorError } from '../base/errors.ts';
+import { callback } from '../library/options.ts';
+import { checkOptions } from '../options/read.ts';
+import type { Store } from '../store/contract.ts';
+import { createAdapter } from './adapter.ts';
+import type { Visitor } from './history.ts';
+import type { AdapterOptions } from './types.ts';
+
+export type { AdapterOptions };
+
+// biome-ignore lint/suspicious/noExplicitAny: the SDK's own way to write "any agent"; its parameters are invariant.
+type AnyAgent = Agent<any, any>;
+type FunctionOutput = Extract<AgentInputItem, { type: 'function_call_result' }>['output'];
+
+export interface AgentsOptions extends AdapterOptions {
+  /** A run has room for one filter, so hand yours in here. It runs first, and sees the originals. */
+  readonly callModelInputFilter?: CallModelInputFilter | undefined;
+}
+
+/** An agent has one restore tool, so the runs that share an agent must share the store behind it. */
+const stores = new WeakMap<AnyAgent, Store>();
+
+/**
+ * Adds `restore_result` to the tools of an agent and of all that it can hand off to, and returns the option that
+ * shortens their tool results: `run(agent, input, attachCompressor(agent))`, or `new Runner(attachCompressor(agent))`.
+ */
+export function attachCompressor(
+  agent: AnyAgent,
+  options: AgentsOptions = {},
+): { readonly callModelInputFilter: CallModelInputFilter } {
+  if (!Array.isArray(agent?.tools))
+    throw new CompressorError('BAD_OPTION', 'agent must be an Agent', { option: 'agent' });
+  const { callModelInputFilter: ownFilter, ...rest } = { ...options };
+  checkOptions({ callModelInputFilter: callback() }, { callModelInputFilter: ownFilter });
+  const adapter = createAdapter({ ...rest, store: rest.store ?? stores.get(agent) });
+  const { name, description, schema, run } = adapter.restoreTool;
+
+  // A strict schema would make the model spell out every selector, so the tool checks its arguments itself.
+  const parameters = { ...schema, additionalProperties: true } as const;
+  const restoreTool = tool({ name, description, parameters, strict: false, execute: run });
+  for (const member of teamOf(agent)) {
+    member.tools = [...member.tools.filter((other) => other.name !== name), restoreTool];
+    stores.set(member, adapter.store);
+  }
+
+  return {
+    async callModelInputFilter(args) {
+      const modelData = ownFilter ? await ownFilter(args) : args.modelData;
+      if (args.agent.tools.some((other) => other.name === name)) {
+        return { ...modelData, input: await adapter.rewrite(modelData.input, mapItem) };
+      }
+      const message = `an agent has no ${name} tool, so its results are not shortened; attach the compressor to it`;
+      adapter.report(new CompressorError('BAD_OPTION', message, { option: 'agent' }));
+      return modelData;
+    },
+  };
+}
+
+function teamOf(agent: AnyAgent): Set<AnyAgent> {
+  const team = new Set([agent]);
+  for (const member of team) {
+    for (const handoff of member.handoffs) team.add('agent' in handoff ? handoff.agent : handoff);
+  }
+  return team;
+}
+
+function mapItem(item: AgentInputItem, visitor: Visitor): AgentInputItem {
+  switch (item.type) {
+    case 'function_call':
+      visitor.call(item.callId, item.name, item.arguments);
+      return item;
+    case 'shell_call':
+      visitor.call(item.callId, 'shell', item.action);
+      return item;
+    case 'function_call_result': {
+      const sent = (text: string): string => visitor.text({ callId: item.callId, tool: item.name, text });
+      return { ...item, output: mapOutput(item.output, sent) };
+    }
+    case 'shell_call_output': {
+      const output = item.output.map((ran) => {
+        const exitCode = ran.outcome.type === 'exit' ? (ran.outcome.exitCode ?? undefined) : undefined;
+        const sent = (text: string): string => visitor.text({ callId: item.callId, tool: 'shell', text, exitCode });
+        return { ...ran, stdout: sent(ran.stdout), stderr: sent(ran.stderr) };
+      });
+      return { ...item, output };
+    }
+    default:
+      return item;
+  }
+}
+
+function mapOutput(output: FunctionOutput, sent: (text: string) => string): FunctionOutput {
+  if (typeof output === 'string') return sent(output);
+  if (!Array.isArray(output)) return output.type === 'text' ? { ...output, text: sent(output.text) } : output;
+  return output.map((part) => (part.type === 'input_text' ? { ...part, text: sent(part.text) } : part));
+}

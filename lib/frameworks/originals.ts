@@ -1,0 +1,52 @@
+import { CompressorError, isCompressorError } from '../base/errors.ts';
+import { shortRef } from '../base/ref.ts';
+import { deposit } from '../engine/deposit.ts';
+import type { Shelf } from '../engine/restore.ts';
+import type { ShortenOptions } from '../library/types.ts';
+import type { Original, Store, Usage } from '../store/contract.ts';
+import { Recent } from './recent.ts';
+
+/** These strings are mostly the application's own, so holding them costs little while a conversation lasts. */
+const HELD_CHARS = 2 ** 25;
+
+/** A store that is refilled from the application's history, so that a ref works for as long as it is being sent. */
+export class Originals implements Shelf {
+  readonly #store: Store;
+  readonly #secrets: ShortenOptions['secrets'];
+  /** For a store too small for a whole history, which drops one original as it is given the next. */
+  readonly #held = new Recent<string>(HELD_CHARS);
+
+  constructor(store: Store, secrets: ShortenOptions['secrets']) {
+    this.#store = store;
+    this.#secrets = secrets;
+  }
+
+  /** Notes that `ref`, which is about to be sent, stands for `text`. */
+  hold(ref: string, text: string): void {
+    this.#held.set(shortRef(ref), text, text.length);
+  }
+
+  /** Renews an original, or stores it again if the store has lost it. */
+  async renew(ref: string, text: string): Promise<void> {
+    await (await this.#readOrRefill(ref, text)).close();
+  }
+
+  read(ref: string): Promise<Original> {
+    return this.#readOrRefill(ref, this.#held.get(shortRef(ref).toLowerCase()));
+  }
+
+  record(usage: Usage): Promise<void> {
+    return this.#store.record(usage);
+  }
+
+  async #readOrRefill(ref: string, text: string | undefined): Promise<Original> {
+    try {
+      return await this.#store.read(ref);
+    } catch (error) {
+      if (text === undefined || !isCompressorError(error) || error.code === 'STORE_UNAVAILABLE') throw error;
+      const recovery = await deposit(this.#store, text, this.#secrets);
+      if ('reason' in recovery) throw new CompressorError('STORE_UNAVAILABLE', recovery.reason);
+      return this.#store.read(ref);
+    }
+  }
+}

@@ -1,0 +1,12 @@
+export { CompressorError, type ErrorCode } from './base/errors.ts';
+export type { Finding } from './base/finding.ts';
+export type { CompressReport } from './engine/report.ts';
+export { type RawResult, toResult } from './engine/to-result.ts';
+export { compress } from './library/compress.ts';
+export { type Compressor, createCompressor } from './library/compressor.ts';
+export { pack } from './library/pack.ts';
+export type { CompressOptions, CompressorOptions, CountTokens, PackOptions } from './library/types.ts';
+export type { PackDocument, PackReport, Section, ToolResult } from './pack/types.ts';
+export type { RestoreReport, RestoreSelection } from './restore/contract.ts';
+export type { Store } from './store/contract.ts';
+export { memoryStore } from './store/memory.ts';

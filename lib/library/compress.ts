@@ -1,0 +1,17 @@
+import { compressText } from '../engine/compress-text.ts';
+import type { CompressReport } from '../engine/report.ts';
+import { hintOptions } from '../options/compress.ts';
+import { checkOptions } from '../options/read.ts';
+import { checkText, shortenOptions } from './options.ts';
+import { requestFor } from './request.ts';
+import type { CompressOptions } from './types.ts';
+
+/**
+ * Shortens raw output, and returns the report of `trc compress --json --no-store`. Nothing is kept, so the text says
+ * that the rest is not recoverable; `createCompressor` gives refs.
+ * @throws {CompressorError} `BAD_OPTION`, with the option's name
+ */
+export function compress(text: string, options: CompressOptions = {}): CompressReport {
+  const given = checkOptions({ ...shortenOptions, ...hintOptions }, options);
+  return compressText(text, requestFor(checkText(text, 'text'), given));
+}

@@ -1,0 +1,51 @@
+import * as v from 'valibot';
+import { CompressorError } from '../base/errors.ts';
+import { compilePattern } from '../base/pattern.ts';
+import type { LinePatterns } from '../engine/intake.ts';
+import { limitOptions, secretOptions, selectionOptions } from '../options/compress.ts';
+import { type Option, wholeNumber } from '../options/option.ts';
+import type { Store } from '../store/contract.ts';
+import { tokenCapOf } from './tokens.ts';
+import type { CountTokens, ShortenOptions } from './types.ts';
+
+/** An option that only code can give. */
+function codeOption<Value>(isValid: (value: unknown) => boolean, wanted: string): Option<Value, undefined> {
+  return { schema: v.custom<Value>(isValid), fallback: undefined, help: '', wanted, fromText: String };
+}
+
+export function callback<Value>(): Option<Value, undefined> {
+  return codeOption((value) => typeof value === 'function', 'a function');
+}
+
+export const storeOption = codeOption<Store>(
+  (value) => v.is(v.object({ begin: v.function(), read: v.function() }), value),
+  'a store, such as memoryStore()',
+);
+
+export const tokenOptions = {
+  budgetTokens: wholeNumber(1, undefined, 'Hard cap on the output, in tokens'),
+  countTokens: callback<CountTokens>(),
+};
+
+export const shortenOptions = { ...selectionOptions, ...tokenOptions, ...secretOptions, ...limitOptions };
+
+/** Throws for a bad pattern, naming the option as the library spells it. */
+export function patternsOf({ keep = [], drop = [] }: ShortenOptions): LinePatterns {
+  return {
+    keep: keep.map((source) => compilePattern(source, 'keep')),
+    drop: drop.map((source) => compilePattern(source, 'drop')),
+  };
+}
+
+/** Fails at set-up for what would otherwise fail at the first long output. */
+export function checkUpFront<Options extends ShortenOptions>(options: Options): Options {
+  patternsOf(options);
+  tokenCapOf(options);
+  return options;
+}
+
+/** Callers without types pass buffers and objects, which would otherwise be read as "[object Object]". */
+export function checkText(value: unknown, name: string): string {
+  if (typeof value === 'string') return value;
+  throw new CompressorError('BAD_OPTION', `${name} must be a string`, { option: name });
+}
