@@ -24,7 +24,7 @@ export type Settled<Table extends OptionTable> = {
   readonly [Key in keyof Table]: ValueOf<Table[Key]> | Table[Key]['fallback'];
 };
 
-const numberIn = (text: string): unknown => (/^-?\d+$/.test(text) ? Number(text) : text);
+const numberIn = (text: string): unknown => (/^-?\d{1,15}(?:\.\d+)?$/.test(text) ? Number(text) : text);
 
 export function wholeNumber<Fallback extends number | undefined>(
   least: number,
@@ -33,6 +33,11 @@ export function wholeNumber<Fallback extends number | undefined>(
 ): Option<number, Fallback> {
   const schema = v.pipe(v.number(), v.integer(), v.minValue(least), v.maxValue(Number.MAX_SAFE_INTEGER));
   return { schema, fallback, help, wanted: `a whole number, ${least} or more`, placeholder: 'N', fromText: numberIn };
+}
+
+export function positiveNumber(fallback: number, help: string): Option<number> {
+  const schema = v.pipe(v.number(), v.gtValue(0), v.maxValue(Number.MAX_SAFE_INTEGER));
+  return { schema, fallback, help, wanted: 'a number above 0', placeholder: 'N', fromText: numberIn };
 }
 
 export function choice<const Value extends string>(

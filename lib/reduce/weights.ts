@@ -10,15 +10,17 @@ export const WEIGHTS = {
   floor: { explained: 0.05, unexplained: 0.02, green: 0.2 },
 
   /** Factors for where in a CI job a line stands. */
-  phase: { cleanUp: 0.1, earlierStep: 0.45, farFromVerdict: 0.55, nearLines: 150 },
+  phase: { cleanUp: 0.1, earlierStep: 0.35, farFromVerdict: 0.55, nearLines: 150 },
 
   /** Factors for a whole failure. */
   block: {
-    untitled: 0.6,
+    later: 0.6,
+    untitled: 0.7,
+    loggedBesideNamed: 0.4,
     ofPassingTest: 0.3,
     inGreenRun: 0.75,
     echo: 0.75,
-    echoOfShown: 0.25,
+    echoOfShown: 0.7,
     exitStatus: 0.6,
     routineTrouble: 0.4,
     warningBesideFailures: 0.5,
@@ -42,7 +44,7 @@ export const WEIGHTS = {
     ownFrame: 0.45,
     perFrame: 0.6,
     body: 0.4,
-    source: 0.16,
+    source: 0.2,
     perBodyLine: 0.93,
     after: 0.3,
     before: 0.35,
@@ -69,5 +71,15 @@ export const WEIGHTS = {
     commonLine: 0.25,
   },
 
-  listing: { failure: 1, edge: 0.8, perEdgeLine: 0.8, heading: 0.6, odd: 0.7, facet: 0.75, rarity: 0.1, floor: 0.08 },
+  listing: {
+    failure: 1,
+    edge: 0.8,
+    perEdgeLine: 0.8,
+    heading: 0.6,
+    odd: 0.45,
+    underHeading: 0.25,
+    rareValue: 1.5,
+    facet: 0.75,
+    floor: 0.08,
+  },
 } as const;

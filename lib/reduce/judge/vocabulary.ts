@@ -25,7 +25,7 @@ export const MAY_ALARM = new RegExp(
 
 export const ERROR_LABEL = new RegExp(
   `(?:${ALONE}(?:${ERROR_WORDS})|${UNSPACED_ERROR_WORDS})(?: ?[[(]?[A-Za-z]{0,8}-?\\d{1,6}[\\])]?| ?[[(][\\w/-]{1,40}[\\])])?\\s?(?:[:：](?!:)|[\\]!])|` +
-    `^\\s*(?:error|fatal|panic)\\s|\\s\\serror\\s\\s|\\b(?:level|lvl|severity)"?[=:] ?"?(?:err|fatal|crit|panic)`,
+    `^ {0,4}(?:error|fatal|panic)\\s|\\s\\serror\\s\\s|\\b(?:level|lvl|severity)"?[=:] ?"?(?:err|fatal|crit|panic)`,
   'i',
 );
 export const ERROR_IN_CAPITALS = new RegExp(
@@ -55,7 +55,7 @@ export const PASSED =
 
 export const TROUBLE = new RegExp(
   `${ALONE}(?:errors?|fail(?:s|ed|ure|ing)?|fatal|exception|cannot|can.t|could(?: not|n.t)|unable to|denied|refused|` +
-    'rejected|declined|invalid|illegal|missing|undefined|unresolved|unexpected(?:ly)?|unsupported|unauthorized|' +
+    'rejected|declined|invalid|illegal|missing|undefined \\w+|unresolved|unexpected(?:ly)?|unsupported|unauthorized|' +
     'unhealthy|unhandled|unmet|uncaught|forbidden|timed out|conflicts?|mismatch(?:ed)?|killed|crash(?:ed)?|broken|' +
     'corrupt(?:ed)?|violat(?:es|ion|ed)|exceeded|deadlock|overflow|out of memory|abort(?:ed|ing)|wrong|vulnerabilit(?:y|ies)|' +
     'not (?:found|allowed|permitted|defined|supported|installed|recogni[sz]ed|match|exist)|no such|no space|unknown \\w+|' +
@@ -79,12 +79,12 @@ const COUNTED =
   'passed|passing|failed|failing|failures?|errors?|warnings?|problems?|issues?|offenses?|tests?|specs?|examples?|' +
   'assertions?|scenarios?|checks?|skipped|vulnerabilit(?:y|ies)';
 export const TOTALS = new RegExp(
-  `(?<![\\w.:/#-])\\d+'? (?:${COUNTED})\\b(?![/.]\\w)|(?:^\\W{0,4}|[,;] |\\] )(?:tests(?: run)?|pass(?:ed)?|fail(?:ed|ures)?|errors)[:= ] *\\d+(?:[,;.]|\\s*$)|` +
+  `(?<![\\w.:/#=-])\\d+'? (?:${COUNTED})\\b(?![/.=]\\w)|(?:^\\W{0,4}|[,;] |\\] )(?:tests(?: run)?|pass(?:ed)?|fail(?:ed|ures)?|errors)[:= ] *\\d+(?:[,;.]|\\s*$)|` +
     '\\bbuild (?:success(?:ful)?|succeeded|fail(?:ed|ure))\\b|(?<![\\w.])\\d+ (?:out )?of \\d+ [a-z]+ [a-z]',
   'i',
 );
 export const FAILING_TOTALS =
-  /(?<![\w.])[1-9]\d*'? (?:\w+ )?(?:fail|error|problem|offense)|\b(?:fail(?:ed|ures)?|errors)[:= ] *[1-9]|\bbuild fail/i;
+  /(?<![\w.=])[1-9]\d*'? (?:\w+ )?(?:fail|error|problem|offense)\w*(?![\w=]|: ?0)|\b(?:fail(?:ed|ures)?|errors)[:= ] *[1-9]|\bbuild fail/i;
 
 /** What was wanted and what came, or a changed line of a diff between the two. */
 export const VALUE =
@@ -101,7 +101,9 @@ export const LIBRARY_CODE =
   /node_modules|(?:site|dist)-packages|[( ]node:|<frozen |\/usr\/(?:lib|include|local\/(?:go|lib))|\/lib\/(?:python|ruby)|\/rustc\/|\/\.cargo\/|\/go\/(?:src|pkg)\/|\/gems\/|\/vendor\/|libsanitizer|libc[-_.]|\b_start\b|<anonymous>\)|\(native|Native Method|\.\.\. \d+ |\bat (?:async )?(?:java|javax|jdk|sun|kotlin|kotlinx|scala|junit|System|Microsoft|Xunit|NUnit|org\.(?:junit|apache|springframework|gradle|hibernate|mockito|testng|assertj|opentest4j|eclipse))\.|^\s*\d+: +<?(?:core|std|alloc|__rustc|rust_begin|fn\()/;
 /** Quoted source code behind a gutter, or the marks under it. */
 export const SOURCE = /^\s*(?:[>❯] ?)?\d*\s*[|│┃](?: |$)(?!.*\|\s*$)|^\s*[~^][~^ ]*$|^> {3}/;
-export const POINTED_SOURCE = /^\s*[>❯]|\| >>> |\^+ \w/;
+export const POINTED_SOURCE = /^\s*[>❯]|\| >>> |[-^]{2} \w|\^ \w/;
+/** Marks that point at the line above. */
+export const UNDERLINE = /^[\s|│]*(?:[~^]|[-+]{2})/;
 /** A record of a running program's log: it stands for itself, whatever came before. */
 export const LOG_ENTRY =
   /^\W{0,2}(?:\d{4}[-/]\d\d[-/]\d\d|\d\d:\d\d:\d\d|[A-Z][a-z]{2} +\d+,? \d|(?:INFO|DEBUG|TRACE)\b|(?:time|ts|level)"?[=:])/;

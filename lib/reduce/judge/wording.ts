@@ -30,7 +30,7 @@ function classOf(code: number): number {
 
 const mix = (hash: number, value: number): number => (Math.imul(hash ^ value, 0x01000193) + (hash >>> 15)) | 0;
 
-/** Splits at spaces and brackets. A part with a digit, an inner joiner or quotes on both sides is a variable. */
+/** Splits into parts. One with a digit, an inner joiner or quotes on both sides is a variable, and so is its `[index]`. */
 export function wordingOf(line: string): Wording {
   const words: number[] = [];
   let [pattern, fixedWords, lead] = [0, 0, 0];
@@ -57,7 +57,7 @@ export function wordingOf(line: string): Wording {
     }
     if (kind === JOINER) isJoined = part !== 0;
     else if (kind === QUOTE) quotes += 1;
-    else if (kind === BREAK) {
+    else if (kind === BREAK && !(isVariable && (code === 91 || code === 93))) {
       if (part !== 0 && !isVariable && quotes < 2) {
         pattern = mix(pattern, part);
         if (fixedWords++ === 0) lead = part;

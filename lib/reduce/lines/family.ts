@@ -1,5 +1,6 @@
 import type { Shape } from '../listing/shape.ts';
 import { WEIGHTS } from '../weights.ts';
+import type { Line } from './line.ts';
 import type { Survey } from './survey.ts';
 
 /** A command whose words say that it tests, builds, checks or installs. */
@@ -9,11 +10,16 @@ const ASKS_TO_SEE =
   /^\s*(?:sudo )?(?:[ef]?grep|rg|ag|find|fd|ls|tree|du|df|ps|man|git (?:log|status|grep|ls-files|branch|tag))\b|\s(?:--help|--dry-?run|--list|--collect-only|--stat)\b/;
 
 /** A log is a test, build or lint run, or holds failure lines. What the agent asked to see, or is in doubt, is a listing. */
-export function isLog({ lines, totalLines, options, isCiLog }: Survey, shape: Shape | undefined): boolean {
+export function isLog(
+  { lines, totalLines, options, isCiLog }: Survey,
+  shape: Shape | undefined,
+  isRow: (line: Line) => boolean,
+): boolean {
   const { command = '', exitCode = 0 } = options;
   let [failures, passes, diagnostics, totals] = [0, 0, 0, 0];
   let namesFailure = false;
-  for (const { template, isEchoed } of lines) {
+  for (const line of lines) {
+    const { template, isEchoed } = line;
     const { kind, grade, role } = template;
     if (role === 'verdict') return true;
     if (isEchoed) continue;
@@ -21,7 +27,12 @@ export function isLog({ lines, totalLines, options, isCiLog }: Survey, shape: Sh
     else if (grade === WEIGHTS.grade.warning || grade === WEIGHTS.grade.placed) diagnostics += 1;
     if (kind === 'pass') passes += 1;
     if (kind === 'totals') totals += 1;
-    namesFailure ||= kind === 'opener' || kind === 'detail' || kind === 'frame' || (kind === 'totals' && grade > 0);
+    namesFailure ||=
+      (grade === WEIGHTS.grade.label && shape?.kind === 'table' && !isRow(line)) ||
+      kind === 'opener' ||
+      kind === 'detail' ||
+      kind === 'frame' ||
+      (kind === 'totals' && grade > 0);
   }
   const isJob = RUNS_A_JOB.test(command);
   const isRun = totals > 0 && (passes >= Math.min(5, totalLines / 2) || (diagnostics >= 5 && shape?.kind !== 'hits'));

@@ -1,4 +1,5 @@
 import { alarmIn } from '../judge/grade.ts';
+import { PLACE } from '../judge/vocabulary.ts';
 import { foldMarker } from '../markers.ts';
 import type { Line, Overflow } from './line.ts';
 
@@ -11,10 +12,16 @@ export function fold(line: Line, width: number): string {
   const whole = overflow ?? {
     chars: text.length,
     parts: [{ at: 0, text }],
-    focus: pinnedAt < 0 ? alarmIn(text) : pinnedAt,
+    focus: pinnedAt < 0 ? focusOf(line) : pinnedAt,
   };
   const folded = show(whole, rangesToShow(whole, width));
   return overflow || folded.length < text.length ? folded : text;
+}
+
+/** In a frame the file's name and line matter, and not the folders that lead there. */
+function focusOf({ text, template }: Line): number {
+  const place = template.kind === 'frame' ? text.search(PLACE) : -1;
+  return place < 0 ? alarmIn(text) : Math.max(0, text.lastIndexOf('/', place));
 }
 
 function rangesToShow({ chars, focus }: Overflow, width: number): [number, number][] {

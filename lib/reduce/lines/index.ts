@@ -46,7 +46,7 @@ export function createLineReducer(sample: string, options: ReduceOptions, allRul
         return rarity(line);
       };
       const survey = { lines: holder.finish(), totalLines, options, isCiLog, rarityOf };
-      const family = isLog(survey, shape) ? 'log' : 'listing';
+      const family = isLog(survey, shape, (line) => facets.valuesOf(line.text).length > 0) ? 'log' : 'listing';
       const missedFailures = family === 'log' && holder.failuresMissed > 0;
       const tablesFilled = [
         missedFailures && 'failure table limit reached',

@@ -21,7 +21,7 @@ export class Page {
   readonly #kept: Line[] = [];
   readonly #reasons = new Map<Line, string>();
   readonly #texts = new Map<Line, string>();
-  /** The one line that carries each count. */
+  /** The first kept line of each repeat, which carries its count. */
   readonly #counters = new Map<Template | Group, Line>();
 
   constructor(lines: readonly Line[], total: number, style: Style) {
@@ -58,7 +58,7 @@ export class Page {
     this.#kept.splice(this.#placeOf(line), 0, line);
     this.#reasons.set(line, reason);
     const repeats = this.#repeatsOf(line);
-    if (repeats && !this.#counters.has(repeats)) this.#counters.set(repeats, line);
+    if (repeats && line.number <= (this.#counters.get(repeats) ?? line).number) this.#counters.set(repeats, line);
   }
 
   /** The lines that lie alone or in twos between this kept line and the next kept ones. */

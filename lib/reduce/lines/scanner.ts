@@ -49,7 +49,10 @@ export class Scanner {
   }
 
   #extend(piece: string): void {
-    if (this.#long) return this.#long.push(piece);
+    if (this.#long) {
+      this.#long.push(piece);
+      return;
+    }
     this.#unfinished += piece;
     if (this.#unfinished.length <= LONG_CHARS) return;
     this.#long = new LongLine((text) => (this.#options.keep.length > 0 ? this.#pinnedAt(text) : alarmIn(text)));
@@ -60,8 +63,11 @@ export class Scanner {
   #endLine(): void {
     const [unfinished, long] = [this.#unfinished, this.#long];
     [this.#unfinished, this.#long] = ['', undefined];
-    if (!long) return this.#read(unfinished, 0, unfinished.length);
+    if (long) this.#readLong(long);
+    else this.#read(unfinished, 0, unfinished.length);
+  }
 
+  #readLong(long: LongLine): void {
     const { text, judged, overflow } = long.finish();
     this.lines += 1;
     const pinnedAt = this.#pinnedAt(judged);

@@ -5,7 +5,8 @@ export type Shape =
 export const HIT = /^((?:[A-Z]:)?[^\s:]{0,240}[./][^\s:]{1,80}|[A-Z][a-z]+file)[:-]/;
 const NUMBERED_HIT = /^(?:[A-Z]:)?[^\s:]{0,240}[./][^\s:]{1,80}(?::\d+:|-\d+-|:(?![:\d]))/;
 /** After its place a diagnostic has a severity or a rule's code, where a search hit has source text. */
-const DIAGNOSTIC = /^\S+?:\d+(?::\d+)?:? (?:- )?(?:(?:fatal )?error|warning|note|[A-Z]{1,5}\d{2,5}|[CEFRW]:)/i;
+const DIAGNOSTIC =
+  /^\S+?(?::\d+(?::\d+)?|\(\d+,\d+\)):? (?:- )?(?:(?:fatal )?error|warning|note|[A-Z]{1,5}\d{2,5}|[CEFRW]:)/i;
 export const PATH = /(?:^|\s)((?:[\w@.~$+-]{0,120}[/\\])+[^\s/\\]*)\s*$/;
 const PROSE = /^#{1,6} \S|^(?:[-*>] |\s{0,4})(?:[^\s\d:=/]{1,24} ){7}|^[\u3040-\u9fff\uac00-\ud7af]{12}|^\s+--?[a-z]/;
 const SEPARATORS = [/\t/, /\s*\|\s*/, /,/, /;/, / {2,}/];

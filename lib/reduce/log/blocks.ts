@@ -22,7 +22,9 @@ const MAX_BLANK_LINES = 2;
 
 export const isStrong = (line: Line): boolean => line.template.grade >= GRADE.report;
 export const opensBlock = (line: Line): boolean =>
-  line.template.grade > 0 && line.template.kind !== 'totals' && !line.isEchoed;
+  line.template.grade > 0 && line.template.kind !== 'totals' && !line.isEchoed && !isQuotedByFrame(line);
+const isQuotedByFrame = ({ parent }: Line): boolean =>
+  parent?.template.kind === 'frame' && /^\s*File "/.test(parent.text);
 export const follows = (line: Line | undefined, above: Line | undefined): line is Line =>
   line !== undefined && above !== undefined && line.number === above.number + 1;
 
@@ -75,9 +77,11 @@ function absorb(block: Block, line: Line): void {
   if (!opensBlock(line)) return;
   const { kind, grade } = line.template;
   const tells = kind !== 'title' && kind !== 'opener';
-  if (tells && (!block.message || (isStrong(line) && !isStrong(block.message)))) block.message = line;
+  if (tells && (!block.message || clarityOf(line) > clarityOf(block.message))) block.message = line;
   block.grade = Math.max(block.grade, grade);
 }
+
+const clarityOf = (line: Line): number => (line.template.kind === 'detail' ? 2 : Number(isStrong(line)));
 
 /** The nearest numbered or bulleted heading by indentation, else the banner that governs the line. */
 function captionOf(line: Line, byCaption: ReadonlyMap<Line, Block>): Line | undefined {
@@ -107,6 +111,7 @@ function fitOf(block: Block, line: Line, lines: readonly Line[], afterBlank: boo
   if (follows(next, line)) {
     // It introduces more frames or code, or else heads something new.
     if (next.template.kind === 'frame' || next.template.kind === 'source') return 'yes';
+    if (next.text.endsWith(':') && lines[next.index + 1]?.template.kind === 'frame') return 'yes';
     if (next.template.indent > indent && opensBlock(next) && block.message) return 'no';
   }
   return afterBlank && block.message ? 'no' : 'loose';

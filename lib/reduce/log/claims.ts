@@ -9,6 +9,8 @@ type Claims = Map<Line, Claim>;
 
 const { own: OWN } = WEIGHTS;
 const FINAL_LINES = 30;
+/** Of routine lines at an edge a few are enough, unless more than the usual number were asked for. */
+const [FEW_LINES, USUAL_LINES] = [3, 8];
 const COMMON_SHARE = 0.15;
 
 /** What the lines of a log are worth for themselves, before any failure lends them more. */
@@ -42,7 +44,8 @@ export function claimEdges(claims: Claims, survey: Survey, run: RunFacts, floor:
   const claim = (lines: readonly Line[], outermost: number, reason: string): void => {
     lines.forEach((line, at) => {
       const isChatter = at > 0 && (line.template.kind === 'pass' || run.isRoutine(line));
-      raise(claims, line, isChatter ? least : Math.max(least, outermost * OWN.perEdgeLine ** at), reason);
+      if (!isChatter) raise(claims, line, Math.max(least, outermost * OWN.perEdgeLine ** at), reason);
+      else if (at < FEW_LINES || lines.length > USUAL_LINES) raise(claims, line, least, reason);
     });
   };
   claim(head, run.verdict ? OWN.first * OWN.first : OWN.first, 'head');

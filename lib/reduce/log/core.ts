@@ -26,11 +26,23 @@ export function coreOf(block: Block, lines: readonly Line[]): Line[] {
   const message = messageOf(block);
   const cause = deepestCauseOf(block, message);
   const places = [placeOf(message, block, lines), cause && placeOf(cause, block, lines)];
-  return [block.lead, message, ...valuesOf(block, message), cause, ...places].filter((line) => line !== undefined);
+  const lead =
+    isStrong(block.lead) && (block.lead.template.kind !== 'message' || !block.caption) ? block.lead : undefined;
+  const core = [...captionLinesOf(block, message), lead, message, ...valuesOf(block, message), cause, ...places];
+  return core.filter((line) => line !== undefined);
+}
+
+/** A numbered caption may run over several lines: the suite, then the test. */
+function captionLinesOf({ caption, lines }: Block, message: Line): Line[] {
+  if (caption?.template.kind !== 'caption') return [];
+  const before = lines.filter(({ index, template }) => index < message.index && template.kind !== 'blank');
+  return before.length <= SHORT.lines ? before : [];
 }
 
 function valuesOf(block: Block, message: Line): Line[] {
-  const values = block.lines.filter((line) => line !== message && isValue(line));
+  // Above a clear message, what looks like a value is the test's source.
+  const first = isStrong(message) ? message.index : 0;
+  const values = block.lines.filter((line) => line !== message && line.index > first && isValue(line));
   // "- Expected" and "+ Received" are a diff's legend, and hold no value.
   const withContent = values.filter(
     ({ text }) => !/^\W*(?:expected|received|actual)[\s\W\d]*$/i.test(text) || /:\s*\S/.test(text),
@@ -40,6 +52,7 @@ function valuesOf(block: Block, message: Line): Line[] {
 
 export function isValue(line: Line): boolean {
   const { kind } = line.template;
+  if (kind === 'detail') return / != |^E +(?:[-+?] |(?:Expected|Obtained|Actual)\b)/.test(line.text);
   return kind === 'value' || (kind === 'message' && !isStrong(line) && COMPARISON.test(line.text));
 }
 

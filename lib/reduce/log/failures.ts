@@ -1,5 +1,6 @@
-import { LEADING_PLACE } from '../judge/vocabulary.ts';
+import { LEADING_PLACE, LOG_ENTRY } from '../judge/vocabulary.ts';
 import type { Line } from '../lines/line.ts';
+import type { Group } from '../lines/templates.ts';
 import { WEIGHTS } from '../weights.ts';
 import { type Block, findBlocks, isStrong } from './blocks.ts';
 import { coreOf, isOwnPlace, messageOf } from './core.ts';
@@ -22,6 +23,8 @@ export interface Failure {
   echoOf: Failure | undefined;
   /** The earlier failure that reads exactly the same. */
   repeatOf: Failure | undefined;
+  /** The first failure with a similar message. */
+  similarTo: Failure | undefined;
   /** It is one of the run's distinct failures, and not a warning, a mention, a repeat or a harmless error. */
   counts: boolean;
 }
@@ -64,8 +67,10 @@ export function findFailures(lines: readonly Line[], run: RunFacts): Failure[] {
     if (grade < GRADE.placed && topGrade >= GRADE.report) failure.worth *= FACTOR.warningBesideFailures;
     const isDistinct =
       !echoOf && !repeatOf && !isOnlyHeading && !isStatus && message.template.group.fixedWords + block.lines.length > 0;
-    failure.counts = grade >= countedGrade && isDistinct && !run.isGreen && harm > FACTOR.ofPassingTest && phase > 0.4;
+    failure.counts =
+      grade >= countedGrade && isDistinct && !run.isGreen && harm > FACTOR.loggedBesideNamed && phase > 0.4;
   }
+  preferFirsts(failures);
   return failures;
 }
 
@@ -74,7 +79,10 @@ function describe(block: Block, leadIn: readonly Line[], lines: readonly Line[])
   const headings = inOrder([...headingsOf(block), ...leadIn]);
   const unit = inOrder([...headings, ...coreOf(block, lines)]);
   const isTitled = block.lead.template.kind === 'title' || block.caption !== undefined;
-  const isNamed = isTitled || LEADING_PLACE.test(message.text) || (isStrong(message) && unit.some(isOwnPlace));
+  const isNamed =
+    isTitled ||
+    LEADING_PLACE.test(message.text) ||
+    (isStrong(message) && !LOG_ENTRY.test(block.lead.text) && unit.some(isOwnPlace));
   // Trouble that has a heading of its own and a place in the project is a failed check, whatever its words.
   const isReport = block.grade >= GRADE.trouble && (isTitled || headings.length > 0) && block.lines.some(isOwnPlace);
   const grade = isReport ? Math.max(block.grade, GRADE.label) : block.grade;
@@ -88,6 +96,7 @@ function describe(block: Block, leadIn: readonly Line[], lines: readonly Line[])
     worth: 0,
     echoOf: undefined,
     repeatOf: undefined,
+    similarTo: undefined,
     counts: false,
   };
 }
@@ -103,7 +112,10 @@ function harmOf(
   if (block.lead.template.kind !== 'title' && belongsToPassingTest(block, headings, lines)) return FACTOR.ofPassingTest;
   const routine = grade < GRADE.report && run.isRoutine(message) ? FACTOR.routineTrouble : 1;
   if (run.isGreen) return routine * FACTOR.inGreenRun;
-  return hasNamed && !isNamed ? routine * FACTOR.untitled : routine;
+  if (!hasNamed || isNamed) return routine;
+  return (
+    routine * (grade < GRADE.report || LOG_ENTRY.test(block.lead.text) ? FACTOR.loggedBesideNamed : FACTOR.untitled)
+  );
 }
 
 /** It stands under a passed test's name, or unnamed right before one. */
@@ -113,6 +125,27 @@ function belongsToPassingTest(block: Block, headings: readonly Line[], lines: re
   const last = block.lines.at(-1) ?? lead;
   const next = lines.slice(last.index + 1, last.index + 3).find(({ template }) => template.kind !== 'blank');
   return !caption && next?.template.kind === 'pass' && next.number - last.number <= 2;
+}
+
+/** Of similar failures the first is the likeliest cause. It takes the best worth of them all, wherever that one stood. */
+function preferFirsts(failures: readonly Failure[]): void {
+  const firsts = new Map<Group, Failure>();
+  for (const failure of failures) {
+    const { group } = failure.message.template;
+    const first = firsts.get(group);
+    if (failure.repeatOf)
+      failure.repeatOf.worth = Math.max(
+        failure.repeatOf.worth,
+        failure.worth * (failure.repeatOf.similarTo ? FACTOR.later : 1),
+      );
+    if (!first || group.fixedWords === 0 || (failure.counts && !first.counts)) {
+      firsts.set(group, failure);
+      continue;
+    }
+    failure.similarTo = first;
+    first.worth = Math.max(first.worth, failure.worth);
+    failure.worth *= FACTOR.later;
+  }
 }
 
 function linkEchoes(failures: readonly Failure[]): void {

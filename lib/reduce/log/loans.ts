@@ -3,8 +3,9 @@ import type { Line } from '../lines/line.ts';
 import { WEIGHTS } from '../weights.ts';
 import { follows, isStrong } from './blocks.ts';
 import { isOwnPlace, isValue } from './core.ts';
-import type { Failure, RunFacts } from './failures.ts';
+import type { Failure } from './failures.ts';
 import { isExitStatus } from './phases.ts';
+import type { LogPlan } from './plan.ts';
 
 /** A line, and the share of a kept failure's worth that it gets. Context so competes with further failures. */
 export type Loan = readonly [line: Line, share: number];
@@ -13,7 +14,7 @@ const { loan: LOAN } = WEIGHTS;
 const LEAST_SHARE = 0.03;
 const ID_REACH = 40;
 
-export function loansOf(failure: Failure, lines: readonly Line[], run: RunFacts): Loan[] {
+export function loansOf(failure: Failure, plan: LogPlan): Loan[] {
   const { block, message } = failure;
   const [first = message, last = message] = [block.lines[0], block.lines.at(-1)];
   // A bare exit status explains nothing; the cause is in the lines that lead up to it, in whatever words.
@@ -24,32 +25,29 @@ export function loansOf(failure: Failure, lines: readonly Line[], run: RunFacts)
   return [
     ...bodyLoans(failure),
     ...frameLoans(failure),
-    ...neighbourLoans(first, -1, before, perLineBefore, lines, run),
-    ...neighbourLoans(last, 1, LOAN.after, LOAN.perLineAway, lines, run),
-    ...sharedIdLoans(message, lines),
+    ...neighbourLoans(first, -1, before, perLineBefore, plan),
+    ...neighbourLoans(last, 1, LOAN.after, LOAN.perLineAway, plan),
+    ...sharedIdLoans(message, plan.survey.lines),
   ];
 }
 
-/** Further messages and values first; then the rest, fading with distance from the nearest message. */
+/** Further messages and values first; then the rest, fading with distance from the message. */
 export function bodyLoans({ block, message }: Failure): Loan[] {
-  const loans: Loan[] = [];
-  let distance = block.lines.indexOf(message);
+  const own = block.lines.filter(
+    ({ template, parent }) =>
+      template.kind !== 'blank' && template.kind !== 'frame' && parent?.template.kind !== 'frame',
+  );
+  const messageAt = own.indexOf(message);
   let values = 0;
-  for (const line of block.lines) {
+  return own.flatMap((line, at): Loan[] => {
     const { kind } = line.template;
-    if (kind === 'blank' || kind === 'frame' || line.parent?.template.kind === 'frame') continue;
-    distance = line.index <= message.index ? block.lines.indexOf(message) - block.lines.indexOf(line) : distance + 1;
-    const fade = LOAN.perBodyLine ** distance;
-    if (isValue(line) || kind === 'detail') loans.push([line, LOAN.value * LOAN.perBodyLine ** values++]);
-    else if (isStrong(line))
-      loans.push([line, kind === 'opener' || /:\s*$/.test(line.text) ? LOAN.source : LOAN.message]);
-    else if (kind === 'source')
-      loans.push([line, (POINTED_SOURCE.test(line.text) ? LOAN.pointedSource : LOAN.source) * fade]);
-    else if (line.index < message.index && kind === 'plain' && !isOwnPlace(line))
-      loans.push([line, LOAN.source * fade]);
-    else if (!LIBRARY_CODE.test(line.text)) loans.push([line, LOAN.body * fade]);
-  }
-  return loans;
+    const fade = LOAN.perBodyLine ** Math.abs(at - messageAt);
+    if (kind === 'source') return [[line, (POINTED_SOURCE.test(line.text) ? LOAN.pointedSource : LOAN.source) * fade]];
+    if (at < messageAt && isStrong(message)) return [[line, LOAN.before * LOAN.perLineAway ** (messageAt - at)]];
+    if (isValue(line) || kind === 'detail') return [[line, LOAN.value * LOAN.perBodyLine ** values++]];
+    if (isStrong(line)) return [[line, kind === 'opener' || /:\s*$/.test(line.text) ? LOAN.source : LOAN.message]];
+    return LIBRARY_CODE.test(line.text) ? [] : [[line, LOAN.body * fade]];
+  });
 }
 
 /** In each trace the project's own frames, fading from the innermost. Library frames get nothing. */
@@ -83,26 +81,24 @@ export function frameLoans({ block }: Failure): Loan[] {
   return [...shares, ...quoted];
 }
 
-/** The lines next to a block in one direction, up to a passed test or the start of the step. */
-export function neighbourLoans(
-  from: Line,
-  step: 1 | -1,
-  first: number,
-  perLine: number,
-  lines: readonly Line[],
-  run: RunFacts,
-): Loan[] {
+/** The lines next to a block in one direction, up to a passed test or a step's edge. Another block counts as one line. */
+export function neighbourLoans(from: Line, step: 1 | -1, first: number, perLine: number, plan: LogPlan): Loan[] {
+  const { survey, run, owners } = plan;
   const loans: Loan[] = [];
   for (let [line, share] = [from, first]; share > LEAST_SHARE; ) {
-    const next = lines[line.index + step];
+    const next = survey.lines[line.index + step];
     if (!next || !(step === 1 ? follows(next, line) : follows(line, next))) break;
+    const owner = owners[next.index];
+    const isSameBlock = owner !== undefined && owner === owners[line.index];
     line = next;
     const { kind, role } = line.template;
     if (kind === 'pass' || role === 'step' || (role === 'verdict' && step === 1)) break;
-    if (kind === 'blank' || role) continue;
-    const isRoutine = run.isRoutine(line) || LIBRARY_CODE.test(line.text);
-    loans.push([line, isRoutine ? share * LOAN.routine : share]);
-    share *= isRoutine ? perLine * perLine : perLine;
+    if (kind === 'blank' || role || isSameBlock) continue;
+    const target = owner?.message ?? line;
+    const isRoutine =
+      run.isRoutine(target) || LIBRARY_CODE.test(target.text) || (owner?.repeatOf ?? owner?.similarTo) !== undefined;
+    loans.push([target, isRoutine ? share * LOAN.routine : share]);
+    share *= isRoutine || owner ? perLine * perLine : perLine;
   }
   return loans;
 }

@@ -24,11 +24,7 @@ export function planLog(survey: Survey): LogPlan {
   const run = factsOf(survey);
   const failures = findFailures(survey.lines, run);
   const owners = new Array<Failure | undefined>(survey.lines.length).fill(undefined);
-  for (const failure of failures) {
-    for (const { index } of failure.block.lines) owners[index] = failure;
-    // A failure that first showed in set-up is as important as its latest repeat.
-    if (failure.repeatOf) failure.repeatOf.worth = Math.max(failure.repeatOf.worth, failure.worth);
-  }
+  for (const failure of failures) for (const { index } of failure.block.lines) owners[index] = failure;
   const isExplained = failures.some(({ counts, isNamed }) => counts && isNamed);
   const floor = run.isGreen ? FLOOR.green : isExplained ? FLOOR.explained : FLOOR.unexplained;
   return { survey, run, failures, owners, claims: claimsOf(survey, run, floor), floor };
@@ -40,7 +36,12 @@ function factsOf({ lines, options: { exitCode }, isCiLog }: Survey): RunFacts {
   const graded = lines.filter((line) => isStrong(line) && !line.isEchoed);
   const totals = lines.filter(({ template }) => template.kind === 'totals');
   const namesFailure = graded.some(({ template }) => template.kind === 'title' || template.kind === 'totals');
-  const hasPassed = totals.some(({ text }) => /pass|success|succeed|\bok\b|\b0 (?:fail|err)/i.test(text));
+  const hasPassed = totals
+    .slice(-8)
+    .some(
+      ({ text, template }) =>
+        /pass|success|succeed|\bok\b/i.test(text) || (template.group.count === 1 && /\b0 (?:fail|err)/i.test(text)),
+    );
   const endsInFailure = graded.some((line) => line.number > (totals.at(-1)?.number ?? 0));
   const isGreen =
     !hasFailedStatus && !namesFailure && (hasPassed ? !endsInFailure : exitCode === 0 && graded.length === 0);

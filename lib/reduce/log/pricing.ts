@@ -1,5 +1,7 @@
 import type { Pricing } from '../../budget/choose.ts';
+import { UNDERLINE } from '../judge/vocabulary.ts';
 import type { Line } from '../lines/line.ts';
+import { Novelty } from '../lines/novelty.ts';
 import type { Page } from '../lines/page.ts';
 import { rankOf } from '../lines/selector.ts';
 import { type Claim, raise } from '../lines/survey.ts';
@@ -7,10 +9,11 @@ import { WEIGHTS } from '../weights.ts';
 import { isValue } from './core.ts';
 import { type Failure, inOrder } from './failures.ts';
 import { loansOf } from './loans.ts';
-import { Novelty } from './novelty.ts';
 import type { LogPlan } from './plan.ts';
 
 const { grade: GRADE, novelty: NOVELTY, block: FACTOR, loan: LOAN } = WEIGHTS;
+
+const MAX_HOLE_CHARS = 60;
 
 /** Prices a log's lines for one page. A failure's line costs the whole unit for as long as that is not shown. */
 export class LogPricing implements Pricing<Line> {
@@ -62,11 +65,13 @@ export class LogPricing implements Pricing<Line> {
       this.#shown.add(failure);
       const distinct = failure.repeatOf ?? failure;
       if (distinct.counts) this.accountedFor.add(distinct);
-      const { survey, run } = this.#plan;
+
       if (failure.grade >= GRADE.placed)
-        for (const [to, share] of loansOf(failure, survey.lines, run)) lend(to, worth * share);
+        for (const [to, share] of loansOf(failure, this.#plan)) lend(to, worth * share);
     }
-    for (const part of unit) for (const hole of this.#page.holesBeside(part)) lend(hole, Math.min(worth, LOAN.hole));
+    for (const part of unit)
+      for (const hole of this.#page.holesBeside(part))
+        if (hole.text.length < MAX_HOLE_CHARS && !hole.isEchoed) lend(hole, Math.min(worth, LOAN.hole));
     return raised;
   }
 
@@ -78,12 +83,8 @@ export class LogPricing implements Pricing<Line> {
   #unitOf(line: Line): Line[] {
     const owner = this.#plan.owners[line.index];
     if (!owner) return this.#page.has(line) ? [] : [line];
-    // A frame means nothing without the line that introduces its trace, nor quoted code without its frame.
-    const { parent } = line;
-    const own =
-      parent && line !== owner.message && this.#plan.owners[parent.index] === owner && needsParent(line, parent)
-        ? [parent, line]
-        : [line];
+    const needed = neededBy(line, this.#plan.survey.lines);
+    const own = needed && line !== owner.message && this.#plan.owners[needed.index] === owner ? [needed, line] : [line];
     const unit = this.#shown.has(owner) ? own : line === owner.message ? owner.unit : inOrder([...owner.unit, ...own]);
     return unit.filter((part) => !this.#page.has(part));
   }
@@ -99,16 +100,19 @@ export class LogPricing implements Pricing<Line> {
 
   #noveltyOfLine(line: Line, { reason }: Claim): number {
     if (reason === 'head' || reason === 'tail') return 1;
-    if (isValue(line) || line.template.kind === 'frame') return this.#novelty.isShown(line) ? LOAN.routine : 1;
+    if (isValue(line) || line.template.kind === 'frame' || line.template.kind === 'source')
+      return this.#novelty.isShown(line) ? LOAN.routine : 1;
     if (this.#novelty.isShown(line)) return NOVELTY.sameText;
     return this.#novelty.ofPattern(line) * (reason === 'totals' ? 1 : this.#novelty.ofWords(line));
   }
 
-  #noveltyOfFailure({ message, grade, echoOf, counts }: Failure): number {
+  #noveltyOfFailure({ message, grade, echoOf, counts, similarTo }: Failure): number {
+    // Until the first of its like is shown, a later one has no more to add than that.
+    const judged = similarTo && !this.#shown.has(similarTo) ? similarTo.message : message;
     const isWeak = grade < GRADE.report && !counts;
     const novelty =
       this.#novelty.ofPattern(message, isWeak ? NOVELTY.perSimilarWarning : NOVELTY.perSimilar) *
-      this.#novelty.ofWords(message);
+      this.#novelty.ofWords(judged);
     if (echoOf && this.#shown.has(echoOf)) return novelty * FACTOR.echoOfShown;
     // Failures that differ only in an id or a name still go before mere filling.
     return counts ? Math.max(novelty, NOVELTY.leastForFailure + novelty / 10) : novelty;
@@ -121,6 +125,10 @@ export class LogPricing implements Pricing<Line> {
   }
 }
 
-function needsParent(line: Line, parent: Line): boolean {
-  return line.template.kind === 'frame' || parent.template.kind === 'frame' || parent.template.kind === 'value';
+/** A frame means nothing without the line that introduces its trace, quoted code without its frame, or marks alone. */
+function neededBy(line: Line, lines: readonly Line[]): Line | undefined {
+  const { parent, template } = line;
+  if (template.kind === 'source' && UNDERLINE.test(line.text)) return lines[line.index - 1];
+  const kinds = [template.kind, parent?.template.kind];
+  return kinds.includes('frame') || parent?.template.kind === 'value' ? parent : undefined;
 }

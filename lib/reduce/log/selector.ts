@@ -8,6 +8,9 @@ import { type Failure, inOrder } from './failures.ts';
 import { type LogPlan, planLog } from './plan.ts';
 import { LogPricing } from './pricing.ts';
 
+/** An ordinary line gets a count only from here on. */
+const MANY_LINES = 5;
+
 /** Chooses a log's failures as units, then their context, totals, ends and rare lines. */
 export class LogSelector implements Selector {
   readonly #plan: LogPlan;
@@ -36,7 +39,10 @@ export class LogSelector implements Selector {
         const owner = owners[line.index];
         const { kind, role } = line.template;
         if (owner) return owner.message === line && kind !== 'value' ? 'similar' : undefined;
-        return !role && !line.parent && (kind === 'plain' || kind === 'entry' || kind === 'pass')
+        return !role &&
+          !line.parent &&
+          line.template.group.count >= MANY_LINES &&
+          (kind === 'plain' || kind === 'entry' || kind === 'pass')
           ? 'similar'
           : undefined;
       },

@@ -1,6 +1,6 @@
-import type { Line } from '../lines/line.ts';
-import type { Group } from '../lines/templates.ts';
 import { WEIGHTS } from '../weights.ts';
+import type { Line } from './line.ts';
+import type { Group } from './templates.ts';
 
 const { novelty: NOVELTY } = WEIGHTS;
 

@@ -1,0 +1,73 @@
+import type { Line } from '../lines/line.ts';
+import { type Claim, edgesOf, raise, type Survey } from '../lines/survey.ts';
+import { WEIGHTS } from '../weights.ts';
+import type { Coverage } from './coverage.ts';
+import type { Shape } from './shape.ts';
+
+type Claims = Map<Line, Claim>;
+
+const { listing: WORTH, grade: GRADE } = WEIGHTS;
+const TITLE = /^#{1,6} \S|^\S.{0,80}:$/;
+/** A trait that more of the lines have than this is the listing's nature, and marks no line out. */
+const MAX_SHARE = 0.1;
+
+/** What the lines of a listing are worth for themselves, besides the groups that they would cover. */
+export function claimsOf(survey: Survey, shape: Shape | undefined, coverage: Coverage): Claims {
+  const claims: Claims = new Map();
+  const lines = survey.lines.filter(({ template }) => template.kind !== 'blank');
+  const isHit = (line: Line): boolean => shape?.kind === 'hits' && coverage.isRow(line);
+  claimEdges(claims, survey);
+  // In prose and in the source text of a hit, failure words are ordinary.
+  if (shape?.kind !== 'prose')
+    claimAlarms(
+      claims,
+      lines.filter((line) => !isHit(line)),
+    );
+  claimHeadings(claims, lines, survey);
+  claimOdd(
+    claims,
+    lines.filter((line) => coverage.hasRows && !coverage.isRow(line)),
+    survey,
+  );
+  claimOdd(
+    claims,
+    lines.filter((line) => !isHit(line) && line.template.group.count <= Math.max(2, survey.totalLines / 100)),
+    survey,
+  );
+  return claims;
+}
+
+export function claimEdges(claims: Claims, survey: Survey): void {
+  const { head, tail } = edgesOf(survey);
+  for (const [at, line] of head.entries()) raise(claims, line, WORTH.edge * WORTH.perEdgeLine ** at, 'head');
+  for (const [at, line] of tail.entries()) raise(claims, line, WORTH.edge * WORTH.perEdgeLine ** (3 * at + 1), 'tail');
+}
+
+export function claimAlarms(claims: Claims, lines: readonly Line[]): void {
+  for (const line of lines) {
+    const { kind, grade } = line.template;
+    if (kind === 'totals') raise(claims, line, WORTH.failure * GRADE.trouble, 'totals');
+    else if (grade > 0 && grade !== GRADE.placed)
+      raise(claims, line, WORTH.failure * grade, grade > GRADE.placed ? 'failure' : 'warning');
+  }
+}
+
+/** Each heading, and the first line under it. A line that heads others only by indentation counts if few do. */
+export function claimHeadings(claims: Claims, lines: readonly Line[], { totalLines }: Survey): void {
+  const titled = lines.filter((line) => line.template.kind === 'banner' || TITLE.test(line.text));
+  const parents = lines.filter((line, at) => lines[at + 1]?.parent === line && !line.parent);
+  const headings = new Set(parents.length <= MAX_SHARE * totalLines ? [...titled, ...parents] : titled);
+  lines.forEach((line, at) => {
+    if (!headings.has(line)) return;
+    const depth = /^#*/.exec(line.text)?.[0].length ?? 0;
+    raise(claims, line, WORTH.heading * WORTH.perEdgeLine ** Math.max(depth - 1, 0), 'heading');
+    const first = lines[at + 1];
+    if (first && first.number - line.number <= 2) raise(claims, first, WORTH.underHeading, 'group');
+  });
+}
+
+/** Lines that are unlike the others, as long as they are few. */
+export function claimOdd(claims: Claims, odd: readonly Line[], survey: Survey): void {
+  if (odd.length > Math.max(MAX_SHARE * survey.totalLines, 5)) return;
+  for (const line of odd) raise(claims, line, WORTH.odd * (1 + survey.rarityOf(line)), 'rare');
+}
