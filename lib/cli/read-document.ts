@@ -20,14 +20,14 @@ export async function readWithinLimit(
   file: string,
   maxBytes: number,
 ): Promise<{ readonly document: unknown } | { readonly tooLarge: PackFinding }> {
+  const stats = statInput(file);
+  if (stats?.isFile() && stats.size > maxBytes) return { tooLarge: documentTooLarge(maxBytes, stats.size) };
+
   const chunks: Uint8Array[] = [];
   let bytes = 0;
   for await (const chunk of readInput(file)) {
     bytes += chunk.length;
-    if (bytes > maxBytes) {
-      const size = statInput(file)?.size ?? 0;
-      return { tooLarge: documentTooLarge(maxBytes, size >= bytes ? size : undefined) };
-    }
+    if (bytes > maxBytes) return { tooLarge: documentTooLarge(maxBytes, undefined) };
     chunks.push(chunk);
   }
   return { document: await parseJson(joinBytes(chunks), file === '-' ? 'stdin' : JSON.stringify(file)) };

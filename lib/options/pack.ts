@@ -4,7 +4,11 @@ import { storeOptions } from './store.ts';
 
 export const packOptions = {
   budgetChars: wholeNumber(1, undefined, 'Hard cap on the summary, in characters (required)'),
-  evidence: choice(['fit', 'pointer', 'excerpt'], 'fit', 'Evidence is whole if it fits, never, or else excerpted'),
+  evidence: choice(
+    ['fit', 'pointer', 'excerpt'],
+    'fit',
+    'Evidence is whole or a pointer, always a pointer, or whole or an excerpt',
+  ),
   maxDocumentBytes: wholeNumber(0, 64 * 2 ** 20, 'Largest document that is read'),
   maxResults: wholeNumber(0, 10_000, 'Most results in a document'),
   maxSectionsPerResult: wholeNumber(0, 1000, 'Most sections in one result'),

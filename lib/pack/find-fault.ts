@@ -6,6 +6,15 @@ import { countLineEnds } from '../base/text.ts';
 /** Far beyond any pack document, and far within what the recursive parser can take. */
 const MAX_DEPTH = 64;
 
+/** For the parser's codes that do not say what a person did wrong. */
+const CAUSES: Readonly<Record<string, string>> = {
+  InvalidSymbol: 'text outside double quotes',
+  InvalidCommentToken: 'comments are not allowed',
+  InvalidCharacter: 'a control character in a string must be escaped',
+  PropertyNameExpected: 'key expected, or a comma too many',
+  EndOfFileExpected: 'more follows the end of the document',
+};
+
 class Fault extends Error {}
 
 /** The place that follows `before`, counted from 1. */
@@ -55,7 +64,7 @@ export function findJsonFault(text: string): string {
   return 'is not JSON';
 }
 
-/** `CommaExpected` as `comma expected`. */
+/** Any other code reads well enough once it is split: `CommaExpected` as `comma expected`. */
 function inWords(code: string): string {
-  return code.replace(/\B[A-Z]/g, ' $&').toLowerCase();
+  return CAUSES[code] ?? code.replace(/\B[A-Z]/g, ' $&').toLowerCase();
 }

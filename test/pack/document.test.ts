@@ -47,9 +47,12 @@ test('a fault is named by its JSON pointer and what is allowed, without quoting 
 });
 
 test('broken JSON is placed by line and column', () => {
-  assert.equal(findJsonFault(`{\r\n  "a": ${SECRET}\r\n}`), 'is not JSON at line 2, column 8: invalid symbol');
-  assert.equal(findJsonFault('{"a": 1,}'), 'is not JSON at line 1, column 9: property name expected');
-  assert.match(findJsonFault('{}\n{}'), /line 2, column 1: end of file expected/);
+  assert.equal(
+    findJsonFault(`{\r\n  "a": ${SECRET}\r\n}`),
+    'is not JSON at line 2, column 8: text outside double quotes',
+  );
+  assert.equal(findJsonFault('{"a": 1,}'), 'is not JSON at line 1, column 9: key expected, or a comma too many');
+  assert.match(findJsonFault('{}\n{}'), /line 2, column 1: more follows/);
   assert.match(findJsonFault('['.repeat(100_000)), /nested too deeply .* column 65/);
   assert.match(findJsonFault('{"a": {"a": 1}, "\\u0061": 2}'), /repeats a key at line 1, column 17/);
 });
