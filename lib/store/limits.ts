@@ -17,15 +17,15 @@ export function checkEntrySize(size: number, limits: StoreSettings): void {
 /** A back end's entries in the order of their last use. */
 export interface UseOrder {
   readonly holdings: Holdings;
-  /** The least recently used entry that has not been passed over. */
-  oldest(): { readonly id: string; readonly usedAt: number } | undefined;
+  /** The least recently used entry, `spared` and those that were passed over aside. */
+  oldest(spared: string): { readonly id: string; readonly usedAt: number } | undefined;
   /** Removes the entry that `oldest` gave, or passes over it if it may not be removed. */
   evict(id: string): void;
 }
 
 /** Evicts what has expired, then the least recently used until the limits hold. The newcomer always stays. */
 export function makeRoom(order: UseOrder, newcomer: string, limits: StoreSettings, now: number): void {
-  for (let oldest = order.oldest(); oldest && oldest.id !== newcomer; oldest = order.oldest()) {
+  for (let oldest = order.oldest(newcomer); oldest; oldest = order.oldest(newcomer)) {
     const { entries, bytes } = order.holdings;
     const isOver = entries > limits.storeMaxEntries || bytes > limits.storeMaxBytes;
     if (!isOver && !hasExpired(oldest.usedAt, lifetimeOf(limits), now)) return;

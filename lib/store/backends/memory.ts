@@ -29,7 +29,11 @@ export function memoryBackend(limits: StoreSettings): Backend {
     holdings.entries = entries.set(entry.id, entry).size;
     holdings.bytes += entry.size;
   };
-  const order: UseOrder = { holdings, oldest: () => entries.values().next().value, evict: remove };
+  const oldest = (spared: string): Entry | undefined => {
+    for (const entry of entries.values()) if (entry.id !== spared) return entry;
+    return undefined;
+  };
+  const order: UseOrder = { holdings, oldest, evict: remove };
 
   const create = (): PendingEntry => {
     const pieces: Uint8Array[] = [];
@@ -62,7 +66,7 @@ export function memoryBackend(limits: StoreSettings): Backend {
       notes.delete(key);
       notes.set(key, value);
       if (notes.size <= mostNotesOf(limits)) return;
-      for (const oldest of [...notes.keys()].slice(0, notes.size / 10)) notes.delete(oldest);
+      for (const old of [...notes.keys()].slice(0, notes.size / 10)) notes.delete(old);
     },
     getNote: (key) => notes.get(key),
     addUsage: (row, now) => usage.add(row, now),

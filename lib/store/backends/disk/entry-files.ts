@@ -1,7 +1,10 @@
-import { lstatSync, openSync } from 'node:fs';
+import { close, closeSync, lstatSync, openSync } from 'node:fs';
 import { sep } from 'node:path';
 import { isNewerFormat, originalSizeOf, SIGNATURE_ROOM } from '../../format.ts';
-import { closing, filesIn, ifPresent, readAt, removeFile } from './files.ts';
+import { filesIn, ifPresent, readAt, removeFile } from './files.ts';
+
+/** The system gives out the lowest free descriptor, so one below this shows that the process has plenty to spare. */
+const FEW_DESCRIPTORS = 128;
 
 export interface Listed {
   readonly id: string;
@@ -38,9 +41,16 @@ export class EntryFiles {
   /** Leaves an entry that a later release wrote, and then says so. */
   remove(id: string): 'gone' | 'newer' {
     const file = this.pathOf(id);
-    const start = ifPresent(() => closing(openSync(file, 'r'), (descriptor) => readAt(descriptor, 0, SIGNATURE_ROOM)));
-    if (start && isNewerFormat(start)) return 'newer';
-    removeFile(file);
-    return 'gone';
+    const descriptor = ifPresent(() => openSync(file, 'r'));
+    if (descriptor === undefined) return 'gone';
+    try {
+      if (isNewerFormat(readAt(descriptor, 0, SIGNATURE_ROOM))) return 'newer';
+      removeFile(file);
+      return 'gone';
+    } finally {
+      // Closing a removed file frees its blocks, which can take longer than a whole write, so nobody waits for it.
+      if (descriptor < FEW_DESCRIPTORS) close(descriptor, () => {});
+      else closeSync(descriptor);
+    }
   }
 }

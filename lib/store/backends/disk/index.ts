@@ -46,7 +46,7 @@ export function diskBackend(folder: string, limits: StoreSettings): Backend {
     setNote: (key, value) => notes.set(key, value),
     getNote: (key) => notes.get(key),
     addUsage: (row, now) => usage.add(row, now),
-    usage: () => usage.rows(),
+    usage: (now) => usage.rows(now),
     clear() {
       notes.clear();
       usage.clear();

@@ -51,16 +51,16 @@ export class Ledger implements UseOrder {
     this.holdings.bytes += change * entry.size;
   }
 
-  oldest(): Listed | undefined {
+  oldest(spared: string): Listed | undefined {
     for (;;) {
       if (!this.#isCurrent || (this.#queued === 0 && !this.#hasListed)) this.#list();
       if (this.#queued === 0) return undefined;
       const record = readAt(this.#descriptor, TOTALS_BYTES + (this.#queued - 1) * RECORD_BYTES, RECORD_BYTES);
       this.#oldest = record.length === RECORD_BYTES ? this.#files.find(record.toString('hex', 0, 8)) : undefined;
-      if (this.#oldest && this.#oldest.usedAt <= record.readDoubleBE(8)) return this.#oldest;
-      // A file that is newer than its record was used since. One that is missing shows that the totals are wrong.
-      if (this.#oldest) this.#queued -= 1;
-      else this.#isCurrent = false;
+      // A file that is missing shows that the totals are wrong. One that is newer than its record was used since.
+      if (!this.#oldest) this.#isCurrent = false;
+      else if (this.#oldest.id === spared || this.#oldest.usedAt > record.readDoubleBE(8)) this.#queued -= 1;
+      else return this.#oldest;
     }
   }
 

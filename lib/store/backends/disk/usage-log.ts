@@ -24,8 +24,9 @@ export class UsageLog {
       this.#fold(now);
   }
 
-  rows(): UsageRow[] {
-    return filesIn(this.#folder, NAME).flatMap((name) => rowsIn(join(this.#folder, name)));
+  rows(now: number): UsageRow[] {
+    const files = filesIn(this.#folder, NAME).map((name) => join(this.#folder, name));
+    return addedUp(files, now);
   }
 
   clear(): void {
@@ -36,11 +37,9 @@ export class UsageLog {
     const settled = filesIn(this.#folder, NAME).filter((name) => Math.abs(now - Number.parseInt(name, 10)) > SETTLE_MS);
     const claimed = settled.flatMap((name) => this.#claim(name, now) ?? []);
     if (claimed.length === 0) return;
-    const table = new UsageTable();
-    for (const row of claimed.flatMap(rowsIn)) table.add(row, now);
     const sum = this.#newPath(now);
     try {
-      writeNewFile(sum, table.rows().map(lineOf).join('\n'));
+      writeNewFile(sum, addedUp(claimed, now).map(lineOf).join('\n'));
     } catch (error) {
       removeFile(sum);
       throw error;
@@ -64,6 +63,12 @@ export class UsageLog {
 
 function lineOf({ day, label, counts }: UsageRow): string {
   return `${day} ${label} ${MEASURES.map((measure) => counts[measure] ?? 0).join(' ')};`;
+}
+
+function addedUp(files: readonly string[], now: number): UsageRow[] {
+  const table = new UsageTable();
+  for (const row of files.flatMap(rowsIn)) table.add(row, now);
+  return table.rows();
 }
 
 /** A line that was cut short or damaged is passed over. */

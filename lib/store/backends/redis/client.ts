@@ -15,6 +15,8 @@ export function createConnection(url: string): Connection {
     url,
     RESP: 2,
     disableClientInfo: true,
+    // The caller has a shorter deadline of its own.
+    commandOptions: { timeout: undefined },
     socket: { reconnectStrategy: false, signal: aborter.signal },
   });
   // Each failure also rejects the commands that it hits.

@@ -3,7 +3,7 @@ import { unavailable } from '../../failures.ts';
 import type { Connection } from './client.ts';
 
 /** For connecting, signing in and the answer together. */
-const DEADLINE_MS = 1200;
+const DEADLINE_MS = 1000;
 /** After a missed deadline calls fail at once for this long, so one result waits for a hung server only once. */
 const REST_MS = 3000;
 
@@ -17,6 +17,7 @@ interface Session {
 /** A connection that is made on first use and again after a failure, and whose every call ends in time. */
 export class Link {
   readonly #url: string;
+  #client: Promise<typeof import('./client.ts')> | undefined;
   #session: Session | undefined;
   #restUntil = 0;
 
@@ -25,7 +26,8 @@ export class Link {
   }
 
   async call<Reply>(...command: Argument[]): Promise<Reply> {
-    const { createConnection } = await import('./client.ts');
+    this.#client ??= import('./client.ts');
+    const { createConnection } = await this.#client;
     if (performance.now() < this.#restUntil) throw tooSlow();
     let timer: NodeJS.Timeout | undefined;
     try {

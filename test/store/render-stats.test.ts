@@ -1,0 +1,56 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { memoryBackend } from '../../lib/store/backends/memory.ts';
+import { plainCodec } from '../../lib/store/plain-codec.ts';
+import { renderStats } from '../../lib/store/render-stats.ts';
+import { createStore } from '../../lib/store/store.ts';
+import { fakeClock, HOUR, limitsOf, noise, put, refOf } from '../support/store.ts';
+
+const open = (clock = fakeClock()) => createStore(memoryBackend(limitsOf()), plainCodec, limitsOf(), clock);
+
+test('the tables show net savings with bars, and a loss with none', async () => {
+  const store = open();
+  await store.record({
+    kind: 'shortened',
+    tool: 'Bash',
+    ref: await put(store, noise(1536)),
+    charsIn: 1_204_000,
+    charsOut: 4000,
+  });
+  await store.record({ kind: 'reused', tool: 'search', ref: undefined, charsIn: 300_200, charsOut: 200 });
+  await store.record({ kind: 'shortened', tool: 'fetch', ref: refOf('page'), charsIn: 20_000, charsOut: 12_000 });
+  await store.record({ kind: 'restored', ref: refOf('page'), chars: 20_000 });
+  assert.equal(
+    renderStats(await store.stats()),
+    `Characters, last 90 days
+  in         1,524,200  3 results, 1 of them reused
+  out           16,200
+  restored      20,000  1 restore, 33 for every 100 results
+  net saved  1,488,000  97%, an estimated 372,000 tokens
+
+Tool    Results  Restores         In     Out  Restored  Net saved
+Bash          1         0  1,204,000   4,000         0  1,200,000  ████████████████
+search        1         0    300,200     200         0    300,000  ████
+fetch         1         1     20,000  12,000    20,000    -12,000
+
+Day (UTC)   Results  Restores         In     Out  Restored  Net saved
+2030-03-01        3         1  1,524,200  16,200    20,000  1,488,000  ████████████████
+
+Held: 1 of 5,000 originals, 1.5 KiB of 1 GiB, each for 168 hours after its last use
+`,
+  );
+});
+
+test('an unused store says so', async () => {
+  assert.match(renderStats(await open().stats()), /^Nothing was shortened.*\nHeld: 0 of 5,000 originals, 0 bytes /);
+});
+
+test('rows that do not fit are counted', async () => {
+  const clock = fakeClock();
+  const store = open(clock);
+  for (let day = 0; day < 20; day += 1) {
+    await store.record({ kind: 'shortened', tool: `tool ${day}`, ref: undefined, charsIn: 10, charsOut: 1 });
+    clock.advance(24 * HOUR);
+  }
+  assert.match(renderStats(await store.stats()), /\nand 5 smaller tools; .*\n2030-03-20 [^\n]*\nand 6 earlier days; /s);
+});
