@@ -1,7 +1,9 @@
 import type { ReduceOptions, Reducer, Reduction } from '../contract.ts';
+import { evidenceOf } from './evidence.ts';
+import { MOST_INDENTED } from './members.ts';
 import { Profile } from './profile.ts';
-import { MOST_INDENTED, reductionOf } from './reduction.ts';
-import { bestTraitsOf, evidenceOf, sortedSpotsOf } from './survey.ts';
+import { reductionOf } from './reduction.ts';
+import { bestTraitsOf, sortedSpotsOf } from './survey.ts';
 import { nodeOf, Tree } from './tree.ts';
 
 /** A document is held in one string. This is a quarter of the longest that Node allows. */

@@ -57,7 +57,7 @@ export function firstLabelIn(text: string): number {
   return text.search(LABEL);
 }
 
-/** Where a long string tells of failures: at its labels or, if it has none, at its words of trouble. */
-export function* failurePlacesIn(text: string): Generator<number> {
-  for (const match of text.matchAll(hasLabel(text) ? LABEL : TROUBLE)) yield match.index;
+/** Where a long string tells of failures: at its labels or, in a message that has none, at its words of trouble. */
+export function* failurePlacesIn(text: string, isMessage: boolean): Generator<number> {
+  for (const match of text.matchAll(isMessage && !hasLabel(text) ? TROUBLE : LABEL)) yield match.index;
 }

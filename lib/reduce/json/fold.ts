@@ -13,10 +13,10 @@ const LEAD_CHARS = 100;
 const KIND_CHARS = 60;
 
 /** Where the distinct failures of a long string are: the first, then the last, which is often the cause, then the rest. */
-export function anchorsIn(written: string): number[] {
+export function anchorsIn(written: string, isMessage: boolean): number[] {
   const places = new Map<number, number>();
   let searched = 0;
-  for (const at of failurePlacesIn(written)) {
+  for (const at of failurePlacesIn(written, isMessage)) {
     const lineChars = written.slice(at, at + KIND_CHARS).split('\\n', 1)[0]?.length ?? 0;
     const kind = hashOf(written, at, at + lineChars);
     if (!places.has(kind)) places.set(kind, at);

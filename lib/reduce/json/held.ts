@@ -100,7 +100,8 @@ export class HeldLines {
       .map((id) => others.filter(({ text }) => holdsMember(text, id)))
       // An id that many lines have, such as the host's name, links none of them.
       .filter((lines) => lines.length > 0 && lines.length <= Math.max(MOST_RELATED, others.length / 4));
-    const before = others.filter(({ first }) => first < failure.first).slice(-1);
+    // With no id to go by, what came just before the first failure is the likeliest cause.
+    const before = this.related.size > 0 ? [] : others.filter(({ first }) => first < failure.first).slice(-2);
     const related = (sharing.sort((a, b) => a.length - b.length)[0] ?? before)
       .sort((a, b) => distance(a) - distance(b))
       .slice(0, MOST_RELATED);

@@ -2,13 +2,14 @@ import { startOf } from '../../base/text.ts';
 import type { ReduceOptions, Reducer, Reduction } from '../contract.ts';
 import { DocumentReducer } from './document.ts';
 import { MOST_TEXT_LINES, RecordsReducer } from './records.ts';
+import { WHOLE, walk } from './scan.ts';
 
-const STARTS_LIKE_JSON =
-  /^[ \t\r\n]*(?:\{[ \t\r\n]*["}]|\[[ \t\r\n]*(?:["{[\]]|(?:-?[\d.eE+-]+|true|false|null)[ \t\r\n]*,)|")/;
+const WALKED_CHARS = 1 << 16;
+/** The end of what is walked may cut a number or a word short. */
+const BARE_CHARS = 32;
 const JUDGED_LINES = 40;
 const JUDGED_CHARS = 1 << 22;
-/** With more plain text than this, in lines and as a share, the reducer for logs does better. */
-const PLAIN_TEXT = { lines: 12, share: 0.2 } as const;
+const TEXT_SHARE = 0.2;
 /** Up to here JSON Lines are also held as they came, so that they can still be handed over. */
 const REPLAYED_CHARS = 1 << 22;
 
@@ -19,9 +20,17 @@ export function jsonReducerFor(sample: string, options: ReduceOptions, asLines: 
     return layout && recordsOrLines(new RecordsReducer(options, layout === 'indented'), asLines);
   };
   const records = asRecords(sample);
-  if (records || !STARTS_LIKE_JSON.test(sample)) return records;
+  if (records || !startsAsJson(sample.slice(0, WALKED_CHARS), options)) return records;
   // A first record may be longer than the sample.
   return new DocumentReducer(options, (text) => asRecords(text) ?? asLines());
+}
+
+/** A log that only opens with a bracket or a quote must not be held whole as if it were a document. */
+function startsAsJson(start: string, options: ReduceOptions): boolean {
+  const ignore = (): void => {};
+  const stop = walk(start, { open: ignore, close: ignore, scalar: ignore }, options);
+  const rest = start.slice(stop);
+  return stop === WHOLE || rest.length < BARE_CHARS || /^(?:"[^\n]*$|\{")/.test(rest);
 }
 
 /** No single document has a line that ends a value followed by one that starts another, with no comma between. */
@@ -36,17 +45,17 @@ function layoutOfRecords(start: string): 'lines' | 'indented' | undefined {
   return /^[{[]$/.test(lines[0] ?? '') && /\n[}\]]\r?\n[{[]/.test(start) ? 'indented' : undefined;
 }
 
+/** Whether the reducer for logs would do better. */
+function isMuchText({ textLines, lines }: RecordsReducer): boolean {
+  return textLines > MOST_TEXT_LINES || textLines > TEXT_SHARE * lines;
+}
+
 function recordsOrLines(records: RecordsReducer, asLines: () => Reducer): Reducer {
   let replay: string[] | undefined = [];
   let chars = 0;
   let reducer: Reducer = records;
   const settle = (): void => {
-    const { textLines, lines } = records;
-    if (
-      replay &&
-      textLines > Math.min(PLAIN_TEXT.lines, lines / 2) &&
-      textLines > Math.min(PLAIN_TEXT.share * lines, MOST_TEXT_LINES)
-    ) {
+    if (replay && isMuchText(records)) {
       reducer = asLines();
       for (const text of replay) reducer.push(text);
     }

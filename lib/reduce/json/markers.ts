@@ -10,7 +10,7 @@ export function itemsMarker(from: number, to: number): string {
 }
 
 export function keysMarker(count: number): string {
-  return counted(count, 'more key');
+  return `${counted(count, 'key')} cut`;
 }
 
 export function charsMarker(count: number): string {

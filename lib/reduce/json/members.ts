@@ -1,7 +1,10 @@
+import { gradeOf } from './failure.ts';
 import { isStatusLike } from './keys.ts';
 import { isScalar, type Node, sizeOf, type Tree, textOf } from './tree.ts';
-import { WEIGHTS } from './weights.ts';
+import { GRADE, WEIGHTS } from './weights.ts';
 
+/** Indentation seldom makes JSON more than this many times its compact size. */
+export const MOST_INDENTED = 6;
 const LONG_CHARS = 100;
 const LONGEST_NAME = 200;
 const FEW_ITEMS = 12;
@@ -26,31 +29,48 @@ export function recordOf(node: Node): Node {
   return record ?? (node.isItem || !isScalar(node) ? node : (node.parent ?? node));
 }
 
-/** The values that tell a record from its siblings, each after the containers on the way to it. */
+/** The values that tell a record from its siblings, each after the container on the way to it. */
 export function namesOf(tree: Tree, record: Node, most: number): Node[] {
   const members = tree.membersOf(record);
-  const inner = members.filter(({ kind }) => kind === 'object').flatMap((member) => tree.membersOf(member));
-  const canName = (node: Node): boolean =>
-    isScalar(node) && sizeOf(node) <= LONGEST_NAME && !isBlank(node) && !isConstant(node);
-  const withRole = (nodes: readonly Node[], role: string): Node[] =>
-    nodes.filter((node) => node.field.role === role && canName(node));
-  const own = [...withRole(members, 'name'), ...withRole(members, 'id')];
-  const names = own.length > 0 || record.key !== '' ? own : [...withRole(inner, 'name'), ...withRole(inner, 'id')];
-  if (names.length === 0 && record.key === '') names.push(...members.filter(canName).slice(0, 1));
-  return names.slice(0, most).flatMap((name) => (name.parent === record ? name : [name.parent as Node, name]));
+  const own = namesAmong(members);
+  // In a map the key is a name already.
+  if (own.length > 0 || record.key !== '') return own.slice(0, most);
+  const inner = namesAmong(members.filter(({ kind }) => kind === 'object').flatMap((member) => tree.membersOf(member)));
+  if (inner.length > 0) return inner.slice(0, most).flatMap((name) => [name.parent as Node, name]);
+  const first = members.find(canName) ?? members.find(isScalar);
+  return first ? [first] : [];
 }
 
-/** The members that say what happened to an object: its first message and its first status. */
-export function verdictsOf(tree: Tree, object: Node): Node[] {
-  const said = tree.membersOf(object).filter((member) => member.key !== '' && isScalar(member) && !isBlank(member));
-  const message = said.find(({ field }) => field.role === 'message');
-  return [message, said.find(({ field }) => isStatusLike(field.role))].filter((member) => member !== undefined);
+function namesAmong(nodes: readonly Node[]): Node[] {
+  return ['name', 'id'].flatMap((role) => nodes.filter((node) => node.field.role === role && canName(node)));
+}
+
+function canName(node: Node): boolean {
+  return isScalar(node) && sizeOf(node) <= LONGEST_NAME && !isBlank(node) && !isConstant(node);
+}
+
+/** An object's first status, if it has one. */
+export function statusOf(tree: Tree, object: Node): Node[] {
+  const isStatus = (member: Node): boolean => isStatusLike(member.field.role) && isScalar(member) && !isBlank(member);
+  return object.kind === 'object' ? tree.membersOf(object).filter(isStatus).slice(0, 1) : [];
+}
+
+/** An object's first message, after the containers on the way to it. */
+export function messageOf(tree: Tree, object: Node): Node[] {
+  const isMessage = (member: Node): boolean => member.field.role === 'message' && !isBlank(member);
+  const message = object.kind === 'object' ? tree.membersOf(object).find(isMessage) : undefined;
+  return message ? [message, ...messageOf(tree, message)] : [];
+}
+
+/** Indentation does not count, so that a document is treated alike however it is laid out. */
+export function isWithin(node: Node, chars: number): boolean {
+  return sizeOf(node) <= MOST_INDENTED * chars && textOf(node).replace(/\r?\n[ \t]*|(?<=":) /g, '').length <= chars;
 }
 
 /** Whether a container is shown all at once or not at all. */
 export function comesWhole(tree: Tree, node: Node, budget: number): boolean {
   if (isScalar(node) || node.kind === 'lines') return false;
-  if (sizeOf(node) <= TINY_CHARS) return true;
+  if (isWithin(node, TINY_CHARS)) return true;
   if (node.kind !== 'array') return false;
   const { count, members } = tree.contentsOf(node);
   if (count > SHORT_ARRAY.items || !members.every(isScalar)) return false;
@@ -82,7 +102,7 @@ function shareOfValue(node: Node): number {
   const isTelling = role !== 'plain' && role !== 'time';
   if (isBlank(node)) return isTelling ? plain * blank * 2 : blank;
   if (!isScalar(node)) return 1;
-  if (isConstant(node)) return constant;
+  if (isConstant(node) && !isStatusLike(role)) return constant;
   if (isTelling) return 1;
   if (node.field.count > 1 && node.source.text.startsWith('"http', node.start)) return link;
   return sizeOf(node) > LONG_CHARS ? long : plain;
@@ -90,6 +110,13 @@ function shareOfValue(node: Node): number {
 
 function isBlank(node: Node): boolean {
   return sizeOf(node) <= 4 && /^(?:null|""|\[\s*\]|\{\s*\})$/.test(textOf(node));
+}
+
+export function isFailing(node: Node): boolean {
+  if (!isScalar(node)) return false;
+  const { field, source, start, end } = node;
+  const grade = field.tally.entryOf(source.text, start, end)?.grade ?? gradeOf(textOf(node), field.role, field.inError);
+  return grade === GRADE.failure;
 }
 
 /** How many values of the node's field are like it. */

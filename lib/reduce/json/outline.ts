@@ -73,7 +73,10 @@ export class Outline {
     let anchors = this.#anchors.get(node);
     if (!anchors) {
       const written = textOf(node).slice(1, -1);
-      anchors = [...this.#keep.flatMap((test) => test(written)?.start ?? []), ...anchorsIn(written)];
+      anchors = [
+        ...this.#keep.flatMap((test) => test(written)?.start ?? []),
+        ...anchorsIn(written, node.field.role === 'message'),
+      ];
       this.#anchors.set(node, anchors);
     }
     return anchors;

@@ -1,6 +1,6 @@
 import type { LineTest, ReduceOptions } from '../contract.ts';
 import { FIRST_SPOTS, Field } from './field.ts';
-import { OPEN_OBJECT, type Visitor, walk } from './scan.ts';
+import { OPEN_OBJECT, type Visitor, WHOLE, walk } from './scan.ts';
 import { Spread } from './spread.ts';
 import type { Ledger } from './tally.ts';
 
@@ -51,7 +51,7 @@ export class Profile implements Visitor {
   read(text: string, base: number): boolean {
     this.#text = text;
     this.#base = base;
-    const isJson = walk(text, this, this.#options);
+    const isJson = walk(text, this, this.#options) === WHOLE;
     if (!isJson) this.#open.length = 0;
     this.#text = '';
     return isJson;

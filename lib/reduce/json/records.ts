@@ -2,18 +2,19 @@ import { countLineEnds } from '../../base/text.ts';
 import type { ReduceOptions, Reducer, Reduction } from '../contract.ts';
 import { asDisplayed } from '../terminal.ts';
 import { LEADING_MEMBERS, LONGEST_DOCUMENT, TABLES_FULL } from './document.ts';
+import { evidenceOf } from './evidence.ts';
 import { HeldLines, type Line } from './held.ts';
 import { textRecord } from './markers.ts';
-import { countLike, verdictsOf } from './members.ts';
+import { countLike, isFailing, messageOf, statusOf } from './members.ts';
 import { MOST_KEPT, Profile, spotsOf, wishFor } from './profile.ts';
 import { reductionOf } from './reduction.ts';
-import { bestTraitsOf, evidenceOf, type Lead, sortedSpotsOf } from './survey.ts';
+import { bestTraitsOf, type Lead, sortedSpotsOf } from './survey.ts';
 import { type Node, nodeOf, Tree } from './tree.ts';
 import { GRADE, WEIGHTS } from './weights.ts';
 
 const LINES_FULL = 'too many unusual records to hold';
 const RECORD_TOO_LONG = `a line over ${LONGEST_DOCUMENT} chars skipped`;
-export const MOST_TEXT_LINES = 60;
+export const MOST_TEXT_LINES = 20;
 const RECORDS_PER_TIME_CHECK = 512;
 /** A message that occurs more often than this explains nothing. */
 const ROUTINE = 8;
@@ -85,6 +86,8 @@ export class RecordsReducer implements Reducer {
     const relatedTo = (record: Node): Lead[] =>
       (this.#held.related.get(record.source.base) ?? [])
         .flatMap((base) => byBase.get(base) ?? [])
+        // Other failures compete as failures.
+        .filter((node) => !statusOf(tree, node).some(isFailing))
         .map((node, rank) => ({ node, worth: worthOfRelated(tree, node, rank), reason: 'related' }));
     const leads = [
       ...members.flatMap((node) => {
@@ -164,6 +167,6 @@ function outerLine(reason: 'head' | 'tail', rank: number): Omit<Lead, 'node'> {
 
 function worthOfRelated(tree: Tree, record: Node, rank: number): number {
   const { related, routineRelated, relatedFade } = WEIGHTS.line;
-  const [verdict] = verdictsOf(tree, record);
-  return (verdict && countLike(verdict) > ROUTINE ? routineRelated : related) * relatedFade ** rank;
+  const message = messageOf(tree, record).at(-1);
+  return (message && countLike(message) > ROUTINE ? routineRelated : related) * relatedFade ** rank;
 }

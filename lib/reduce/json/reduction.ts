@@ -1,7 +1,8 @@
 import { counted } from '../../base/text.ts';
 import { choose } from '../../budget/choose.ts';
 import type { Account, Fitted, Frame, ReduceOptions, Reduction } from '../contract.ts';
-import { namesOf, recordOf } from './members.ts';
+import { type LeftOut, leftOutOf } from './evidence.ts';
+import { MOST_INDENTED, namesOf, recordOf } from './members.ts';
 import { leadOf, Outline } from './outline.ts';
 import { Selection } from './select.ts';
 import type { Survey } from './survey.ts';
@@ -11,8 +12,6 @@ import { HEADER_OVERHEAD, keptRanges, write } from './write.ts';
 /** The header may always take enough for the way to restore, and with less than the ref's room it stands alone. */
 const HEADER = { share: 0.2, usual: 80, least: 34 } as const;
 const STRING = { share: 1 / 6, least: 40 } as const;
-/** Indentation seldom makes a document more than this many times its compact size. */
-export const MOST_INDENTED = 6;
 
 export function reductionOf(survey: Survey, options: ReduceOptions): Reduction {
   return {
@@ -29,7 +28,7 @@ function fitWhole(survey: Survey, frame: Frame): Fitted | undefined {
   const outline = new Outline(tree, Number.POSITIVE_INFINITY, []);
   const room = frame.budget - outline.show(tree.wholeOf(root), 'structure') - HEADER_OVERHEAD - 1;
   if (room < HEADER.usual || outline.shown.size < survey.values) return undefined;
-  return fittedOf(survey, outline, 0, frame, room);
+  return fittedOf(survey, outline, { all: 0, distinct: 0 }, frame, room);
 }
 
 function fitBest(survey: Survey, options: ReduceOptions, frame: Frame): Fitted | undefined {
@@ -44,15 +43,20 @@ function fitBest(survey: Survey, options: ReduceOptions, frame: Frame): Fitted |
   const reserved = headerOf(frame, widest, Math.min(room, Math.max(HEADER.usual, budget * HEADER.share))).length;
   const selection = new Selection(survey, outline, options, { budget, stringChars });
   const left = choose(selection.start(), room - reserved, selection);
-  return fittedOf(survey, outline, survey.failureCount - selection.failuresShown.size, frame, reserved + left);
+  return fittedOf(survey, outline, leftOutOf(survey, selection.failuresShown), frame, reserved + left);
 }
 
-function fittedOf(survey: Survey, outline: Outline, failuresLeftOut: number, frame: Frame, headerRoom: number): Fitted {
+function fittedOf(survey: Survey, outline: Outline, leftOut: LeftOut, frame: Frame, room: number): Fitted {
   const { tree, root, tablesFilled } = survey;
   const kept = keptRanges(outline, root);
-  const count = root.kind === 'lines' ? kept.reduce((sum, { from, to }) => sum + to - from + 1, 0) : outline.shown.size;
-  const header = headerOf(frame, accountOf(survey, count, failuresLeftOut), headerRoom);
-  return { text: write(tree, outline, root, header), kept, failuresLeftOut, tablesFilled };
+  const isUncut = (node: Node): boolean => node.kind !== 'string' || outline.partsOf(node).length === 1;
+  const count =
+    root.kind === 'lines'
+      ? kept.reduce((sum, { from, to }) => sum + to - from + 1, 0)
+      : [...outline.shown.keys()].filter(isUncut).length;
+
+  const header = headerOf(frame, accountOf(survey, count, leftOut.all), room);
+  return { text: write(tree, outline, root, header), kept, failuresLeftOut: leftOut.distinct, tablesFilled };
 }
 
 /** The header as a JSON string. The only JSON of one character is a digit. */
@@ -60,7 +64,7 @@ function fitHeader(survey: Survey, frame: Frame): Fitted {
   const { failureCount, tablesFilled } = survey;
   const header = headerOf(frame, accountOf(survey, 0, failureCount), frame.budget - 3);
   const text = frame.budget === 1 ? '0' : `"${header}"\n`.slice(0, frame.budget);
-  return { text, kept: [], failuresLeftOut: failureCount, tablesFilled };
+  return { text, kept: [], failuresLeftOut: leftOutOf(survey, new Set()).distinct, tablesFilled };
 }
 
 function totalOf({ tree, root, values }: Survey): number {

@@ -13,8 +13,9 @@ const ESCAPE = /["\\/bfnrt]|u[\da-fA-F]{4}/y;
 const BARE_SCALAR = /-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?|true|false|null/y;
 const VALUES_PER_TIME_CHECK = 1 << 16;
 
-/** What a scan returns for text that is not JSON. */
-export const INVALID = -1;
+/** The end of a scalar that is not JSON. */
+const INVALID = -1;
+export const WHOLE = -1;
 
 /** Hears of each value in source order. The key spans its quotes; in an array, `keyStart` is `keyEnd` is the index. */
 export interface Visitor {
@@ -64,10 +65,10 @@ export function valueEnd(text: string, start: number): number {
 }
 
 /**
- * Whether the text is one JSON value. Unlike `JSON.parse` it builds nothing and tells where each value is written, so
- * numbers keep their digits. It does not recurse.
+ * Returns where the text stops being one JSON value, or `WHOLE`. Unlike `JSON.parse` it builds nothing and tells where
+ * each value is written, so numbers keep their digits. It does not recurse.
  */
-export function walk(text: string, visitor: Visitor, limits: Pick<ReduceOptions, 'maxDepth' | 'checkTime'>): boolean {
+export function walk(text: string, visitor: Visitor, limits: Pick<ReduceOptions, 'maxDepth' | 'checkTime'>): number {
   const outer: number[] = [];
   let container = -1;
   let bracket = 0;
@@ -80,9 +81,9 @@ export function walk(text: string, visitor: Visitor, limits: Pick<ReduceOptions,
     if (bracket === OPEN_OBJECT) {
       keyStart = at;
       keyEnd = text.charCodeAt(at) === QUOTE ? scalarEnd(text, at) : INVALID;
-      if (keyEnd === INVALID) return false;
+      if (keyEnd === INVALID) return at;
       at = skipSpace(text, keyEnd);
-      if (text.charCodeAt(at) !== COLON) return false;
+      if (text.charCodeAt(at) !== COLON) return at;
       at = skipSpace(text, at + 1);
     }
 
@@ -98,7 +99,7 @@ export function walk(text: string, visitor: Visitor, limits: Pick<ReduceOptions,
       if (text.charCodeAt(at) !== bracket + TO_CLOSE) continue;
     } else {
       const end = scalarEnd(text, at);
-      if (end === INVALID) return false;
+      if (end === INVALID) return at;
       visitor.scalar(keyStart, keyEnd, at, end);
       at = skipSpace(text, end);
     }
@@ -110,8 +111,8 @@ export function walk(text: string, visitor: Visitor, limits: Pick<ReduceOptions,
       bracket = container < 0 ? 0 : text.charCodeAt(container);
       at = skipSpace(text, at + 1);
     }
-    if (container < 0) return at === text.length;
-    if (text.charCodeAt(at) !== COMMA) return false;
+    if (container < 0) return at === text.length ? WHOLE : at;
+    if (text.charCodeAt(at) !== COMMA) return at;
     at = skipSpace(text, at + 1);
   }
 }

@@ -1,10 +1,11 @@
 import type { Pricing } from '../../budget/choose.ts';
 import type { ReduceOptions } from '../contract.ts';
+import type { Clue } from './evidence.ts';
 import type { Field } from './field.ts';
-import { comesWhole, namesOf, pathTo, recordOf, shareOf, verdictsOf } from './members.ts';
+import { comesWhole, isFailing, isWithin, messageOf, namesOf, pathTo, recordOf, shareOf, statusOf } from './members.ts';
 import { charsOf, type Outline } from './outline.ts';
 import type { Reason, Trait } from './signals.ts';
-import type { Clue, Lead, Survey } from './survey.ts';
+import type { Lead, Survey } from './survey.ts';
 import { isScalar, type Node, sizeOf } from './tree.ts';
 import { WEIGHTS } from './weights.ts';
 
@@ -16,6 +17,8 @@ interface Growth {
   readonly worth: number;
   readonly chars: number;
 }
+
+const SMALL_CHARS = 400;
 
 /** Prices the pieces of JSON. What is kept passes interest on to its members, which so become pieces in turn. */
 export class Selection implements Pricing<Piece> {
@@ -68,8 +71,10 @@ export class Selection implements Pricing<Piece> {
     const reason = 'trait' in piece ? piece.trait.reason : piece.reason;
     const unit = this.#unitOf(piece);
     this.#outline.show(unit, reason);
-    const failed = [...new Set(unit.flatMap((shown) => this.#survey.recordOfFailure.get(shown) ?? []))];
-    const related = failed.flatMap((record) => this.#noteFailure(record));
+    const related = unit
+      .filter(isFailing)
+      .map(recordOf)
+      .flatMap((record) => this.#noteFailure(record));
     if (!('trait' in piece)) return [...related, ...this.#focus(node, worth, reason)];
 
     for (const key of [piece.trait, piece.trait.field]) this.#timesShown.set(key, this.#times(key) + 1);
@@ -80,20 +85,20 @@ export class Selection implements Pricing<Piece> {
     return this.#timesShown.get(key) ?? 0;
   }
 
-  #worthOfClue({ trait }: Clue): number {
+  #worthOfClue({ trait, rank }: Clue): number {
     if (trait.reason === 'keep') return trait.worth;
     const { repeat, fieldFall } = WEIGHTS;
     const kind = trait.reason === 'failure' ? 'failure' : 'other';
     const times = this.#times(trait);
     const share = times === 0 ? 1 : repeat[kind] / (1 + repeat[`${kind}Fall`] * (times - 1));
-    return (trait.worth * share) / (1 + fieldFall[kind] * (this.#times(trait.field) - times));
+    return (trait.worth * share * repeat.later ** rank) / (1 + fieldFall[kind] * (this.#times(trait.field) - times));
   }
 
   #isFailureTooMany(piece: Piece): boolean {
-    if (this.failuresShown.size < this.#options.errorLines || this.#outline.shown.has(piece.node)) return false;
-    if (('trait' in piece ? piece.trait : (piece as Lead)).reason === 'keep') return false;
-    const record = recordOf(piece.node);
-    return record.isItem && this.#survey.failures.has(record) && !this.failuresShown.has(record);
+    if (this.failuresShown.size < this.#options.errorLines || 'chars' in piece) return false;
+    if (('trait' in piece ? piece.trait : piece).reason === 'keep') return false;
+    const failed = this.#unitOf(piece).filter(isFailing).map(recordOf);
+    return failed.some((record) => record.isItem && !this.failuresShown.has(record));
   }
 
   /** A value never appears without the names of the records around it, nor a record without its failure. */
@@ -106,13 +111,13 @@ export class Selection implements Pricing<Piece> {
       if (this.#comesWhole(outer, piece)) return [...unit, ...tree.wholeOf(outer)];
       unit.push(outer);
       const isNew = !this.#outline.shown.has(outer);
-      if (outer.isItem && isNew) unit.push(...namesOf(tree, outer, outer === record ? 2 : 1));
-      if (outer.parent?.kind === 'lines' && isNew) unit.push(...verdictsOf(tree, outer));
+      if (outer.isItem && isNew) unit.push(...namesOf(tree, outer, outer === record ? 2 : 1), ...statusOf(tree, outer));
+      if (outer.parent?.kind === 'lines' && isNew) unit.push(...messageOf(tree, outer));
     }
     if (!record.isItem) return unit;
     unit.push(...(failures.get(record) ?? []).flatMap(pathTo));
     const isFailure = 'trait' in piece && piece.trait.reason === 'failure';
-    return isFailure && node.parent ? [...unit, ...verdictsOf(tree, node.parent)] : unit;
+    return isFailure && node.parent ? [...unit, ...messageOf(tree, node.parent)] : unit;
   }
 
   #comesWhole(node: Node, piece: Clue | Lead): boolean {
@@ -152,20 +157,22 @@ export class Selection implements Pricing<Piece> {
     if (node.kind === 'string') return isFirst ? this.#growthOf(node, interest, this.#stringChars) : [];
     const { count, members } = this.#survey.tree.contentsOf(node);
     const passed = interest * (node.parent && !node.isItem ? WEIGHTS.interest.perLevel : 1);
+    // While there is room, a small record is finished: its marker would save next to nothing.
+    const least = isWithin(node, SMALL_CHARS) ? WEIGHTS.floor : 0;
     return members.map((member) => ({
       node: member,
-      worth: passed * shareOf(member, count),
+      worth: Math.max(least, passed * shareOf(member, count)),
       reason: reason === 'structure' && member.isItem ? 'typical' : reason,
     }));
   }
 
-  /** Past `--max-line-chars` a string grows only if it tells of a failure or is in no list. */
+  /** Past the default width a string grows only if it tells of a failure or is in no list. */
   #growthOf(node: Node, worth: number, chars: number): Growth[] {
     if (this.#outline.partsOf(node).length === 1) return [];
-    const { maxLineChars } = this.#options;
+    const { maxLineChars, isWidthStated } = this.#options;
     const { telling, plain } = WEIGHTS.growth;
-    const isTelling = this.#survey.recordOfFailure.has(node) || 2 * sizeOf(node) > sizeOf(this.#survey.root);
-    if (chars >= maxLineChars && !isTelling && recordOf(node).isItem) return [];
+    const isTelling = isFailing(node) || 2 * sizeOf(node) > sizeOf(this.#survey.root);
+    if (chars >= maxLineChars && (isWidthStated || (!isTelling && recordOf(node).isItem))) return [];
     const next = chars < maxLineChars ? Math.min(2 * chars, maxLineChars) : 2 * chars;
     return [{ node, worth: worth * (isTelling ? telling : plain), chars: next }];
   }

@@ -20,7 +20,8 @@ type Signal = (field: Field, parent: Field | undefined) => Trait[];
 const { clue } = WEIGHTS;
 /** A key or value is rare when at most this share of the records have it. */
 const RARE_SHARE = 0.2;
-const MOST_KINDS = 40;
+const MOST_KINDS = { words: 8, phrases: 40 } as const;
+const FEW_NUMBERS = 4;
 
 const traitOf = (
   field: Field,
@@ -58,7 +59,10 @@ export const rareValues: Signal = (field) => {
   const usual = usualCount(field);
   const isRare = ({ count, kind }: Entry): boolean =>
     count <= RARE_SHARE * field.count && (4 * count <= usual || (kind === 'blank' && 20 * count <= field.count));
-  const rare = entries.filter(isRare);
+  // The ends of a range of measurements are rare too, and are left to `outliers`.
+  const isMeasure =
+    field.spread && !isStatusLike(field.role) && entries.length > FEW_NUMBERS && usual < (1 - RARE_SHARE) * field.count;
+  const rare = entries.filter((entry) => isRare(entry) && !(isMeasure && entry.kind === 'word'));
   return rare.map((entry) => {
     const crowd = isStatusLike(field.role) || field.role === 'message' ? rare.length ** 0.15 : rare.length ** 0.4;
     const scarcity = 20 * entry.count <= field.count ? 1 : 0.8;
@@ -96,7 +100,8 @@ export const outliers: Signal = (field) =>
 /** One record for each usual status and message, so that no kind of record goes unseen. */
 export const kinds: Signal = (field) => {
   const entries = entriesOf(field).filter(({ count, kind }) => count > 1 && (kind === 'word' || kind === 'phrase'));
-  if (entries.length > MOST_KINDS || !(isStatusLike(field.role) || field.role === 'message')) return [];
+  const most = MOST_KINDS[entries.some(({ kind }) => kind === 'phrase') ? 'phrases' : 'words'];
+  if (entries.length > most || !(isStatusLike(field.role) || field.role === 'message')) return [];
   return entries.map(({ spots, count }) =>
     traitOf(field, { spots: spots.slice(0, 1), count }, 'typical', clue.commonStatus),
   );

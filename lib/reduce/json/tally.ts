@@ -20,7 +20,7 @@ export interface Ledger {
   noted: number;
 }
 
-const MOST = { word: 64, phrase: 1000, blank: 1000, shape: 1000, graded: 1200, spots: 6, gradedSpots: 100 } as const;
+const MOST = { word: 64, phrase: 1000, blank: 1000, shape: 1000, graded: 1200, spots: 8, gradedSpots: 100 } as const;
 const HASHED_CHARS = 120;
 /** Keys below zero are never hashes. */
 const FURTHER_FAILURES = -1;
@@ -117,7 +117,7 @@ function keyOf(text: string, start: number, end: number): number {
   return label < 0 ? hashOf(text, start, end) : hashOf(text, start + label, end) ^ 2;
 }
 
-/** Odd for text with a space, in which each word that holds a digit counts as the same, a lone 0 aside. */
+/** Odd for text with a space, in which each word that holds a digit counts as the same, "0 errors" aside. */
 export function hashOf(text: string, start: number, end: number): number {
   const stop = Math.min(end, start + HASHED_CHARS);
   let exact = 1;
@@ -129,8 +129,9 @@ export function hashOf(text: string, start: number, end: number): number {
     const unit = text.charCodeAt(at);
     exact = mix(exact, unit);
     if (unit >= 0x30 && unit <= 0x39) {
-      const isLoneZero = unit === 0x30 && !hasDigit && masked === beforeWord && text.charCodeAt(at + 1) === 0x20;
-      masked = mix(beforeWord, isLoneZero ? 0 : 1);
+      const isNoFailure =
+        unit === 0x30 && masked === beforeWord && (text.startsWith(' err', at + 1) || text.startsWith(' fail', at + 1));
+      masked = mix(beforeWord, isNoFailure ? 0 : 1);
       hasDigit = true;
     } else if (unit >= 0x41 || unit === 0x2d) {
       if (!hasDigit) masked = mix(masked, unit);

@@ -22,7 +22,7 @@ export const WEIGHTS = {
     commonTrouble: 0.15,
   },
   /** What the second value of a trait keeps of the first's worth, and how fast later ones fall. */
-  repeat: { failure: 0.7, other: 0.55, failureFall: 0.04, otherFall: 0.45 },
+  repeat: { failure: 0.7, other: 0.55, failureFall: 0.04, otherFall: 0.45, later: 0.998 },
   /** How fast a field's traits fall with each that is shown, so that every field gets a turn. */
   fieldFall: { failure: 0.02, other: 0.15 },
 
