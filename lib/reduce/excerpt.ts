@@ -7,6 +7,8 @@ export interface Excerpts {
   within(room: number): string;
   /** The top failure lines or else the totals, within `room`, with no final line end. Empty if there are none. */
   headline(room: number): string;
+  /** Whether `headline` is failure lines. */
+  hasFailures(): boolean;
 }
 
 export function excerptsOf(text: string, options: ReduceOptions): Excerpts {
@@ -19,5 +21,6 @@ export function excerptsOf(text: string, options: ReduceOptions): Excerpts {
       return fitted.kept.length > 0 ? fitted.text : '';
     },
     headline: (room) => reduction.headline(room),
+    hasFailures: () => reduction.fit({ budget: 1, header: () => '' }).failuresLeftOut > 0,
   };
 }

@@ -33,7 +33,8 @@ export const WEIGHTS = {
     perSameLead: 0.06,
     sameText: 0.05,
     leastNewWords: 0.4,
-    leastForFailure: 0.13,
+    leastForFailure: 0.25,
+    leastForFewFailures: 0.55,
   },
 
   /** The share of a kept failure's worth that it lends to the lines around it. */
@@ -77,6 +78,8 @@ export const WEIGHTS = {
     perEdgeLine: 0.8,
     heading: 0.6,
     odd: 0.45,
+    trouble: 0.2,
+    shareForStart: 0.3,
     underHeading: 0.25,
     rareValue: 1.5,
     facet: 0.75,

@@ -25,6 +25,7 @@ export function withoutNegations(text: string): string {
 export function gradeOfProse(text: string): number {
   if (!words.TROUBLE.test(text) && !words.COMPARISON.test(text) && !words.BAD_HTTP_STATUS.test(text)) return 0;
   if (words.QUIET_LEVEL.test(text)) return GRADE.quietTrouble;
+  if (words.MISMATCH.test(text)) return GRADE.report;
   return words.LEADING_PLACE.test(text) || /^(?:[\w./-]{1,60}: |Failed to )/.test(text) ? GRADE.report : GRADE.trouble;
 }
 

@@ -72,10 +72,10 @@ function judge(body: string): [Kind, number] {
   if (words.TRACE_OPENER.test(body)) return ['opener', GRADE.label];
   if (words.CAUSE.test(body)) return ['cause', GRADE.label];
   if (words.BANNER.test(body) && !/^\s*(?:--- FAIL|=== [A-Z]+ {2})/.test(body)) return ['banner', 0];
-  if (words.FAILED_TITLE.test(body)) return ['title', GRADE.label];
+  if (words.FAILED_TITLE.test(body) && !words.BARE_OUTCOME.test(body)) return ['title', GRADE.label];
   if (words.NOTE.test(body) && !hasFailureLabel(body)) return ['note', 0];
   const grade = gradeOf(body);
-  if (grade < GRADE.label && words.VALUE.test(body))
+  if (grade < GRADE.report && words.VALUE.test(body))
     return ['value', /^\W{0,8}expected\b/i.test(body) ? GRADE.trouble : 0];
   if (grade > 0) return ['message', grade];
   return [words.LOG_ENTRY.test(body) ? 'entry' : 'plain', 0];

@@ -47,9 +47,11 @@ export const EXIT_STATUS =
 /** Names a test or a step that failed. What went wrong is on other lines, if anywhere. */
 export const FAILED_TITLE =
   /^\s*(?:(?:-{3} |\[ {0,3})?(?:FAIL|FAILED|FAILURE)\b|Failed \S+ \[|Failure:\s*$|not ok\b|[✗✘✕✖❌×⨯] ?\S|ERROR:? \S+(?:::| \(\w+\.))|(?:\s|\.{3})(?:FAIL|FAILED|ERROR)!?\]?\s*(?:[[(][^\])]{0,24}[\])])?\s*$|\.{3} ?(?:\*{3})?[Ff]ailed\b/;
+/** An outcome with no name: it closes the report of what is named above it. */
+export const BARE_OUTCOME = /^\s*(?:\w{1,12}: +)?(?:FAIL|FAILED|ERROR)\s*$/;
 /** Heads one test's report, but says nothing of its outcome. */
 export const CAPTION = /^\s*(?:● |\d{1,4}\)(?: |$))/;
-export const BANNER = /^\s*([-=_*#~⎯─━═])\1{2,}[ [<]+[^-=_*#~⎯─━═\s]/;
+export const BANNER = /^\s*([-=_*#~⎯─━═])\1{2,}[ [<]+[^-=_*#~⎯─━═\s]|^_{1,2} [^_\s].{60,} _{1,2}$/;
 export const PASSED =
   /^\s*(?:-{3} |\[ {0,8})?(?:ok|OK|PASS|PASSED|Passed|SKIP|SKIPPED|XFAIL|XPASS)\b(?!.{0,3}\d+ (?:tests?|passed))|^\s*[✓✔√✅○↓]|(?:\s|\.{3})(?:PASSED|PASS|SKIPPED|XFAIL|XPASS|OK)\b\]?\s*(?:[[(].{0,80}[\])])?\s*$|\] (?:PASSED|SKIPPED|XFAIL) |\.{3} ?(?:ok|[Pp]assed|ignored|[Ss]kipped)\b|^\S{0,200} ?[.sx]{4,}\s*(?:\[ *\d+%\])?$/;
 
@@ -91,6 +93,8 @@ export const VALUE =
   /^\W{0,8}(?:expected|received|actual|got|want(?:ed)?|left|right|but (?:was|got|is)|found|obtained|to (?:be|equal|contain))\b(?: \w+)? ?[:=]|^\s*[-+](?: +[^\s-+]|[^\s\-+])|^\s*Expected\b/i;
 export const COMPARISON =
   /\bexpect(?:ed|s|ing)?\b.{0,160}\b(?:got|but|received|actual|found|saw|to \w+)\b|\bwant(?:ed)?\b:? \S|^\s*expect\(/i;
+export const MISMATCH =
+  /\b(?:expected|wanted)\b.{1,160}\b(?:got|received|actual|found|saw|was)\b|\bgot\b.{1,160}\b(?:expected|want(?:ed)?)\b/i;
 export const NOTE = /(?:^\s*(?:= )?|: )(?:note|help|hint|Anmerkung):|: {3}required from /;
 
 export const PLACE = /\.[A-Za-z]\w{0,9}(?::\d|\(\d+[,)]|:\[\d|:line \d|"?,? (?:on )?line \d)|file:\d/;

@@ -11,6 +11,7 @@ export interface Wording {
 }
 
 const READ_CHARS = 300;
+const MAX_FIXED_WORDS = 12;
 const [LETTER, DIGIT, JOINER, QUOTE, BREAK, OTHER] = [0, 1, 2, 3, 4, 5];
 
 const CLASSES = Uint8Array.from({ length: 128 }, (_, code) => {
@@ -58,7 +59,7 @@ export function wordingOf(line: string): Wording {
     if (kind === JOINER) isJoined = part !== 0;
     else if (kind === QUOTE) quotes += 1;
     else if (kind === BREAK && !(isVariable && (code === 91 || code === 93))) {
-      if (part !== 0 && !isVariable && quotes < 2) {
+      if (part !== 0 && !isVariable && quotes < 2 && fixedWords < MAX_FIXED_WORDS) {
         pattern = mix(pattern, part);
         if (fixedWords++ === 0) lead = part;
       }

@@ -6,7 +6,7 @@ import type { Group } from './templates.ts';
 /** Lines held around a graded line: many for the first of its group, few for the next ones. */
 const WIDE = { first: 6, before: 30, after: 80 };
 const NARROW = { first: 500, before: 4, after: 8 };
-const FIRST_OF_WEAK_GROUP = 24;
+const FIRST_OF_WEAK_GROUP = 64;
 const FIRST_OF_PLAIN_GROUP = 4;
 const RECENT_LINES = 256;
 const MAX_TOTALS = 500;

@@ -49,7 +49,7 @@ export class LineReduction implements Reduction {
     }
 
     const pinnedLines = pinned > 0 ? lines.filter((line) => line.pinnedAt >= 0) : [];
-    const left = choose(pinnedLines, room, inGivenOrder(page, selector, 'keep'));
+    const left = choose(pinnedLines, room, inGivenOrder(page, selector.withHeadings, 'keep'));
     const leftOut = selector.fill(page, left);
     const { text, kept, keptLines } = page.render();
     const pinnedLeftOut = pinned - pinnedLines.filter((line) => page.has(line)).length;

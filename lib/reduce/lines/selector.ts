@@ -7,7 +7,7 @@ import type { Page, Style } from './page.ts';
 export interface Selector {
   styleFor(budget: number): Style;
   /** What a line needs with it to be read rightly, itself included and in order. */
-  withHeadings(line: Line): readonly Line[];
+  readonly withHeadings: (line: Line) => readonly Line[];
   /** Adds lines to the page within `room`, and returns how many distinct failures it left out. */
   fill(page: Page, room: number): number;
   /** The most that `fill` can return. */
@@ -21,8 +21,8 @@ export function rankOf(worth: number, cost: number): number {
 }
 
 /** Prices lines that are wanted in the order given, each with its headings. */
-export function inGivenOrder(page: Page, selector: Selector, reason: string): Pricing<Line> {
-  const missing = (line: Line): Line[] => selector.withHeadings(line).filter((part) => !page.has(part));
+export function inGivenOrder(page: Page, withHeadings: Selector['withHeadings'], reason: string): Pricing<Line> {
+  const missing = (line: Line): Line[] => withHeadings(line).filter((part) => !page.has(part));
   return {
     cost: (line) => page.costOf(missing(line)),
     worth: () => 1,

@@ -22,6 +22,7 @@ export function claimsOf(survey: Survey, shape: Shape | undefined, coverage: Cov
     claimAlarms(
       claims,
       lines.filter((line) => !isHit(line)),
+      shape?.kind === 'table',
     );
   claimHeadings(claims, lines, survey);
   claimOdd(
@@ -43,12 +44,14 @@ export function claimEdges(claims: Claims, survey: Survey): void {
   for (const [at, line] of tail.entries()) raise(claims, line, WORTH.edge * WORTH.perEdgeLine ** (3 * at + 1), 'tail');
 }
 
-export function claimAlarms(claims: Claims, lines: readonly Line[]): void {
+export function claimAlarms(claims: Claims, lines: readonly Line[], isTable: boolean): void {
   for (const line of lines) {
     const { kind, grade } = line.template;
     if (kind === 'totals') raise(claims, line, WORTH.failure * GRADE.trouble, 'totals');
-    else if (grade > 0 && grade !== GRADE.placed)
-      raise(claims, line, WORTH.failure * grade, grade > GRADE.placed ? 'failure' : 'warning');
+    else if (grade > 0 && grade !== GRADE.placed) {
+      const isSure = grade >= GRADE.report || (isTable && grade > GRADE.placed);
+      raise(claims, line, isSure ? WORTH.failure * grade : WORTH.trouble, grade > GRADE.placed ? 'failure' : 'warning');
+    }
   }
 }
 

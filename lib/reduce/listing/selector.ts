@@ -43,17 +43,29 @@ export class ListingSelector implements Selector {
     return { widthOf: () => width, countsOf: ({ template }) => (this.#floods(template) ? 'identical' : undefined) };
   }
 
-  withHeadings(line: Line): readonly Line[] {
+  readonly withHeadings = (line: Line): readonly Line[] => {
     const lines = [line];
     // Cells that are aligned to the right look indented.
     if (this.#shape?.kind === 'table') return lines;
     for (let { parent } = line; parent && lines.length <= MAX_HEADINGS; parent = parent.parent) lines.unshift(parent);
-    return lines;
+    return lines.length > 1 ? [...this.#recordStart(lines[0] as Line), ...lines] : lines;
+  };
+
+  /** A heading may be the last line of a short paragraph that names the record, as a commit's date is. */
+  #recordStart(heading: Line): Line[] {
+    const above = this.#survey.lines.slice(Math.max(0, heading.index - MAX_HEADINGS), heading.index);
+    const blank = above.findLastIndex(({ template }) => template.kind === 'blank');
+    const start = above.slice(blank + 1);
+    const isWhole = (blank >= 0 || start[0]?.number === 1) && start[0]?.number === heading.number - start.length;
+    return isWhole && start.every(({ parent }) => !parent) ? start : [];
   }
 
   fill(page: Page, room: number): number {
     const rows = this.#coverage.hasRows ? this.#survey.lines : [];
-    this.#fillFromTop(page, choose(new Set([...this.#claims.keys(), ...rows]), room, this.#pricing(page)));
+    // Text that is not rows is read from its start, which is often the newest or the most important.
+    const share = this.#coverage.hasRows ? 0 : Math.floor(room * WEIGHTS.listing.shareForStart);
+    const left = room - share + (share > 0 ? this.#fillFromTop(page, share) : 0);
+    this.#fillFromTop(page, choose(new Set([...this.#claims.keys(), ...rows]), left, this.#pricing(page)));
     return 0;
   }
 
@@ -69,18 +81,19 @@ export class ListingSelector implements Selector {
   }
 
   /** An unbroken start reads best and needs no marker. It ends at the first line that does not fit. */
-  #fillFromTop(page: Page, room: number): void {
-    const pricing = inGivenOrder(page, this, 'in order');
+  #fillFromTop(page: Page, room: number): number {
+    const pricing = inGivenOrder(page, this.withHeadings, 'in order');
     const seen = new Set<Template>();
     let left = room;
     for (const line of this.#survey.lines) {
       if (seen.has(line.template)) continue;
       if (this.#floods(line.template)) seen.add(line.template);
       const cost = pricing.cost(line);
-      if (cost > left) return;
+      if (cost > left) break;
       left -= cost;
       pricing.keep(line);
     }
+    return left;
   }
 
   #pricing(page: Page): Pricing<Line> {

@@ -19,6 +19,7 @@ const { grade: GRADE } = WEIGHTS;
 /** Unindented lines of no known kind that may follow a failure and still belong to it. */
 const MAX_LOOSE_LINES = 2;
 const MAX_BLANK_LINES = 2;
+const MAX_FIELDS = 6;
 
 export const isStrong = (line: Line): boolean => line.template.grade >= GRADE.report;
 export const opensBlock = (line: Line): boolean =>
@@ -86,10 +87,10 @@ const clarityOf = (line: Line): number => (line.template.kind === 'detail' ? 2 :
 /** The nearest numbered or bulleted heading by indentation, else the banner that governs the line. */
 function captionOf(line: Line, byCaption: ReadonlyMap<Line, Block>): Line | undefined {
   for (let parent = line.parent; parent; parent = parent.parent) if (parent.template.kind === 'caption') return parent;
-  if (standsAlone(line) || line.template.grade < GRADE.trouble) return undefined;
+  if (standsAlone(line)) return undefined;
   // A banner within a failure's report, such as one over its captured output, heads no failure of its own.
   for (let banner = line.banner; banner; banner = banner.banner) if (byCaption.has(banner)) return banner;
-  return LOG_ENTRY.test(line.text) ? undefined : line.banner;
+  return LOG_ENTRY.test(line.text) || line.template.grade < GRADE.trouble ? undefined : line.banner;
 }
 
 /** Whether a graded line further down under a block's caption still explains that block. */
@@ -105,7 +106,8 @@ function fitOf(block: Block, line: Line, lines: readonly Line[], afterBlank: boo
   const isIndented = indent > (block.caption?.template.kind === 'caption' ? block.caption : block.lead).template.indent;
   if (opensBlock(line)) return explains(block, line, isIndented, afterBlank) ? 'yes' : 'no';
   if (kind === 'entry') return isIndented ? 'yes' : 'no';
-  if (kind !== 'plain' || isIndented) return 'yes';
+  if (kind !== 'plain' || isIndented || (!afterBlank && isField(block, line))) return 'yes';
+  if (block.lead.parent && indent <= block.lead.parent.template.indent) return 'no';
 
   const next = lines[line.index + 1];
   if (follows(next, line)) {
@@ -115,6 +117,11 @@ function fitOf(block: Block, line: Line, lines: readonly Line[], afterBlank: boo
     if (next.template.indent > indent && opensBlock(next) && block.message) return 'no';
   }
   return afterBlank && block.message ? 'no' : 'loose';
+}
+
+/** The fields of one record stand side by side, close under its heading. */
+function isField({ lead }: Block, { parent, index }: Line): boolean {
+  return parent !== undefined && parent === lead.parent && index - parent.index <= MAX_FIELDS;
 }
 
 /** Whether a graded line is part of the open block, and no new one. */
@@ -129,6 +136,8 @@ function explains(block: Block, line: Line, isIndented: boolean, afterBlank: boo
   if (!block.message) return true;
   if (standsAlone(line) || LEADING_PLACE.test(line.text)) return false;
   if (isIndented || (previous.template.kind === 'cause' && previous === block.lines.at(-1))) return true;
+  if (!afterBlank && isField(block, line) && !block.lines.some((own) => own.template.group.lead === group.lead))
+    return true;
   // A record such as "SEVERE: start-up failed" is followed by the exception that it is about.
   if (isStrong(line)) return !afterBlank && block.lines.length === 1 && LOG_ENTRY.test(block.lead.text);
   return !afterBlank && group !== block.lead.template.group && grade <= block.grade && isStrong(block.lead);

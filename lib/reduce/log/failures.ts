@@ -29,6 +29,12 @@ export interface Failure {
   counts: boolean;
 }
 
+/** What sorts of failure a run has. An error is taken for harmless only beside a clearer one. */
+interface Company {
+  readonly hasNamed: boolean;
+  readonly hasTitled: boolean;
+}
+
 export interface RunFacts {
   readonly verdict: Verdict | undefined;
   /** Nothing but stray lines says that it failed, and its totals or status say that it did not. */
@@ -50,7 +56,11 @@ export function findFailures(lines: readonly Line[], run: RunFacts): Failure[] {
   linkRepeats(failures);
 
   const headings = new Set(failures.flatMap((failure) => (failure.grade >= GRADE.placed ? failure.headings : [])));
-  const hasNamed = failures.some(({ isNamed, grade }) => isNamed && grade >= GRADE.report);
+  const strong = failures.filter(({ grade }) => grade >= GRADE.report);
+  const others = {
+    hasNamed: strong.some(({ isNamed }) => isNamed),
+    hasTitled: strong.some(({ block }) => block.lead.template.kind === 'title'),
+  };
   const topGrade = failures.reduce(
     (top, { grade, message }) => (isExitStatus(message) ? top : Math.max(top, grade)),
     0,
@@ -59,7 +69,7 @@ export function findFailures(lines: readonly Line[], run: RunFacts): Failure[] {
   const countedGrade = run.hasFailedStatus && topGrade < GRADE.report ? GRADE.placed : GRADE.report;
   for (const failure of failures) {
     const { block, message, grade, echoOf, repeatOf } = failure;
-    const harm = harmOf(failure, lines, run, hasNamed);
+    const harm = harmOf(failure, lines, run, others);
     const phase = phaseOf(message, run.verdict);
     const isOnlyHeading = !block.message && headings.has(block.lead);
     const isStatus = isExitStatus(message) && block.lines.length === 1;
@@ -80,7 +90,7 @@ function describe(block: Block, leadIn: readonly Line[], lines: readonly Line[])
   const unit = inOrder([...headings, ...coreOf(block, lines)]);
   const isTitled = block.lead.template.kind === 'title' || block.caption !== undefined;
   const isNamed =
-    isTitled ||
+    (isTitled && block.grade >= GRADE.report) ||
     LEADING_PLACE.test(message.text) ||
     (isStrong(message) && !LOG_ENTRY.test(block.lead.text) && unit.some(isOwnPlace));
   // Trouble that has a heading of its own and a place in the project is a failed check, whatever its words.
@@ -106,13 +116,14 @@ function harmOf(
   { block, headings, isNamed, grade, message }: Failure,
   lines: readonly Line[],
   run: RunFacts,
-  hasNamed: boolean,
+  others: Company,
 ): number {
   if (grade < GRADE.placed || message.template.role === 'verdict') return 1;
-  if (block.lead.template.kind !== 'title' && belongsToPassingTest(block, headings, lines)) return FACTOR.ofPassingTest;
+  if ((isNamed ? others.hasTitled : others.hasNamed) && belongsToPassingTest(block, headings, lines))
+    return FACTOR.ofPassingTest;
   const routine = grade < GRADE.report && run.isRoutine(message) ? FACTOR.routineTrouble : 1;
   if (run.isGreen) return routine * FACTOR.inGreenRun;
-  if (!hasNamed || isNamed) return routine;
+  if (!others.hasNamed || isNamed) return routine;
   return (
     routine * (grade < GRADE.report || LOG_ENTRY.test(block.lead.text) ? FACTOR.loggedBesideNamed : FACTOR.untitled)
   );
@@ -121,7 +132,8 @@ function harmOf(
 /** It stands under a passed test's name, or unnamed right before one. */
 function belongsToPassingTest(block: Block, headings: readonly Line[], lines: readonly Line[]): boolean {
   const { caption, lead } = block;
-  if (headings.some(({ template }) => template.kind === 'pass') && !caption?.text.includes('›')) return true;
+  if (lead.template.kind === 'title' || LEADING_PLACE.test(lead.text)) return false;
+  if (headings.some(({ template }) => template.kind === 'pass')) return true;
   const last = block.lines.at(-1) ?? lead;
   const next = lines.slice(last.index + 1, last.index + 3).find(({ template }) => template.kind !== 'blank');
   return !caption && next?.template.kind === 'pass' && next.number - last.number <= 2;
@@ -138,7 +150,7 @@ function preferFirsts(failures: readonly Failure[]): void {
         failure.repeatOf.worth,
         failure.worth * (failure.repeatOf.similarTo ? FACTOR.later : 1),
       );
-    if (!first || group.fixedWords === 0 || (failure.counts && !first.counts)) {
+    if (!first || group.fixedWords === 0 || (failure.counts && !first.counts && !first.echoOf)) {
       firsts.set(group, failure);
       continue;
     }

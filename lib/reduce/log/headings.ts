@@ -28,7 +28,8 @@ function canHead(parent: Line, block: Block): boolean {
   // An indented title names itself; under a banner, the banner does.
   if (block.lead.template.kind === 'title' && parent.template.group.count > 8) return false;
   if (block.caption?.template.kind === 'banner' && parent !== block.caption) return false;
-  return !role && !parent.isEchoed && (kind === 'plain' || kind === 'banner' || kind === 'pass' || kind === 'frame');
+  if (kind === 'pass') return !/^\s*\d/.test(block.caption?.text ?? '') && block.lead.template.kind !== 'title';
+  return !role && !parent.isEchoed && (kind === 'plain' || kind === 'banner' || kind === 'frame');
 }
 
 /**
@@ -45,7 +46,7 @@ export function adoptLeadIns(blocks: readonly Block[], lines: readonly Line[]): 
     const taken = previous?.lines.at(-1)?.index ?? -1;
     const above = lines[lead.index - 1];
 
-    let leadIn = paragraphAbove(lead, lines, taken);
+    let leadIn = lead.template.kind === 'title' ? undefined : paragraphAbove(lead, lines, taken);
     if (!leadIn && above && follows(lead, above) && isUnmarked(above) && lead.template.kind !== 'title') {
       const continuesList = previous && leadIns.has(previous) && isNear(previous, block);
       const nextAbove = next && lines[next.lead.index - 1];
@@ -63,12 +64,15 @@ export function adoptLeadIns(blocks: readonly Block[], lines: readonly Line[]): 
 const isNear = (a: Block, b: Block): boolean => b.lead.number - a.lead.number <= RECORD_LINES;
 const isUnmarked = (line: Line): boolean => line.template.kind === 'plain' && !line.template.role && !line.isEchoed;
 
-/** The few lines between a blank line and `lead`, if none of them is anyone else's. */
+const endsParagraph = (line: Line, lead: Line): boolean =>
+  line.template.kind === 'blank' || line.template.kind === 'pass' || line === lead.parent;
+
+/** The few lines between `lead` and a blank line, a passed test or its heading, if none of them is anyone else's. */
 function paragraphAbove(lead: Line, lines: readonly Line[], taken: number): Line[] | undefined {
   let first = lead;
   for (let count = 0; count <= MAX_PARAGRAPH_LEAD_IN; count += 1) {
     const above = lines[first.index - 1];
-    if (first.number === 1 || (above && follows(first, above) && above.template.kind === 'blank')) {
+    if (first.number === 1 || (above && follows(first, above) && endsParagraph(above, lead))) {
       return lines.slice(first.index, lead.index);
     }
     if (!above || !follows(first, above) || above.index <= taken || opensBlock(above)) return undefined;

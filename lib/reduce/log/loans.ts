@@ -95,9 +95,9 @@ export function neighbourLoans(from: Line, step: 1 | -1, first: number, perLine:
     if (kind === 'pass' || role === 'step' || (role === 'verdict' && step === 1)) break;
     if (kind === 'blank' || role || isSameBlock) continue;
     const target = owner?.message ?? line;
-    const isRoutine =
-      run.isRoutine(target) || LIBRARY_CODE.test(target.text) || (owner?.repeatOf ?? owner?.similarTo) !== undefined;
-    loans.push([target, isRoutine ? share * LOAN.routine : share]);
+    const isRoutine = run.isRoutine(target) || LIBRARY_CODE.test(target.text);
+    // The first of similar failures speaks for them, wherever the others stand.
+    if (!owner?.repeatOf && !owner?.similarTo) loans.push([target, isRoutine ? share * LOAN.routine : share]);
     share *= isRoutine || owner ? perLine * perLine : perLine;
   }
   return loans;

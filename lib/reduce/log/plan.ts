@@ -23,11 +23,22 @@ const ROUTINE_LINES = 8;
 export function planLog(survey: Survey): LogPlan {
   const run = factsOf(survey);
   const failures = findFailures(survey.lines, run);
-  const owners = new Array<Failure | undefined>(survey.lines.length).fill(undefined);
-  for (const failure of failures) for (const { index } of failure.block.lines) owners[index] = failure;
+  const owners = ownersOf(failures, survey.lines.length);
   const isExplained = failures.some(({ counts, isNamed }) => counts && isNamed);
   const floor = run.isGreen ? FLOOR.green : isExplained ? FLOOR.explained : FLOOR.unexplained;
   return { survey, run, failures, owners, claims: claimsOf(survey, run, floor), floor };
+}
+
+/** A heading belongs to a failure too if it heads no other, so that it is never shown with nothing under it. */
+function ownersOf(failures: readonly Failure[], lines: number): (Failure | undefined)[] {
+  const owners = new Array<Failure | undefined>(lines).fill(undefined);
+  const headed = new Map<Line, Failure | undefined>();
+  for (const failure of failures) {
+    for (const { index } of failure.block.lines) owners[index] = failure;
+    for (const heading of failure.headings) headed.set(heading, headed.has(heading) ? undefined : failure);
+  }
+  for (const [{ index }, failure] of headed) owners[index] ??= failure;
+  return owners;
 }
 
 function factsOf({ lines, options: { exitCode }, isCiLog }: Survey): RunFacts {

@@ -14,6 +14,7 @@ import type { LogPlan } from './plan.ts';
 const { grade: GRADE, novelty: NOVELTY, block: FACTOR, loan: LOAN } = WEIGHTS;
 
 const MAX_HOLE_CHARS = 60;
+const FEW_FAILURES = 8;
 
 /** Prices a log's lines for one page. A failure's line costs the whole unit for as long as that is not shown. */
 export class LogPricing implements Pricing<Line> {
@@ -99,7 +100,8 @@ export class LogPricing implements Pricing<Line> {
   }
 
   #noveltyOfLine(line: Line, { reason }: Claim): number {
-    if (reason === 'head' || reason === 'tail') return 1;
+    if (reason === 'head' || reason === 'tail')
+      return line.template.count > 2 && this.#novelty.isShown(line) ? NOVELTY.sameText : 1;
     if (isValue(line) || line.template.kind === 'frame' || line.template.kind === 'source')
       return this.#novelty.isShown(line) ? LOAN.routine : 1;
     if (this.#novelty.isShown(line)) return NOVELTY.sameText;
@@ -115,7 +117,8 @@ export class LogPricing implements Pricing<Line> {
       this.#novelty.ofWords(judged);
     if (echoOf && this.#shown.has(echoOf)) return novelty * FACTOR.echoOfShown;
     // Failures that differ only in an id or a name still go before mere filling.
-    return counts ? Math.max(novelty, NOVELTY.leastForFailure + novelty / 10) : novelty;
+    const least = message.template.group.count <= FEW_FAILURES ? NOVELTY.leastForFewFailures : NOVELTY.leastForFailure;
+    return counts ? Math.max(novelty, least + novelty / 10) : novelty;
   }
 
   #reasonFor(line: Line, failure: Failure | undefined): string {

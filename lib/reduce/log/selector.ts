@@ -49,21 +49,23 @@ export class LogSelector implements Selector {
     };
   }
 
-  withHeadings(line: Line): readonly Line[] {
+  readonly withHeadings = (line: Line): readonly Line[] => {
     const owner = this.#plan.owners[line.index];
     return owner ? inOrder([...nameOf(owner), line]) : [line];
-  }
+  };
 
   fill(page: Page, room: number): number {
     const pricing = new LogPricing(this.#plan, page);
+    const [top] = this.#plan.survey.options.errorLines > 0 ? this.#ranked : [];
     let left = room;
-    // Where not even the first failure fits whole, its name and message still go before anything else.
-    const [top] = this.#ranked;
-    if (top && this.#plan.survey.options.errorLines > 0 && pricing.cost(top.message) > left) {
-      left = choose([top.message], left, inGivenOrder(page, this, 'failure'));
-      if (!page.has(top.message) && page.costOf([top.message]) <= left) {
-        left -= page.costOf([top.message]);
-        page.add(top.message, 'failure');
+
+    // The top failure goes before anything else: whole, or else its message with its name, or else alone.
+    if (top && pricing.cost(top.message) <= left) {
+      left -= pricing.cost(top.message);
+      pricing.keep(top.message);
+    } else if (top) {
+      for (const headings of [this.withHeadings, (line: Line): Line[] => [line]]) {
+        left = choose([top.message], left, inGivenOrder(page, headings, 'failure'));
       }
     }
     choose(pricing.offers(), left, pricing);

@@ -1,0 +1,60 @@
+import assert from 'node:assert/strict';
+import { compressText } from '../../lib/engine/compress-text.ts';
+import { compressOptions } from '../../lib/options/compress.ts';
+import { settle } from '../../lib/options/read.ts';
+
+export const requestFor = (options = {}) => ({ settings: settle(compressOptions, options), clock: () => 0 });
+
+/** The report of `compress --json --no-store`, without a process. */
+export const shorten = (text, options = {}) => compressText(text, requestFor(options));
+
+export const times = (count, make) => Array.from({ length: count }, (_, at) => make(at));
+export const textOf = (...parts) => `${parts.flat(3).join('\n')}\n`;
+
+const SYLLABLES = ['ka', 'lo', 'mi', 'ren', 'tu', 'vas', 'po', 'dir', 'ne', 'shu', 'ga', 'bel'];
+/** A made-up word for each number. It has no digit, so lines that hold different ones are not of one template. */
+export const word = (n) => [n, Math.floor(n / 12), Math.floor(n / 144)].map((part) => SYLLABLES[part % 12]).join('');
+
+export const passes = (count, from = 0) =>
+  times(count, (at) => `tests/test_${word(at % 9)}.py::test_${word(from + at)} PASSED`);
+export const chatter = (count, from = 0) =>
+  times(count, (at) => `step ${from + at}: copied ${((from + at) * 37) % 991} records`);
+
+/**
+ * Walks a shortened text beside its original, and fails unless each line is a marker or the original's line of that
+ * number, whole or folded, and all lines are accounted for. Returns the numbers of the kept lines.
+ */
+export function keptLinesOf(shortened, originalLines) {
+  const [header, ...rows] = shortened.slice(0, -1).split('\n');
+  assert.match(header, /^\[trc: /);
+  const kept = [];
+  let reached = 0;
+  for (const row of rows) {
+    const gap = /^\[lines? (\d+)(?:-(\d+))?\]$/.exec(row);
+    if (gap) assert.equal(Number(gap[1]), reached + 1, row);
+    reached = gap ? Number(gap[2] ?? gap[1]) : reached + 1;
+    if (gap) continue;
+    const source = originalLines[reached - 1];
+    let at = 0;
+    for (const [index, part] of row
+      .replace(/^\[×\d+(?: similar)?\] /, '')
+      .replace(/^\[source\] /, '')
+      .split(/\[…(\d+) chars\]/)
+      .entries()) {
+      if (index % 2 === 0) assert.equal(source.slice(at, at + part.length), part, `line ${reached}`);
+      at += index % 2 === 0 ? part.length : Number(part);
+    }
+    assert.equal(at, source.length, `line ${reached} is cut without a marker`);
+    kept.push(reached);
+  }
+  assert.equal(reached, originalLines.length);
+  return kept;
+}
+
+export function assertHolds(text, ...facts) {
+  for (const fact of facts) assert.ok(text.includes(fact), `lost ${JSON.stringify(fact)} in:\n${text}`);
+}
+
+export function assertLacks(text, ...parts) {
+  for (const part of parts) assert.ok(!text.includes(part), `kept ${JSON.stringify(part)} in:\n${text}`);
+}
