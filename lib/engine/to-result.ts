@@ -4,7 +4,7 @@ import { hintOptions } from '../options/compress.ts';
 import { text } from '../options/option.ts';
 import { checkOptions } from '../options/read.ts';
 import type { ResultStatus, Section, ToolResult } from '../pack/types.ts';
-import { defaultExcerpts } from './excerpts.ts';
+import { defaultExcerpts, type ExcerptContext } from './excerpts.ts';
 
 /** What a tool call printed, and what is known of the call. */
 export interface RawResult {
@@ -39,12 +39,8 @@ export function toResult(raw: RawResult): ToolResult {
   if (output === undefined) throw missing('output', 'text');
 
   const status = statusOf(exitCode);
-  const sections: Section[] = [];
-  if (status === 'failed') {
-    const excerpts = defaultExcerpts(output, { largestBudget: FAILURE_CHARS, command, exitCode, checkTime: () => {} });
-    const reason = excerpts.headline(FAILURE_CHARS) || lastLines(output);
-    if (reason) sections.push({ name: 'error', kind: 'failure', priority: 0, text: reason });
-  }
+  const reason = status === 'succeeded' ? '' : failureLines(output, { command, exitCode });
+  const sections: Section[] = reason ? [{ name: 'error', kind: 'failure', priority: 0, text: reason }] : [];
   sections.push({ name: 'output', kind: 'evidence', priority: OUTPUT_PRIORITY[status], text: output });
   return { id, tool, status, sections };
 }
@@ -56,6 +52,13 @@ function missing(option: string, wanted: string): CompressorError {
 function statusOf(exitCode: number | undefined): ResultStatus {
   if (exitCode === undefined) return 'unknown';
   return exitCode === 0 ? 'succeeded' : 'failed';
+}
+
+/** With no exit code, only lines that read as a failure count: totals may be those of a run that went well. */
+function failureLines(output: string, call: Pick<ExcerptContext, 'command' | 'exitCode'>): string {
+  const excerpts = defaultExcerpts(output, { ...call, largestBudget: FAILURE_CHARS, checkTime: () => {} });
+  if (call.exitCode === undefined && !excerpts.hasFailures()) return '';
+  return excerpts.headline(FAILURE_CHARS) || lastLines(output);
 }
 
 /** Where no line reads as a failure, a program's last words are the best guess at why it stopped. */

@@ -18,6 +18,11 @@ test('the top failure lines are required, and the whole output is evidence', () 
   assert.equal(textOf(resultOf(failingLog(), 0), 'failure'), undefined);
 });
 
+test('with no exit code, failure lines are kept and totals are not called a failure', () => {
+  assert.match(textOf(resultOf(failingLog()), 'failure'), /AssertionError/);
+  assert.equal(textOf(resultOf('test a ... ok\ntest b ... ok\n2 passed, 0 failed\n'), 'failure'), undefined);
+});
+
 test('a failure has a reason of at most 300 characters whatever was printed', () => {
   for (const output of [
     'nope',
