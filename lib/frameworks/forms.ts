@@ -10,6 +10,7 @@ import type { RestoreRoute } from '../engine/request.ts';
 import { patternsOf } from '../library/options.ts';
 import { requestFor } from '../library/request.ts';
 import type { ShortenOptions } from '../library/types.ts';
+import type { Account } from '../reduce/contract.ts';
 import type { Store } from '../store/contract.ts';
 import { parsedOrNothing, type ToolText } from './history.ts';
 import type { Form } from './history-budget.ts';
@@ -82,13 +83,14 @@ async function packedAnswer(result: ToolText, form: 'packed' | 'bare', context: 
 
   const room = form === 'bare' ? BARE_CHARS : Number.POSITIVE_INFINITY;
   const notes = [...(failed ? ['failed'] : []), ...(masks > 0 ? [`${counted(masks, 'secret')} masked`] : [])];
-  const header = createFrame(room, { exitCode, notes, recovery, route: restoreRoute }).header(
-    { kept: `packed ${counted(ends.lines, 'line')}`, notes: [], selectors: isJson(text) ? 'pointer' : 'lines' },
-    room,
-  );
+  const wrap = keepingJson(text);
+  const account: Account = wrap
+    ? { kept: `packed ${counted(text.length, 'char')}`, notes: [], selectors: 'pointer' }
+    : { kept: `packed ${counted(ends.lines, 'line')}`, notes: [], selectors: 'lines' };
+  const header = createFrame(room, { exitCode, notes, recovery, route: restoreRoute }).header(account, room);
   const headline = form === 'packed' && reduction?.headline(HEADLINE_CHARS);
   const packed = headline ? `${header}\n${headline}` : header;
-  return { text: keepingJson(text)?.(packed) ?? packed, ref: 'ref' in recovery ? recovery.ref : undefined };
+  return { text: wrap?.(packed) ?? packed, ref: 'ref' in recovery ? recovery.ref : undefined };
 }
 
 /** Past a limit, at a tiny budget or once packed, JSON is shown as plain text, which then goes inside an object. */
@@ -97,5 +99,5 @@ function keepingJson(original: string): ((text: string) => string) | undefined {
 }
 
 function isJson(text: string): boolean {
-  return /^\s*[[{"]/.test(text) && parsedOrNothing(text) !== undefined;
+  return parsedOrNothing(text) !== undefined;
 }

@@ -5,10 +5,12 @@ import { fileURLToPath } from 'node:url';
 import { runInNewContext } from 'node:vm';
 import * as esbuild from 'esbuild';
 import * as library from 'tool-result-compressor';
-import { diskStore } from 'tool-result-compressor/store';
+import { diskStore, redisStore } from 'tool-result-compressor/store';
 import { scratch, trc } from '../support/cli.ts';
 import { failingLog } from '../support/failing-log.ts';
+import { emptyDatabase, needsRedis } from '../support/redis.ts';
 
+const DATABASE = 8;
 const { CompressorError, compress, createCompressor, pack, toResult } = library;
 const log = failingLog(1000);
 const inputs = [
@@ -49,6 +51,28 @@ test('the command line restores what the library put on disk', async () => {
   const home = scratch();
   const { ref } = await createCompressor({ store: diskStore({ home: join(home, 'trc') }) }).compress(log);
   assert.equal(trc(['restore', ref], { home }).stdout, log);
+});
+
+test('the command line restores what the library put in Redis', needsRedis, async (t) => {
+  const [{ url }, key] = [await emptyDatabase(t, DATABASE), '5a'.repeat(32)];
+  const store = redisStore({ url, key });
+  t.after(() => store.close());
+  const { ref } = await createCompressor({ store }).compress(log);
+  assert.equal(trc(['restore', ref], { env: { TRC_STORE: url, TRC_KEY: key } }).stdout, log);
+});
+
+test('the Redis client is not among what importing the stores loads', async () => {
+  const { metafile } = await esbuild.build({
+    entryPoints: [fileURLToPath(import.meta.resolve('tool-result-compressor/store'))],
+    bundle: true,
+    platform: 'node',
+    format: 'esm',
+    metafile: true,
+    write: false,
+  });
+  const imports = Object.values(metafile.inputs).flatMap((input) => input.imports);
+  const kinds = imports.filter(({ path }) => /\/client-\w+\.js$/.test(path)).map(({ kind }) => kind);
+  assert.deepEqual(kinds, ['dynamic-import']);
 });
 
 test('every entry throws the one error class', async () => {

@@ -8,6 +8,9 @@ import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { bareEnv, bin, scratch, trc } from '../support/cli.ts';
 import { failingLog, passingLine, refIn } from '../support/failing-log.ts';
+import { emptyDatabase, needsRedis } from '../support/redis.ts';
+
+const DATABASE = 7;
 
 async function connect({ home = scratch(), env = {}, clientOptions = undefined } = {}) {
   const client = new Client({ name: 'test', version: '1' }, clientOptions);
@@ -154,4 +157,11 @@ test('the server exits when stdin closes', { timeout: 60_000 }, async (t) => {
   assert.ok(ref);
   assert.equal(status, 0);
   assert.deepEqual([trc(['mcp']).status, trc(['mcp']).stdout], [0, '']);
+});
+
+test('the server exits with a connection to Redis open', { ...needsRedis, timeout: 60_000 }, async (t) => {
+  const env = { TRC_STORE: (await emptyDatabase(t, DATABASE)).url, TRC_KEY: '5a'.repeat(32) };
+  const { status, ref } = await callThenHangUp(t, env);
+  assert.equal(status, 0);
+  assert.equal(trc(['restore', ref], { env }).stdout, failingLog());
 });
