@@ -3,6 +3,7 @@ import { settle } from '../options/read.ts';
 import { type StoreSettings, storeOptions } from '../options/store.ts';
 import type { Store } from './contract.ts';
 import type { StoreFolders } from './disk.ts';
+import { unavailable } from './failures.ts';
 import { isRedisUrl } from './redis-url.ts';
 
 export interface StoreChoice {
@@ -13,14 +14,23 @@ export interface StoreChoice {
 
 /**
  * The store that the settings name, or none when it is off. Opening touches nothing: a store that cannot work fails
- * when it is used. Only a setting that names no store is an error here.
+ * when it is used. Only a setting that names no store is an error here. `isServer` says that this process goes on to
+ * answer restores, without which a ref to its memory would be dead before anyone read it.
  */
-export async function openStore({ settings, folders, key }: StoreChoice): Promise<Store | undefined> {
+export async function openStore(
+  { settings, folders, key }: StoreChoice,
+  { isServer = false } = {},
+): Promise<Store | undefined> {
   const { store: where = 'disk' } = settings;
   const limits = settle(storeOptions, settings);
   if (where === 'off') return undefined;
   if (where === 'disk') return (await import('./disk.ts')).openDisk(folders, key, limits);
-  if (where === 'memory') return (await import('./memory.ts')).memoryStore(limits);
+  if (where === 'memory') {
+    const store = (await import('./memory.ts')).memoryStore(limits);
+    return isServer
+      ? store
+      : { ...store, begin: () => Promise.reject(unavailable('the memory store ends with this command')) };
+  }
   if (isRedisUrl(where)) return (await import('./redis.ts')).openRedis(where, key, limits);
   // The value is not shown, as it may be a mistyped URL with a password in it.
   const message = 'TRC_STORE (or "store" in config.json) must be disk, memory, off, or a redis:// or rediss:// URL';

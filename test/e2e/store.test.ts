@@ -111,9 +111,9 @@ test('a store that is not one is refused, and its value is not shown', () => {
   assert.doesNotMatch(stderr, /hunter2/);
 });
 
-test('with TRC_KEY no key file is made, and the memory store makes no file at all', () => {
+test('with TRC_KEY no key file is made, and the memory store makes no file and no dead ref', () => {
   const home = scratch();
-  trc(['compress'], { input, home, env: { TRC_STORE: 'memory' } });
+  assertNotRecoverable(trc(['compress'], { input, home, env: { TRC_STORE: 'memory' } }), 'the memory store ends');
   assert.deepEqual(pathsUnder(home), []);
   trc(['compress'], { input, home, env: { TRC_KEY: KEY } });
   assertNotRestored({ home }, /key file is missing/);

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { memoryBackend } from '../../lib/store/backends/memory.ts';
 import { memoryStore } from '../../lib/store/memory.ts';
+import { openStore } from '../../lib/store/open.ts';
 import { plainCodec } from '../../lib/store/plain-codec.ts';
 import { createStore } from '../../lib/store/store.ts';
 import { get, limitsOf, put, refOf, restorable } from '../support/store.ts';
@@ -15,6 +16,11 @@ test('memoryStore takes the flags in camelCase, and names an option that is wron
   assert.deepEqual(await restorable(store, 'ab'), ['b']);
   assert.throws(() => memoryStore({ storeMaxBytes: 0 }), { code: 'BAD_OPTION', option: 'storeMaxBytes' });
   assert.throws(() => memoryStore({ maxEntries: 1 }), { code: 'BAD_OPTION', option: 'maxEntries' });
+});
+
+test('a server may keep its originals in memory', async () => {
+  const store = await openStore({ settings: { ...limitsOf(), store: 'memory' } }, { isServer: true });
+  assert.equal(String(await get(store, await put(store, 'text'))), 'text');
 });
 
 test('notes are bounded, and the oldest go first', () => {
