@@ -1,0 +1,17 @@
+// `trc hook` without the rest of the command line. It is what `install` writes, as it starts once per tool call.
+import { messageOf } from '../base/errors.ts';
+import { answerHook } from '../hook/answer.ts';
+import { POLICIES } from '../hosts/policy.ts';
+import { print, warn } from './io.ts';
+
+// Only `install` writes these flags, so there is no mistake of a user's to report.
+const [name = '', ...words] = process.argv.slice(2);
+const flags = {
+  policy: POLICIES.find((policy) => words.includes(policy)),
+  noFailureTrap: words.includes('--no-failure-trap'),
+  scope: words.includes('project') ? ('project' as const) : undefined,
+};
+
+answerHook(name, flags)
+  .then((reply) => reply !== '' && print(reply))
+  .catch((error) => warn(messageOf(error)));

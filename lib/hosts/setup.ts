@@ -1,0 +1,102 @@
+import type { Policy } from './policy.ts';
+
+export type Scope = 'user' | 'project';
+export type Format = 'json' | 'toml' | 'yaml';
+
+/** The machine as a host's module may see it. */
+export interface Place {
+  readonly scope: Scope;
+  readonly home: string;
+  readonly project: string;
+  readonly env: Readonly<Record<string, string | undefined>>;
+  /** The words that start our hook, before the host's name. */
+  readonly hook: readonly string[];
+  /** The words that start our MCP server. */
+  readonly server: readonly string[];
+  /** The variables that decide which store is used, and how. */
+  readonly storeVariables: readonly string[];
+  /** Joins the parts into an absolute path. */
+  path(...parts: string[]): string;
+  /** The names in a folder; none if it is missing. */
+  list(folder: string): readonly string[];
+  /** A file's text; nothing if it is missing. */
+  read(file: string): string | undefined;
+}
+
+export interface Choices {
+  readonly policy: Policy;
+  readonly noFailureTrap: boolean;
+  readonly codexDirectTools: boolean;
+}
+
+interface EntryBase {
+  readonly path: readonly string[];
+  /** The entry belongs to a choice that was not made: it is taken out if we put it there. */
+  readonly unwanted?: boolean;
+}
+
+/** Something of ours in a settings file. */
+export type Entry =
+  /** The table at `path` starts our server. Fields that the user adds to it stay. */
+  | (EntryBase & { readonly kind: 'server'; readonly fields: Readonly<Record<string, unknown>> })
+  /** One of the groups listed at `path` has our handler among its `hooks`. */
+  | (EntryBase & { readonly kind: 'hook'; readonly matcher?: string | undefined; readonly handler: object })
+  /** The list at `path` holds `value`. With `needsList`, a list that is missing is not made. */
+  | (EntryBase & { readonly kind: 'item'; readonly value: string; readonly needsList?: boolean });
+
+/** A file of the user's, in which we edit our own entries. */
+export interface SettingsFile {
+  readonly file: string;
+  readonly format: Format;
+  readonly entries: readonly Entry[];
+}
+
+/** A file that is ours as a whole: a copy of `shims/<shim>` with its settings filled in. */
+export interface ShimFile {
+  readonly file: string;
+  readonly shim: string;
+  readonly settings?: ShimSettings;
+  /** A folder of caches that the host makes from this file. */
+  readonly litter?: string;
+}
+
+/** Only texts and lists, so that its JSON is a Python literal as well. */
+export interface ShimSettings {
+  readonly command: readonly string[];
+  readonly guidance: string;
+}
+
+export interface Remark {
+  /** A problem keeps the set-up from working at all. */
+  readonly level: 'ok' | 'warning' | 'problem';
+  readonly text: string;
+}
+
+/** What a host's files say about our set-up. */
+export interface Inspection {
+  /** The shell command that answers a tool result. Nothing, if we are not installed. */
+  readonly command: string | undefined;
+  /** How the exit trap gets set, on a host that needs one. */
+  readonly trap?: { readonly command: string | undefined; readonly payload: unknown; readonly variable: string };
+  /** What is left for the user to do or to know. */
+  readonly remarks: readonly Remark[];
+}
+
+export interface Setup {
+  /** The host is present if the folder exists, or the program is on the PATH. */
+  readonly signs: { readonly folder: string; readonly program: string };
+  readonly files: readonly (SettingsFile | ShimFile)[];
+  inspect(files: FileReader): Inspection;
+}
+
+export interface FileReader {
+  text(file: string): string | undefined;
+  /** What is at `path` in a settings file; nothing if the file or the value is missing. */
+  value(file: string, format: Format, ...path: string[]): unknown;
+}
+
+export const problem = (text: string): Remark => ({ level: 'problem', text });
+export const warning = (text: string): Remark => ({ level: 'warning', text });
+export const fine = (text: string): Remark => ({ level: 'ok', text });
+
+export const asList = (value: unknown): readonly unknown[] => (Array.isArray(value) ? value : []);

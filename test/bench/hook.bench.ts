@@ -1,0 +1,34 @@
+import { join } from 'node:path';
+import { hostNames } from '../../lib/hosts/index.ts';
+import { calls } from '../hosts/calls.ts';
+import { longLog } from '../hosts/samples.ts';
+import { bin, root } from '../support/cli.ts';
+import { nodeProcess, printTable, race } from './timing.ts';
+
+const ROUNDS = 31;
+const installed = join(root, '.build/cli/trc-hook.cjs');
+
+const rows = [];
+for (const host of hostNames) {
+  const [small, large] = [longLog(20), longLog(4000)].map((output) => ({
+    input: JSON.stringify(calls[host].shell(output)),
+  }));
+  const { empty, ...times } = await race(
+    {
+      empty: nodeProcess(['-e', '0']),
+      installed: nodeProcess([installed, host], small),
+      command: nodeProcess([bin, 'hook', host], small),
+      large: nodeProcess([installed, host], large),
+    },
+    ROUNDS,
+  );
+  rows.push([host, `${empty.toFixed(0)} ms`, ...Object.values(times).map((time) => `${(time / empty).toFixed(2)}×`)]);
+}
+const head = [
+  'Host',
+  '`node -e 0`',
+  '1 KB, installed command (at most 1.25×)',
+  '1 KB, `trc hook` (at most 1.5×)',
+  '200 KB, installed command',
+];
+printTable('One hook call, as a whole process', head, rows);

@@ -1,0 +1,167 @@
+// What is particular to each host.
+import assert from 'node:assert/strict';
+import { symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { test } from 'node:test';
+import { blocks, calls, codexTranscript, hook, postToolUse, totalsIn } from '../hosts/calls.ts';
+import { FAILURE, logLine, longLog, refIn } from '../hosts/samples.ts';
+import { scratch, trc } from '../support/cli.ts';
+import { put } from '../support/files.ts';
+
+const log = longLog();
+const image = { type: 'image', data: 'AAAA', mimeType: 'image/png' };
+const CUT = /original already cut by the host/;
+const updated = (payload, options) => hook('claude-code', payload, options)?.hookSpecificOutput.updatedToolOutput;
+
+test('claude-code: the full copy is read, its fields are dropped, and the saving counts against the preview', () => {
+  const home = scratch();
+  const persisted = { persistedOutputPath: put(join(home, 'full.txt'), log), persistedOutputSize: log.length };
+  const { stdout, ...rest } = updated(
+    postToolUse('Bash', { stdout: log.slice(0, 30_000), stderr: 'a note', ...persisted }),
+    { home },
+  );
+  assert.deepEqual(rest, { stderr: 'a note' });
+  assert.ok(stdout.includes(FAILURE) && !CUT.test(stdout));
+  assert.equal(totalsIn(home).charsIn, 2200);
+  assert.equal(trc(['restore', refIn(stdout)], { home }).stdout, log);
+});
+
+test('claude-code: a full copy that is gone, a link or a device is not read, and the header says so', () => {
+  const link = join(scratch(), 'link');
+  symlinkSync(put(join(scratch(), 'private.txt'), log), link);
+  for (const persistedOutputPath of [join(scratch(), 'gone'), link, '/dev/null']) {
+    const { stdout } = updated(postToolUse('Bash', { stdout: log.slice(0, 30_000), persistedOutputPath }));
+    assert.ok(CUT.test(stdout) && !stdout.includes(FAILURE));
+  }
+});
+
+test("claude-code: a path in a tool's text is followed only into the session's own folder", () => {
+  const folder = scratch();
+  const saved = (file) => {
+    const notice = `Error: result (200,000 characters across 4,000 lines) exceeds maximum allowed tokens. Output has been saved to ${file}.\nFormat: Plain text\n`;
+    return updated(postToolUse('mcp__logs__fetch', notice, { transcript_path: join(folder, 'session-1.jsonl') }));
+  };
+  const own = join(folder, 'session-1/tool-results');
+  const secret = put(join(folder, 'private.txt'), log);
+  assert.ok(saved(put(join(own, 'mcp-logs.txt'), log)).includes(FAILURE));
+  symlinkSync(secret, join(own, 'link.txt'));
+  for (const file of [secret, `${own}/../../private.txt`, join(own, 'link.txt')]) assert.equal(saved(file), undefined);
+});
+
+test('claude-code: MCP blocks share one budget, and an image keeps its place', () => {
+  const [first, short, ...rest] = updated(
+    postToolUse('mcp__logs__fetch', [image, ...blocks(...longLog(400).split('\n'))]),
+  );
+  assert.deepEqual([first, rest], [image, []]);
+  assert.ok(short.text.includes(FAILURE));
+});
+
+test('claude-code: an exit code that the host does not vouch for is not stated', () => {
+  assert.doesNotMatch(
+    updated(postToolUse('Bash', { stdout: log, returnCodeInterpretation: 'Files differ' })).stdout,
+    /exit \d/,
+  );
+});
+
+const cutByCodex = `Warning: truncated output (original token count: 12500)\n\n${log.slice(0, 10_000)}…cut…${log.slice(-10_000)}`;
+const codexShell = (item, more) => postToolUse('Bash', cutByCodex, { transcript_path: codexTranscript(item), ...more });
+
+test('codex: the reply opens with the exit code, and uses the fuller text of the transcript', () => {
+  const home = scratch();
+  const reply = hook('codex', codexShell({ exit_code: 3, aggregated_output: longLog(1000) }), { home });
+  assert.deepEqual(Object.keys(reply), ['continue', 'stopReason']);
+  assert.match(reply.stopReason, /^Process exited with code 3\n/);
+  assert.ok(reply.stopReason.includes(FAILURE) && !CUT.test(reply.stopReason));
+  assert.equal(totalsIn(home).charsIn, cutByCodex.length);
+});
+
+test('codex: the header says when the transcript was cut too', () => {
+  const recorded = `${log.slice(0, 32_000)}\n... command output truncated for persistence ...\n${log.slice(-32_000)}`;
+  assert.match(hook('codex', codexShell({ exit_code: 0, aggregated_output: recorded })).stopReason, CUT);
+});
+
+test('codex: in code mode, or with no exit code, nothing is replaced or counted', () => {
+  const home = scratch();
+  const payloads = [
+    codexShell({ id: 'exec-1', exit_code: 3 }, { tool_use_id: 'exec-1' }),
+    codexShell({ id: 'call_11', exit_code: 3 }),
+    codexShell({ exit_code: null }),
+    codexShell({}, { transcript_path: null }),
+  ];
+  for (const payload of payloads) assert.equal(hook('codex', payload, { home }), undefined);
+  assert.equal(totalsIn(home).results, 0);
+});
+
+test('codex: structured content is what is shortened, unless digits or an image would be lost', () => {
+  const send = (response) => hook('codex', postToolUse('mcp__logs__fetch', response));
+  const rows = Array.from({ length: 2000 }, (_, id) => ({ id, state: 'ready' }));
+  assert.ok(
+    JSON.parse(send({ content: blocks('2000 rows'), structuredContent: { rows } }).stopReason).rows.length < 2000,
+  );
+  assert.equal(send({ content: [], structuredContent: { rows, id: 2 ** 60 } }), undefined);
+  assert.equal(send({ content: [image, ...blocks(log)] }), undefined);
+});
+
+test("a reply fits under the host's cut as the host counts it, and is counted once", () => {
+  const wide = Array.from({ length: 600 }, (_, row) => `${row} "記録" \\ ${'語'.repeat(20 + (row % 7))}\n`).join('');
+  const [home, env] = [scratch(), { TRC_BUDGET_CHARS: '12000', TRC_KEEP: '記録' }];
+  const { stopReason } = hook('codex', calls.codex.shell(wide), { home, env });
+  const bytes = Buffer.byteLength(stopReason);
+  assert.ok(bytes > 6000 && bytes <= 9000, `${bytes} bytes`);
+  assert.equal(totalsIn(home).results, 1);
+  const { length } = hook('hermes', calls.hermes.shell(wide), { env }).result;
+  assert.ok(length > 6000 && length <= 8000, `${length} characters`);
+});
+
+test("opencode: the full copy is read, and the host's remark and metadata stay", () => {
+  const remark = '\n\n<shell_metadata>\nshell tool terminated command after exceeding timeout\n</shell_metadata>';
+  const payload = calls.opencode.shell(`...output truncated...\n\n${log.slice(-20_000)}${remark}`);
+  payload.output.metadata = { exit: 3, truncated: true, outputPath: put(join(scratch(), 'tool_1'), log) };
+  const { output, metadata } = hook('opencode', payload);
+  assert.ok(output.includes(FAILURE) && output.includes('exit 3') && output.endsWith(remark));
+  assert.deepEqual(metadata, payload.output.metadata);
+});
+
+test('hermes: only the output changes, and a restore does not undo redaction', () => {
+  const home = scratch();
+  const unredacted = put(join(home, 'full.log'), `launch code zebra-1234\n${log}`);
+  const fields = {
+    output: `launch code ***\n${longLog(400)}`,
+    exit_code: 2,
+    error: null,
+    full_output_path: unredacted,
+  };
+  const reply = JSON.parse(hook('hermes', { tool: 'terminal', result: JSON.stringify(fields) }, { home }).result);
+  assert.deepEqual(reply, { ...fields, output: reply.output });
+  assert.match(reply.output, CUT);
+  assert.equal(trc(['restore', refIn(reply.output)], { home }).stdout, fields.output);
+});
+
+test('hermes: restore pages fit under the cut and join to the original, also inside one line', () => {
+  const home = scratch();
+  const line = Array.from({ length: 400 }, (_, step) => logLine(step)).join(' ');
+  const ref = refIn(hook('hermes', calls.hermes.mcp(line), { home }).result);
+  let joined = '';
+  for (let selector = {}; selector; ) {
+    const { result } = hook('hermes', { restore: { ref, maxChars: 1e6, find: null, ...selector } }, { home });
+    assert.ok(result.length <= 8000);
+    const [page, trailer] = result.split('\n');
+    joined += page;
+    selector = trailer && { bytes: /bytes=(\d+:\d*)/.exec(trailer)[1] };
+  }
+  assert.equal(joined, line);
+  assert.match(JSON.parse(hook('hermes', { restore: { ref: '../key' } }).result).error, /a ref is/);
+});
+
+for (const host of ['claude-code', 'codex']) {
+  test(`${host}: guidance comes with a new context only, and only under a policy`, () => {
+    const start = (source, ...flags) =>
+      hook(host, { hook_event_name: 'SessionStart', session_id: 's', source }, { flags });
+    const { hookSpecificOutput } = start('startup', '--policy', 'aggressive');
+    assert.equal(hookSpecificOutput.hookEventName, 'SessionStart');
+    assert.match(hookSpecificOutput.additionalContext, /aggressive.*mcp__trc__restore/);
+    assert.deepEqual(start('compact', '--policy', 'aggressive'), { hookSpecificOutput });
+    assert.equal(start('resume', '--policy', 'aggressive'), undefined);
+    assert.equal(start('startup'), undefined);
+  });
+}
