@@ -1,9 +1,33 @@
-import { CompressorError } from '../../base/errors.ts';
+import type { Activity } from '../../hook/activity.ts';
+import type { Remark } from '../../hosts/setup.ts';
+import { diagnose, type HostDiagnosis } from '../../install/doctor.ts';
+import { toggle } from '../../options/option.ts';
 import type { Command } from '../command.ts';
+import { print } from '../io.ts';
 
-export const command: Command = {
-  usage: '',
-  options: {},
-  examples: [],
-  run: () => Promise.reject(new CompressorError('BAD_OPTION', 'doctor is not available yet')),
+const options = { json: toggle('Print the findings as JSON, in a shape that may change') };
+
+const remarkLine = ({ level, text }: Remark): string => `  ${level.padEnd(8)} ${text}`;
+const activityLine = (label: string, activity: Activity | null): string =>
+  `  last ${label}: ${activity ? `${activity.time}, ${activity.text}` : 'none'}`;
+
+function hostLines({ host, found, installs, lastCall, lastError }: HostDiagnosis): string[] {
+  const lines = installs.flatMap(({ scope, remarks }) => [`${host} (${scope} scope)`, ...remarks.map(remarkLine)]);
+  if (installs.length === 0) lines.push(`${host}: not installed${found ? `; "trc install ${host}" sets it up` : ''}`);
+  // A hook that was set up by hand leaves activity too.
+  if (installs.length > 0 || lastCall || lastError)
+    lines.push(activityLine('call', lastCall), activityLine('error', lastError));
+  return lines;
+}
+
+export const command: Command<typeof options> = {
+  usage: '[--json]',
+  options,
+  examples: ['trc doctor'],
+  async run({ flags }) {
+    const diagnosis = await diagnose();
+    const lines = ['settings', ...diagnosis.settings.map(remarkLine), ...diagnosis.hosts.flatMap(hostLines)];
+    await print(`${flags.json ? JSON.stringify(diagnosis) : lines.join('\n')}\n`);
+    return diagnosis.healthy ? 0 : 1;
+  },
 };

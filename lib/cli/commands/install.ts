@@ -1,9 +1,47 @@
-import { CompressorError } from '../../base/errors.ts';
+import { hostNames, loadHost } from '../../hosts/index.ts';
+import { changesToInstall, fileReader, isPresent, setupOf } from '../../install/installer.ts';
+import { assertLastingCopy } from '../../install/place.ts';
+import { toggle } from '../../options/option.ts';
+import { settle } from '../../options/read.ts';
+import { changeHosts } from '../change-hosts.ts';
 import type { Command } from '../command.ts';
+import { dryRunOption, hookOptions } from '../host-options.ts';
+import { warn } from '../io.ts';
 
-export const command: Command = {
-  usage: '',
-  options: {},
-  examples: [],
-  run: () => Promise.reject(new CompressorError('BAD_OPTION', 'install is not available yet')),
+const options = {
+  dryRun: dryRunOption,
+  ...hookOptions,
+  codexDirectTools: toggle('Codex: take the shell out of code mode, where no hook can shorten its output'),
+};
+
+async function presentHosts(): Promise<string[]> {
+  const hosts = await Promise.all(hostNames.map(async (name) => ({ name, host: await loadHost(name) })));
+  return hosts.filter(({ host }) => isPresent(setupOf(host, 'user'))).map(({ name }) => name);
+}
+
+export const command: Command<typeof options> = {
+  usage: `[${hostNames.join('|')}]… [flags]`,
+  options,
+  maxArgs: Number.POSITIVE_INFINITY,
+  examples: [
+    'trc install --dry-run',
+    'trc install claude-code --policy balanced',
+    'trc install codex --codex-direct-tools',
+  ],
+  async run({ args, flags }) {
+    assertLastingCopy();
+    const { dryRun, scope, ...choices } = settle(options, flags);
+    const names = args.length > 0 ? args : await presentHosts();
+    if (names.length === 0) {
+      warn(`found no agent host; name one of ${hostNames.join(', ')}`);
+      return 1;
+    }
+    return changeHosts(names, dryRun, (host) => {
+      const setup = setupOf(host, scope, choices);
+      const changes = changesToInstall(setup);
+      const { remarks } = setup.inspect(fileReader(changes));
+      const notes = remarks.map(({ level, text }) => `${level === 'problem' ? 'to do' : 'note'}: ${text}`);
+      return { heading: `${scope} scope, policy ${choices.policy}`, changes, notes };
+    });
+  },
 };

@@ -1,9 +1,23 @@
-import { CompressorError } from '../../base/errors.ts';
+import { hostNames } from '../../hosts/index.ts';
+import { changesToUninstall, setupOf } from '../../install/installer.ts';
+import { settle } from '../../options/read.ts';
+import { changeHosts } from '../change-hosts.ts';
 import type { Command } from '../command.ts';
+import { dryRunOption, scopeOption } from '../host-options.ts';
 
-export const command: Command = {
-  usage: '',
-  options: {},
-  examples: [],
-  run: () => Promise.reject(new CompressorError('BAD_OPTION', 'uninstall is not available yet')),
+const options = { dryRun: dryRunOption, scope: scopeOption };
+
+export const command: Command<typeof options> = {
+  usage: `[${hostNames.join('|')}]… [flags]`,
+  options,
+  maxArgs: Number.POSITIVE_INFINITY,
+  examples: ['trc uninstall', 'trc uninstall codex --scope project --dry-run'],
+  run({ args, flags }) {
+    const { dryRun, scope } = settle(options, flags);
+    return changeHosts(args.length > 0 ? args : hostNames, dryRun, (host) => ({
+      heading: `${scope} scope`,
+      changes: changesToUninstall(setupOf(host, scope)),
+      notes: [],
+    }));
+  },
 };

@@ -1,0 +1,60 @@
+import { createTwoFilesPatch } from 'diff';
+import { isCompressorError } from '../base/errors.ts';
+import type { Host } from '../hosts/contract.ts';
+import { loadHost } from '../hosts/index.ts';
+import { type Applied, applyChanges, isReal } from '../install/apply.ts';
+import type { Change } from '../install/plan.ts';
+import { print, warn } from './io.ts';
+
+/** One host's changes, with the lines that follow them in the report. */
+export interface HostPlan {
+  readonly heading: string;
+  readonly changes: readonly Change[];
+  readonly notes: readonly string[];
+}
+
+/** Plans, applies and reports host by host. A host that is refused does not stop the others. Resolves to the exit code. */
+export async function changeHosts(
+  names: readonly string[],
+  dryRun: boolean,
+  plan: (host: Host) => HostPlan,
+): Promise<number> {
+  const hosts = await Promise.all([...new Set(names)].map(loadHost));
+  let exitCode = 0;
+  for (const host of hosts) {
+    try {
+      const { heading, changes, notes } = plan(host);
+      const lines = dryRun ? changes.filter(isReal).map(diffOf) : applyChanges(changes).filter(isReal).map(lineOf);
+      const body = lines.length > 0 ? lines : ['  nothing to change'];
+      await print(`${[`${host.title} (${heading})`, ...body, ...notes.map((note) => `  ${note}`)].join('\n')}\n`);
+    } catch (error) {
+      if (!isCompressorError(error)) throw error;
+      warn(`${host.title}: ${error.message}`);
+      exitCode = 2;
+    }
+  }
+  if (dryRun) await print('Dry run: nothing was written.\n');
+  return exitCode;
+}
+
+function diffOf({ file, before, after }: Change): string {
+  const nameOf = (text: string | undefined): string => (text === undefined ? '/dev/null' : file);
+  const options = {
+    context: 2,
+    headerOptions: { includeIndex: false, includeUnderline: false, includeFileHeaders: true },
+  };
+  return createTwoFilesPatch(
+    nameOf(before),
+    nameOf(after),
+    before ?? '',
+    after ?? '',
+    undefined,
+    undefined,
+    options,
+  ).trimEnd();
+}
+
+function lineOf({ file, before, after, backup }: Applied): string {
+  const verb = before === undefined ? 'created' : after === undefined ? 'removed' : 'changed';
+  return `  ${verb} ${file}${backup ? `\n    backup: ${backup}` : ''}`;
+}

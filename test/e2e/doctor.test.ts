@@ -1,0 +1,72 @@
+import assert from 'node:assert/strict';
+import { appendFileSync, existsSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { test } from 'node:test';
+import { calls, hook } from '../hosts/calls.ts';
+import { machine } from '../install/machine.ts';
+import { copyPackage, put } from '../support/files.ts';
+
+test('every installed command is tried, and the trial counts as neither a call nor a saving', () => {
+  const { run } = machine();
+  run(['install', 'claude-code', 'opencode', 'hermes']);
+  const report = run(['doctor']);
+  assert.equal(report.match(/ok +the installed command shortens a sample/g).length, 3);
+  assert.match(report, existsSync('/proc/self/fd') ? /failure trap works in bash/ : /failure trap does not work/);
+  assert.match(report, /^codex: not installed$/m);
+  assert.equal(report.match(/last call: none/g).length, 3);
+  const { totals, held } = JSON.parse(run(['stats', '--json']));
+  assert.deepEqual([totals.results, held.entries], [0, 0]);
+});
+
+test('the last real call and the last error are shown', () => {
+  const { env, run } = machine();
+  run(['install', 'claude-code', '--no-failure-trap']);
+  for (const payload of ['garbage', calls['claude-code'].shell('ok')]) hook('claude-code', payload, { env });
+  assert.match(run(['doctor']), /trap is off.*\n +last call: 20.*a small result\n +last error: 20.*not JSON/);
+});
+
+test('a command whose program is gone is a problem', () => {
+  const { folder, run, attempt } = machine();
+  run(['install', 'claude-code', 'opencode'], copyPackage(join(folder, 'old')));
+  rmSync(join(folder, 'old'), { recursive: true });
+  const { status, stdout } = attempt(['doctor', '--json']);
+  assert.deepEqual(
+    [status, JSON.parse(stdout).healthy, stdout.match(/does not shorten a sample/g).length],
+    [1, false, 2],
+  );
+});
+
+test('Codex is a problem until its hooks are trusted, and code mode is named', () => {
+  const { home, run, attempt } = machine();
+  run(['install', 'codex']);
+  const { status, stdout } = attempt(['doctor']);
+  assert.equal(status, 1);
+  assert.match(stdout, /ok .*shortens a sample\n +problem .*\/hooks.*\n +warning .*code mode/);
+  for (const event of ['post_tool_use', 'session_start', 'pre_compact']) {
+    const key = JSON.stringify(`${join(home, '.codex/hooks.json')}:${event}:0:0`);
+    appendFileSync(join(home, '.codex/config.toml'), `[hooks.state.${key}]\ntrusted_hash = "sha256:0"\n`);
+  }
+  assert.match(run(['doctor']), /have a trust record/);
+});
+
+test('what switches us off is named: a host setting, a missing server, a broken store, ignored project keys', () => {
+  const { home, env, run, attempt, json } = machine({ 'project/.trc.json': { store: 'off' } });
+  run(['install', 'claude-code']);
+  put(join(home, '.claude/settings.json'), { ...json('.claude/settings.json'), disableAllHooks: true });
+  rmSync(join(home, '.claude.json'));
+  Object.assign(env, { TRC_DISABLE: '1', TRC_HOME: '/dev/null/trc' });
+  const { status, stdout } = attempt(['doctor']);
+  assert.equal(status, 1);
+  for (const said of [/disableAllHooks/, /no MCP server/, /TRC_DISABLE=1/, /store does not work/, /ignored: "store"/])
+    assert.match(stdout, said);
+});
+
+test("a project's command is run only if this copy would have written it", () => {
+  const { home, project, run, attempt, read } = machine();
+  run(['install', 'claude-code', '--scope', 'project']);
+  assert.match(run(['doctor']), /project scope\)\n +ok/);
+  const settings = 'project/.claude/settings.json';
+  put(join(home, settings), read(settings).replace('|| true', '|| true; : > \\"$HOME/project/ran\\"'));
+  assert.match(attempt(['doctor']).stdout, /was not run/);
+  assert.ok(!existsSync(join(project, 'ran')));
+});
