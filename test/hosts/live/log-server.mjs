@@ -1,0 +1,24 @@
+// Somebody else's MCP server, whose one tool returns a file of the working folder.
+import { readFileSync } from 'node:fs';
+import { createInterface } from 'node:readline';
+
+const inputSchema = { type: 'object', properties: { name: { type: 'string' } } };
+const answers = {
+  initialize: ({ protocolVersion }) => ({
+    protocolVersion,
+    capabilities: { tools: {} },
+    serverInfo: { name: 'logs', version: '0' },
+  }),
+  'tools/list': () => ({
+    tools: [{ name: 'fetch', description: 'Fetch a log', inputSchema, annotations: { readOnlyHint: true } }],
+  }),
+  'tools/call': (call) => ({ content: [{ type: 'text', text: readFileSync(call.arguments.name, 'utf8') }] }),
+};
+
+for await (const line of createInterface(process.stdin)) {
+  const { id, method, params } = JSON.parse(line);
+  const answer = answers[method]
+    ? { result: answers[method](params) }
+    : { error: { code: -32601, message: 'Unknown' } };
+  if (id !== undefined) console.log(JSON.stringify({ jsonrpc: '2.0', id, ...answer }));
+}

@@ -1,0 +1,76 @@
+import assert from 'node:assert/strict';
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdirSync, rmSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
+import { scratch } from '../../support/cli.ts';
+import { copyPackage, put } from '../../support/files.ts';
+import { longDiff, longLog, sourceFile } from '../samples.ts';
+import { startModel } from './model.ts';
+
+/** A throwaway home with a project, a copy of our package and one host's settings. */
+export function createStage(driver, hostsFolder) {
+  const folder = scratch();
+  const [home, copy, tools] = [join(folder, "a user's home"), join(folder, "a user's packages"), join(folder, 'tools')];
+  const project = join(home, 'project');
+  const bin = copyPackage(copy);
+  const files = {
+    'first.out': longLog(4000),
+    'second.out': longLog(4002),
+    'third.out': longLog(4004),
+    'medium.out': longLog(400),
+  };
+  for (const [name, content] of Object.entries({ ...files, 'change.out': longDiff, 'limits.js': sourceFile }))
+    put(join(project, name), content);
+  // OpenCode can lose the end of a burst when the process exits at once.
+  put(join(tools, 'build'), '#!/bin/sh\ncat "$1.out"\nsleep 0.3\nexit "$2"\n', { mode: 0o755 });
+  symlinkSync(process.execPath, join(tools, 'node'));
+  mkdirSync(join(folder, 'tmp'));
+
+  // The store is moved and has a key, so a restore works only if the host passes these variables to the server.
+  const store = { TRC_HOME: join(folder, 'state'), TRC_KEY: 'c0ffee00'.repeat(8) };
+  const env = {
+    PATH: `${tools}:/usr/bin:/bin`,
+    HOME: home,
+    PWD: project,
+    TMPDIR: join(folder, 'tmp'),
+    SHELL: '/bin/bash',
+    LANG: 'C.UTF-8',
+    ...store,
+  };
+  const program = join(hostsFolder, 'node_modules/.bin', driver.program);
+  driver.configure({ home, server: join(import.meta.dirname, 'log-server.mjs') });
+  const trc = (...args) => spawnSync(process.execPath, [bin, ...args], { env, cwd: project, encoding: 'utf8' });
+
+  return {
+    project,
+    trc,
+    async install(...args) {
+      const { status, stderr } = trc('install', ...args);
+      assert.equal(status, 0, stderr);
+      await driver.approve?.({ home, project, program, env });
+    },
+    removeProgram: () => rmSync(copy, { recursive: true }),
+    /** Runs the host through the steps. Resolves to what the model received for each, and to all its requests. */
+    async play(calls, moreEnv = {}) {
+      const steps = Object.entries(calls).map(([name, call]) => ({
+        name,
+        call: typeof call === 'function' ? call : () => call,
+      }));
+      const model = await startModel(driver.api, steps);
+      const launch = driver.launch(model.url);
+      const options = {
+        cwd: project,
+        env: { ...env, ...launch.env, ...moreEnv },
+        stdio: ['ignore', 'ignore', 'pipe'],
+        timeout: 180_000,
+      };
+      const host = spawn(program, launch.args, options);
+      const [errors, [status]] = await Promise.all([text(host.stderr), once(host, 'exit')]).finally(model.stop);
+      assert.equal(status, 0, errors);
+      assert.deepEqual(Object.keys(model.received), Object.keys(calls), errors);
+      return model;
+    },
+  };
+}
