@@ -2,7 +2,7 @@ import { failurePlacesIn } from './failure.ts';
 import { charsMarker } from './markers.ts';
 import { hashOf } from './tally.ts';
 
-type Span = [start: number, end: number];
+export type Span = [start: number, end: number];
 
 /** A cut must save more than its marker takes. */
 export const LEAST_CUT = 24;
@@ -26,18 +26,17 @@ export function anchorsIn(written: string, isMessage: boolean): number[] {
   return first === undefined ? [] : [first, ...rest.splice(-1), ...rest].slice(0, MOST_FAILURES);
 }
 
-/**
- * About `chars` of the inside of a string as written: its start, its end and the lines at `anchors`. The parts are the
- * source's at even indexes, and markers between them.
- */
-export function fold(written: string, chars: number, anchors: readonly number[]): string[] {
-  if (written.length <= chars + LEAST_CUT) return [written];
+/** About `chars` of the inside of a string as written: its start, its end and the lines at `anchors`. */
+export function spansAround(written: string, chars: number, anchors: readonly number[]): Span[] {
   const shown = anchors.slice(0, Math.ceil(chars / CHARS_PER_FAILURE));
   const [head, tail] = shown.length > 0 ? [0.1 * chars, 0.1 * chars] : [0.75 * chars, 0.25 * chars];
   const each = (chars - head - tail) / shown.length;
-  const spans: Span[] = [[0, head], ...shown.map((at) => spanAround(written, at, each))];
-  spans.sort((a, b) => a[0] - b[0]).push([written.length - tail, written.length]);
+  return [[0, head], ...shown.map((at) => spanAround(written, at, each)), [written.length - tail, written.length]];
+}
 
+/** The spans of a string, at even indexes, with markers between them. */
+export function fold(written: string, kept: readonly Span[]): string[] {
+  const spans: Span[] = [...kept.toSorted((a, b) => a[0] - b[0]), [written.length, written.length]];
   const parts = [''];
   let reached = 0;
   for (const span of spans) {
@@ -62,7 +61,7 @@ function cutBefore(written: string, at: number): number {
   if (at >= written.length) return written.length;
   let cut = at;
   for (let back = 1; back <= 5 && back <= at; back += 1) {
-    if (startsEscape(written, at - back) && (back === 1 || written[at - back + 1] === 'u')) cut = at - back;
+    if ((back === 1 || written[at - back + 1] === 'u') && startsEscape(written, at - back)) cut = at - back;
   }
   const isSecondHalf = /^(?:[\udc00-\udfff]|\\u[dD][c-fC-F])/.test(written.slice(cut, cut + 4));
   if (!isSecondHalf || cut === 0) return cut;

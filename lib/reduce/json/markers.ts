@@ -28,6 +28,7 @@ export function textRecord(line: string): string {
 
 /** What must lead the inside of a string or key of the source, as written, so that it is not read as ours. */
 export function labelOf(written: string): string {
+  if (!written.includes('[') && !written.includes('\\u')) return '';
   const text = written.replace(/\\u00([2-7][\da-f])/gi, (_, hex) => String.fromCharCode(Number.parseInt(hex, 16)));
   if (text.includes('[trc')) return labelFor('[trc]');
   return text.startsWith('[source] ') ? labelFor(text) : '';

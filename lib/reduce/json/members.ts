@@ -64,6 +64,7 @@ export function messageOf(tree: Tree, object: Node): Node[] {
 
 /** Indentation does not count, so that a document is treated alike however it is laid out. */
 export function isWithin(node: Node, chars: number): boolean {
+  if (sizeOf(node) <= chars) return true;
   return sizeOf(node) <= MOST_INDENTED * chars && textOf(node).replace(/\r?\n[ \t]*|(?<=":) /g, '').length <= chars;
 }
 

@@ -1,8 +1,7 @@
-import type { LineTest } from '../contract.ts';
-import { anchorsIn, fold, LEAST_CUT } from './fold.ts';
 import { itemsMarker, keysMarker, labelOf, linesMarker, MARKER_KEY } from './markers.ts';
 import type { Reason } from './signals.ts';
-import { countUpTo, isScalar, type Node, sizeOf, type Tree, textOf } from './tree.ts';
+import { charsOf, type Strings } from './strings.ts';
+import { countUpTo, isScalar, type Node, sizeOf, type Tree } from './tree.ts';
 
 interface Shown {
   readonly reason: Reason;
@@ -14,21 +13,16 @@ interface Shown {
 export class Outline {
   readonly shown = new Map<Node, Shown>();
   readonly #tree: Tree;
-  readonly #stringChars: number;
-  readonly #keep: readonly LineTest[];
-  readonly #folded = new Map<Node, string[]>();
-  readonly #anchors = new Map<Node, number[]>();
+  readonly strings: Strings;
 
-  /** Strings are at first folded to `stringChars`, around any match of `keep`. */
-  constructor(tree: Tree, stringChars: number, keep: readonly LineTest[]) {
+  constructor(tree: Tree, strings: Strings) {
     this.#tree = tree;
-    this.#stringChars = stringChars;
-    this.#keep = keep;
+    this.strings = strings;
   }
 
-  /** What showing the nodes would add. Each must follow its parent, or have one that is shown. */
+  /** What showing some distinct nodes would add. Each must follow its parent, or have one that is shown. */
   costOf(nodes: readonly Node[]): number {
-    const added = [...new Set(nodes)].filter((node) => !this.shown.has(node));
+    const added = nodes.filter((node) => !this.shown.has(node));
     const cost = this.show(added, 'structure');
     for (const node of added) {
       const siblings = node.parent && this.shown.get(node.parent)?.members;
@@ -49,42 +43,9 @@ export class Outline {
     return cost;
   }
 
-  /** The inside of a string as it is shown: the source's text at even indexes, and markers between. */
-  partsOf(node: Node): string[] {
-    const parts = this.#folded.get(node) ?? this.foldTo(node, this.#stringChars);
-    this.#folded.set(node, parts);
-    return parts;
-  }
-
-  foldTo(node: Node, chars: number): string[] {
-    const written = textOf(node).slice(1, -1);
-    const parts = fold(written, chars, written.length > chars + LEAST_CUT ? this.anchorsOf(node) : []);
-    if (!node.source.isOurs && parts.some((part, at) => at % 2 === 0 && labelOf(part) !== '')) {
-      parts[0] = labelOf('[trc]') + parts[0];
-    }
-    return parts;
-  }
-
-  setParts(node: Node, parts: string[]): void {
-    this.#folded.set(node, parts);
-  }
-
-  anchorsOf(node: Node): number[] {
-    let anchors = this.#anchors.get(node);
-    if (!anchors) {
-      const written = textOf(node).slice(1, -1);
-      anchors = [
-        ...this.#keep.flatMap((test) => test(written)?.start ?? []),
-        ...anchorsIn(written, node.field.role === 'message'),
-      ];
-      this.#anchors.set(node, anchors);
-    }
-    return anchors;
-  }
-
   /** A scalar, or a container with one marker for all that it holds. */
   #ownChars(node: Node): number {
-    if (isScalar(node)) return node.kind === 'string' ? charsOf(this.partsOf(node)) + 2 : sizeOf(node);
+    if (isScalar(node)) return node.kind === 'string' ? charsOf(this.strings.partsOf(node)) + 2 : sizeOf(node);
     const { count } = this.#tree.contentsOf(node);
     if (node.kind === 'lines') return gapChars(node, 1, count);
     return count === 0 ? 2 : 2 + gapChars(node, 0, count - 1) - separatorOf(node).length;
@@ -106,8 +67,6 @@ export class Outline {
     return own + gaps - gapChars(parent, from, to);
   }
 }
-
-export const charsOf = (parts: readonly string[]): number => parts.reduce((sum, part) => sum + part.length, 0);
 
 const placeAmong = (siblings: readonly Node[], node: Node): number =>
   countUpTo(siblings, ({ index }) => index < node.index);

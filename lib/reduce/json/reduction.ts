@@ -5,6 +5,7 @@ import { type LeftOut, leftOutOf } from './evidence.ts';
 import { MOST_INDENTED, namesOf, recordOf } from './members.ts';
 import { leadOf, Outline } from './outline.ts';
 import { Selection } from './select.ts';
+import { Strings } from './strings.ts';
 import type { Survey } from './survey.ts';
 import { isScalar, type Node, sizeOf, textOf } from './tree.ts';
 import { HEADER_OVERHEAD, keptRanges, write } from './write.ts';
@@ -16,16 +17,16 @@ const STRING = { share: 1 / 6, least: 40 } as const;
 export function reductionOf(survey: Survey, options: ReduceOptions): Reduction {
   return {
     family: 'json',
-    fit: (frame) => fitWhole(survey, frame) ?? fitBest(survey, options, frame) ?? fitHeader(survey, frame),
+    fit: (frame) => fitWhole(survey, options, frame) ?? fitBest(survey, options, frame) ?? fitHeader(survey, frame),
     headline: (room) => headlineOf(survey, options, room),
   };
 }
 
 /** A document that fits once its white space is gone loses nothing else. */
-function fitWhole(survey: Survey, frame: Frame): Fitted | undefined {
+function fitWhole(survey: Survey, options: ReduceOptions, frame: Frame): Fitted | undefined {
   const { tree, root } = survey;
   if (root.kind === 'lines' || sizeOf(root) > MOST_INDENTED * frame.budget) return undefined;
-  const outline = new Outline(tree, Number.POSITIVE_INFINITY, []);
+  const outline = new Outline(tree, new Strings(Number.POSITIVE_INFINITY, options));
   const room = frame.budget - outline.show(tree.wholeOf(root), 'structure') - HEADER_OVERHEAD - 1;
   if (room < HEADER.usual || outline.shown.size < survey.values) return undefined;
   return fittedOf(survey, outline, { all: 0, distinct: 0 }, frame, room);
@@ -34,14 +35,14 @@ function fitWhole(survey: Survey, frame: Frame): Fitted | undefined {
 function fitBest(survey: Survey, options: ReduceOptions, frame: Frame): Fitted | undefined {
   const { budget } = frame;
   const stringChars = Math.min(options.maxLineChars, Math.max(STRING.least, Math.floor(budget * STRING.share)));
-  const outline = new Outline(survey.tree, stringChars, options.keep);
+  const outline = new Outline(survey.tree, new Strings(stringChars, options));
   const room = budget - outline.show([survey.root], 'structure') - HEADER_OVERHEAD - 1;
   if (room < HEADER.least) return undefined;
 
   // The header's counts depend on what is chosen, so it is reserved at its widest.
   const widest = accountOf(survey, totalOf(survey), survey.failureCount);
   const reserved = headerOf(frame, widest, Math.min(room, Math.max(HEADER.usual, budget * HEADER.share))).length;
-  const selection = new Selection(survey, outline, options, { budget, stringChars });
+  const selection = new Selection(survey, outline, options, budget);
   const left = choose(selection.start(), room - reserved, selection);
   return fittedOf(survey, outline, leftOutOf(survey, selection.failuresShown), frame, reserved + left);
 }
@@ -49,7 +50,7 @@ function fitBest(survey: Survey, options: ReduceOptions, frame: Frame): Fitted |
 function fittedOf(survey: Survey, outline: Outline, leftOut: LeftOut, frame: Frame, room: number): Fitted {
   const { tree, root, tablesFilled } = survey;
   const kept = keptRanges(outline, root);
-  const isUncut = (node: Node): boolean => node.kind !== 'string' || outline.partsOf(node).length === 1;
+  const isUncut = (node: Node): boolean => node.kind !== 'string' || outline.strings.partsOf(node).length === 1;
   const count =
     root.kind === 'lines'
       ? kept.reduce((sum, { from, to }) => sum + to - from + 1, 0)
@@ -96,9 +97,9 @@ function headlineOf(survey: Survey, options: ReduceOptions, room: number): strin
   const nodes = record
     ? [...namesOf(tree, record, 1), ...(failures.get(record) ?? [])]
     : clues.filter(({ trait }) => trait.reason === 'paging').map(({ node }) => node);
-  const outline = new Outline(tree, Math.min(options.maxLineChars, room / 2), []);
+  const strings = new Strings(Math.min(options.maxLineChars, room / 2), options);
   const written = (node: Node): string =>
-    leadOf(node) + (node.kind === 'string' ? `"${outline.partsOf(node).join('')}"` : textOf(node));
+    leadOf(node) + (node.kind === 'string' ? `"${strings.partsOf(node).join('')}"` : textOf(node));
 
   let line = '';
   for (const member of new Set(nodes.filter(isScalar).map(written))) {

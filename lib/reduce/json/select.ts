@@ -2,11 +2,13 @@ import type { Pricing } from '../../budget/choose.ts';
 import type { ReduceOptions } from '../contract.ts';
 import type { Clue } from './evidence.ts';
 import type { Field } from './field.ts';
-import { comesWhole, isFailing, isWithin, messageOf, namesOf, pathTo, recordOf, shareOf, statusOf } from './members.ts';
-import { charsOf, type Outline } from './outline.ts';
+import { isFailing, isWithin, pathTo, recordOf, shareOf } from './members.ts';
+import type { Outline } from './outline.ts';
 import type { Reason, Trait } from './signals.ts';
+import { charsOf } from './strings.ts';
 import type { Lead, Survey } from './survey.ts';
 import { isScalar, type Node, sizeOf } from './tree.ts';
+import { type UnitLimits, unitOf } from './unit.ts';
 import { WEIGHTS } from './weights.ts';
 
 /** A value to show for a trait or for its place, or a longer view of a string that is shown. */
@@ -19,6 +21,10 @@ interface Growth {
 }
 
 const SMALL_CHARS = 400;
+/** The clues of a trait fall in worth together, so only a few at a time are kept waiting in the queue. */
+const OFFERED = 3;
+
+const reasonOf = (piece: Clue | Lead): Reason => ('trait' in piece ? piece.trait.reason : piece.reason);
 
 /** Prices the pieces of JSON. What is kept passes interest on to its members, which so become pieces in turn. */
 export class Selection implements Pricing<Piece> {
@@ -26,34 +32,36 @@ export class Selection implements Pricing<Piece> {
   readonly #survey: Survey;
   readonly #outline: Outline;
   readonly #options: ReduceOptions;
-  readonly #budget: number;
-  readonly #stringChars: number;
+  readonly #limits: UnitLimits;
+  readonly #units = new Map<Piece, Node[]>();
+  /** The clues of each trait that have not been offered yet. */
+  readonly #waiting = new Map<Trait, Clue[]>();
+
   readonly #interest = new Map<Node, number>();
   readonly #timesShown = new Map<Trait | Field, number>();
 
-  constructor(
-    survey: Survey,
-    outline: Outline,
-    options: ReduceOptions,
-    sizes: { budget: number; stringChars: number },
-  ) {
+  constructor(survey: Survey, outline: Outline, options: ReduceOptions, budget: number) {
     this.#survey = survey;
     this.#outline = outline;
     this.#options = options;
-    this.#budget = sizes.budget;
-    this.#stringChars = sizes.stringChars;
+    this.#limits = { budget, maxLineChars: options.maxLineChars };
   }
 
   start(): Piece[] {
     const { root, clues, leads } = this.#survey;
-    return [...clues, ...leads, ...this.#focus(root, WEIGHTS.interest.root, 'structure')];
+    for (const { trait } of clues) this.#waiting.set(trait, []);
+    for (const clue of clues) this.#waiting.get(clue.trait)?.push(clue);
+    const first = [...this.#waiting].flatMap(([{ reason }, waiting]) =>
+      waiting.splice(0, reason === 'keep' ? waiting.length : OFFERED),
+    );
+    return [...first, ...leads, ...this.#focus(root, WEIGHTS.interest.root, 'structure')];
   }
 
   cost(piece: Piece): number {
     this.#options.checkTime();
     const outline = this.#outline;
     if (!('chars' in piece)) return outline.costOf(this.#unitOf(piece));
-    return charsOf(outline.foldTo(piece.node, piece.chars)) - charsOf(outline.partsOf(piece.node));
+    return charsOf(outline.strings.partsWithin(piece.node, piece.chars)) - charsOf(outline.strings.partsOf(piece.node));
   }
 
   worth(piece: Piece): number {
@@ -64,11 +72,11 @@ export class Selection implements Pricing<Piece> {
   keep(piece: Piece): Piece[] {
     const { node } = piece;
     if ('chars' in piece) {
-      this.#outline.setParts(node, this.#outline.foldTo(node, piece.chars));
+      this.#outline.strings.resize(node, piece.chars);
       return this.#growthOf(node, piece.worth, piece.chars);
     }
     const worth = this.worth(piece);
-    const reason = 'trait' in piece ? piece.trait.reason : piece.reason;
+    const reason = reasonOf(piece);
     const unit = this.#unitOf(piece);
     this.#outline.show(unit, reason);
     const related = unit
@@ -78,7 +86,8 @@ export class Selection implements Pricing<Piece> {
     if (!('trait' in piece)) return [...related, ...this.#focus(node, worth, reason)];
 
     for (const key of [piece.trait, piece.trait.field]) this.#timesShown.set(key, this.#times(key) + 1);
-    return [...related, ...this.#focusAround(node, Math.min(1, worth), reason)];
+    const next = this.#waiting.get(piece.trait)?.splice(0, 1) ?? [];
+    return [...next, ...related, ...this.#focusAround(node, Math.min(1, worth), reason)];
   }
 
   #times(key: Trait | Field): number {
@@ -96,34 +105,15 @@ export class Selection implements Pricing<Piece> {
 
   #isFailureTooMany(piece: Piece): boolean {
     if (this.failuresShown.size < this.#options.errorLines || 'chars' in piece) return false;
-    if (('trait' in piece ? piece.trait : piece).reason === 'keep') return false;
+    if (reasonOf(piece) === 'keep') return false;
     const failed = this.#unitOf(piece).filter(isFailing).map(recordOf);
     return failed.some((record) => record.isItem && !this.failuresShown.has(record));
   }
 
-  /** A value never appears without the names of the records around it, nor a record without its failure. */
   #unitOf(piece: Clue | Lead): Node[] {
-    const { tree, failures } = this.#survey;
-    const { node } = piece;
-    const record = recordOf(node);
-    const unit: Node[] = [];
-    for (const outer of pathTo(node)) {
-      if (this.#comesWhole(outer, piece)) return [...unit, ...tree.wholeOf(outer)];
-      unit.push(outer);
-      const isNew = !this.#outline.shown.has(outer);
-      if (outer.isItem && isNew) unit.push(...namesOf(tree, outer, outer === record ? 2 : 1), ...statusOf(tree, outer));
-      if (outer.parent?.kind === 'lines' && isNew) unit.push(...messageOf(tree, outer));
-    }
-    if (!record.isItem) return unit;
-    unit.push(...(failures.get(record) ?? []).flatMap(pathTo));
-    const isFailure = 'trait' in piece && piece.trait.reason === 'failure';
-    return isFailure && node.parent ? [...unit, ...messageOf(tree, node.parent)] : unit;
-  }
-
-  #comesWhole(node: Node, piece: Clue | Lead): boolean {
-    if (node.parent?.kind !== 'lines') return comesWhole(this.#survey.tree, node, this.#budget);
-    const isWanted = 'reason' in piece && piece.reason === 'keep';
-    return sizeOf(node) <= Math.min(this.#options.maxLineChars, this.#budget / (isWanted ? 2 : 7));
+    const unit = this.#units.get(piece) ?? unitOf(piece.node, reasonOf(piece), this.#survey, this.#limits);
+    this.#units.set(piece, unit);
+    return unit;
   }
 
   #noteFailure(record: Node): Lead[] {
@@ -154,7 +144,7 @@ export class Selection implements Pricing<Piece> {
     if (node.kind === 'lines' || interest <= (this.#interest.get(node) ?? 0)) return [];
     const isFirst = !this.#interest.has(node);
     this.#interest.set(node, interest);
-    if (node.kind === 'string') return isFirst ? this.#growthOf(node, interest, this.#stringChars) : [];
+    if (node.kind === 'string') return isFirst ? this.#growthOf(node, interest, this.#outline.strings.firstChars) : [];
     const { count, members } = this.#survey.tree.contentsOf(node);
     const passed = interest * (node.parent && !node.isItem ? WEIGHTS.interest.perLevel : 1);
     // While there is room, a small record is finished: its marker would save next to nothing.
@@ -168,12 +158,13 @@ export class Selection implements Pricing<Piece> {
 
   /** Past the default width a string grows only if it tells of a failure or is in no list. */
   #growthOf(node: Node, worth: number, chars: number): Growth[] {
-    if (this.#outline.partsOf(node).length === 1) return [];
+    if (this.#outline.strings.partsOf(node).length === 1 || chars >= this.#limits.budget) return [];
     const { maxLineChars, isWidthStated } = this.#options;
     const { telling, plain } = WEIGHTS.growth;
     const isTelling = isFailing(node) || 2 * sizeOf(node) > sizeOf(this.#survey.root);
     if (chars >= maxLineChars && (isWidthStated || (!isTelling && recordOf(node).isItem))) return [];
-    const next = chars < maxLineChars ? Math.min(2 * chars, maxLineChars) : 2 * chars;
+    // A last step that doubled could not fit, and would leave half the budget unused.
+    const next = Math.min(2 * chars, chars < maxLineChars ? maxLineChars : chars + this.#limits.budget / 4);
     return [{ node, worth: worth * (isTelling ? telling : plain), chars: next }];
   }
 }

@@ -43,7 +43,7 @@ export function write(tree: Tree, outline: Outline, root: Node, header: string):
   const writeValue = (node: Node): string => {
     if (node.kind === 'bare') return textOf(node);
     if (node.kind === 'string') {
-      const parts = outline.partsOf(node).map((part, at) => (at % 2 === 0 ? part : part + takeHeader()));
+      const parts = outline.strings.partsOf(node).map((part, at) => (at % 2 === 0 ? part : part + takeHeader()));
       return `"${parts.join('')}"`;
     }
     const inside = membersOf(node).join(separatorOf(node));

@@ -78,6 +78,13 @@ test('a huge string keeps its ends and its failure line, and counts the rest', (
   assert.equal(text.replace(/\[trc: \d+ chars\](?: \[trc: [^\]]*\])?/g, '').length - 1 + cut, source.length);
 });
 
+test('a log inside a string is shortened as a log: distant failures stay, and the budget is not filled', () => {
+  const failures = { 900: 'not ok 900 - refund rounds down', 4000: 'Error: connect ECONNREFUSED' };
+  const stdout = list(6000, (at) => failures[at] ?? `ok ${at} - case ${at}`).join('\n');
+  const { text } = shorten(JSON.stringify({ stdout, exitCode: 1 }), 12_000);
+  assert.ok(text.length < 3000 && Object.values(failures).every((line) => text.includes(line)), text);
+});
+
 test('a stated width holds even for a failure', () => {
   const source = JSON.stringify({ error: 'no space left. '.repeat(900) });
   assert.ok(shorten(source, 4000).text.length > 1500);

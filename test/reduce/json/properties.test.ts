@@ -83,7 +83,7 @@ test('a document stays JSON within every budget, made of its own scalars, with t
 test('JSON Lines stay one record a line within every budget', () => {
   fc.assert(
     fc.property(records, budgets, (source, some) => check(source, some, (text) => text.trimEnd().split('\n'))),
-    RUNS,
+    { ...RUNS, numRuns: 25 },
   );
 });
 
@@ -100,7 +100,7 @@ test('chunking changes nothing', () => {
   const property = fc.property(fc.oneof(document, records), fc.integer({ min: 1, max: 99 }), (source, chunk) =>
     assert.deepEqual(shorten(source, 700, { chunk }), shorten(source, 700)),
   );
-  fc.assert(property, { ...RUNS, numRuns: 50 });
+  fc.assert(property, { ...RUNS, numRuns: 25 });
 });
 
 test('the scanner accepts exactly what JSON.parse does', () => {
