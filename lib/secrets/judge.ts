@@ -1,0 +1,42 @@
+// A false alarm hides a fact from the agent, so a value is judged by its looks as well as by its name.
+import { MASK } from './rule.ts';
+
+const PLACEHOLDERS = [
+  /^(?:\$+[{(]|\$[A-Z_][A-Z\d_]*$|\$(?:env:)?[a-z_][A-Za-z_]*$|%\w+%$|%[sv(]|[#{]\{)/,
+  /^[<([{](?:.*[>)\]}]|[A-Za-z_ .-]*)$/,
+  /^(?:[Xx*#•_-]+|\W+)$|\*{3}|\.{3}|…/,
+  /^(?:your|insert|replace)[ _-][a-z _-]*$|^_*(?:redacted|masked|hidden|filtered|placeholder)_*$/i,
+];
+/** Where a secret is kept, which is no secret. */
+const LOCATION = /^(?:[~.]{0,2}\/[a-z_.][a-z\d_.-]*(?:\/|$)|[A-Za-z]:\\|[a-z]+:\/\/|[au]rn:)/;
+/** What stands after `password:` in a message, a type or a setting. */
+const ORDINARY_WORD =
+  /^(?:null|nil|none|undefined|true|false|yes|string|str|bytes|text|varchar|number|bool(?:ean)?|any|unknown|object|optional|required|missing|empty|unset|invalid|incorrect|wrong|expired|expected|(?:un)?changed|updated|accepted|denied|failed|failure|error|success|passed|skipped|enabled|disabled|provided|present|default|prompt|options?|flag|argument)$/i;
+const SENTENCE =
+  /(?:^| )(?:is|are|was|must|should|can|cannot|can't|not|no|the|this|your|to|of|too|has|does|enter|invalid|required|password)(?: |$)/i;
+
+/** Stands in for a secret, says where one is, or says something about one. */
+export function isStandIn(value: string): boolean {
+  if (value.includes(MASK) || LOCATION.test(value) || PLACEHOLDERS.some((pattern) => pattern.test(value))) return true;
+  return value.includes(' ') ? SENTENCE.test(value) : ORDINARY_WORD.test(value);
+}
+
+const EXPRESSIONS = [
+  /^[-=<([{]|^![a-z]+[A-Z][A-Za-z]*$|^\/\^|^:[a-z]+:/,
+  /^[&*@!]?[A-Za-z_$][\w$]*(?:(?:\??\.#?|::|->)[A-Za-z_$][\w$]*)*!?[([<{]/,
+  /^[&*@$]?[A-Za-z_$]+\d?(?:(?:\??\.#?|::|->)[A-Za-z_$]+\d{0,2})+[!?]?$/,
+];
+
+/** A literal in brackets, a negation, a call, an index or a path of names, as source code has them. */
+export function isExpression(value: string): boolean {
+  return EXPRESSIONS.some((pattern) => pattern.test(value));
+}
+
+/** Made of words and small numbers, as names are: `db-tls-2`, `getAccessToken`, `T_STRING`. */
+export function isWords(value: string): boolean {
+  return value
+    .split(/[\s_./:-]+/)
+    .every((part) =>
+      /^(?:[A-Z]{0,15}|[A-Za-z][a-z]{0,14}(?:[A-Z][a-z]{2,14}|(?:By|To|Of|Id)(?![a-z]))*)\d{0,4}$/.test(part),
+    );
+}

@@ -1,0 +1,36 @@
+// Finds where a value ends. The text may be JSON, or a string inside JSON, so an escape is never split and a value
+// never takes in a quote that may belong to the document.
+import type { Secret } from './rule.ts';
+
+/** Enough to judge a value by. Looking no further keeps the time linear on a line of many names. */
+export const JUDGED_CHARS = 200;
+
+const BARE =
+  /^(?:[^\s"'`\\,;&\x1b^]|\^(?!\[\[)|[,;&](?![\w.-]{1,40}[=:])|\\u(?!001[bB])[\da-fA-F]{4}|\\\\(?![\\"nrt])|\\[^\s"\\nrtu])*/;
+/** What follows the closing quote of a JSON string. */
+const AFTER_STRING = /^\s*(?:[,:\]}]|$)/;
+
+/** A value without quotes, less the punctuation that follows it. */
+export function bareValue(text: string, start: number, mostChars: number): Secret {
+  let end = start + (BARE.exec(text.slice(start, start + mostChars))?.[0].length ?? 0);
+  while (end > start && ',;.:)]}'.includes(text.charAt(end - 1))) end -= 1;
+  return { start, end };
+}
+
+/** A value in quotes, which `opening` began: `'`, `"`, or `"` as one or more layers of JSON have escaped it. */
+export function quotedValue(text: string, start: number, opening: string, isJsonMember: boolean): Secret | undefined {
+  const endsString = (at: number): boolean => AFTER_STRING.test(text.slice(at, at + JUDGED_CHARS));
+  // In `["password=", "x"]` the quote closes a string.
+  if (opening === '"' && !isJsonMember && endsString(start)) return undefined;
+
+  const escapes = opening.length - 1;
+  let backslashes = 0;
+  for (let at = start; at < text.length; at += 1) {
+    const char = text[at];
+    // Each layer doubles the backslashes before a quote and adds one.
+    if (char === opening.at(-1) && backslashes % (2 * escapes + 2) === escapes) return { start, end: at - escapes };
+    if (char === '"' && backslashes % 2 === 0 && endsString(at + 1)) break;
+    backslashes = char === '\\' ? backslashes + 1 : 0;
+  }
+  return undefined;
+}

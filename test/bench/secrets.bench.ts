@@ -1,0 +1,46 @@
+// What screening costs beside decoding alone, on real logs and on text made to be slow.
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { createScreen } from '../../lib/secrets/screen.ts';
+import { keyLines } from '../secrets/samples.ts';
+import { root } from '../support/cli.ts';
+import { printTable, race } from './timing.ts';
+
+const CHUNK_BYTES = 1 << 18;
+const HOSTILE = [
+  'token=',
+  'password="',
+  "password='a\\",
+  'eyJ-',
+  'sk-a-',
+  'xoxb-',
+  '://a:',
+  'Bearer ',
+  'curl -u ',
+  'key \x1b[0m',
+];
+
+const screening = (bytes, masking) => () => () => {
+  const screen = createScreen(masking);
+  for (let at = 0; at < bytes.length; at += CHUNK_BYTES) screen.push(bytes.subarray(at, at + CHUNK_BYTES));
+  screen.end();
+};
+
+const inputs = [...HOSTILE, `${keyLines()[0]}\\`].map((piece) => [
+  `\`${JSON.stringify(piece)}\` over and over`,
+  Buffer.alloc(1e6, piece),
+  1,
+]);
+const corpus = join(root, '../shared/corpus/logdx');
+if (existsSync(corpus)) {
+  const logs = readdirSync(corpus, { recursive: true }).filter((path) => path.endsWith('raw.log'));
+  inputs.unshift(['real CI logs', Buffer.concat(logs.map((path) => readFileSync(join(corpus, path)))), 15]);
+}
+
+const rows = [];
+for (const [name, bytes, rounds] of inputs) {
+  const { decoding, both } = await race({ decoding: screening(bytes, false), both: screening(bytes, true) }, rounds);
+  const perMegabyte = (ms) => ((ms * 1e6) / bytes.length).toFixed(1);
+  rows.push([name, perMegabyte(decoding), perMegabyte(both), (both / decoding).toFixed(1)]);
+}
+printTable('Screening for secrets', ['input', 'decoding, ms/MB', 'with screening, ms/MB', 'ratio'], rows);

@@ -1,0 +1,56 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { hashOf } from '../../lib/base/hash.ts';
+import { keyLines, TOKENS } from '../secrets/samples.ts';
+import { scratch, trc } from '../support/cli.ts';
+
+const key = keyLines();
+const filler = Array.from({ length: 4000 }, (_, index) => `compiling module ${index}\n`).join('');
+const logWith = (token, pem) => `${filler}${pem.join('\n')}\n${filler}error: login refused for ${token}\n`;
+const log = logWith(TOKENS.github, key);
+const maskedLog = logWith('[masked]', [key[0], '[masked]', '[masked]', '[masked]', key[4]]);
+
+function shorten(input, ...flags) {
+  const home = scratch();
+  const report = JSON.parse(trc(['compress', '--json', ...flags], { input, home }).stdout);
+  return { ...report, restore: (ref = report.ref) => trc(['restore', ref], { home }) };
+}
+
+test('by default secrets are masked in the text and in the stored copy, which the ref names', () => {
+  const { text, ref, restore, inputChars } = shorten(log);
+  assert.match(text, /^\[trc: .*2 secrets masked/);
+  assert.ok(text.includes('error: login refused for [masked]\n'));
+  assert.equal(restore().stdout, maskedLog);
+  assert.equal(ref, hashOf(maskedLog));
+  assert.equal(inputChars, log.length);
+});
+
+test('refuse masks, and stores nothing', () => {
+  const { text, ref, restore } = shorten(log, '--secrets', 'refuse');
+  assert.match(text, /not recoverable/);
+  assert.ok(text.includes('error: login refused for [masked]\n'));
+  assert.equal(ref, null);
+  for (const content of [log, maskedLog]) assert.equal(restore(hashOf(content)).status, 1);
+  assert.equal(shorten(filler, '--secrets', 'refuse').restore().stdout, filler);
+});
+
+test('keep turns the screening off', () => {
+  const { text, restore } = shorten(log, '--secrets', 'keep');
+  assert.ok(text.includes(TOKENS.github));
+  assert.equal(restore().stdout, log);
+});
+
+test('stored JSON still parses', () => {
+  const document = { password: 12345678, pem: key.join('\n'), filler };
+  const { password, pem } = JSON.parse(shorten(JSON.stringify(document)).restore().stdout);
+  assert.deepEqual([password, pem.split('\n')[1]], ['[masked]', '[masked]']);
+});
+
+test('run masks a token that the program writes in two pieces', () => {
+  const home = scratch();
+  const script = 'seq 9999; printf %s "$1"; sleep 0.1; echo "$2"';
+  const halves = [TOKENS.npm.slice(0, 9), TOKENS.npm.slice(9)];
+  const { stdout } = trc(['run', '--', 'sh', '-c', script, 'sh', ...halves], { home });
+  const restored = trc(['restore', /sha256:\w+/.exec(stdout)[0], '--lines', '10000:'], { home });
+  assert.equal(restored.stdout, '[masked]\n');
+});

@@ -1,0 +1,189 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { keyLines, noise, screened, TOKENS } from './samples.ts';
+
+/** Checks that `secret` is masked at the § of each template, at either alignment, and that nothing else is. */
+function assertMasked(secret, templates) {
+  const wrong = templates.flatMap((template) =>
+    ['', ' '].flatMap((indent) => {
+      const { text, masks } = screened(indent + template.replace('§', () => secret));
+      return text === indent + template.replace('§', '[masked]') && masks === 1 ? [] : [text];
+    }),
+  );
+  assert.deepEqual(wrong, []);
+}
+
+const lines = (text) => text.trim().split('\n');
+
+for (const [issuer, token] of Object.entries(TOKENS)) {
+  test(`a token of ${issuer} is masked wherever it stands`, () => {
+    assertMasked(token, [
+      '§',
+      'using § now.',
+      'It was §.',
+      'x=§\r\n',
+      '\x1b[1;31m§\x1b[0m',
+      '{"log":"first\\n§\\u001b[0m"}',
+      'https://example.com/?next=a%3D§&b=1',
+      'export API_TOKEN=§',
+      'Authorization: Bearer §',
+    ]);
+  });
+}
+
+test('a password is masked in each way of giving one', () => {
+  const templates = lines(String.raw`
+PASSWORD=§
+export DB_PASSWORD="§" && run
+PGPASSWORD='§' psql
+MYSQL_PWD=§ mysql
+DB_PASS=§
+password: §
+  db.password = "§"
+spring.datasource.password=§
+{"user":"app","password":"§","port":5432}
+{'passwd': '§'}
+{"body":"{\"password\":\"§\"}"}
+{"env":"A=1\nPASSWORD=§\nB=2"}
+login --password § --verbose
+login --password=§
+Server=db;Pwd=§;Timeout=5
+GET /login?password=§&user=app
+<password>§</password>
+config["password"] = "§"
+:password => '§'
+postgres://app:§@db.example.com:5432/shop
+redis://:§@cache
+{"url":"amqp:\/\/app:§@queue"}
+curl -s -u app:§ https://example.com`);
+  for (const password of ['hunter2', 'sesame', 'Tr0ub4dor!x', 'pä$$wört9']) assertMasked(password, templates);
+  assertMasked('Xk9(2m{q', ['DB_PASSWORD=§']);
+  assertMasked('p@ss:w0rd', ['mysql://root:§@localhost/db']);
+  assertMasked('correct horse battery staple', ['passphrase: "§"']);
+  assertMasked(String.raw`a\"b\\`, ['{"password":"§","next":1}']);
+});
+
+test('a key or token is masked by its name', () => {
+  const templates = lines(`
+AWS_SECRET_ACCESS_KEY=§
+aws_secret_access_key = §
+STRIPE_KEY=§
+SECRET_KEY_BASE=§
+token: §
+client_secret: §
+X-Api-Key: §
+{"accessToken": "§"}
+{"token":"§"}
+//registry.example.com/:_authToken=§
+deploy --token §
+rejected the token: §
+\x1b[34;1m"secret"\x1b[0m\x1b[1;39m: \x1b[0m\x1b[0;32m"§"\x1b[0m
+\x1b[1mAPI_KEY\x1b[m=§\x1b[0m
+> Authorization: Basic §
+{"authorization":"Bearer §"}
+sent bearer § to the server`);
+  for (const value of [noise(32), `${noise(19)}/+${noise(19)}=`, noise(3000)]) assertMasked(value, templates);
+});
+
+test('a numeric password in JSON becomes a string', () => {
+  assert.equal(screened('[{"password":12345678},5]').text, '[{"password":"[masked]"},5]');
+});
+
+test('facts, source code and placeholders are left alone', () => {
+  const harmless = lines(`
+commit 9fceb02d0ae598e95dc970b74767f19372d61af8
+request 123e4567-e89b-12d3-a456-426614174000 sha256:${'ab12'.repeat(16)}
+token count: 1200
+max_tokens=4096 input_token=123456789012345
+{"token": 12345678, "password": null, "secret": true}
+GITHUB_TOKEN: ***
+password: ********
+Authorization: Bearer ***
+AUTHORIZATION: basic ***
+Authorization: Bearer YOUR_ACCESS_TOKEN
+Authorization: Bearer $TOKEN
+Missing bearer authentication in header
+NPM_TOKEN: ${'$'}{{ secrets.NPM_TOKEN }}
+PASSWORD=$DB_PASSWORD
+PASSWORD="$(cat /run/secrets/db)"
+API_KEY=<your key>
+API_KEY=your-api-key-here
+SSH_PRIVATE_KEY=/home/app/.ssh/id_ed25519
+PWD=/home/app OLDPWD=/tmp
+    password = get_password()
+    password = db_password
+    self.password = password
+    connect(user=user, password=password)
+    connect(password=given, port=5432)
+    api_key = os.environ["API_KEY"]
+    const apiKey = process.env.API_KEY;
+    access_token = await fetchToken(user)
+    token: string;
+    pwd: Uint8Array,
+    apiKey: this.#apiKey,
+    let hasApiKey = !isBearerToken;
+    auth: authByProvider,
+POSTGRES_PASSWORD=postgres
+socks5://<user>:<password>@proxy-host
+    password: string
+    password: Optional[str] = None
+    accessToken: AccessToken,
+    assert token == 'abcdef123456ghijk'
+    if password != "hunter2":
+SyntaxError: Unexpected token: foo
+Unexpected token: T_CONSTANT_ENCAPSED_STRING
+Invalid password: expected at least 8 characters
+{"password": "must be at least 8 characters"}
+{"password": "required"}
+{"nextPageToken": "${noise(40)}"}
+["password=", "other"]
+id-token: write
+secret: shop-tls-certificate-2
+CACHE_KEY=${noise(40)}
+key: Linux-node-${noise(40)}
+  --password PASSWORD   the password to use
+  --password            Prompt for it
+use the --password option to give one
+docker login --password-stdin
+src/password:12:const limit = 5
+test auth::password::rejects_short ... ok
+--- PASS: TestLogin2 (0.00s)
+https://example.com:8443/users/@me
+https://example.com:8443?mail=a@example.com
+ssh://git@example.com:22/repo.git
+postgres://user:${'$'}{PASSWORD}@db/shop
+docker run -u 1000:1000 image
+task-${noise(30)}
+sk-learn-compatible-estimator-checks
+npm_config_registry npm_package_devDependencies_typescript
+hf_hub_download(repo_id)`);
+  const changed = harmless.map((line) => screened(line).text).filter((text, index) => text !== harmless[index]);
+  assert.deepEqual(changed, []);
+});
+
+test('a private key counts once and keeps its lines, whatever stands around them', () => {
+  const layouts = [
+    (all) => `${all.join('\n')}\nDone\n`,
+    (all) => all.join('\r\n'),
+    (all) => all.join(' '),
+    (all) => all.map((line, index) => `2026-01-02T03:04:0${index}.1234567Z web-1 | ${line}\n`).join(''),
+    (all) => all.map((line) => `\x1b[32m${line}\x1b[0m\n`).join(''),
+    (all) => JSON.stringify({ pem: all.join('\n') }).replaceAll('/', '\\/'),
+    (all) => JSON.stringify(JSON.stringify({ pem: all.join('\n') })),
+    (all) => JSON.stringify(all, null, 2),
+    (all) => `${[all[0], 'Proc-Type: 4,ENCRYPTED', 'DEK-Info: AES-128-CBC,0A1B', '', ...all.slice(1)].join('\n')}\n`,
+    (all) => `${all.slice(0, 3).join('\n')}\nDone\nerror: E1234\n`,
+  ];
+  for (const layout of layouts) {
+    for (const key of [keyLines(), keyLines(''), keyLines('OPENSSH ')]) {
+      const { text, masks } = screened(layout(key));
+      assert.equal(text, layout([key[0], '[masked]', '[masked]', '[masked]', key[4]]));
+      assert.equal(masks, 1);
+    }
+  }
+});
+
+test('a message that quotes the first line of a key hides nothing', () => {
+  const log = `error: expected ${keyLines()[0]}\n  at /home/runner/work/Shop/Shop/src/main/keys/load\ncommit ${'9fceb02d'.repeat(5)}\n`;
+  assert.equal(screened(log).text, log);
+});
