@@ -36,7 +36,9 @@ export function evidenceOf(traits: readonly Trait[], tree: Tree, root: Node): Ev
   const recordOfFailure = new Map(failing.map(({ node }) => [node, recordOf(node)]));
   const failures = new Map<Node, Node[]>();
   for (const [node, record] of recordOfFailure) {
-    failures.set(record, [...(failures.get(record) ?? []), node].slice(0, VALUES_PER_FAILURE));
+    const values = failures.get(record) ?? [];
+    const isNews = values.length < VALUES_PER_FAILURE && values.every((value) => textOf(value) !== textOf(node));
+    failures.set(record, isNews ? [...values, node] : values);
   }
 
   const repeats = repeatsAmong([...failures.keys()], tree);

@@ -13,6 +13,7 @@ const RECENT = { lines: 400, chars: 1 << 22 } as const;
 const LINES_AFTER = 40;
 const MOST_EXPLAINED = 150;
 const MOST_RELATED = 16;
+const FEW_LINES = 8;
 const SWEEP_CHARS = 1 << 22;
 /** What holding a line takes beside its text. */
 const LINE_OVERHEAD = 100;
@@ -98,8 +99,7 @@ export class HeldLines {
     const distance = ({ first }: Line): number => (first < failure.first ? 1 : -2) * (failure.first - first);
     const sharing = idsOf(failure.text)
       .map((id) => others.filter(({ text }) => holdsMember(text, id)))
-      // An id that many lines have, such as the host's name, links none of them.
-      .filter((lines) => lines.length > 0 && lines.length <= Math.max(MOST_RELATED, others.length / 4));
+      .filter((lines) => isOneStory(lines, others.length));
     // With no id to go by, what came just before the first failure is the likeliest cause.
     const before = this.related.size > 0 ? [] : others.filter(({ first }) => first < failure.first).slice(-2);
     const related = (sharing.sort((a, b) => a.length - b.length)[0] ?? before)
@@ -111,6 +111,13 @@ export class HeldLines {
       related.map(({ base }) => base),
     );
   }
+}
+
+/** The lines of one request or test are few, or close together. Those of one host or route are many and everywhere. */
+function isOneStory(lines: readonly Line[], outOf: number): boolean {
+  const [first, last] = [lines[0], lines.at(-1)];
+  if (!first || !last) return false;
+  return lines.length <= FEW_LINES || (last.first - first.first < outOf / 2 && lines.length <= outOf / 4);
 }
 
 /** The members of a record, as written, that name something. */

@@ -13,7 +13,7 @@ const ROLES: readonly (readonly [Role, RegExp])[] = [
   ['success', /^(?:is_|was_)?(?:ok|success|successful|succeeded|pass|passed|healthy|ready|valid)$/],
   ['exit', /(?:^|_)(?:exit|exit_?(?:code|status)|return_?code|rc)$/],
   ['level', /(?:^|_)(?:(?:log)?level(?:_?name)?|lvl|severity(?:_text)?)$/],
-  ['status', /(?:^|_)(?:status(?:_?code)?|state|result|outcome|conclusion|phase|health|verdict|reason|action|code)$/],
+  ['status', /(?:^|_)(?:status(?:_?code)?|state|result|outcome|conclusion|phase|health|verdict|reason|actions?|code)$/],
   ['message', /(?:^|_)(?:messages?|msg|logs?|output|stdout|stderr|text|details?|event|rendered|longrepr|warnings?)$/],
   [
     'paging',
@@ -35,6 +35,11 @@ export function roleOf(key: string): Role {
     .replace(/[^a-z\d]+/g, '_')
     .replace(/^_|_$/g, '');
   return ROLES.find(([, pattern]) => pattern.test(words))?.[0] ?? 'plain';
+}
+
+/** Whether a field says what happened, and not what a thing is. */
+export function isTelling(role: Role): boolean {
+  return role === 'message' || isStatusLike(role);
 }
 
 export function isStatusLike(role: Role): boolean {

@@ -42,7 +42,12 @@ export function namesOf(tree: Tree, record: Node, most: number): Node[] {
 }
 
 function namesAmong(nodes: readonly Node[]): Node[] {
-  return ['name', 'id'].flatMap((role) => nodes.filter((node) => node.field.role === role && canName(node)));
+  const [first, ...rest] = ['name', 'id'].flatMap((role) =>
+    nodes.filter((node) => node.field.role === role && canName(node)),
+  );
+  // After an id, a title says more than a second number.
+  const inWords = rest.filter(({ kind, field }) => kind === 'string' && field.role === 'name');
+  return first ? [...new Set([first, ...inWords, ...rest])] : [];
 }
 
 function canName(node: Node): boolean {
@@ -100,11 +105,11 @@ function shareOfScalarItem({ index, kind, key }: Node, count: number): number {
 function shareOfValue(node: Node): number {
   const { plain, long, link, blank, constant } = WEIGHTS.member;
   const { role } = node.field;
-  const isTelling = role !== 'plain' && role !== 'time';
-  if (isBlank(node)) return isTelling ? plain * blank * 2 : blank;
+  const isKnown = role !== 'plain' && role !== 'time';
+  if (isBlank(node)) return isKnown ? plain * blank * 2 : blank;
   if (!isScalar(node)) return 1;
   if (isConstant(node) && !isStatusLike(role)) return constant;
-  if (isTelling) return 1;
+  if (isKnown) return 1;
   if (node.field.count > 1 && node.source.text.startsWith('"http', node.start)) return link;
   return sizeOf(node) > LONG_CHARS ? long : plain;
 }

@@ -168,5 +168,5 @@ function outerLine(reason: 'head' | 'tail', rank: number): Omit<Lead, 'node'> {
 function worthOfRelated(tree: Tree, record: Node, rank: number): number {
   const { related, routineRelated, relatedFade } = WEIGHTS.line;
   const message = messageOf(tree, record).at(-1);
-  return (message && countLike(message) > ROUTINE ? routineRelated : related) * relatedFade ** rank;
+  return (!message || countLike(message) > ROUTINE ? routineRelated : related) * relatedFade ** rank;
 }

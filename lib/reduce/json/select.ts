@@ -2,6 +2,7 @@ import type { Pricing } from '../../budget/choose.ts';
 import type { ReduceOptions } from '../contract.ts';
 import type { Clue } from './evidence.ts';
 import type { Field } from './field.ts';
+import { isTelling } from './keys.ts';
 import { isFailing, isWithin, pathTo, recordOf, shareOf } from './members.ts';
 import type { Outline } from './outline.ts';
 import type { Reason, Trait } from './signals.ts';
@@ -26,6 +27,9 @@ const OFFERED = 3;
 
 const reasonOf = (piece: Clue | Lead): Reason => ('trait' in piece ? piece.trait.reason : piece.reason);
 
+/** In varied data nearly every record is odd in some way. */
+const isCuriosity = ({ reason, field }: Trait): boolean => reason === 'odd' && !isTelling(field.role);
+
 /** Prices the pieces of JSON. What is kept passes interest on to its members, which so become pieces in turn. */
 export class Selection implements Pricing<Piece> {
   readonly failuresShown = new Set<Node>();
@@ -38,6 +42,7 @@ export class Selection implements Pricing<Piece> {
   readonly #waiting = new Map<Trait, Clue[]>();
 
   readonly #interest = new Map<Node, number>();
+  readonly #curiosities = new Set<Node>();
   readonly #timesShown = new Map<Trait | Field, number>();
 
   constructor(survey: Survey, outline: Outline, options: ReduceOptions, budget: number) {
@@ -86,6 +91,7 @@ export class Selection implements Pricing<Piece> {
     if (!('trait' in piece)) return [...related, ...this.#focus(node, worth, reason)];
 
     for (const key of [piece.trait, piece.trait.field]) this.#timesShown.set(key, this.#times(key) + 1);
+    if (isCuriosity(piece.trait)) this.#curiosities.add(recordOf(node));
     const next = this.#waiting.get(piece.trait)?.splice(0, 1) ?? [];
     return [...next, ...related, ...this.#focusAround(node, Math.min(1, worth), reason)];
   }
@@ -96,11 +102,14 @@ export class Selection implements Pricing<Piece> {
 
   #worthOfClue({ trait, rank }: Clue): number {
     if (trait.reason === 'keep') return trait.worth;
-    const { repeat, fieldFall } = WEIGHTS;
+    const { repeat, fieldFall, curiosityFall } = WEIGHTS;
     const kind = trait.reason === 'failure' ? 'failure' : 'other';
     const times = this.#times(trait);
     const share = times === 0 ? 1 : repeat[kind] / (1 + repeat[`${kind}Fall`] * (times - 1));
-    return (trait.worth * share * repeat.later ** rank) / (1 + fieldFall[kind] * (this.#times(trait.field) - times));
+    const crowd = isCuriosity(trait) ? 1 + curiosityFall * this.#curiosities.size : 1;
+    return (
+      (trait.worth * share * repeat.later ** rank) / crowd / (1 + fieldFall[kind] * (this.#times(trait.field) - times))
+    );
   }
 
   #isFailureTooMany(piece: Piece): boolean {
@@ -161,10 +170,10 @@ export class Selection implements Pricing<Piece> {
     if (this.#outline.strings.partsOf(node).length === 1 || chars >= this.#limits.budget) return [];
     const { maxLineChars, isWidthStated } = this.#options;
     const { telling, plain } = WEIGHTS.growth;
-    const isTelling = isFailing(node) || 2 * sizeOf(node) > sizeOf(this.#survey.root);
-    if (chars >= maxLineChars && (isWidthStated || (!isTelling && recordOf(node).isItem))) return [];
+    const matters = isFailing(node) || 2 * sizeOf(node) > sizeOf(this.#survey.root);
+    if (chars >= maxLineChars && (isWidthStated || (!matters && recordOf(node).isItem))) return [];
     // A last step that doubled could not fit, and would leave half the budget unused.
     const next = Math.min(2 * chars, chars < maxLineChars ? maxLineChars : chars + this.#limits.budget / 4);
-    return [{ node, worth: worth * (isTelling ? telling : plain), chars: next }];
+    return [{ node, worth: worth * (matters ? telling : plain), chars: next }];
   }
 }

@@ -1,5 +1,5 @@
 import type { Field } from './field.ts';
-import { isStatusLike } from './keys.ts';
+import { isStatusLike, isTelling } from './keys.ts';
 import type { Entry } from './tally.ts';
 import { GRADE, WEIGHTS } from './weights.ts';
 
@@ -20,6 +20,7 @@ type Signal = (field: Field, parent: Field | undefined) => Trait[];
 const { clue } = WEIGHTS;
 /** A key or value is rare when at most this share of the records have it. */
 const RARE_SHARE = 0.2;
+const COMMON_SHARE = 0.1;
 const MOST_KINDS = { words: 8, phrases: 40 } as const;
 const FEW_NUMBERS = 4;
 
@@ -37,15 +38,22 @@ const traitOf = (
 });
 
 /** Failure words, error fields with something in them, and bad status and exit codes. */
-export const failures: Signal = (field) =>
-  entriesOf(field).flatMap((entry) => {
-    if (entry.grade === GRADE.none) return [];
+export const failures: Signal = (field) => {
+  const graded = entriesOf(field).filter(({ grade }) => grade > GRADE.none);
+  const troubled = graded.reduce((sum, { grade, count }) => sum + (grade < GRADE.failure ? count : 0), 0);
+  return graded.map((entry) => {
     if (entry.grade === GRADE.failure) return traitOf(field, entry, 'failure', clue.failure);
-    // What most records say, such as a test's "expected" or an event named "error", sets none of them apart.
-    const isCommon = entry.count > 3 && entry.count > RARE_SHARE * field.count && !isStatusLike(field.role);
-    const worth = isCommon ? clue.commonTrouble : entry.grade === GRADE.tally ? clue.tally : clue.trouble;
-    return traitOf(field, entry, 'odd', worth);
+    // What many records say, such as an issue that quotes an error, sets none of them apart.
+    const alike = field.role === 'message' ? entry.count : troubled;
+    const isCommon = !isStatusLike(field.role) && alike > 3 && alike > COMMON_SHARE * field.count;
+    return traitOf(field, entry, 'odd', isCommon ? clue.commonTrouble : worthOfTrouble(field, entry));
   });
+};
+
+function worthOfTrouble({ role }: Field, { grade }: Entry): number {
+  if (grade === GRADE.tally) return clue.tally;
+  return isTelling(role) ? clue.trouble : clue.strayTrouble;
+}
 
 /** Totals and the way to the next page, which stand once in a document. */
 export const paging: Signal = (field) =>
@@ -64,7 +72,7 @@ export const rareValues: Signal = (field) => {
     field.spread && !isStatusLike(field.role) && entries.length > FEW_NUMBERS && usual < (1 - RARE_SHARE) * field.count;
   const rare = entries.filter((entry) => isRare(entry) && !(isMeasure && entry.kind === 'word'));
   return rare.map((entry) => {
-    const crowd = isStatusLike(field.role) || field.role === 'message' ? rare.length ** 0.15 : rare.length ** 0.4;
+    const crowd = isTelling(field.role) ? rare.length ** 0.15 : rare.length ** 0.4;
     const scarcity = 20 * entry.count <= field.count ? 1 : 0.8;
     return traitOf(field, entry, 'odd', (worthOfRare(field, entry) * scarcity) / crowd);
   });
@@ -101,7 +109,7 @@ export const outliers: Signal = (field) =>
 export const kinds: Signal = (field) => {
   const entries = entriesOf(field).filter(({ count, kind }) => count > 1 && (kind === 'word' || kind === 'phrase'));
   const most = MOST_KINDS[entries.some(({ kind }) => kind === 'phrase') ? 'phrases' : 'words'];
-  if (entries.length > most || !(isStatusLike(field.role) || field.role === 'message')) return [];
+  if (entries.length > most || !isTelling(field.role)) return [];
   return entries.map(({ spots, count }) =>
     traitOf(field, { spots: spots.slice(0, 1), count }, 'typical', clue.commonStatus),
   );

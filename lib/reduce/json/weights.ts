@@ -17,6 +17,7 @@ export const WEIGHTS = {
     trouble: 0.55,
     outlier: 0.56,
     rareKey: 0.5,
+    strayTrouble: 0.4,
     rareShape: 0.36,
     commonStatus: 0.2,
     commonTrouble: 0.15,
@@ -26,12 +27,15 @@ export const WEIGHTS = {
   /** How fast a field's traits fall with each that is shown, so that every field gets a turn. */
   fieldFall: { failure: 0.02, other: 0.15 },
 
+  /** How fast odd values that tell of no status or message fall with each record shown for one. */
+  curiosityFall: 0.15,
+
   /** Interest is what a container's members start from. */
   interest: { root: 0.68, ownRecord: 0.6, outerRecord: 0.22, perLevel: 0.85 },
   /** The share of its container's interest that a member gets. */
   member: { plain: 0.8, long: 0.6, link: 0.35, blank: 0.45, constant: 0.4 },
   /** The same for the items of a long list, of a short one, and for those only named. */
-  item: { leading: [0.5, 0.16, 0.08], last: 0.1, few: 0.7, named: 0.065 },
+  item: { leading: [0.65, 0.16, 0.08], last: 0.1, few: 0.7, named: 0.065 },
   /** What each doubling of a folded string keeps of its worth. */
   growth: { telling: 0.7, plain: 0.35 },
 

@@ -306,6 +306,38 @@ export const SAMPLES = {
     facts: ['undefined symbol: pay_init', '"exit_code":2'],
     text: () => JSON.stringify({ stdout: buildLog.join('\n'), stderr: '', exit_code: 2 }),
   },
+  plan: {
+    facts: ['database.main', '"delete"'],
+    text: () => {
+      const settings = (at) =>
+        Object.fromEntries(list(6, (n) => [word(at + n), pick(at * 7 + n, ['crash', 'on', null, at, true, word(n)])]));
+      const change = (at) => ({
+        actions: at === 140 ? ['delete', 'create'] : ['no-op'],
+        before: settings(at),
+        after: settings(at + 1),
+      });
+      return JSON.stringify({
+        resource_changes: list(220, (at) => ({
+          address: at === 140 ? 'database.main' : `${word(at)}.n${at}`,
+          change: change(at),
+        })),
+      });
+    },
+  },
+  issues: {
+    facts: ['"locked":true', `${word(61)} is slow ${hex(61)}`, `${word(0)} is slow ${hex(0)}`],
+    text: () =>
+      pretty(
+        list(100, (at) => ({
+          id: 1_000_000 + at,
+          number: 5000 - at,
+          title: `${word(at)} is slow ${hex(at)}`,
+          locked: at === 61,
+          body: `${list(60, (n) => word(at + n)).join(' ')}${at % 4 === 1 ? `\nTypeError: ${word(at)} ${word(at + 1)}` : ''}`,
+          reactions: { up: at % 11 === 3 ? at % 9 : 0, eyes: at % 13 === 5 ? at % 7 : 0 },
+        })),
+      ),
+  },
   goTest: {
     facts: ['TestCase140', 'total = 41, want 42'],
     text: () =>
