@@ -42,8 +42,10 @@ function shellResult(envelope: Envelope, call: Call): HostEvent {
     if (!v.is(CommandRecord, line) || line.payload.item.id !== id) return undefined;
     const { exit_code: exitCode, aggregated_output: recorded } = line.payload.item;
     const hasMore = wasCut && recorded && recorded.length > text.length;
+    // A model that asked for little output gets no more than that, however much the transcript has.
+    const size = hasMore ? Math.min(CEILING_BYTES, toBytes(text).length) : CEILING_BYTES;
     const fuller = hasMore ? { text: recorded, wasCut: CUT_IN_TRANSCRIPT.test(recorded) } : {};
-    return { ...known, ...fuller, exitCode, ...replacing(`Process exited with code ${exitCode}\n`) };
+    return { ...known, ...fuller, exitCode, ...replacing(`Process exited with code ${exitCode}\n`, size) };
   };
   return { kind: 'result', result: { ...known, ...replacing(''), transcript: { file, clue: id, complete } } };
 }
@@ -60,9 +62,9 @@ function textForModel({ content, structuredContent }: v.InferInput<typeof McpRes
   return isExact ? text : undefined;
 }
 
-function replacing(opening: string): Pick<ToolResult, 'ceiling' | 'reply'> {
+function replacing(opening: string, size = CEILING_BYTES): Pick<ToolResult, 'ceiling' | 'reply'> {
   return {
-    ceiling: { size: CEILING_BYTES, sizeOf: (short) => toBytes(opening + short).length },
+    ceiling: { size, sizeOf: (short) => toBytes(opening + short).length },
     reply: (short) => ({ continue: false, stopReason: opening + short }),
   };
 }

@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, lstatSync } from 'node:fs';
 import type { Host } from '../hosts/contract.ts';
 import type { Choices, FileReader, Scope, Setup } from '../hosts/setup.ts';
 import { SettingsDocument } from './document.ts';
@@ -19,7 +19,9 @@ export function isPresent({ signs }: Setup): boolean {
 }
 
 function find(file: string): Found {
-  return { text: readText(file), receipt: readReceipt(file), missingFolders: missingFolders(file) };
+  const text = readText(file);
+  const isLink = text !== undefined && lstatSync(file).isSymbolicLink();
+  return { text, isLink, receipt: readReceipt(file), missingFolders: missingFolders(file) };
 }
 
 export function changesToInstall({ files }: Setup): Change[] {

@@ -9,6 +9,7 @@ import type { Receipt } from './records.ts';
 /** A file as it is found. No text means no file. */
 export interface Found {
   readonly text: string | undefined;
+  readonly isLink: boolean;
   readonly receipt: Receipt | undefined;
   readonly missingFolders: readonly string[];
 }
@@ -65,15 +66,18 @@ function withUs(
 }
 
 /** The file as it would be had we never come, with whatever the user has changed since. */
-function withoutUs(target: Target, { text, receipt }: Found): string | undefined {
+function withoutUs(target: Target, { text, isLink, receipt }: Found): string | undefined {
   if (text === undefined) return undefined;
   if ('shim' in target) return text.includes(SHIM_MARK) ? undefined : text;
-  if (receipt?.written === hashOf(text)) return receipt.original ?? undefined;
+  // A file that we made and the user has since moved behind a link is theirs now.
+  const isOurFile = receipt?.original === null && !isLink;
+  if (receipt?.written === hashOf(text) && (isOurFile || receipt.original !== null))
+    return receipt.original ?? undefined;
 
   const { file, format, entries } = target;
   const document = new SettingsDocument(file, format, text);
   if (!receipt && !entries.some((entry) => bearsOurName(document, entry))) return text;
   const original = receipt && new SettingsDocument(file, format, receipt.original ?? '');
   for (const entry of entries) removeEntry(document, entry, original);
-  return receipt?.original === null && /^(?:\{\})?$/.test(document.text.trim()) ? undefined : document.text;
+  return isOurFile && /^(?:\{\})?$/.test(document.text.trim()) ? undefined : document.text;
 }

@@ -80,6 +80,13 @@ test('codex: the header says when the transcript was cut too', () => {
   assert.match(hook('codex', codexShell({ exit_code: 0, aggregated_output: recorded })).stopReason, CUT);
 });
 
+test('codex: the reply is no longer than the output that the model asked for', () => {
+  const tool_response = cutByCodex.slice(0, 5000);
+  const payload = codexShell({ exit_code: 0, aggregated_output: longLog(1000) }, { tool_response });
+  const { length } = hook('codex', payload, { env: { TRC_KEEP: 'unit', TRC_LOG_BUDGET_CHARS: '9000' } }).stopReason;
+  assert.ok(length > 4000 && length <= 5000, `${length}`);
+});
+
 test('codex: in code mode, or with no exit code, nothing is replaced or counted', () => {
   const home = scratch();
   const payloads = [

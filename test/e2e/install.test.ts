@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
-import { chmodSync, existsSync, mkdirSync, readdirSync, rmSync, statSync, symlinkSync } from 'node:fs';
+import { chmodSync, existsSync, mkdirSync, readdirSync, renameSync, rmSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { parse as parseToml } from 'smol-toml';
@@ -84,6 +84,15 @@ test('a symlink and the mode of its target are kept', () => {
   assert.equal(snapshot(home)[SETTINGS], before[SETTINGS]);
   run(['uninstall']);
   assert.deepEqual(snapshot(home), before);
+});
+
+test('a file of ours that the user has moved behind a link is emptied, and the link stays', () => {
+  const { home, run, read } = machine();
+  run(['install', 'claude-code']);
+  renameSync(join(home, SETTINGS), join(home, 'dotfile'));
+  symlinkSync('../dotfile', join(home, SETTINGS));
+  run(['uninstall']);
+  assert.deepEqual([read(SETTINGS), read('dotfile')], ['{}\n', '{}\n']);
 });
 
 test('a file that cannot be edited is refused by name, its host is left whole, and the other hosts go on', () => {

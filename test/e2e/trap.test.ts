@@ -141,6 +141,13 @@ for (const shell of ['bash', 'zsh']) {
       assert.deepEqual([piped.status, piped.stdout, piped.stderr], [3, '', '']);
     });
 
+    if (shell === 'bash') {
+      test("another hook's trap stays", () => {
+        const prelude = `trap "echo bye" EXIT\n${usualPrelude}`;
+        assertUntouched(run('cat log; exit 6', { prelude }), { status: 6, output: `${log}bye\n` });
+      });
+    }
+
     test('a program that hangs, fails or is gone costs nothing but time', () => {
       const copy = join(scratch(), "a user's packages");
       const prelude = preludeOf(copyPackage(copy));
