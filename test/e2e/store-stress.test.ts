@@ -11,7 +11,7 @@ import { contentOf, failingLog, get, noise, put, refIn } from '../support/store.
 // Bundled, so that a worker spends its life in the store and not in starting.
 const worker = join(scratch(), 'worker.mjs');
 const entryPoints = [join(root, 'test/support/store-worker.ts')];
-buildSync({ entryPoints, outfile: worker, bundle: true, platform: 'node', format: 'esm', external: ['*/client.ts'] });
+buildSync({ entryPoints, outfile: worker, bundle: true, platform: 'node', format: 'esm' });
 
 const times = (count, work) => Promise.all(Array.from({ length: count }, (_, at) => work(at)));
 const namesIn = (home, folder) => readdirSync(join(home, 'trc', folder)).sort();
@@ -47,18 +47,19 @@ test('after 200 writers are killed at random moments, every printed ref restores
   let mostLeftovers = 0;
   await times(lanes, async (lane) => {
     for (let at = lane; at < 200; at += lanes) {
-      const kill = (child) => setTimeout(() => child.kill('SIGKILL'), delays[at] % 25);
+      const kill = (child) => setTimeout(() => child.kill('SIGKILL'), delays[at] % 16);
+      // Counted from the first ref, so that on a machine of any speed the kill lands among writes.
       const started = (child) => child.stdout.once('data', () => kill(child));
       const env = { TRC_STORE_MAX_ENTRIES: '1000000', TRC_STORE_MAX_BYTES: String(2 ** 40) };
       const { signal, stdout, stderr } = await runNode([worker, 'write', at * 1001], { home, env, started });
       assert.deepEqual([signal, stderr], ['SIGKILL', '']);
-      printed.push(...stdout.split('\n').slice(1, -1));
-      if (printed.length > 0) mostLeftovers = Math.max(mostLeftovers, namesIn(home, 'store/tmp').length);
+      printed.push(...stdout.split('\n').slice(0, -1));
+      mostLeftovers = Math.max(mostLeftovers, namesIn(home, 'store/tmp').length);
     }
   });
 
   const store = diskStore({ home: join(home, 'trc'), storeMaxEntries: 1e6, storeMaxBytes: 2 ** 40 });
-  assert.ok(printed.length > 0);
+  assert.ok(printed.length >= 200);
   for (const [seed, ref] of printed.map((line) => line.split(' ')))
     assert.ok(contentOf(Number(seed)).equals(await get(store, ref)));
   // An entry whose writer died before printing is whole too.

@@ -22,7 +22,6 @@ async function churn(first) {
 
 /** Writes until it is killed. */
 async function write(first) {
-  say('ready');
   for (let seed = first; ; seed += 1) say(`${seed} ${await put(store, contentOf(seed))}`);
 }
 
