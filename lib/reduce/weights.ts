@@ -17,6 +17,7 @@ export const WEIGHTS = {
     later: 0.6,
     untitled: 0.7,
     loggedBesideNamed: 0.4,
+    troubleBesideNamed: 0.3,
     ofPassingTest: 0.3,
     inGreenRun: 0.75,
     echo: 0.75,
@@ -55,6 +56,8 @@ export const WEIGHTS = {
     routine: 0.4,
     sharedId: 0.5,
     hole: 0.1,
+    besideRare: 0.5,
+    leastCredit: 0.1,
   },
 
   /** What a line outside any failure is worth for itself. */
@@ -69,6 +72,8 @@ export const WEIGHTS = {
     last: 0.55,
     perEdgeLine: 0.7,
     rarity: 0.12,
+    /** When no failure was recognised, a rare line is the likeliest account of one. */
+    rarityUnexplained: 0.3,
     commonLine: 0.25,
   },
 
@@ -78,6 +83,7 @@ export const WEIGHTS = {
     perEdgeLine: 0.8,
     heading: 0.6,
     odd: 0.45,
+    rarest: 0.12,
     trouble: 0.2,
     shareForStart: 0.3,
     underHeading: 0.25,

@@ -9,7 +9,7 @@ export const requestFor = (options = {}) => ({ settings: settle(compressOptions,
 export const shorten = (text, options = {}) => compressText(text, requestFor(options));
 
 export const times = (count, make) => Array.from({ length: count }, (_, at) => make(at));
-export const textOf = (...parts) => `${parts.flat(3).join('\n')}\n`;
+export const textOf = (...parts) => `${parts.flat(9).join('\n')}\n`;
 
 const SYLLABLES = ['ka', 'lo', 'mi', 'ren', 'tu', 'vas', 'po', 'dir', 'ne', 'shu', 'ga', 'bel'];
 /** A made-up word for each number. It has no digit, so lines that hold different ones are not of one template. */

@@ -23,7 +23,8 @@ export function withoutNegations(text: string): string {
 
 /** Trouble told in prose. It weighs more after a place or a program's name, and less in a record marked as routine. */
 export function gradeOfProse(text: string): number {
-  if (!words.TROUBLE.test(text) && !words.COMPARISON.test(text) && !words.BAD_HTTP_STATUS.test(text)) return 0;
+  if (![words.TROUBLE, words.COMPARISON, words.BAD_HTTP_STATUS, words.EXIT_STATUS].some((form) => form.test(text)))
+    return 0;
   if (words.QUIET_LEVEL.test(text)) return GRADE.quietTrouble;
   if (words.MISMATCH.test(text)) return GRADE.report;
   return words.LEADING_PLACE.test(text) || /^(?:[\w./-]{1,60}: |Failed to )/.test(text) ? GRADE.report : GRADE.trouble;

@@ -46,17 +46,20 @@ export function traitsOf(line: string, rules: readonly Rule[]): Traits {
   const start = line.length > JUDGED_CHARS ? line.slice(0, JUDGED_CHARS) : line;
   const [prefix = '', wrapperLabel] = words.STREAM_PREFIX.exec(start) ?? [];
   const body = start.slice(prefix.length);
-  const role = roleOf(start, rules);
+  const [role, rest = body] = roleOf(start, rules) ?? [];
   let [kind, grade] = role === 'verdict' ? (['message', GRADE.label] as const) : judge(body);
   if (kind === 'plain' && wrapperLabel) [kind, grade] = ['message', GRADE.wrapped];
   if (grade < GRADE.label && line.length > JUDGED_CHARS && hasLateFailure(line))
     [kind, grade] = ['message', GRADE.report];
   const fill = kind === 'banner' ? body.trimStart().charAt(0) : '';
-  return { kind, grade, indent: indentOf(body), fill, role };
+  return { kind, grade, indent: indentOf(rest), fill, role };
 }
 
-function roleOf(line: string, rules: readonly Rule[]): Role | undefined {
-  for (const rule of rules) for (const { role, match } of rule.lines) if (match.test(line)) return role;
+/** The line's role, and what follows the mark that gave it. */
+function roleOf(line: string, rules: readonly Rule[]): [Role, string] | undefined {
+  for (const rule of rules) {
+    for (const { role, match } of rule.lines) if (match.test(line)) return [role, line.replace(match, '')];
+  }
   return undefined;
 }
 
@@ -65,7 +68,7 @@ function judge(body: string): [Kind, number] {
   if (words.SOURCE.test(body)) return ['source', 0];
   if (!/[\w\xc0-\u1fff\u3040-\ud7ff]/.test(body) || /^(?:[_ ]+|\[[A-Z]+\] *)$/.test(body)) return ['blank', 0];
   if (words.MARKED_DETAIL.test(body)) return ['detail', GRADE.label];
-  if (words.PASSED.test(body) && !words.FAILED_TITLE.test(body)) return ['pass', 0];
+  if (words.PASSED.test(body) ? !words.FAILED_TITLE.test(body) : words.EXPECTED_FAILURE.test(body)) return ['pass', 0];
   if (words.FRAME.test(body)) return ['frame', 0];
   if (isTotals(body)) return ['totals', words.FAILING_TOTALS.test(body) ? GRADE.label : 0];
   if (words.CAPTION.test(body)) return ['caption', 0];

@@ -24,7 +24,7 @@ export const MAY_ALARM = new RegExp(
 );
 
 export const ERROR_LABEL = new RegExp(
-  `(?:${ALONE}(?:${ERROR_WORDS})|${UNSPACED_ERROR_WORDS})(?: ?[[(]?[A-Za-z]{0,8}-?\\d{1,6}[\\])]?| ?[[(][\\w/-]{1,40}[\\])])?\\s?(?:[:：](?!:)|[\\]!])|` +
+  `(?:${ALONE}(?:${ERROR_WORDS})|${UNSPACED_ERROR_WORDS})(?: ?[[(]?[A-Za-z]{0,8}-?\\d{1,6}[\\])]?| ?[[(][\\w/-]{1,40}[\\])])?\\s?(?:\\)?[:：](?!:)|[\\]!])|` +
     `^ {0,4}(?:error|fatal|panic)\\s|\\s\\serror\\s\\s|\\b(?:level|lvl|severity)"?[=:] ?"?(?:err|fatal|crit|panic)`,
   'i',
 );
@@ -42,22 +42,24 @@ export const CAUSE =
   /^\s*(?:Caused by\b|\[cause\]|cause:|---> \w|Inner ?[Ee]xception|Root cause|The above exception|During handling of)/;
 export const TRACE_OPENER = /^\s*(?:Traceback \(most recent|Exception Group Traceback)/;
 export const EXIT_STATUS =
-  /\b(?:exit(?:ed|ing)?|returned|failed)(?: with)?(?: non-zero)?(?: exit)? (?:code|status):? ?-?[1-9]/i;
+  /\b(?:exit(?:ed|ing)?|returned|failed)(?: with)?(?: non-zero)?(?: exit)? (?:code|status):? ?-?[1-9]|^\+ exit [1-9]/i;
 
 /** Names a test or a step that failed. What went wrong is on other lines, if anywhere. */
 export const FAILED_TITLE =
-  /^\s*(?:(?:-{3} |\[ {0,3})?(?:FAIL|FAILED|FAILURE)\b|Failed \S+ \[|Failure:\s*$|not ok\b|[✗✘✕✖❌×⨯] ?\S|ERROR:? \S+(?:::| \(\w+\.))|(?:\s|\.{3})(?:FAIL|FAILED|ERROR)!?\]?\s*(?:[[(][^\])]{0,24}[\])])?\s*$|\.{3} ?(?:\*{3})?[Ff]ailed\b/;
+  /^\s*(?:(?:-{3} |\[ {0,3})?(?:FAIL|FAILED|FAILURE)\b|Failed \S+ \[|Failure:\s*$|not ok\b|[✗✘✕✖❌×⨯] ?\S|ERROR:? \S+(?:::| \(\w+\.))|(?:\s|\.{3})(?:FAIL|FAILED|ERROR)!?\]?\s*(?:[[(][^\])]{0,24}[\])])?\s*$|\.{3} ?(?:\*{3})?[Ff]ailed\b|\S \(FAILED\b/;
+/** A test that failed as it was declared to. */
+export const EXPECTED_FAILURE = /# (?:TODO|SKIP)\b|\(TODO\)|\bexpected failure\b/;
 /** An outcome with no name: it closes the report of what is named above it. */
 export const BARE_OUTCOME = /^\s*(?:\w{1,12}: +)?(?:FAIL|FAILED|ERROR)\s*$/;
 /** Heads one test's report, but says nothing of its outcome. */
 export const CAPTION = /^\s*(?:● |\d{1,4}\)(?: |$))/;
 export const BANNER = /^\s*([-=_*#~⎯─━═])\1{2,}[ [<]+[^-=_*#~⎯─━═\s]|^_{1,2} [^_\s].{60,} _{1,2}$/;
 export const PASSED =
-  /^\s*(?:-{3} |\[ {0,8})?(?:ok|OK|PASS|PASSED|Passed|SKIP|SKIPPED|XFAIL|XPASS)\b(?!.{0,3}\d+ (?:tests?|passed))|^\s*[✓✔√✅○↓]|(?:\s|\.{3})(?:PASSED|PASS|SKIPPED|XFAIL|XPASS|OK)\b\]?\s*(?:[[(].{0,80}[\])])?\s*$|\] (?:PASSED|SKIPPED|XFAIL) |\.{3} ?(?:ok|[Pp]assed|ignored|[Ss]kipped)\b|^\S{0,200} ?[.sx]{4,}\s*(?:\[ *\d+%\])?$/;
+  /^\s*(?:-{3} |\[ {0,8})?(?:ok|OK|PASS|PASSED|Passed|SKIP|SKIPPED|XFAIL|XPASS)\b(?!.{0,3}\d+ (?:tests?|passed))|^\s*[✓✔√✅○↓]|(?:\s|\.{3})(?:PASSED|PASS|SKIPPED|XFAIL|XPASS|OK)\b\]?\s*(?:[[(].{0,80}[\])])?\s*$|\] (?:PASSED|SKIPPED|XFAIL) |\.{3} {0,4}(?:ok|[Pp]assed|ignored|[Ss]kipped)\b|^\S{0,200} ?[.sx]{4,}\s*(?:\[ *\d+%\])?$/;
 
 export const TROUBLE = new RegExp(
   `${ALONE}(?:errors?|fail(?:s|ed|ure|ing)?|fatal|exception|cannot|can.t|could(?: not|n.t)|unable to|denied|refused|` +
-    'rejected|declined|invalid|illegal|missing|undefined \\w+|unresolved|unexpected(?:ly)?|unsupported|unauthorized|' +
+    'rejected|declined|invalid|illegal|missing|undefined \\w+|unresolved|unexpected(?:ly)?|expecting|unsupported|unauthorized|' +
     'unhealthy|unhandled|unmet|uncaught|forbidden|timed out|conflicts?|mismatch(?:ed)?|killed|crash(?:ed)?|broken|' +
     'corrupt(?:ed)?|violat(?:es|ion|ed)|exceeded|deadlock|overflow|out of memory|abort(?:ed|ing)|wrong|vulnerabilit(?:y|ies)|' +
     'not (?:found|allowed|permitted|defined|supported|installed|recogni[sz]ed|match|exist)|no such|no space|unknown \\w+|' +
@@ -68,7 +70,7 @@ export const TROUBLE = new RegExp(
 export const BAD_HTTP_STATUS =
   /(?:\bHTTP(?:\/[\d.]+"?)?|\bstatus(?:[ _]?code)?"?[=:]?|\b(?:GET|PUT|POST|PATCH|DELETE) \S{1,200}) ?5\d\d\b/;
 export const WARNING = new RegExp(
-  `${ALONE}(?:${WARNING_WORDS})(?: ?\\[?[A-Z]{0,4}\\d{1,6}\\]?)?(?:\\s?[:\\]!]|\\s\\s)|^\\s*(?:${WARNING_WORDS})\\s|` +
+  `${ALONE}(?:${WARNING_WORDS})(?: ?\\[?[A-Z]{0,4}\\d{1,6}\\]?)?(?:\\s?\\)?[:\\]!]|\\s\\s)|^\\s*(?:${WARNING_WORDS})\\s|` +
     '\\w{3}Warning\\b:|\\blevel"?[=:] ?"?warn|警告|경고|⚠|^W\\d{4} \\d|\\bdeprecated\\b',
   'i',
 );
@@ -98,11 +100,12 @@ export const MISMATCH =
 export const NOTE = /(?:^\s*(?:= )?|: )(?:note|help|hint|Anmerkung):|: {3}required from /;
 
 export const PLACE = /\.[A-Za-z]\w{0,9}(?::\d|\(\d+[,)]|:\[\d|:line \d|"?,? (?:on )?line \d)|file:\d/;
-export const LEADING_PLACE = /^\s*(?:[A-Z]:)?[^\s:(]{1,240}(?::\d+(?::\d+)?:?|\(\d+,\d+\):)\s|^\s*\d+:\d+\s/;
+export const LEADING_PLACE =
+  /^\s*(?![\dT[/-]{1,16}:\d\d:\d\d)(?:[A-Z]:)?[^\s:(]{1,240}(?::\d+(?::\d+)?:?|\(\d+,\d+\):)\s|^\s*\d+:\d+\s/;
 export const FRAME =
-  /^\s*(?:at \S.{0,380}(?:\d\)?|\)|\d\]|>)(?: \{| ~?\[.{0,80}\])?\s*$|File "|#\d+ +(?:0x|\/|\{)|from \S+:\d|\d+: +(?:0x|<|\w+(?:::|$))|\.\.\. \d+ (?:more|common)|(?:-->|❯|#|┌─|╭─) ?(?:\S+ )?\S+:\d\S*\s*$|\S+:\d+(?::\d+)?(?::? in \S.{0,80}|:in \S+| \+0x\w+|:? ?|: \w+(?:Error|Exception|Failure|Warning))$|(?:async )?[\w.<>]+ \(\S+:\d+:\d+\)$)/;
+  /^\s*(?:(?:at|by(?= 0x)) \S.{0,380}(?:\d[).]?|\)|\d\]|>)(?: \{| ~?\[.{0,80}\])?\s*$|File "|#\d+ +(?:0x|\/|\{)|from \S+:\d|\d+: +(?:0x|<|\w+(?:::|$))|\.\.\. \d+ (?:more|common)|(?:-->|❯|#|┌─|╭─) ?(?:\S+ )?\S+:\d\S*\s*$|\S+:\d+(?::\d+)?(?::? in \S.{0,80}|:in \S+| \+0x\w+|:? ?|: \w+(?:Error|Exception|Failure|Warning))$|(?:async )?[\w.<>]+ \(\S+:\d+:\d+\)$)/;
 export const LIBRARY_CODE =
-  /node_modules|(?:site|dist)-packages|[( ]node:|<frozen |\/usr\/(?:lib|include|local\/(?:go|lib))|\/lib\/(?:python|ruby)|\/rustc\/|\/\.cargo\/|\/go\/(?:src|pkg)\/|\/gems\/|\/vendor\/|libsanitizer|libc[-_.]|\b_start\b|<anonymous>\)|\(native|Native Method|\.\.\. \d+ |\bat (?:async )?(?:java|javax|jdk|sun|kotlin|kotlinx|scala|junit|System|Microsoft|Xunit|NUnit|org\.(?:junit|apache|springframework|gradle|hibernate|mockito|testng|assertj|opentest4j|eclipse))\.|^\s*\d+: +<?(?:core|std|alloc|__rustc|rust_begin|fn\()/;
+  /node_modules|(?:site|dist)-packages|[( ]node:|<frozen |\/usr\/(?:lib|include|local\/(?:go|lib))|\/lib\/(?:python|ruby)|\/rustc\/|\/\.cargo\/|\/go\/(?:src|pkg)\/|\/gems\/|\/vendor\/|libsanitizer|\(in \/(?:usr|lib)|libc[-_.]|\b_start\b|<anonymous>\)|\(native|Native Method|\.\.\. \d+ |\bat (?:async )?(?:java|javax|jdk|sun|kotlin|kotlinx|scala|junit|System|Microsoft|Xunit|NUnit|org\.(?:junit|apache|springframework|gradle|hibernate|mockito|testng|assertj|opentest4j|eclipse))\.|^\s*\d+: +<?(?:core|std|alloc|__rustc|rust_begin|fn\()/;
 /** Quoted source code behind a gutter, or the marks under it. */
 export const SOURCE = /^\s*(?:[>❯] ?)?\d*\s*[|│┃](?: |$)(?!.*\|\s*$)|^\s*[~^][~^ ]*$|^> {3}/;
 export const POINTED_SOURCE = /^\s*[>❯]|\| >>> |[-^]{2} \w|\^ \w/;
@@ -115,4 +118,4 @@ export const QUIET_LEVEL = /^.{0,48}?(?:\b(?:INFO|DEBUG|TRACE)\b|\blevel"?[=:] ?
 
 /** What a wrapper puts before each line of the program that it runs: a service's name, a step's number, its own label. */
 export const STREAM_PREFIX =
-  /^(?: {0,12}[a-z][\w.-]{0,40} {1,24}\| |#\d{1,4} (?:\d+\.\d+ )?(?! *0x|\/|\{)|[@\w/-]{1,60}:[a-z][\w:-]{1,30}: |\[(?:\d{1,3}|INFO)\](?: |$)|remote: )?((?:[a-z]{2,8} (?:error|ERR!)(?: |$)){0,2})/;
+  /^(?: {0,12}[a-z][\w.-]{0,40} {1,24}\| |#\d{1,4} (?:\d+\.\d+ )?(?! *0x|\/|\{)|[@\w/-]{1,60}:[a-z][\w:-]{1,30}: |\[(?:\d{1,3}|INFO)\](?: |$)|remote: |==\d{1,8}== |--\d{1,8}-- |#(?= {2}))?((?:[a-z]{2,8} (?:error|ERR!)(?: |$)){0,2})/;

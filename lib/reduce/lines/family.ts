@@ -1,3 +1,4 @@
+import { EXIT_STATUS } from '../judge/vocabulary.ts';
 import type { Shape } from '../listing/shape.ts';
 import { WEIGHTS } from '../weights.ts';
 import type { Line } from './line.ts';
@@ -21,7 +22,7 @@ export function isLog(
   for (const line of lines) {
     const { template, isEchoed } = line;
     const { kind, grade, role } = template;
-    if (role === 'verdict') return true;
+    if (role === 'verdict' || (!shape && line.number === totalLines && EXIT_STATUS.test(line.text))) return true;
     if (isEchoed) continue;
     if (grade >= WEIGHTS.grade.report) failures += 1;
     else if (grade === WEIGHTS.grade.warning || grade === WEIGHTS.grade.placed) diagnostics += 1;

@@ -12,6 +12,7 @@ export interface Style {
 
 const digitsOf = (number: number): number => (number < 10 ? 1 : 1 + digitsOf(Math.floor(number / 10)));
 const MAX_PRINTED_GAP = 4;
+const MANY_IDENTICAL = 20;
 
 /** The kept lines, and what they cost with the markers between them. It is rendered once, at the end. */
 export class Page {
@@ -115,7 +116,10 @@ export class Page {
     const { template } = line;
     const counts = this.#style.countsOf(line);
     if (!counts) return undefined;
-    if (template.count > 1 && template.only !== undefined) return template;
+    // A small count of identical lines would hide a large one of similar lines.
+    const isMostOfGroup =
+      counts === 'identical' || 2 * template.count >= template.group.count || template.count >= MANY_IDENTICAL;
+    if (template.count > 1 && template.only !== undefined && isMostOfGroup) return template;
     return counts === 'similar' && template.group.count > 2 && template.group.fixedWords > 0
       ? template.group
       : undefined;

@@ -10,6 +10,7 @@ const { listing: WORTH, grade: GRADE } = WEIGHTS;
 const TITLE = /^#{1,6} \S|^\S.{0,80}:$/;
 /** A trait that more of the lines have than this is the listing's nature, and marks no line out. */
 const MAX_SHARE = 0.1;
+const RAREST = 8;
 
 /** What the lines of a listing are worth for themselves, besides the groups that they would cover. */
 export function claimsOf(survey: Survey, shape: Shape | undefined, coverage: Coverage): Claims {
@@ -69,8 +70,15 @@ export function claimHeadings(claims: Claims, lines: readonly Line[], { totalLin
   });
 }
 
-/** Lines that are unlike the others, as long as they are few. */
-export function claimOdd(claims: Claims, odd: readonly Line[], survey: Survey): void {
-  if (odd.length > Math.max(MAX_SHARE * survey.totalLines, 5)) return;
-  for (const line of odd) raise(claims, line, WORTH.odd * (1 + survey.rarityOf(line)), 'rare');
+/** Lines that are unlike the others. Where many are, only those with the rarest words, and for less. */
+export function claimOdd(claims: Claims, odd: readonly Line[], { totalLines, rarityOf }: Survey): void {
+  const areFew = odd.length <= Math.max(MAX_SHARE * totalLines, 5);
+  const rarest = areFew
+    ? odd
+    : odd
+        .map((line) => ({ line, rarity: rarityOf(line) }))
+        .sort((a, b) => b.rarity - a.rarity)
+        .slice(0, RAREST)
+        .map(({ line }) => line);
+  for (const line of rarest) raise(claims, line, (areFew ? WORTH.odd : WORTH.rarest) * (1 + rarityOf(line)), 'rare');
 }

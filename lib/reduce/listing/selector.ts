@@ -98,13 +98,15 @@ export class ListingSelector implements Selector {
 
   #pricing(page: Page): Pricing<Line> {
     const novelty = new Novelty();
+    for (const line of this.#survey.lines) if (page.has(line)) novelty.show(line);
     const shown = new Map<string, number>();
     const missing = (line: Line): Line[] => this.withHeadings(line).filter((part) => !page.has(part));
     const bestClaim = (line: Line): Claim => {
       const covering = { worth: this.#coverage.worthOf(line, shown), reason: 'group' };
       const claim = this.#claims.get(line);
       if (!claim) return covering;
-      const isEdge = (claim.reason === 'head' || claim.reason === 'tail') && !this.#floods(line.template);
+      if (this.#floods(line.template) && novelty.isShown(line)) return covering;
+      const isEdge = claim.reason === 'head' || claim.reason === 'tail';
       const worth = claim.worth * (isEdge || claim.reason === 'heading' ? 1 : novelty.ofPattern(line));
       return worth >= covering.worth ? { worth, reason: claim.reason } : covering;
     };

@@ -19,6 +19,7 @@ const { grade: GRADE } = WEIGHTS;
 /** Unindented lines of no known kind that may follow a failure and still belong to it. */
 const MAX_LOOSE_LINES = 2;
 const MAX_BLANK_LINES = 2;
+const MAX_LISTED = 20;
 const MAX_FIELDS = 6;
 
 export const isStrong = (line: Line): boolean => line.template.grade >= GRADE.report;
@@ -107,21 +108,39 @@ function fitOf(block: Block, line: Line, lines: readonly Line[], afterBlank: boo
   if (opensBlock(line)) return explains(block, line, isIndented, afterBlank) ? 'yes' : 'no';
   if (kind === 'entry') return isIndented ? 'yes' : 'no';
   if (kind !== 'plain' || isIndented || (!afterBlank && isField(block, line))) return 'yes';
-  if (block.lead.parent && indent <= block.lead.parent.template.indent) return 'no';
+  if (block.lead.parent && (indent <= block.lead.parent.template.indent || block.lead.template.kind === 'title'))
+    return 'no';
+  if (announcesList(block, afterBlank)) return 'yes';
 
   const next = lines[line.index + 1];
   if (follows(next, line)) {
     // It introduces more frames or code, or else heads something new.
     if (next.template.kind === 'frame' || next.template.kind === 'source') return 'yes';
-    if (next.text.endsWith(':') && lines[next.index + 1]?.template.kind === 'frame') return 'yes';
+    if ((line.text.endsWith(':') || next.text.endsWith(':')) && lines[next.index + 1]?.template.kind === 'frame')
+      return 'yes';
     if (next.template.indent > indent && opensBlock(next) && block.message) return 'no';
   }
   return afterBlank && block.message ? 'no' : 'loose';
 }
 
+/** A lead such as "Failed tests:" owns the paragraph that follows it. */
+function announcesList({ lead, lines }: Block, afterBlank: boolean): boolean {
+  return (
+    lead.text.trimEnd().endsWith(':') &&
+    lead.template.kind === 'message' &&
+    lines.length < MAX_LISTED &&
+    (!afterBlank || lines.length === 1)
+  );
+}
+
 /** The fields of one record stand side by side, close under its heading. */
 function isField({ lead }: Block, { parent, index }: Line): boolean {
-  return parent !== undefined && parent === lead.parent && index - parent.index <= MAX_FIELDS;
+  return (
+    lead.template.kind !== 'title' &&
+    parent !== undefined &&
+    parent === lead.parent &&
+    index - parent.index <= MAX_FIELDS
+  );
 }
 
 /** Whether a graded line is part of the open block, and no new one. */

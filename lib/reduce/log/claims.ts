@@ -9,18 +9,18 @@ type Claims = Map<Line, Claim>;
 
 const { own: OWN } = WEIGHTS;
 const FINAL_LINES = 30;
-/** Of routine lines at an edge a few are enough, unless more than the usual number were asked for. */
+/** Of routine lines at an edge a few are enough, unless another number than the usual was asked for. */
 const [FEW_LINES, USUAL_LINES] = [3, 8];
 const COMMON_SHARE = 0.15;
 
 /** What the lines of a log are worth for themselves, before any failure lends them more. */
-export function claimsOf(survey: Survey, run: RunFacts, floor: number): Claims {
+export function claimsOf(survey: Survey, run: RunFacts, floor: number, rarity: number): Claims {
   const claims: Claims = new Map();
   claimTotals(claims, survey, run);
   claimEdges(claims, survey, run, floor);
   claimJob(claims, survey, run);
   claimCommon(claims, survey);
-  claimRare(claims, survey, run, floor);
+  if (rarity > floor) claimRare(claims, survey, run, floor, rarity);
   return claims;
 }
 
@@ -41,15 +41,20 @@ export function claimEdges(claims: Claims, survey: Survey, run: RunFacts, floor:
   const { head, tail } = edgesOf(survey);
   // Of a green run only the very ends are wanted. Otherwise all of these come, once there is room to spare.
   const least = run.isGreen || run.verdict ? 0 : floor;
-  const claim = (lines: readonly Line[], outermost: number, reason: string): void => {
+  const claim = (lines: readonly Line[], asked: number, outermost: number, reason: string): void => {
     lines.forEach((line, at) => {
       const isChatter = at > 0 && (line.template.kind === 'pass' || run.isRoutine(line));
       if (!isChatter) raise(claims, line, Math.max(least, outermost * OWN.perEdgeLine ** at), reason);
-      else if (at < FEW_LINES || lines.length > USUAL_LINES) raise(claims, line, least, reason);
+      else if (at < FEW_LINES || asked !== USUAL_LINES) raise(claims, line, least, reason);
     });
   };
-  claim(head, run.verdict ? OWN.first * OWN.first : OWN.first, 'head');
-  claim(tail, run.verdict && run.verdict.line !== tail[0] ? OWN.first * OWN.first : OWN.last, 'tail');
+  claim(head, survey.options.headLines, run.verdict ? OWN.first * OWN.first : OWN.first, 'head');
+  claim(
+    tail,
+    survey.options.tailLines,
+    run.verdict && run.verdict.line !== tail[0] ? OWN.first * OWN.first : OWN.last,
+    'tail',
+  );
 }
 
 /** The job's name, and the heading and script of the step that failed. */
@@ -79,12 +84,11 @@ export function claimCommon(claims: Claims, { lines, totalLines }: Survey): void
   }
 }
 
-export function claimRare(claims: Claims, survey: Survey, run: RunFacts, floor: number): void {
-  if (floor >= OWN.rarity) return;
+export function claimRare(claims: Claims, survey: Survey, run: RunFacts, floor: number, weight: number): void {
   for (const line of survey.lines) {
     const { kind, role, group } = line.template;
     if ((kind !== 'plain' && kind !== 'entry') || role || line.isEchoed || group.count > 3) continue;
-    const worth = OWN.rarity * survey.rarityOf(line) * phaseOf(line, run.verdict);
+    const worth = weight * survey.rarityOf(line) * phaseOf(line, run.verdict);
     if (worth >= floor) raise(claims, line, worth, 'rare');
   }
 }

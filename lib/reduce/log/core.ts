@@ -1,11 +1,12 @@
-import { COMPARISON, LIBRARY_CODE, PLACE } from '../judge/vocabulary.ts';
+import { COMPARISON, LIBRARY_CODE, LOG_ENTRY, PLACE } from '../judge/vocabulary.ts';
 import type { Line } from '../lines/line.ts';
+import { WEIGHTS } from '../weights.ts';
 import { type Block, follows, isStrong } from './blocks.ts';
 
 /** A block this small is shown whole. */
 const SHORT = { lines: 5, chars: 360 };
 const MAX_VALUES = 2;
-const PLACE_LINES_ABOVE = 12;
+const PLACE_LINES_ABOVE = { usual: 3, ofLibrary: 12 };
 
 export const isOwnPlace = (line: Line): boolean => PLACE.test(line.text) && !LIBRARY_CODE.test(line.text);
 
@@ -21,15 +22,36 @@ export function coreOf(block: Block, lines: readonly Line[]): Line[] {
   const content = block.lines.filter(({ template }) => template.kind !== 'blank');
   const chars = content.reduce((sum, line) => sum + line.text.length, 0);
   const hasCode = content.some((line) => line.template.kind === 'source' || LIBRARY_CODE.test(line.text));
-  if (content.length <= SHORT.lines && chars <= SHORT.chars && !hasCode) return content;
-
   const message = messageOf(block);
+  if (content.length <= SHORT.lines && chars <= SHORT.chars && !hasCode) {
+    const place = content.some(isOwnPlace) ? undefined : ownPlaceAbove(block, lines, message);
+    return place ? [place, ...content] : content;
+  }
+
   const cause = deepestCauseOf(block, message);
   const places = [placeOf(message, block, lines), cause && placeOf(cause, block, lines)];
   const lead =
     isStrong(block.lead) && (block.lead.template.kind !== 'message' || !block.caption) ? block.lead : undefined;
-  const core = [...captionLinesOf(block, message), lead, message, ...valuesOf(block, message), cause, ...places];
+  const core = [
+    ...captionLinesOf(block, message),
+    lead,
+    message,
+    ...continuationOf(message, content),
+    ...valuesOf(block, message),
+    cause,
+    ...places,
+  ];
   return core.filter((line) => line !== undefined);
+}
+
+/** A message that ends in a colon, or is only a label for a line of the test, says what happened on a later line. */
+function continuationOf(message: Line, content: readonly Line[]): Line[] {
+  const after = content.filter(({ index }) => index > message.index);
+  const exception = after.slice(0, 3).find((line) => isStrong(line) && line.template.kind === 'message');
+  return [message, exception].flatMap((line) => {
+    const next = line && /[:|]-?\s*$/.test(line.text) ? after.find(({ index }) => index > line.index) : undefined;
+    return [line, next?.template.kind === 'frame' ? undefined : next].filter((part) => part !== undefined);
+  });
 }
 
 /** A numbered caption may run over several lines: the suite, then the test. */
@@ -76,15 +98,23 @@ function placeOf(message: Line, block: Block, lines: readonly Line[]): Line | un
   if (before.some(({ template }) => template.kind === 'opener'))
     return before.findLast(isOwnFrame) ?? before.findLast(isFrame);
   const found = after.find(isOwnFrame) ?? after.find(isOwnPlace) ?? before.findLast(isOwnPlace);
-  return found ?? (PLACE.test(message.text) ? ownPlaceAbove(block, lines) : undefined);
+  return found ?? ownPlaceAbove(block, lines, message);
 }
 
-/** A compiler that fails inside a library's code says just before which of the project's lines led there. */
-function ownPlaceAbove({ lead }: Block, lines: readonly Line[]): Line | undefined {
-  for (let line = lead; lead.index - line.index < PLACE_LINES_ABOVE; ) {
+/** Some tools name the place first and quote its code. One that fails in a library says further up how it got there. */
+function ownPlaceAbove({ lead }: Block, lines: readonly Line[], message: Line): Line | undefined {
+  if (lead.template.kind === 'title' || LOG_ENTRY.test(lead.text)) return undefined;
+  const reach = PLACE.test(message.text) ? PLACE_LINES_ABOVE.ofLibrary : PLACE_LINES_ABOVE.usual;
+  for (let line = lead; lead.index - line.index < reach; ) {
     const above = lines[line.index - 1];
-    if (!above || !follows(line, above) || isStrong(above)) return undefined;
-    if (isOwnPlace(above)) return above;
+    if (
+      !above ||
+      !follows(line, above) ||
+      above.template.grade > WEIGHTS.grade.placed ||
+      above.template.kind === 'blank'
+    )
+      break;
+    if (isOwnPlace(above)) return above.parent && reach === PLACE_LINES_ABOVE.usual ? undefined : above;
     line = above;
   }
   return undefined;

@@ -94,7 +94,10 @@ function describe(block: Block, leadIn: readonly Line[], lines: readonly Line[])
     LEADING_PLACE.test(message.text) ||
     (isStrong(message) && !LOG_ENTRY.test(block.lead.text) && unit.some(isOwnPlace));
   // Trouble that has a heading of its own and a place in the project is a failed check, whatever its words.
-  const isReport = block.grade >= GRADE.trouble && (isTitled || headings.length > 0) && block.lines.some(isOwnPlace);
+  const isReport =
+    block.grade >= GRADE.trouble &&
+    (isTitled || headings.length > 0 || block.lines[1]?.template.kind === 'frame') &&
+    block.lines.some(isOwnPlace);
   const grade = isReport ? Math.max(block.grade, GRADE.label) : block.grade;
   return {
     block,
@@ -124,9 +127,8 @@ function harmOf(
   const routine = grade < GRADE.report && run.isRoutine(message) ? FACTOR.routineTrouble : 1;
   if (run.isGreen) return routine * FACTOR.inGreenRun;
   if (!others.hasNamed || isNamed) return routine;
-  return (
-    routine * (grade < GRADE.report || LOG_ENTRY.test(block.lead.text) ? FACTOR.loggedBesideNamed : FACTOR.untitled)
-  );
+  if (grade < GRADE.report) return routine * FACTOR.troubleBesideNamed;
+  return LOG_ENTRY.test(block.lead.text) ? FACTOR.loggedBesideNamed : FACTOR.untitled;
 }
 
 /** It stands under a passed test's name, or unnamed right before one. */

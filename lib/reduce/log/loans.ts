@@ -18,7 +18,7 @@ export function loansOf(failure: Failure, plan: LogPlan): Loan[] {
   const { block, message } = failure;
   const [first = message, last = message] = [block.lines[0], block.lines.at(-1)];
   // A bare exit status explains nothing; the cause is in the lines that lead up to it, in whatever words.
-  const isClosing = message.template.role === 'verdict' || isExitStatus(message);
+  const isClosing = message === plan.run.verdict?.line || isExitStatus(message);
   const [before, perLineBefore] = isClosing
     ? [LOAN.beforeVerdict, LOAN.perLineBeforeVerdict]
     : [LOAN.before, LOAN.perLineAway];
@@ -38,11 +38,14 @@ export function bodyLoans({ block, message }: Failure): Loan[] {
       template.kind !== 'blank' && template.kind !== 'frame' && parent?.template.kind !== 'frame',
   );
   const messageAt = own.indexOf(message);
-  let values = 0;
+  let [values, pointed] = [0, 0];
   return own.flatMap((line, at): Loan[] => {
     const { kind } = line.template;
     const fade = LOAN.perBodyLine ** Math.abs(at - messageAt);
-    if (kind === 'source') return [[line, (POINTED_SOURCE.test(line.text) ? LOAN.pointedSource : LOAN.source) * fade]];
+    if (kind === 'source')
+      return [
+        [line, POINTED_SOURCE.test(line.text) ? LOAN.pointedSource * LOAN.perFrame ** pointed++ : LOAN.source * fade],
+      ];
     if (at < messageAt && isStrong(message)) return [[line, LOAN.before * LOAN.perLineAway ** (messageAt - at)]];
     if (isValue(line) || kind === 'detail') return [[line, LOAN.value * LOAN.perBodyLine ** values++]];
     if (isStrong(line)) return [[line, kind === 'opener' || /:\s*$/.test(line.text) ? LOAN.source : LOAN.message]];
@@ -92,12 +95,17 @@ export function neighbourLoans(from: Line, step: 1 | -1, first: number, perLine:
     const isSameBlock = owner !== undefined && owner === owners[line.index];
     line = next;
     const { kind, role } = line.template;
-    if (kind === 'pass' || role === 'step' || (role === 'verdict' && step === 1)) break;
+    // What ran last before a job was stopped matters even if it passed.
+    const isLastBeforeVerdict = from === run.verdict?.line && from.index - line.index === 1;
+    if ((kind === 'pass' && !isLastBeforeVerdict) || role === 'step' || (role === 'verdict' && step === 1)) break;
     if (kind === 'blank' || role || isSameBlock) continue;
     const target = owner?.message ?? line;
     const isRoutine = run.isRoutine(target) || LIBRARY_CODE.test(target.text);
+    // The line just before a bare message is the command or the request that caused it, however ordinary.
+    const isCause = step === -1 && line.index === from.index - 1 && !owners[from.index]?.isNamed;
     // The first of similar failures speaks for them, wherever the others stand.
-    if (!owner?.repeatOf && !owner?.similarTo) loans.push([target, isRoutine ? share * LOAN.routine : share]);
+    if (!owner?.repeatOf && !owner?.similarTo)
+      loans.push([target, isRoutine && !isCause ? share * LOAN.routine : share]);
     share *= isRoutine || owner ? perLine * perLine : perLine;
   }
   return loans;

@@ -4,7 +4,7 @@ import { WEIGHTS } from '../weights.ts';
 import { isStrong, opensBlock } from './blocks.ts';
 import { claimsOf } from './claims.ts';
 import { type Failure, findFailures, type RunFacts } from './failures.ts';
-import { findVerdict } from './phases.ts';
+import { findVerdict, isExitStatus } from './phases.ts';
 
 /** What is known of a log whatever the budget. */
 export interface LogPlan {
@@ -14,6 +14,9 @@ export interface LogPlan {
   /** The failure that each held line belongs to, by the line's index. */
   readonly owners: readonly (Failure | undefined)[];
   readonly claims: ReadonlyMap<Line, Claim>;
+  /** It has a failure with a name or a place. */
+  readonly isExplained: boolean;
+  readonly topWorth: number;
   readonly floor: number;
 }
 
@@ -25,8 +28,15 @@ export function planLog(survey: Survey): LogPlan {
   const failures = findFailures(survey.lines, run);
   const owners = ownersOf(failures, survey.lines.length);
   const isExplained = failures.some(({ counts, isNamed }) => counts && isNamed);
-  const floor = run.isGreen ? FLOOR.green : isExplained ? FLOOR.explained : FLOOR.unexplained;
-  return { survey, run, failures, owners, claims: claimsOf(survey, run, floor), floor };
+  const floor: number = run.isGreen ? FLOOR.green : isExplained ? FLOOR.explained : FLOOR.unexplained;
+  const telling = failures.filter(({ message }) => !isExitStatus(message));
+  const topWorth = telling.reduce<number>((top, { worth }) => Math.max(top, worth), floor);
+  const rarity = run.isGreen
+    ? 0
+    : telling.some(({ counts }) => counts)
+      ? WEIGHTS.own.rarity
+      : WEIGHTS.own.rarityUnexplained;
+  return { survey, run, failures, owners, claims: claimsOf(survey, run, floor, rarity), isExplained, topWorth, floor };
 }
 
 /** A heading belongs to a failure too if it heads no other, so that it is never shown with nothing under it. */

@@ -8,7 +8,7 @@ import { type Claim, raise } from '../lines/survey.ts';
 import { WEIGHTS } from '../weights.ts';
 import { isValue } from './core.ts';
 import { type Failure, inOrder } from './failures.ts';
-import { loansOf } from './loans.ts';
+import { loansOf, neighbourLoans } from './loans.ts';
 import type { LogPlan } from './plan.ts';
 
 const { grade: GRADE, novelty: NOVELTY, block: FACTOR, loan: LOAN } = WEIGHTS;
@@ -67,8 +67,15 @@ export class LogPricing implements Pricing<Line> {
       const distinct = failure.repeatOf ?? failure;
       if (distinct.counts) this.accountedFor.add(distinct);
 
+      // A lesser failure gets less context still, or the errors of set-up would each bring their surroundings.
+      const credit = worth * Math.min(1, failure.worth / this.#plan.topWorth + LOAN.leastCredit);
       if (failure.grade >= GRADE.placed)
-        for (const [to, share] of loansOf(failure, this.#plan)) lend(to, worth * share);
+        for (const [to, share] of loansOf(failure, this.#plan)) lend(to, credit * share);
+    } else if (!this.#plan.isExplained && this.#claims.get(line)?.reason === 'rare') {
+      for (const step of [-1, 1] as const) {
+        for (const [to, share] of neighbourLoans(line, step, LOAN.besideRare, LOAN.besideRare, this.#plan))
+          lend(to, worth * share);
+      }
     }
     for (const part of unit)
       for (const hole of this.#page.holesBeside(part))
@@ -100,8 +107,13 @@ export class LogPricing implements Pricing<Line> {
   }
 
   #noveltyOfLine(line: Line, { reason }: Claim): number {
-    if (reason === 'head' || reason === 'tail')
+    const { survey, owners, isExplained } = this.#plan;
+    const isEdge = reason === 'head' || reason === 'tail';
+    if (isEdge && !owners[line.index])
       return line.template.count > 2 && this.#novelty.isShown(line) ? NOVELTY.sameText : 1;
+    const next = survey.lines[line.index + 1];
+    if (!isExplained && reason === 'context' && next && this.#page.has(next) && !this.#plan.run.isRoutine(next))
+      return 1;
     if (isValue(line) || line.template.kind === 'frame' || line.template.kind === 'source')
       return this.#novelty.isShown(line) ? LOAN.routine : 1;
     if (this.#novelty.isShown(line)) return NOVELTY.sameText;

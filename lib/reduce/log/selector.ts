@@ -34,7 +34,7 @@ export class LogSelector implements Selector {
       Math.max(budget / 8, Math.min(120, budget / 4)),
     ];
     return {
-      widthOf: (line) => Math.min(most, Math.floor(line.template.grade >= WEIGHTS.grade.trouble ? ofMessage : ofOther)),
+      widthOf: (line) => Math.min(most, Math.floor(line.template.grade > 0 ? ofMessage : ofOther)),
       countsOf(line) {
         const owner = owners[line.index];
         const { kind, role } = line.template;

@@ -1,0 +1,373 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { assertHolds, assertLacks, chatter, passes, shorten, textOf, times, word } from '../../support/shorten.ts';
+
+/** The lines, buried in the middle of a run that failed. */
+const buried = (lines, options = {}) =>
+  shorten(textOf(chatter(300), lines, chatter(300, 300)), { exitCode: 1, budgetChars: 1000, ...options }).text;
+const library = (count, frame) => times(count, (at) => frame(word(at), at + 1));
+
+const TRACES = {
+  Python: {
+    lines: [
+      'Traceback (most recent call last):',
+      '  File "/srv/app/main.py", line 4, in <module>',
+      '    run()',
+      library(20, (name, at) => [
+        `  File "/usr/lib/python3.11/${name}.py", line ${at}, in ${name}`,
+        '    return on_error(errors)',
+      ]),
+      '  File "/srv/app/store.py", line 31, in load',
+      '    return rows[key]',
+      "KeyError: 'eu-west'",
+      '',
+      'The above exception was the direct cause of the following exception:',
+      '',
+      'Traceback (most recent call last):',
+      '  File "/srv/app/main.py", line 6, in <module>',
+      'RuntimeError: import aborted',
+    ],
+    facts: ['store.py", line 31', 'return rows[key]', "KeyError: 'eu-west'", 'RuntimeError: import aborted'],
+  },
+  Node: {
+    lines: [
+      "TypeError: Cannot read properties of null (reading 'id')",
+      library(20, (name, at) => `    at ${name} (/srv/node_modules/orm/${name}.js:${at}:1)`),
+      '    at loadUser (/srv/src/users.js:18:5)',
+      '    at main (/srv/src/main.js:3:1)',
+    ],
+    facts: ["reading 'id'", 'src/users.js:18:5', 'src/main.js:3:1'],
+  },
+  Java: {
+    lines: [
+      'java.lang.IllegalStateException: Could not start',
+      '\tat com.shop.App.main(App.java:9)',
+      library(20, (name, at) => `\tat org.springframework.${name}.Bean.make(Bean.java:${at})`),
+      'Caused by: com.shop.PoolException: no pool',
+      library(20, (name, at) => `\tat java.base/java.util.${name}.get(Map.java:${at})`),
+      'Caused by: java.lang.NumberFormatException: For input string: "30s"',
+      '\tat java.base/java.lang.Integer.parseInt(Integer.java:668)',
+      '\tat com.shop.PoolConfig.timeout(PoolConfig.java:5)',
+    ],
+    facts: ['Could not start', 'no pool', 'For input string: "30s"', 'PoolConfig.java:5'],
+  },
+  Go: {
+    lines: [
+      'panic: runtime error: index out of range [3] with length 3',
+      '',
+      'goroutine 1 [running]:',
+      library(8, (name, at) => [`sort.${name}(0x1)`, `\t/usr/local/go/src/sort/${name}.go:${at} +0x1d`]),
+      'main.pickZone(0x3)',
+      '\t/srv/zones.go:41 +0x2a',
+    ],
+    facts: ['index out of range [3]', 'main.pickZone', '/srv/zones.go:41'],
+  },
+  Rust: {
+    lines: [
+      "thread 'main' panicked at src/rate.rs:63:5:",
+      'attempt to divide by zero',
+      'stack backtrace:',
+      library(12, (name, at) => [
+        `  ${at}: core::${name}::call`,
+        `             at /rustc/59807616/library/core/src/${name}.rs:${at}:5`,
+      ]),
+      '  13: shop::bill',
+      '             at ./src/bill.rs:12:9',
+    ],
+    facts: ['src/rate.rs:63:5', 'attempt to divide by zero', './src/bill.rs:12:9'],
+  },
+};
+
+for (const [language, { lines, facts }] of Object.entries(TRACES)) {
+  test(`a ${language} trace keeps its exception lines and the project's frames, and not the library's`, () => {
+    const text = buried(lines);
+    assertHolds(text, ...facts);
+    assertLacks(text, word(5));
+  });
+}
+
+test('values and the pointed source line come with a failure, however much else its report holds', () => {
+  const report = [
+    '  ● refund › rounds',
+    '',
+    '    expect(received).toBe(expected)',
+    '',
+    times(30, (at) => `    note about ${word(at)}`),
+    '    Expected: 201',
+    '    Received: 422',
+    '',
+    '    > 23 |   expect(status).toBe(201);',
+    '         |                  ^',
+    '      at test/refund.test.js:23:24',
+  ];
+  assertHolds(buried(report), 'refund › rounds', 'Expected: 201', 'Received: 422', '> 23 |', 'refund.test.js:23:24');
+});
+
+test('a message that ends in a colon brings its next line', () => {
+  const report = [
+    '  1) Roster picks a zone',
+    '     Failure/Error: a[:country].upcase',
+    '',
+    '     NoMethodError:',
+    '       upcase is no method of nil',
+    times(9, (at) => `     # /gems/rspec/${word(at)}.rb:3:in \`run'`),
+    "     # ./lib/pricing.rb:4:in `zone'",
+  ];
+  assertHolds(
+    buried(report, { budgetChars: 330 }),
+    'Roster picks a zone',
+    'upcase is no method of nil',
+    'pricing.rb:4',
+  );
+});
+
+test("a failure inside a library's code brings the project's line that led there", () => {
+  const lines = [
+    'src/queue.cpp:11:12:   required from here',
+    times(6, (at) => `/usr/include/c++/12/${word(at)}.h:1:1:   required from ${word(at)}`),
+    '/usr/include/c++/12/ops.h:45:23: error: no match for operator<',
+  ];
+  assertHolds(buried(lines, { budgetChars: 260 }), 'no match for operator<', 'src/queue.cpp:11:12');
+});
+
+test('a diagnostic that quotes its code brings the place above it', () => {
+  const lines = [
+    '',
+    'In scripts/sync.sh line 6:',
+    'if [ "$1"="prod" ]; then',
+    '         ^-- SC2077 (error): You need spaces.',
+    '',
+  ];
+  assertHolds(buried(lines, { budgetChars: 260 }), 'scripts/sync.sh line 6', 'You need spaces');
+});
+
+test('an error far under its file brings that heading, and warnings do not push it out', () => {
+  const warnings = (count) =>
+    times(count, (at) => `  ${at + 1}:4  warning  '${word(at)}' is never used  no-unused-vars`);
+  const files = times(12, (at) => [
+    `/srv/src/${word(at)}.js`,
+    warnings(300),
+    at === 7 ? "  301:9  error  'rate' is not defined  no-undef" : [],
+    '',
+  ]);
+  const { text } = shorten(textOf(files, '✖ 3601 problems (1 error, 3600 warnings)'), { budgetChars: 600 });
+  assert.match(text, new RegExp(`/srv/src/${word(7)}\\.js\\n(?:\\[lines .*\\n|.* warning .*\\n)+  301:9  error`));
+  assertHolds(text, '3601 problems');
+  assert.ok(text.match(/is never used/g).length <= 2, text);
+});
+
+test('the line before a bare message is kept, as the command that caused it', () => {
+  const trace = times(300, (at) => `+ convert ${word(at)}.json`);
+  trace.splice(150, 0, 'Expecting a comma at column 7');
+  assertHolds(shorten(textOf(trace), { exitCode: 1, budgetChars: 400 }).text, `${word(149)}.json\nExpecting a comma`);
+});
+
+test('with no known failure word, a rare line is kept with its neighbour', () => {
+  assertHolds(
+    buried(['aukštas lygis', 'nepavyko atidaryti duomenų bazės'], { budgetChars: 500 }),
+    'step 299',
+    'nepavyko atidaryti duomenų bazės',
+  );
+});
+
+test('a line that shares a rare id with a failure is kept', () => {
+  const request = (at) => `10:00:01 INFO served request req=${(at * 7919 + 100_000).toString(16)}00 in ${at}ms`;
+  const lines = times(400, request);
+  lines.splice(180, 0, `10:00:02 ERROR write rejected ${/req=\w+/.exec(request(200))[0]}`);
+  assertHolds(shorten(textOf(lines), { budgetChars: 600 }).text, request(200));
+});
+
+test('errors that differ in an id stay apart while they fit, and are then counted', () => {
+  const log = (count) =>
+    textOf(times(count, (at) => [chatter(40, at * 40), `10:00:00 ERROR capture declined order=ORD-${4800 + at}`]));
+  assertHolds(shorten(log(5), { budgetChars: 1000 }).text, ...times(5, (at) => `ORD-${4800 + at}`));
+  const { text, status } = shorten(log(90), { budgetChars: 1000 });
+  assertHolds(
+    text,
+    '[×90 similar] 10:00:00 ERROR capture declined order=ORD-4800',
+    `${90 - text.match(/ORD-/g).length} more failures`,
+  );
+  assert.equal(status, 'incomplete');
+});
+
+test('one failure of another sort is not lost among hundreds of one', () => {
+  const errors = times(
+    400,
+    (at) => `src/${word(at)}.ts(3,1): error TS2339: Property 'fullName' does not exist on type 'User'.`,
+  );
+  errors.splice(222, 0, "src/ledger.ts(31,23): error TS2307: Cannot find module '../money'.");
+  assertHolds(shorten(textOf(errors), { budgetChars: 500 }).text, "Cannot find module '../money'", `src/${word(0)}.ts`);
+});
+
+test('each distinct failure gets a share before any gets more', () => {
+  const failures = times(8, (at) => [
+    `FAIL ${word(at)}`,
+    `  ${word(at + 40)}Error: the ${word(at + 80)} ${word(at + 120)}`.replace(/^ {2}./, (start) => start.toUpperCase()),
+    times(30, (line) => `    detail ${word(line + at * 30 + 200)} ${word(line)}`),
+  ]);
+  assertHolds(buried(failures), ...times(8, (at) => `the ${word(at + 80)}`));
+});
+
+test('a test that is named in the progress, in its report and in the summary counts once', () => {
+  const names = times(30, (at) => `test_${word(at)}`);
+  const log = textOf(
+    names.map((name) => `tests/test_a.py::${name} FAILED [ 50%]`),
+    '=== FAILURES ===',
+    names.map((name) => [`____ ${name} ____`, '', 'E       assert 1 == 2', '', 'tests/test_a.py:3: AssertionError']),
+    '=== short test summary info ===',
+    names.map((name) => `FAILED tests/test_a.py::${name} - assert 1 == 2`),
+  );
+  const { text } = shorten(log, { budgetChars: 1000 });
+  assertHolds(text, `${30 - text.match(/^____ /gm).length} more failures`);
+});
+
+test("the runner's summary line, which names a test as it can be run again, comes with its report", () => {
+  const report = ['____ test_rounds ____', 'E   assert 1 == 2', 'tests/test_a.py:3: AssertionError'];
+  assertHolds(
+    buried([report, '=== summary ===', chatter(50), 'FAILED tests/test_a.py::test_rounds', chatter(50)]),
+    'tests/test_a.py::test_rounds',
+  );
+});
+
+test('errors that passing tests print do not crowd out the failure, and are not counted', () => {
+  const noisy = times(40, (at) => [
+    `10:00:00 ERROR ${word(at)} ${word(at + 50)} rejected`,
+    `Error: ${word(at + 100)} is blank`,
+    passes(1, at),
+  ]);
+  const failure = [
+    'FAIL upgrades the schema',
+    '  Error: column TIER not found',
+    '    at migrate (src/migrate.js:12:3)',
+  ];
+  const { text } = shorten(textOf(noisy, failure, noisy), { exitCode: 1, budgetChars: 400 });
+  assertHolds(text, ...failure);
+  assertLacks(text, 'more failure');
+});
+
+test('a green run is its totals and its distinct warnings, in a few hundred characters', () => {
+  const warning = 'src/a.py:51: DeprecationWarning: reserve() is deprecated';
+  const log = textOf(
+    'collected 900 items',
+    passes(450),
+    times(40, () => warning),
+    passes(450, 450),
+    '=== 900 passed, 40 warnings in 1.13s ===',
+  );
+  for (const hints of [{}, { exitCode: 0, command: 'pytest -v' }]) {
+    const { text, family } = shorten(log, hints);
+    assertHolds(text, `[×40] ${warning}`, '900 passed');
+    assert.ok(text.length < 500, text);
+    assert.equal(family, 'log');
+  }
+});
+
+test('exit 0 and green totals hide no failure that the output names', () => {
+  const log = textOf(
+    passes(200),
+    ' FAIL  src/totals.test.ts',
+    'Error: Failed to load url ./rounding',
+    passes(200),
+    'Tests  400 passed (400)',
+  );
+  assertHolds(shorten(log, { exitCode: 0 }).text, 'FAIL  src/totals.test.ts', 'Failed to load url ./rounding');
+});
+
+const stamped = (...lines) =>
+  textOf(lines.flat(3).map((line, at) => `2026-01-02T03:04:05.${String(at).padStart(7, '0')}Z ${line}`));
+const step = (name, ...output) => [`##[group]Run ${name}`, name, 'echo "error: not this"', '##[endgroup]', output];
+const stray = (from) =>
+  times(30, (at) => [`error: ${word(from + at)} ${word(from + at + 400)} is unavailable`, chatter(5)]);
+
+test("a CI log keeps the job's name, the failing step and what led to the verdict, not set-up and clean-up", () => {
+  const log = stamped(
+    'Complete job name: lint (20)',
+    step('setup', stray(0)),
+    step('yarn format', chatter(200), 'Please reformat these files:', '', 'src/cart.js'),
+    '##[error]Process completed with exit code 1.',
+    step('upload', stray(100)),
+  );
+  const { text } = shorten(log, { budgetChars: 420 });
+  assertHolds(
+    text,
+    'lint (20)',
+    '##[group]Run yarn format',
+    'Please reformat these files:',
+    'src/cart.js',
+    'exit code 1',
+  );
+  assertLacks(text, '2026-01-02', 'is unavailable', 'more failure');
+});
+
+test('a job that was stopped shows what ran last, and a step that printed nothing shows its script', () => {
+  assertHolds(
+    shorten(stamped(step('test', passes(400)), '##[error]The operation was canceled.', chatter(50)), {
+      budgetChars: 500,
+    }).text,
+    passes(400).at(-1),
+  );
+  const silent = stamped(
+    chatter(300),
+    '##[group]Run gate',
+    'test "failure" = success ||',
+    times(6, (at) => `  ${word(at)}`),
+    '##[endgroup]',
+    '##[error]Process completed with exit code 1.',
+  );
+  assertHolds(shorten(silent, { budgetChars: 500 }).text, 'test "failure" = success');
+});
+
+test("with no rule for its runner, a stamped log's last exit status is the verdict", () => {
+  const log = stamped(
+    chatter(200),
+    'the schema of orders differs from its snapshot',
+    'Job exited with code 1',
+    stray(0),
+  );
+  const { text } = shorten(log, { budgetChars: 400 });
+  assertHolds(text, 'the schema of orders differs');
+  assertLacks(text, word(20));
+});
+
+test("a program's own time stamps stay", () => {
+  const log = textOf(
+    times(300, (at) => `2026-01-02T03:04:05.${100 + at}Z ${at === 150 ? 'ERROR lost the lease' : 'INFO renewed'}`),
+  );
+  assertHolds(shorten(log).text, '2026-01-02T03:04:05.250Z ERROR lost the lease');
+});
+
+test('totals, the first line, the last line and one example of the bulk are kept', () => {
+  const log = textOf(
+    'runner 3.1 starting',
+    'seed 7',
+    times(12, (at) => `load ${word(at)}`),
+    chatter(300),
+    'error: one',
+    chatter(300),
+    '3 passed, 1 failed',
+    times(20, (at) => `close ${word(at)}`),
+    'goodbye',
+  );
+  assertHolds(
+    shorten(log, { budgetChars: 500 }).text,
+    'runner 3.1 starting',
+    '3 passed, 1 failed',
+    'goodbye',
+    '[×600 similar] step 0',
+  );
+});
+
+test('a count is true: plain for identical lines, and "similar" for the others', () => {
+  const text = buried([
+    times(40, () => 'warning: the cache is cold'),
+    times(30, (at) => `warning: retry ${at} of the upload`),
+    'error: gave up',
+  ]);
+  assertHolds(text, '[×40] warning: the cache is cold', '[×30 similar] warning: retry 0');
+  assert.equal(text.match(/the cache is cold/g).length, 1);
+});
+
+test('at a budget too small for its unit, the message of the top failure still goes first', () => {
+  const failure = [`FAIL ${'a long name '.repeat(9)}`, '  Error: connect ECONNRESET', '    at dial (src/net.js:1:1)'];
+  assertHolds(buried([failure, '1 failed, 9 passed'], { budgetChars: 160 }), 'ECONNRESET');
+});
