@@ -5,8 +5,10 @@ const TABLE_BITS = 15;
 /** Masks for four bytes and for three. Dropping one bit of each ignores case. */
 const FOUR = 0x5f5f5f5f;
 const THREE = 0x5f5f5f;
+const SCATTER = 0x9e3779b1 | 0;
+const SHIFT = 32 - TABLE_BITS;
 
-const slotOf = (word: number): number => Math.imul(word & THREE, 0x9e3779b1 | 0) >>> (32 - TABLE_BITS);
+const slotOf = (word: number): number => Math.imul(word & THREE, SCATTER) >>> SHIFT;
 
 /** Finds where any of many short texts may be. */
 export class Cues {
@@ -39,7 +41,8 @@ export class Cues {
   next(view: DataView, from: number): number {
     const trigrams = this.#trigrams;
     for (let at = from, last = view.byteLength - 4; at <= last; at += 2) {
-      if (trigrams[slotOf(view.getInt32(at, true))] === 1) return at;
+      // `slotOf`, written out: a short input is over before the compiler would inline it.
+      if (trigrams[Math.imul(view.getInt32(at, true) & THREE, SCATTER) >>> SHIFT] === 1) return at;
     }
     return -1;
   }
