@@ -130,6 +130,13 @@ test('a client of the newer protocol is served too, under the settings of the us
   assert.deepEqual(await call('stats'), { text: 'storing is off', isError: true });
 });
 
+test('a store in memory lasts from one call to the next', async (t) => {
+  const { client, call } = await connect({ env: { TRC_STORE: 'memory' } });
+  t.after(() => client.close());
+  const ref = refIn((await call('compress', { text: failingLog() })).text);
+  assert.equal((await call('restore', { ref, lines: '9:9' })).text, `${passingLine(9)}\n`);
+});
+
 test('TRC_DISABLE passes text through', async (t) => {
   const { client, call } = await connect({ env: { TRC_DISABLE: '1' } });
   t.after(() => client.close());

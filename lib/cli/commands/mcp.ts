@@ -12,7 +12,7 @@ export const command: Command = {
   async run() {
     const configuration = loadConfiguration();
     const { settings, disabled } = configuration;
-    const store = await openStore(configuration);
+    const store = await openStore(configuration, { isServer: true });
     const clock = (): number => process.uptime() * 1000;
     try {
       await serve(

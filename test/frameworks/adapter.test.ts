@@ -1,0 +1,192 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import fc from 'fast-check';
+import { createAdapter } from '../../lib/frameworks/adapter.ts';
+import { readHistory } from '../../lib/frameworks/history.ts';
+import { Recent } from '../../lib/frameworks/recent.ts';
+import { ERROR_LINE, failingLog, passingLine, refIn } from '../support/failing-log.ts';
+import { brokenStore, watchedStore } from '../support/watched-store.ts';
+
+/** A stand-in framework in which a message is one step: its calls, each with its result. */
+function mapStep(step, visitor) {
+  for (const { callId = 'a', input } of step) visitor.call(callId, 'shell', input);
+  return step.map((result) => ({ ...result, text: visitor.text({ callId: 'a', ...result }) }));
+}
+
+function adapterWith(options = {}) {
+  const errors = [];
+  const { rewrite, restoreTool } = createAdapter({ onError: (error) => errors.push(error), ...options });
+  const asStep = (step) => [step].flat().map((result) => (typeof result === 'string' ? { text: result } : result));
+  const send = async (steps) => (await rewrite(steps.map(asStep), mapStep)).flat().map(({ text }) => text);
+  return { send, restore: restoreTool.run, errors };
+}
+
+const logs = (count, lines) => Array.from({ length: count }, (_, run) => failingLog(lines, run));
+const SECRET = `ghp_${'k3Jd9Qx2Lm'.repeat(4).slice(0, 36)}`;
+
+test('a result keeps its bytes whether the store breaks or recovers', async () => {
+  const store = watchedStore();
+  const { send, restore, errors } = adapterWith({ store });
+  const history = logs(3, 500);
+  const [first] = await send(history.slice(0, 1));
+  store.isBroken = true;
+  assert.deepEqual(await send(history.slice(0, 2)), [first, history[1]]);
+  assert.equal(await restore({ ref: refIn(first) }), '[trc: cannot restore: the store failed]');
+  assert.equal(errors.length, 3);
+  store.isBroken = false;
+  const sent = await send(history);
+  assert.deepEqual(sent.slice(0, 2), [first, history[1]]);
+  assert.ok(refIn(sent[2]));
+});
+
+test('a stated budget holds even with a broken store, and the text says what that cost', async () => {
+  const { send, errors } = adapterWith({ store: brokenStore(), budgetChars: 700 });
+  const [text] = await send([failingLog()]);
+  assert.ok(text.length <= 700 && text.includes('not recoverable') && text.includes(ERROR_LINE));
+  assert.equal(errors[0].code, 'STORE_UNAVAILABLE');
+});
+
+test('conversations that share a call id do not share an answer', async () => {
+  const { send } = adapterWith();
+  const [[one], [other]] = await Promise.all([send([failingLog(500, 1)]), send([failingLog(500, 2)])]);
+  assert.notEqual(refIn(one), refIn(other));
+});
+
+test('the next step stores again what the store lost, masked as before, and counts no saving', async () => {
+  const store = watchedStore();
+  const { send } = adapterWith({ store });
+  const history = [`token ${SECRET}\n${failingLog(500)}`];
+  const [text] = await send(history);
+  await store.reset();
+  assert.deepEqual(await send(history), [text]);
+  const original = await store.read(refIn(text));
+  for await (const chunk of original.chunks()) assert.ok(!Buffer.from(chunk).includes(SECRET));
+  assert.equal((await store.stats()).totals.results, 0);
+});
+
+test('every ref restores from a store that holds only one original', async () => {
+  const { send, restore } = adapterWith({ store: watchedStore({ storeMaxEntries: 1 }) });
+  for (const [run, text] of (await send(logs(3, 500))).entries()) {
+    assert.equal(await restore({ ref: refIn(text), lines: '99:99' }), `${passingLine(99, run)}\n`);
+  }
+});
+
+test('refusing to store a secret is no failure, and does not let the original through', async () => {
+  const store = watchedStore();
+  const { send, errors } = adapterWith({ store, secrets: 'refuse', historyBudgetChars: 3000 });
+  const sent = await send(logs(12, 500).map((log) => `token ${SECRET}\n${log}`));
+  assert.ok(sent.every((text) => text.includes('not recoverable') && !text.includes(SECRET)));
+  assert.deepEqual([errors, (await store.stats()).held.entries], [[], 0]);
+});
+
+test('a counter that throws lets the original through once and for all, even if onError throws too', async () => {
+  let heard = 0;
+  const onError = () => {
+    heard += 1;
+    throw new Error('the logger is down');
+  };
+  const { send } = adapterWith({ budgetTokens: 100, countTokens: () => assert.fail(), onError });
+  for (const _ of [1, 2]) assert.deepEqual(await send([failingLog()]), [failingLog()]);
+  assert.equal(heard, 1);
+});
+
+test('a message that cannot be read goes through alone', async () => {
+  const { send, errors } = adapterWith();
+  const [odd, log] = await send([{ text: 42 }, failingLog()]);
+  assert.ok(odd === 42 && refIn(log));
+  assert.equal(errors.length, 1);
+});
+
+test('protected text is cut at 100000 characters, to an exact start and a ref', async () => {
+  const [text] = await adapterWith().send([{ text: failingLog(), input: { command: 'cat src/cases.js' } }]);
+  assert.ok(text.length <= 100_000 && text.includes(failingLog().slice(0, 99_000)) && refIn(text));
+});
+
+test('JSON stays JSON within budget at a tiny budget, past a limit and once packed', async () => {
+  const json = JSON.stringify({ rows: Array.from({ length: 2000 }, (_, id) => ({ id, tags: ['a "b"'] })) });
+  const cases = [{ budgetChars: 30 }, { budgetChars: 400, maxDepth: 1 }, { historyBudgetChars: 400 }];
+  for (const options of cases) {
+    const { send, errors } = adapterWith(options);
+    for (const text of await send([json, json, json, json])) {
+      assert.ok(text.length <= (options.budgetChars ?? 400));
+      JSON.parse(text);
+    }
+    assert.deepEqual(errors, []);
+  }
+});
+
+test('even a number stays JSON when a history leaves no room for it', async () => {
+  const sent = await adapterWith({ historyBudgetChars: 60 }).send(Array(12).fill('1234567890'));
+  assert.ok(sent.join('').length <= 60);
+  assert.deepEqual([JSON.parse(sent[0]), JSON.parse(sent.at(-1))], ['…', 1234567890]);
+});
+
+test('a packed result has its outcome, its failure and a ref that restores it', async () => {
+  const { send, restore } = adapterWith({ historyBudgetChars: 7000 });
+  const history = logs(3, 70).map((text) => ({ text, failed: true, exitCode: 2 }));
+  const [oldest, , newest] = await send(history);
+  assert.match(oldest, /^\[trc: packed 71 lines, exit 2, failed\. Rest: /);
+  assert.ok(oldest.includes(ERROR_LINE) && oldest.length < 450);
+  assert.equal(await restore({ ref: refIn(oldest) }), history[0].text);
+  assert.equal(newest, history[2].text);
+});
+
+test('a restored page fits the history budget, so the model gets to read it', async () => {
+  const { send, restore } = adapterWith({ historyBudgetChars: 3000 });
+  const history = logs(20, 200);
+  const page = await restore({ ref: refIn((await send(history))[0]) });
+  assert.equal((await send([...history, { tool: 'restore_result', text: page }])).at(-1), page);
+});
+
+test('a result over half of the history budget is shortened to that, and not packed unread', async () => {
+  const rows = Array.from({ length: 300 }, (_, row) => `src/part-${row}/index.ts:${row}: total`).join('\n');
+  for (const command of ['grep -rn total src', 'cat src/index.ts']) {
+    const [text] = await adapterWith({ historyBudgetChars: 4000 }).send([{ text: rows, input: { command } }]);
+    assert.ok(text.length <= 2000 && text.length > 1500 && refIn(text), text);
+  }
+});
+
+test('the history budget holds at every step, and a new adapter gives the same bytes', async () => {
+  const result = fc.record({ lines: fc.integer({ min: 1, max: 150 }), run: fc.nat(99), isRead: fc.boolean() });
+  const steps = fc.array(fc.array(result, { minLength: 1, maxLength: 4 }), { minLength: 1, maxLength: 10 });
+  const property = fc.asyncProperty(steps, fc.integer({ min: 40, max: 9000 }), async (shapes, historyBudgetChars) => {
+    const history = shapes.map((step) =>
+      step.map(({ lines, run, isRead }, index) => ({
+        callId: `${index}`,
+        text: failingLog(lines, run),
+        input: { command: isRead ? 'cat a.js' : 'npm test' },
+      })),
+    );
+    const { send, errors } = adapterWith({ historyBudgetChars });
+    let sent = [];
+    for (let length = 1; length <= history.length; length += 1) {
+      sent = await send(history.slice(0, length));
+      assert.ok(sent.join('').length <= historyBudgetChars && sent.every((text) => text !== ''));
+    }
+    assert.deepEqual(await adapterWith({ historyBudgetChars }).send(history), sent);
+    assert.deepEqual(errors, []);
+  });
+  await fc.assert(property, { seed: 6, numRuns: 15 });
+});
+
+test('the command is found under the names and shapes that shell tools use', () => {
+  const commandOf = (input) => readHistory([[{ text: '', input }]], mapStep, assert.fail).texts[0].command;
+  assert.equal(commandOf({ cmd: 'git diff' }), 'git diff');
+  assert.equal(commandOf('{"command": "ls"}'), 'ls');
+  assert.equal(commandOf({ command: ['bash', '-lc', "cat 'a b.ts'"] }), `bash -lc 'cat '\\''a b.ts'\\'''`);
+  assert.equal(commandOf({ command: 'git', args: ['show', 'HEAD'] }), 'git show HEAD');
+  assert.equal(commandOf({ commands: ['cd a', 'make'] }), 'cd a\nmake');
+  for (const input of [undefined, null, '{broken', { command: 7 }, { query: 'x' }])
+    assert.equal(commandOf(input), undefined);
+});
+
+test('the memory of answers drops what was used longest ago', () => {
+  const recent = new Recent(10);
+  for (const key of ['a', 'b']) recent.set(key, key, 4);
+  recent.get('a');
+  recent.set('c', 'c', 4);
+  assert.deepEqual(
+    ['a', 'b', 'c'].map((key) => recent.get(key)),
+    ['a', undefined, 'c'],
+  );
+});
