@@ -31,6 +31,7 @@ export const WEIGHTS = {
   novelty: {
     perSimilar: 0.7,
     perSimilarWarning: 5,
+    perMention: 0.5,
     perSameLead: 0.06,
     sameText: 0.05,
     leastNewWords: 0.4,
@@ -83,6 +84,7 @@ export const WEIGHTS = {
     perEdgeLine: 0.8,
     heading: 0.6,
     odd: 0.45,
+    outlier: 0.55,
     rarest: 0.12,
     trouble: 0.2,
     shareForStart: 0.3,

@@ -14,7 +14,7 @@ const ENDS = '(?![\\w/\\\\\'"`-]|\\.\\w)';
 
 /** Anything that the patterns of failure and warning below might match. Most lines stop here. */
 export const MAY_ALARM = new RegExp(
-  'err|fail|fatal|panic|except|crit|sever|abort|warn|deprecat|assert|expect|cannot|can.t|could ?n|unable|not |no |' +
+  'differ|err|fail|fatal|panic|except|crit|sever|abort|warn|deprecat|assert|expect|cannot|can.t|could ?n|unable|not |no |' +
     'denied|refus|reject|invalid|illegal|missing|unknown|undef|unres|unsup|unauth|unheal|unhand|unmet|uncaught|' +
     'forbid|time.?d? ?out|conflict|match|fault|kill|crash|broken|corrupt|violat|exceed|lock|overflow|memory|leak|' +
     'want|exit|back.?off|restart|evict|traceback|emerg|vulnera|declin|wrong|\\*\\*\\*|^\\s*[EWF][ \\d/]|[ =:][45]\\d\\d\\b|' +
@@ -59,7 +59,7 @@ export const PASSED =
 
 export const TROUBLE = new RegExp(
   `${ALONE}(?:errors?|fail(?:s|ed|ure|ing)?|fatal|exception|cannot|can.t|could(?: not|n.t)|unable to|denied|refused|` +
-    'rejected|declined|invalid|illegal|missing|undefined \\w+|unresolved|unexpected(?:ly)?|expecting|unsupported|unauthorized|' +
+    'rejected|declined|invalid|illegal|missing|undefined \\w+|unresolved|unexpected(?:ly)?|expecting|differ(?:s|ence)?|unsupported|unauthorized|' +
     'unhealthy|unhandled|unmet|uncaught|forbidden|timed out|conflicts?|mismatch(?:ed)?|killed|crash(?:ed)?|broken|' +
     'corrupt(?:ed)?|violat(?:es|ion|ed)|exceeded|deadlock|overflow|out of memory|abort(?:ed|ing)|wrong|vulnerabilit(?:y|ies)|' +
     'not (?:found|allowed|permitted|defined|supported|installed|recogni[sz]ed|match|exist)|no such|no space|unknown \\w+|' +
@@ -103,9 +103,9 @@ export const PLACE = /\.[A-Za-z]\w{0,9}(?::\d|\(\d+[,)]|:\[\d|:line \d|"?,? (?:o
 export const LEADING_PLACE =
   /^\s*(?![\dT[/-]{1,16}:\d\d:\d\d)(?:[A-Z]:)?[^\s:(]{1,240}(?::\d+(?::\d+)?:?|\(\d+,\d+\):)\s|^\s*\d+:\d+\s/;
 export const FRAME =
-  /^\s*(?:(?:at|by(?= 0x)) \S.{0,380}(?:\d[).]?|\)|\d\]|>)(?: \{| ~?\[.{0,80}\])?\s*$|File "|#\d+ +(?:0x|\/|\{)|from \S+:\d|\d+: +(?:0x|<|\w+(?:::|$))|\.\.\. \d+ (?:more|common)|(?:-->|❯|#|┌─|╭─) ?(?:\S+ )?\S+:\d\S*\s*$|\S+:\d+(?::\d+)?(?::? in \S.{0,80}|:in \S+| \+0x\w+|:? ?|: \w+(?:Error|Exception|Failure|Warning))$|(?:async )?[\w.<>]+ \(\S+:\d+:\d+\)$)/;
+  /^\s*(?:(?:at|by(?= 0x)) \S.{0,380}(?:\d[).]?|\)|\d\]|>)(?: \{| ~?\[.{0,80}\])?\s*$|File "|#\d+ +(?:0x|\/|\{)|from \S+:\d|\d+: +(?:0x|<|\w+(?:::|$))|\.\.\. \d+ (?:more|common)|(?:-->|[#›❯╵]|┌─|╭─) ?(?:\S+ )?\S+:\d\S*\s*$|\S+:\d+(?::\d+)?(?::? in \S.{0,80}|:in \S+| \+0x\w+|:? ?|: \w+(?:Error|Exception|Failure|Warning))$|(?:async )?[\w.<>]+ \(\S+:\d+:\d+\)$)/;
 export const LIBRARY_CODE =
-  /node_modules|(?:site|dist)-packages|[( ]node:|<frozen |\/usr\/(?:lib|include|local\/(?:go|lib))|\/lib\/(?:python|ruby)|\/rustc\/|\/\.cargo\/|\/go\/(?:src|pkg)\/|\/gems\/|\/vendor\/|libsanitizer|\(in \/(?:usr|lib)|libc[-_.]|\b_start\b|<anonymous>\)|\(native|Native Method|\.\.\. \d+ |\bat (?:async )?(?:java|javax|jdk|sun|kotlin|kotlinx|scala|junit|System|Microsoft|Xunit|NUnit|org\.(?:junit|apache|springframework|gradle|hibernate|mockito|testng|assertj|opentest4j|eclipse))\.|^\s*\d+: +<?(?:core|std|alloc|__rustc|rust_begin|fn\()/;
+  /node_modules|(?:site|dist)-packages|[( ]node:|<frozen |\/usr\/(?:lib|include|local\/(?:go|lib))|\/lib\/(?:python|ruby)|\/rustc\/|\/\.cargo\/|\/go\/(?:src|pkg)\/|\/gems\/|\/vendor\/|libsanitizer|\/src\/(?:testing|runtime)\/\w+\.go|\(in \/(?:usr|lib)|libc[-_.]|\b_start\b|<anonymous>\)|\(native|Native Method|\.\.\. \d+ |\bat (?:async )?(?:java|javax|jdk|sun|kotlin|kotlinx|scala|junit|System|Microsoft|Xunit|NUnit|org\.(?:junit|apache|springframework|gradle|hibernate|mockito|testng|assertj|opentest4j|eclipse))\.|^\s*\d+: +<?(?:core|std|alloc|__rustc|rust_begin|fn\()/;
 /** Quoted source code behind a gutter, or the marks under it. */
 export const SOURCE = /^\s*(?:[>❯] ?)?\d*\s*[|│┃](?: |$)(?!.*\|\s*$)|^\s*[~^][~^ ]*$|^> {3}/;
 export const POINTED_SOURCE = /^\s*[>❯]|\| >>> |[-^]{2} \w|\^ \w/;

@@ -18,6 +18,8 @@ export class Line {
   parent: Line | undefined = undefined;
   /** The nearest banner above that still governs. */
   banner: Line | undefined = undefined;
+  /** The bare name of a failed test, over its report. */
+  isName = false;
   /** Part of a script that a runner echoed. */
   isEchoed = false;
   /** Where `--keep` matched, or -1. */

@@ -2,6 +2,7 @@ import type { Line } from '../lines/line.ts';
 import { type Claim, edgesOf, raise, type Survey } from '../lines/survey.ts';
 import { WEIGHTS } from '../weights.ts';
 import type { Coverage } from './coverage.ts';
+import { outliersOf } from './outliers.ts';
 import type { Shape } from './shape.ts';
 
 type Claims = Map<Line, Claim>;
@@ -26,6 +27,8 @@ export function claimsOf(survey: Survey, shape: Shape | undefined, coverage: Cov
       shape?.kind === 'table',
     );
   claimHeadings(claims, lines, survey);
+  if (shape?.kind !== 'hits' && shape?.kind !== 'prose')
+    for (const line of outliersOf(lines)) raise(claims, line, WORTH.outlier, 'outlier');
   claimOdd(
     claims,
     lines.filter((line) => coverage.hasRows && !coverage.isRow(line)),

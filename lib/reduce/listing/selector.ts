@@ -107,7 +107,9 @@ export class ListingSelector implements Selector {
       if (!claim) return covering;
       if (this.#floods(line.template) && novelty.isShown(line)) return covering;
       const isEdge = claim.reason === 'head' || claim.reason === 'tail';
-      const worth = claim.worth * (isEdge || claim.reason === 'heading' ? 1 : novelty.ofPattern(line));
+      const worth =
+        claim.worth *
+        (isEdge || claim.reason === 'heading' || claim.reason === 'outlier' ? 1 : novelty.ofPattern(line));
       return worth >= covering.worth ? { worth, reason: claim.reason } : covering;
     };
     return {

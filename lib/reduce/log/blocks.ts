@@ -19,12 +19,17 @@ const { grade: GRADE } = WEIGHTS;
 /** Unindented lines of no known kind that may follow a failure and still belong to it. */
 const MAX_LOOSE_LINES = 2;
 const MAX_BLANK_LINES = 2;
+const RECORD_STAMP_CHARS = 24;
 const MAX_LISTED = 20;
 const MAX_FIELDS = 6;
 
 export const isStrong = (line: Line): boolean => line.template.grade >= GRADE.report;
 export const opensBlock = (line: Line): boolean =>
-  line.template.grade > 0 && line.template.kind !== 'totals' && !line.isEchoed && !isQuotedByFrame(line);
+  line.template.grade > 0 &&
+  line.template.kind !== 'totals' &&
+  !line.isEchoed &&
+  !line.isName &&
+  !isQuotedByFrame(line);
 const isQuotedByFrame = ({ parent }: Line): boolean =>
   parent?.template.kind === 'frame' && /^\s*File "/.test(parent.text);
 export const follows = (line: Line | undefined, above: Line | undefined): line is Line =>
@@ -102,11 +107,11 @@ function resumes(block: Block, line: Line): boolean {
 
 function fitOf(block: Block, line: Line, lines: readonly Line[], afterBlank: boolean): 'yes' | 'loose' | 'no' {
   const { kind, indent, role } = line.template;
-  if (role || line.isEchoed) return 'no';
+  if (role || line.isEchoed || line.isName) return 'no';
   if (kind === 'pass' || kind === 'totals' || kind === 'title' || kind === 'banner' || kind === 'caption') return 'no';
   const isIndented = indent > (block.caption?.template.kind === 'caption' ? block.caption : block.lead).template.indent;
   if (opensBlock(line)) return explains(block, line, isIndented, afterBlank) ? 'yes' : 'no';
-  if (kind === 'entry') return isIndented ? 'yes' : 'no';
+  if (kind === 'entry') return isIndented ? 'yes' : isSameRecord(block.lead, line) ? 'loose' : 'no';
   if (kind !== 'plain' || isIndented || (!afterBlank && isField(block, line))) return 'yes';
   if (block.lead.parent && (indent <= block.lead.parent.template.indent || block.lead.template.kind === 'title'))
     return 'no';
@@ -120,8 +125,13 @@ function fitOf(block: Block, line: Line, lines: readonly Line[], afterBlank: boo
       return 'yes';
     if (next.template.indent > indent && opensBlock(next) && block.message) return 'no';
   }
-  return afterBlank && block.message ? 'no' : 'loose';
+  return afterBlank && block.message && !block.caption?.isName ? 'no' : 'loose';
 }
+
+/** Log lines of one millisecond and one process are parts of one record. */
+const isSameRecord = (lead: Line, line: Line): boolean =>
+  /\d[.,]\d{3}/.test(lead.text.slice(0, RECORD_STAMP_CHARS)) &&
+  line.text.startsWith(lead.text.slice(0, RECORD_STAMP_CHARS));
 
 /** A lead such as "Failed tests:" owns the paragraph that follows it. */
 function announcesList({ lead, lines }: Block, afterBlank: boolean): boolean {

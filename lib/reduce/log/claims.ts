@@ -31,7 +31,13 @@ export function claimTotals(claims: Claims, { lines, totalLines }: Survey, run: 
   for (const line of lines.filter(({ template, isEchoed }) => template.kind === 'totals' && !isEchoed).reverse()) {
     const { grade, group } = line.template;
     const isFinal = Math.abs(end - line.number) < FINAL_LINES && !(run.isRoutine(line) && seen.size > 0);
-    const plain = seen.has(group) ? 0 : isFinal ? OWN.finalTotals : OWN.totals;
+    const plain = seen.has(group)
+      ? 0
+      : isFinal
+        ? OWN.finalTotals
+        : /pass|fail|err|warn/i.test(line.text)
+          ? OWN.totals
+          : 0;
     raise(claims, line, (grade > 0 ? OWN.failingTotals : plain) * phaseOf(line, run.verdict), 'totals');
     seen.add(group);
   }

@@ -40,8 +40,15 @@ export function coreOf(block: Block, lines: readonly Line[]): Line[] {
     ...valuesOf(block, message),
     cause,
     ...places,
+    ...places.map((place) => functionOf(place, block)),
   ];
   return core.filter((line) => line !== undefined);
+}
+
+/** Go and Rust name a frame's function on the line above its place. */
+function functionOf(place: Line | undefined, { lines }: Block): Line | undefined {
+  const above = place?.parent;
+  return above && follows(place, above) && above.template.grade === 0 && lines.includes(above) ? above : undefined;
 }
 
 /** A message that ends in a colon, or is only a label for a line of the test, says what happened on a later line. */

@@ -33,6 +33,8 @@ export interface Failure {
 interface Company {
   readonly hasNamed: boolean;
   readonly hasTitled: boolean;
+  /** The reports that a list of failed tests names. */
+  readonly mentioned: ReadonlySet<Failure | undefined>;
 }
 
 export interface RunFacts {
@@ -45,6 +47,10 @@ export interface RunFacts {
 
 const { grade: GRADE, block: FACTOR } = WEIGHTS;
 const OWN_TIME = /^\W{0,2}[\d-/]{0,10}[T ]?\d\d:\d\d:[\d.,Z+:]{2,20}/;
+
+/** A failed test's name and no more, as in a runner's progress or summary. */
+export const isMention = ({ block }: Failure): boolean =>
+  block.lead.template.kind === 'title' && block.lines.length <= 2 && !block.message;
 
 export const inOrder = (lines: Iterable<Line>): Line[] => [...new Set(lines)].sort((a, b) => a.number - b.number);
 
@@ -60,6 +66,7 @@ export function findFailures(lines: readonly Line[], run: RunFacts): Failure[] {
   const others = {
     hasNamed: strong.some(({ isNamed }) => isNamed),
     hasTitled: strong.some(({ block }) => block.lead.template.kind === 'title'),
+    mentioned: new Set(failures.map(({ echoOf }) => echoOf)),
   };
   const topGrade = failures.reduce(
     (top, { grade, message }) => (isExitStatus(message) ? top : Math.max(top, grade)),
@@ -115,13 +122,10 @@ function describe(block: Block, leadIn: readonly Line[], lines: readonly Line[])
 }
 
 /** The factor for errors that a run prints and survives. */
-function harmOf(
-  { block, headings, isNamed, grade, message }: Failure,
-  lines: readonly Line[],
-  run: RunFacts,
-  others: Company,
-): number {
-  if (grade < GRADE.placed || message.template.role === 'verdict') return 1;
+function harmOf(failure: Failure, lines: readonly Line[], run: RunFacts, others: Company): number {
+  const { block, headings, isNamed, grade, message } = failure;
+  if (grade < GRADE.placed || message.template.role === 'verdict' || others.mentioned.has(failure)) return 1;
+  if (others.hasTitled && isNoteOfUnlistedTest(failure)) return FACTOR.ofPassingTest;
   if ((isNamed ? others.hasTitled : others.hasNamed) && belongsToPassingTest(block, headings, lines))
     return FACTOR.ofPassingTest;
   const routine = grade < GRADE.report && run.isRoutine(message) ? FACTOR.routineTrouble : 1;
@@ -129,6 +133,16 @@ function harmOf(
   if (!others.hasNamed || isNamed) return routine;
   if (grade < GRADE.report) return routine * FACTOR.troubleBesideNamed;
   return LOG_ENTRY.test(block.lead.text) ? FACTOR.loggedBesideNamed : FACTOR.untitled;
+}
+
+/** Trouble in prose under a test's name, when the runner names its failed tests and this is none of them. */
+function isNoteOfUnlistedTest({ block, headings }: Failure): boolean {
+  return (
+    block.grade < GRADE.label &&
+    !block.caption &&
+    headings.length > 0 &&
+    headings.every(({ template }) => template.kind === 'plain')
+  );
 }
 
 /** It stands under a passed test's name, or unnamed right before one. */
@@ -164,8 +178,7 @@ function preferFirsts(failures: readonly Failure[]): void {
 
 function linkEchoes(failures: readonly Failure[]): void {
   const reports = new NameIndex<Failure>();
-  const isMention = ({ block }: Failure): boolean =>
-    block.lead.template.kind === 'title' && block.lines.length <= 2 && !block.message;
+
   const mentions = failures.filter(isMention);
   if (mentions.length === 0) return;
   for (const failure of failures) {

@@ -1,4 +1,4 @@
-import { LIBRARY_CODE, POINTED_SOURCE } from '../judge/vocabulary.ts';
+import { LEADING_PLACE, LIBRARY_CODE, POINTED_SOURCE } from '../judge/vocabulary.ts';
 import type { Line } from '../lines/line.ts';
 import { WEIGHTS } from '../weights.ts';
 import { follows, isStrong } from './blocks.ts';
@@ -8,7 +8,7 @@ import { isExitStatus } from './phases.ts';
 import type { LogPlan } from './plan.ts';
 
 /** A line, and the share of a kept failure's worth that it gets. Context so competes with further failures. */
-export type Loan = readonly [line: Line, share: number];
+export type Loan = readonly [line: Line, share: number, reason?: string];
 
 const { loan: LOAN } = WEIGHTS;
 const LEAST_SHARE = 0.03;
@@ -37,6 +37,9 @@ export function bodyLoans({ block, message }: Failure): Loan[] {
     ({ template, parent }) =>
       template.kind !== 'blank' && template.kind !== 'frame' && parent?.template.kind !== 'frame',
   );
+  const introducers = new Set(
+    block.lines.map(({ template, parent }) => (template.kind === 'frame' ? parent : undefined)),
+  );
   const messageAt = own.indexOf(message);
   let [values, pointed] = [0, 0];
   return own.flatMap((line, at): Loan[] => {
@@ -49,7 +52,8 @@ export function bodyLoans({ block, message }: Failure): Loan[] {
     if (at < messageAt && isStrong(message)) return [[line, LOAN.before * LOAN.perLineAway ** (messageAt - at)]];
     if (isValue(line) || kind === 'detail') return [[line, LOAN.value * LOAN.perBodyLine ** values++]];
     if (isStrong(line)) return [[line, kind === 'opener' || /:\s*$/.test(line.text) ? LOAN.source : LOAN.message]];
-    return LIBRARY_CODE.test(line.text) ? [] : [[line, LOAN.body * fade]];
+    // A function's name over its frame comes with that frame.
+    return LIBRARY_CODE.test(line.text) || introducers.has(line) ? [] : [[line, LOAN.body * fade]];
   });
 }
 
@@ -101,14 +105,23 @@ export function neighbourLoans(from: Line, step: 1 | -1, first: number, perLine:
     if (kind === 'blank' || role || isSameBlock) continue;
     const target = owner?.message ?? line;
     const isRoutine = run.isRoutine(target) || LIBRARY_CODE.test(target.text);
-    // The line just before a bare message is the command or the request that caused it, however ordinary.
-    const isCause = step === -1 && line.index === from.index - 1 && !owners[from.index]?.isNamed;
+    // The line just before a stray message is the command, request or test that caused it, however ordinary.
+    const isCause = step === -1 && line.index === from.index - 1 && !owner && isStray(owners[from.index]);
+    if (isCause) loans.push([line, share, 'cause']);
     // The first of similar failures speaks for them, wherever the others stand.
-    if (!owner?.repeatOf && !owner?.similarTo)
-      loans.push([target, isRoutine && !isCause ? share * LOAN.routine : share]);
+    else if (!owner?.repeatOf && !owner?.similarTo) loans.push([target, isRoutine ? share * LOAN.routine : share]);
     share *= isRoutine || owner ? perLine * perLine : perLine;
   }
   return loans;
+}
+
+/** It has no heading, is no diagnostic in a list, and is not one more of its sort. */
+function isStray(failure: Failure | undefined): boolean {
+  if (!failure) return true;
+  const { headings, block, similarTo } = failure;
+  return (
+    headings.length === 0 && !similarTo && block.lead.template.kind !== 'title' && !LEADING_PLACE.test(block.lead.text)
+  );
 }
 
 /** Nearby lines that carry a request, job or order id of the message, which few others do. */

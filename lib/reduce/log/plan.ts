@@ -4,6 +4,7 @@ import { WEIGHTS } from '../weights.ts';
 import { isStrong, opensBlock } from './blocks.ts';
 import { claimsOf } from './claims.ts';
 import { type Failure, findFailures, type RunFacts } from './failures.ts';
+import { markNamedReports } from './named-reports.ts';
 import { findVerdict, isExitStatus } from './phases.ts';
 
 /** What is known of a log whatever the budget. */
@@ -24,6 +25,7 @@ const { floor: FLOOR } = WEIGHTS;
 const ROUTINE_LINES = 8;
 
 export function planLog(survey: Survey): LogPlan {
+  markNamedReports(survey.lines);
   const run = factsOf(survey);
   const failures = findFailures(survey.lines, run);
   const owners = ownersOf(failures, survey.lines.length);

@@ -7,7 +7,7 @@ import { rankOf } from '../lines/selector.ts';
 import { type Claim, raise } from '../lines/survey.ts';
 import { WEIGHTS } from '../weights.ts';
 import { isValue } from './core.ts';
-import { type Failure, inOrder } from './failures.ts';
+import { type Failure, inOrder, isMention } from './failures.ts';
 import { loansOf, neighbourLoans } from './loans.ts';
 import type { LogPlan } from './plan.ts';
 
@@ -23,6 +23,7 @@ export class LogPricing implements Pricing<Line> {
   readonly #claims: Map<Line, Claim>;
   readonly #novelty = new Novelty();
   readonly #shown = new Set<Failure>();
+  #mentions = 0;
   /** The distinct failures that are shown, or named by a mention that is. */
   readonly accountedFor = new Set<Failure>();
 
@@ -59,22 +60,23 @@ export class LogPricing implements Pricing<Line> {
       this.#novelty.show(part);
     }
     const raised: Line[] = [];
-    const lend = (to: Line, loan: number): void => {
-      if (loan >= this.#plan.floor && raise(this.#claims, to, loan, 'context')) raised.push(to);
+    const lend = (to: Line, loan: number, reason = 'context'): void => {
+      if (loan >= this.#plan.floor && raise(this.#claims, to, loan, reason)) raised.push(to);
     };
     if (failure) {
       this.#shown.add(failure);
+      if (isMention(failure)) this.#mentions += 1;
       const distinct = failure.repeatOf ?? failure;
       if (distinct.counts) this.accountedFor.add(distinct);
 
       // A lesser failure gets less context still, or the errors of set-up would each bring their surroundings.
       const credit = worth * Math.min(1, failure.worth / this.#plan.topWorth + LOAN.leastCredit);
       if (failure.grade >= GRADE.placed)
-        for (const [to, share] of loansOf(failure, this.#plan)) lend(to, credit * share);
-    } else if (!this.#plan.isExplained && this.#claims.get(line)?.reason === 'rare') {
+        for (const [to, share, reason] of loansOf(failure, this.#plan)) lend(to, credit * share, reason);
+    } else if (!this.#plan.isExplained && this.#plan.claims.get(line)?.reason === 'rare') {
       for (const step of [-1, 1] as const) {
-        for (const [to, share] of neighbourLoans(line, step, LOAN.besideRare, LOAN.besideRare, this.#plan))
-          lend(to, worth * share);
+        for (const [to, share, reason] of neighbourLoans(line, step, LOAN.besideRare, LOAN.besideRare, this.#plan))
+          lend(to, worth * share, reason);
       }
     }
     for (const part of unit)
@@ -107,24 +109,26 @@ export class LogPricing implements Pricing<Line> {
   }
 
   #noveltyOfLine(line: Line, { reason }: Claim): number {
-    const { survey, owners, isExplained } = this.#plan;
+    const { owners } = this.#plan;
     const isEdge = reason === 'head' || reason === 'tail';
     if (isEdge && !owners[line.index])
       return line.template.count > 2 && this.#novelty.isShown(line) ? NOVELTY.sameText : 1;
-    const next = survey.lines[line.index + 1];
-    if (!isExplained && reason === 'context' && next && this.#page.has(next) && !this.#plan.run.isRoutine(next))
-      return 1;
+    if (reason === 'cause') return 1;
     if (isValue(line) || line.template.kind === 'frame' || line.template.kind === 'source')
       return this.#novelty.isShown(line) ? LOAN.routine : 1;
     if (this.#novelty.isShown(line)) return NOVELTY.sameText;
     return this.#novelty.ofPattern(line) * (reason === 'totals' ? 1 : this.#novelty.ofWords(line));
   }
 
-  #noveltyOfFailure({ message, grade, echoOf, counts, similarTo }: Failure): number {
+  #noveltyOfFailure(failure: Failure): number {
+    const { message, grade, echoOf, counts, similarTo } = failure;
     // Until the first of its like is shown, a later one has no more to add than that.
     const judged = similarTo && !this.#shown.has(similarTo) ? similarTo.message : message;
     const isWeak = grade < GRADE.report && !counts;
+    // Names alone say little, however different they are.
+    const ofNames = isMention(failure) ? 1 / (1 + NOVELTY.perMention * this.#mentions) : 1;
     const novelty =
+      ofNames *
       this.#novelty.ofPattern(message, isWeak ? NOVELTY.perSimilarWarning : NOVELTY.perSimilar) *
       this.#novelty.ofWords(judged);
     if (echoOf && this.#shown.has(echoOf)) return novelty * FACTOR.echoOfShown;

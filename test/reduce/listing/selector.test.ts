@@ -99,6 +99,11 @@ test('a row of a table that tells of trouble is kept, in a column of free text t
   assertHolds(shorten(textOf(rows), { budgetChars: 500 }).text, rows[333]);
 });
 
+test('a row whose amount dwarfs the others is kept', () => {
+  const rows = times(900, (at) => `${at === 444 ? '46M' : `${8 + (at % 40)}K`}\t./data/${word(at % 30)}/${word(at)}`);
+  assertHolds(shorten(textOf(rows), { budgetChars: 500 }).text, rows[444]);
+});
+
 test('prose keeps its start, every heading and the first line under each, in whole lines', () => {
   const paragraph = (at) => `It is said of the ${word(at)} that ${times(60, (n) => word(at + n)).join(' ')}.`;
   const sections = times(12, (at) => [`## The ${word(at)}`, '', times(8, (n) => [paragraph(at * 8 + n), ''])]);

@@ -229,6 +229,49 @@ test("the runner's summary line, which names a test as it can be run again, come
   );
 });
 
+test('a report that is headed only by the name of a test listed as failed is found, and goes before more names', () => {
+  const names = times(45, (at) => `${word(at)} › exports the ${word(at + 60)}`);
+  const reports = names.map((name) => [
+    '',
+    `  ${name}`,
+    '',
+    '  Difference:',
+    '',
+    "  -   version: 'v3',",
+    "  +   version: 'v2',",
+    '',
+    '  › file://test/api.js:4:4',
+    '',
+  ]);
+  const { text } = shorten(
+    textOf(
+      names.map((name) => [`  ✘ [fail]: ${name}`, passes(3)]),
+      reports,
+    ),
+    { exitCode: 1, budgetChars: 600 },
+  );
+  assertHolds(text, `\n  ${names[0]}\n`, "version: 'v3'", 'test/api.js:4:4');
+});
+
+test('what passing tests log under their names is no failure, when the runner names the failed ones', () => {
+  const notes = times(30, (at) => [
+    `=== RUN   Test${word(at)}`,
+    `    a_test.go:${at + 1}: retrying the ${word(at + 40)}: simulated error`,
+    `=== RUN   Test${word(at + 80)}`,
+  ]);
+  const failure = ['=== RUN   TestRounds', '    b_test.go:17: the sum is invalid', '--- FAIL: TestRounds (0.00s)'];
+  const { text } = shorten(textOf(notes, failure, notes), { exitCode: 1, budgetChars: 400 });
+  assertHolds(text, ...failure);
+  assertLacks(text, 'more failure');
+});
+
+test('log lines of the same millisecond are parts of one failure', () => {
+  const record = ['ERROR:  check violated', 'DETAIL:  row (31, -44)', 'STATEMENT:  UPDATE vouchers'].map(
+    (part) => `2026-01-02 10:00:00.755 [7] ${part}`,
+  );
+  assertHolds(buried(record, { budgetChars: 330 }), ...record);
+});
+
 test('errors that passing tests print do not crowd out the failure, and are not counted', () => {
   const noisy = times(40, (at) => [
     `10:00:00 ERROR ${word(at)} ${word(at + 50)} rejected`,

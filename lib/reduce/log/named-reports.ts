@@ -1,0 +1,42 @@
+import type { Line } from '../lines/line.ts';
+import { follows } from './blocks.ts';
+
+const LEAST_NAME_CHARS = 12;
+const MAX_REPORT_LINES = 80;
+
+/**
+ * Some runners list the failed tests first, and later head each report with the bare name. Such a line is made the
+ * banner of what follows it.
+ */
+export function markNamedReports(lines: readonly Line[]): void {
+  const titles = new Map<number, Line[]>();
+  let name: Line | undefined;
+  for (const line of lines) {
+    const { kind, words } = line.template;
+    if (kind === 'title') {
+      for (let at = 1; at < words.length; at += 1) {
+        const pair = pairAt(words, at - 1);
+        const known = titles.get(pair) ?? [];
+        if (known.length < 64) titles.set(pair, [...known, line]);
+      }
+    }
+    const above = lines[line.index - 1];
+    const startsParagraph = follows(line, above) && above?.template.kind === 'blank';
+    if (startsParagraph && (kind === 'plain' || kind === 'message') && namesFailedTest(line, titles)) name = line;
+    else if (!follows(line, above) || ['pass', 'totals', 'title', 'banner', 'caption'].includes(kind)) name = undefined;
+    else if (name && line.number - name.number <= MAX_REPORT_LINES) line.banner = name;
+    if (name === line) line.isName = true;
+  }
+}
+
+const pairAt = (words: readonly number[], at: number): number => ((words[at] ?? 0) * 31 + (words[at + 1] ?? 0)) | 0;
+
+function namesFailedTest(line: Line, titles: ReadonlyMap<number, readonly Line[]>): boolean {
+  const candidates = line.template.words.length >= 2 ? titles.get(pairAt(line.template.words, 0)) : undefined;
+  const name = line.text.trim();
+  // The name comes right after the title's mark, where a message that the title also quotes does not.
+  return (
+    name.length >= LEAST_NAME_CHARS &&
+    (candidates ?? []).some(({ text }) => text.slice(0, name.length + 24).includes(name))
+  );
+}
