@@ -42,11 +42,13 @@ class OutOfTime extends Error {}
 export class Packing {
   readonly #settings: PackSettings;
   readonly #clock: Clock;
+  readonly #hash: typeof hashOf;
   readonly #checked: Progress & { readonly calls: readonly Call[] };
   readonly #isWithinLimits: boolean;
   readonly #checkingMs: number;
 
-  constructor(input: unknown, settings: PackSettings, clock: Clock) {
+  /** A caller whose platform has a faster SHA-256 passes it as `hash`. */
+  constructor(input: unknown, settings: PackSettings, clock: Clock, hash: typeof hashOf = hashOf) {
     const { budgetChars } = settings;
     if (budgetChars === undefined) {
       throw new CompressorError('BAD_OPTION', 'budgetChars is required', { option: 'budgetChars' });
@@ -58,7 +60,8 @@ export class Packing {
     const exceeded = exceededLimits(calls, canonical.length, settings);
     this.#settings = settings;
     this.#clock = clock;
-    this.#checked = { budgetChars, calls, inputHash: hashOf(canonical), findings: [...exceeded, ...review(calls)] };
+    this.#hash = hash;
+    this.#checked = { budgetChars, calls, inputHash: hash(canonical), findings: [...exceeded, ...review(calls)] };
     this.#isWithinLimits = exceeded.length === 0;
     this.#checkingMs = clock() - start;
   }
@@ -82,7 +85,7 @@ export class Packing {
     const { evidence } = this.#settings;
     const groups = calls.map((call) => {
       checkTime();
-      return groupOf(call, { budgetChars, evidence, depositOf });
+      return groupOf(call, { budgetChars, evidence, depositOf, hash: this.#hash });
     });
     const heading = verdictLine(calls);
     const layouts = FOLDINGS.map((folding) => new Layout(heading, groups, folding));

@@ -1,4 +1,3 @@
-import { hashOf } from '../base/hash.ts';
 import { shortRef } from '../base/ref.ts';
 import { counted } from '../base/text.ts';
 import { pointerLine, resultLine, wholeBlock } from './lines.ts';
@@ -32,6 +31,7 @@ export interface Group {
 export interface PieceRules {
   readonly budgetChars: number;
   readonly evidence: EvidenceMode;
+  readonly hash: (text: string) => string;
   /** Given when omitted text is stored. */
   readonly depositOf?: ((part: Part) => Deposit) | undefined;
 }
@@ -40,7 +40,7 @@ export function groupOf(call: Call, rules: PieceRules): Group {
   return { call, line: resultLine(call), pieces: call.parts.map((part) => pieceOf(part, rules)) };
 }
 
-function pieceOf(part: Part, { budgetChars, evidence, depositOf }: PieceRules): Piece {
+function pieceOf(part: Part, { budgetChars, evidence, depositOf, hash }: PieceRules): Piece {
   const { text, kind } = part.section;
   if (text === undefined || part.isRequired) {
     const { sourceHash } = part;
@@ -49,7 +49,7 @@ function pieceOf(part: Part, { budgetChars, evidence, depositOf }: PieceRules): 
     return { part, whole, least, sourceHash, deposit: undefined, wayBack: sourceHash };
   }
 
-  const sourceHash = part.sourceHash ?? hashOf(text);
+  const sourceHash = part.sourceHash ?? hash(text);
   const deposit = depositOf?.(part);
   const wayBack = deposit ? wayBackFrom(deposit) : (part.sourceHash ?? shortRef(sourceHash));
   const pointer = pointerLine(part, wayBack);

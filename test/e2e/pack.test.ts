@@ -191,3 +191,8 @@ test('--evidence excerpt fills the room with lines of the evidence', () => {
     /^ {2}excerpt of evidence log: 4000 chars, sha256:\w{16}\n```\n/m,
   );
 });
+
+test("the command's hashes are the library's, also for a lone surrogate", () => {
+  const document = documentOf(succeeded('a', section('evidence', 'log', '\ud83d🙂'.repeat(900))));
+  assert.deepEqual(JSON.parse(run(document, '--json').stdout), pack(document, { budgetChars: 600 }));
+});

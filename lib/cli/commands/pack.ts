@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto';
 import { CompressorError } from '../../base/errors.ts';
 import { type Given, text, toggle } from '../../options/option.ts';
 import { packOptions, storingOptions } from '../../options/pack.ts';
@@ -68,7 +69,12 @@ async function packFile(file: string, budgetChars: number, flags: Flags): Promis
   if (settings.evidence === 'excerpt') {
     return (await import('../../engine/pack.ts')).packDocument(read.document, settings, clock);
   }
-  return new Packing(read.document, settings, clock).summarize().report;
+  return new Packing(read.document, settings, clock, nativeHash).summarize().report;
+}
+
+/** The same as the portable hash, whose warming up would be a large part of a short run. */
+function nativeHash(content: string | Uint8Array): string {
+  return `sha256:${hash('sha256', content)}`;
 }
 
 /** Names the file in each finding, as it was typed. */
