@@ -21,6 +21,9 @@ function preludeOf(program) {
   return read(file);
 }
 
+/** So that a busy machine cannot fail a test that is not about the deadline. */
+const patient = (prelude) => prelude.replace('-s KILL 2 ', '-s KILL 50 ');
+
 test("the trap is added once, after other hooks' lines, and not with --no-failure-trap", () => {
   const home = scratch();
   const env = { CLAUDE_ENV_FILE: put(join(home, 'prelude.sh'), 'export THEIRS=1') };
@@ -35,7 +38,7 @@ for (const shell of ['bash', 'zsh']) {
   const skip = (isMissing && `${shell} is missing`) || (!existsSync('/proc/self/fd') && 'there is no /proc');
 
   describe(`the exit trap in ${shell}`, { skip }, () => {
-    const usualPrelude = preludeOf(bin);
+    const usualPrelude = patient(preludeOf(bin));
 
     function run(command, { prelude = usualPrelude, env = {}, home = scratch() } = {}) {
       put(join(home, 'log'), log);
@@ -151,7 +154,7 @@ for (const shell of ['bash', 'zsh']) {
     test('a program that hangs, fails or is gone costs nothing but time', () => {
       const copy = join(scratch(), "a user's packages");
       const prelude = preludeOf(copyPackage(copy));
-      assertShortened(run('cat log; exit 3', { prelude }), 3);
+      assertShortened(run('cat log; exit 3', { prelude: patient(prelude) }), 3);
       for (const source of ['for (;;);', 'console.log("noise"); throw 1']) {
         put(join(copy, '.build/cli/trc-trap.cjs'), source);
         assertUntouched(run('set -e; cat log; exit 3', { prelude }), { status: 3 });
