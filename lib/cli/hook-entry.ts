@@ -14,4 +14,6 @@ const flags = {
 
 answerHook(name, flags)
   .then((reply) => reply !== '' && print(reply))
-  .catch((error) => warn(messageOf(error)));
+  .catch((error) => warn(messageOf(error)))
+  // The reply has drained. An orderly end would take longer, and a handle left open would hold the host up.
+  .finally(() => process.exit(0));
