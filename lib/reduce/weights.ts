@@ -90,6 +90,7 @@ export const WEIGHTS = {
     shareForStart: 0.3,
     underHeading: 0.25,
     rareValue: 1.5,
+    usualValue: 0.5,
     facet: 0.75,
     floor: 0.08,
   },

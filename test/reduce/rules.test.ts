@@ -13,7 +13,7 @@ for (const rule of RULES) {
       .map((row) => /^(\S*) *\| (.*)$/.exec(row).slice(1));
     assert.match(rows.map(([, line]) => line).join('\n'), rule.detect);
     assert.deepEqual(
-      rows.map(([, line]) => [traitsOf(line, [rule]).role ?? '', line]),
+      rows.map(([, line]) => [traitsOf(line, 0, [rule]).role ?? '', line]),
       rows,
     );
     assert.deepEqual(new Set(rule.lines.map(({ role }) => role)), new Set(rows.map(([role]) => role).filter(Boolean)));

@@ -3,6 +3,8 @@ import * as words from './vocabulary.ts';
 
 const { grade: GRADE } = WEIGHTS;
 
+const TROUBLE_FORMS = [words.TROUBLE, words.COMPARISON, words.BAD_HTTP_STATUS, words.EXIT_STATUS];
+
 /** A failure word in the position of a label, which tools reserve for real failures. */
 export function hasFailureLabel(text: string): boolean {
   return (
@@ -23,8 +25,7 @@ export function withoutNegations(text: string): string {
 
 /** Trouble told in prose. It weighs more after a place or a program's name, and less in a record marked as routine. */
 export function gradeOfProse(text: string): number {
-  if (![words.TROUBLE, words.COMPARISON, words.BAD_HTTP_STATUS, words.EXIT_STATUS].some((form) => form.test(text)))
-    return 0;
+  if (!TROUBLE_FORMS.some((form) => form.test(text))) return 0;
   if (words.QUIET_LEVEL.test(text)) return GRADE.quietTrouble;
   if (words.MISMATCH.test(text)) return GRADE.report;
   return words.LEADING_PLACE.test(text) || /^(?:[\w./-]{1,60}: |Failed to )/.test(text) ? GRADE.report : GRADE.trouble;
@@ -32,19 +33,16 @@ export function gradeOfProse(text: string): number {
 
 /** How surely a line reports a failure, by where its failure word stands rather than by its presence. */
 export function gradeOf(line: string): number {
-  const placed = words.LEADING_PLACE.test(line) ? GRADE.placed : 0;
-  if (!words.MAY_ALARM.test(line)) return placed;
   const text = withoutNegations(line);
-  const warningAt = text.search(/warn/i);
-  // In "warning: … error: …" the first label is the line's own.
-  if (
-    hasFailureLabel(text) &&
-    !(warningAt >= 0 && hasWarningLabel(text) && !hasFailureLabel(text.slice(0, warningAt + 8)))
-  ) {
-    return GRADE.label;
-  }
-  if (hasWarningLabel(text)) return GRADE.warning;
-  return Math.max(placed, gradeOfProse(text));
+  const isFailure = hasFailureLabel(text);
+  if (isFailure && !isWarningFirst(text)) return GRADE.label;
+  return isFailure || hasWarningLabel(text) ? GRADE.warning : gradeOfProse(text);
+}
+
+/** In "warning: … error: …" the first label is the line's own. */
+function isWarningFirst(text: string): boolean {
+  const at = text.search(/warn/i);
+  return at >= 0 && hasWarningLabel(text) && !hasFailureLabel(text.slice(0, at + 'warning:'.length));
 }
 
 /** Where the part that matters starts in a long line, or -1. */

@@ -1,7 +1,9 @@
 import type { Role, Rule } from '../rules/rule.ts';
 import { WEIGHTS } from '../weights.ts';
+import { ALARM } from './cues.ts';
 import { alarmIn, gradeOf, hasFailureLabel } from './grade.ts';
 import * as words from './vocabulary.ts';
+import { JUDGED_CHARS } from './wording.ts';
 
 export type Kind =
   /** Nothing, or only punctuation. */
@@ -24,64 +26,88 @@ export type Kind =
   | 'note'
   | 'frame'
   | 'source'
+  /** A record of a running program's log, with no grade. */
   | 'entry'
   | 'plain';
 
-/** What a line is, judged by its own text alone. */
-export interface Traits {
+interface Judgement {
   readonly kind: Kind;
   /** From 0 to 1: how surely it reports a failure. */
   readonly grade: number;
+}
+
+/** What a line is, judged by its own text alone. */
+export interface Traits extends Judgement {
   /** Past any stream prefix. */
   readonly indent: number;
   /** A banner's fill character. */
   readonly fill: string;
   readonly role: Role | undefined;
+  /** It has a grade and starts with a file and line, as a compiler's or linter's diagnostic does. */
+  readonly isPlaced: boolean;
+  /** It has a grade and starts with a time or a level, as a record of a running program does. */
+  readonly isLogged: boolean;
 }
 
 const { grade: GRADE } = WEIGHTS;
-const JUDGED_CHARS = 400;
 
-export function traitsOf(line: string, rules: readonly Rule[]): Traits {
+const as = (kind: Kind, grade = 0): Judgement => ({ kind, grade });
+
+/** `cues` come from the line's wording, and only spare it patterns that could not match. */
+export function traitsOf(line: string, cues: number, rules: readonly Rule[]): Traits {
   const start = line.length > JUDGED_CHARS ? line.slice(0, JUDGED_CHARS) : line;
-  const [prefix = '', wrapperLabel] = words.STREAM_PREFIX.exec(start) ?? [];
-  const body = start.slice(prefix.length);
-  const [role, rest = body] = roleOf(start, rules) ?? [];
-  let [kind, grade] = role === 'verdict' ? (['message', GRADE.label] as const) : judge(body);
-  if (kind === 'plain' && wrapperLabel) [kind, grade] = ['message', GRADE.wrapped];
-  if (grade < GRADE.label && line.length > JUDGED_CHARS && hasLateFailure(line))
-    [kind, grade] = ['message', GRADE.report];
-  const fill = kind === 'banner' ? body.trimStart().charAt(0) : '';
-  return { kind, grade, indent: indentOf(rest), fill, role };
+  const prefix = words.STREAM_PREFIX.exec(start);
+  const row = rowFor(start, rules);
+  const body = row ? start.replace(row.match, '') : start.slice(prefix?.[0].length);
+
+  let judged = row
+    ? as(row.role === 'verdict' ? 'message' : 'plain', row.role === 'verdict' ? GRADE.label : 0)
+    : judge(body, cues);
+  if (judged.kind === 'plain' && prefix?.[1]) judged = as('message', GRADE.wrapped);
+  if (!row && judged.grade < GRADE.label && line.length > JUDGED_CHARS && hasLateFailure(line))
+    judged = as('message', GRADE.report);
+  const { kind, grade } = judged;
+  return {
+    kind,
+    grade,
+    indent: indentOf(body),
+    fill: kind === 'banner' ? body.trimStart().charAt(0) : '',
+    role: row?.role,
+    isPlaced: grade > 0 && words.LEADING_PLACE.test(body),
+    isLogged: grade > 0 && words.LOG_ENTRY.test(body),
+  };
 }
 
-/** The line's role, and what follows the mark that gave it. */
-function roleOf(line: string, rules: readonly Rule[]): [Role, string] | undefined {
-  for (const rule of rules) {
-    for (const { role, match } of rule.lines) if (match.test(line)) return [role, line.replace(match, '')];
-  }
+function rowFor(line: string, rules: readonly Rule[]): Rule['lines'][number] | undefined {
+  for (const rule of rules) for (const row of rule.lines) if (row.match.test(line)) return row;
   return undefined;
 }
 
 /** The first form that fits decides, so that the words of a test's name or of quoted code raise no alarm. */
-function judge(body: string): [Kind, number] {
-  if (words.SOURCE.test(body)) return ['source', 0];
-  if (!/[\w\xc0-\u1fff\u3040-\ud7ff]/.test(body) || /^(?:[_ ]+|\[[A-Z]+\] *)$/.test(body)) return ['blank', 0];
-  if (words.MARKED_DETAIL.test(body)) return ['detail', GRADE.label];
-  if (words.PASSED.test(body) ? !words.FAILED_TITLE.test(body) : words.EXPECTED_FAILURE.test(body)) return ['pass', 0];
-  if (words.FRAME.test(body)) return ['frame', 0];
-  if (isTotals(body)) return ['totals', words.FAILING_TOTALS.test(body) ? GRADE.label : 0];
-  if (words.CAPTION.test(body)) return ['caption', 0];
-  if (words.TRACE_OPENER.test(body)) return ['opener', GRADE.label];
-  if (words.CAUSE.test(body)) return ['cause', GRADE.label];
-  if (words.BANNER.test(body) && !/^\s*(?:--- FAIL|=== [A-Z]+ {2})/.test(body)) return ['banner', 0];
-  if (words.FAILED_TITLE.test(body) && !words.BARE_OUTCOME.test(body)) return ['title', GRADE.label];
-  if (words.NOTE.test(body) && !hasFailureLabel(body)) return ['note', 0];
-  const grade = gradeOf(body);
+function judge(body: string, cues: number): Judgement {
+  const mayAlarm = (cues & ALARM) !== 0;
+  if (words.SOURCE.test(body)) return as('source');
+  if (words.BLANK.test(body)) return as('blank');
+  if (words.MARKED_DETAIL.test(body)) return as('detail', GRADE.label);
+  if (words.PROGRESS_DOTS.test(body) || (cues !== 0 && hasPassed(body, mayAlarm))) return as('pass');
+  if (words.FRAME.test(body)) return as('frame');
+  if (cues !== 0 && isTotals(body)) return as('totals', words.FAILING_TOTALS.test(body) ? GRADE.label : 0);
+  if (words.CAPTION.test(body)) return as('caption');
+  if (mayAlarm && words.TRACE_OPENER.test(body)) return as('opener', GRADE.label);
+  if (words.CAUSE.test(body)) return as('cause', GRADE.label);
+  if (words.BANNER.test(body)) return as('banner');
+  if (mayAlarm && words.FAILED_TITLE.test(body) && !words.BARE_OUTCOME.test(body)) return as('title', GRADE.label);
+  if (cues !== 0 && words.NOTE.test(body) && !hasFailureLabel(body)) return as('note');
+  const grade = (mayAlarm ? gradeOf(body) : 0) || (words.LEADING_PLACE.test(body) ? GRADE.placed : 0);
   if (grade < GRADE.report && words.VALUE.test(body))
-    return ['value', /^\W{0,8}expected\b/i.test(body) ? GRADE.trouble : 0];
-  if (grade > 0) return ['message', grade];
-  return [words.LOG_ENTRY.test(body) ? 'entry' : 'plain', 0];
+    return as('value', /^\W{0,8}expected\b/i.test(body) ? GRADE.trouble : 0);
+  if (grade > 0) return as('message', grade);
+  return as(words.LOG_ENTRY.test(body) ? 'entry' : 'plain');
+}
+
+function hasPassed(body: string, mayAlarm: boolean): boolean {
+  if (words.PASSED.test(body)) return !(mayAlarm && words.FAILED_TITLE.test(body));
+  return words.EXPECTED_FAILURE.test(body);
 }
 
 /** A count of outcomes, unless a failure's message or a test's name merely holds one. */
@@ -101,9 +127,9 @@ function hasLateFailure(line: string): boolean {
 function indentOf(body: string): number {
   let indent = 0;
   for (let at = 0; at < body.length; at += 1) {
-    const char = body[at];
-    if (char !== ' ' && char !== '\t') break;
-    indent += char === ' ' ? 1 : 8;
+    const code = body.charCodeAt(at);
+    if (code !== 32 && code !== 9) break;
+    indent += code === 32 ? 1 : 8;
   }
   return indent;
 }

@@ -12,17 +12,7 @@ const WARNING_WORDS = 'warning|warn|warnung|avertissement|attention|advertencia|
 const ALONE = '(?<![\\w/\\\\.@$\'"`-])';
 const ENDS = '(?![\\w/\\\\\'"`-]|\\.\\w)';
 
-/** Anything that the patterns of failure and warning below might match. Most lines stop here. */
-export const MAY_ALARM = new RegExp(
-  'differ|err|fail|fatal|panic|except|crit|sever|abort|warn|deprecat|assert|expect|cannot|can.t|could ?n|unable|not |no |' +
-    'denied|refus|reject|invalid|illegal|missing|unknown|undef|unres|unsup|unauth|unheal|unhand|unmet|uncaught|' +
-    'forbid|time.?d? ?out|conflict|match|fault|kill|crash|broken|corrupt|violat|exceed|lock|overflow|memory|leak|' +
-    'want|exit|back.?off|restart|evict|traceback|emerg|vulnera|declin|wrong|\\*\\*\\*|^\\s*[EWF][ \\d/]|[ =:][45]\\d\\d\\b|' +
-    'fehl|nicht|fout|fel|feil|fejl|virhe|hata|hiba|chyba|eroare|galat|fal[lh]|avert|attention|advert|avv?iso|impos|introuv|' +
-    '[^\\0-\\x7f]',
-  'i',
-);
-
+export const BLANK = /^(?:[^\dA-Za-z\xc0-\u1fff\u3040-\ud7ff]*|\[[A-Z]+\] *)$/;
 export const ERROR_LABEL = new RegExp(
   `(?:${ALONE}(?:${ERROR_WORDS})|${UNSPACED_ERROR_WORDS})(?: ?[[(]?[A-Za-z]{0,8}-?\\d{1,6}[\\])]?| ?[[(][\\w/-]{1,40}[\\])])?\\s?(?:\\)?[:：](?!:)|[\\]!])|` +
     `^ {0,4}(?:error|fatal|panic)\\s|\\s\\serror\\s\\s|\\b(?:level|lvl|severity)"?[=:] ?"?(?:err|fatal|crit|panic)`,
@@ -30,7 +20,7 @@ export const ERROR_LABEL = new RegExp(
 );
 export const ERROR_IN_CAPITALS = new RegExp(
   `${ALONE}(?:ERROR|ERR|FATAL|FAIL|FAILED|FAILURES?|PANIC|CRITICAL|CRIT|SEVERE|EMERG|CRASHED|BROKEN|CONFLICT|FEHLER|ERREUR|ОШИБКА)${ENDS}|` +
-    '\\.\\.FAIL|^[EF]\\d{4} \\d|^E/\\w|^\\s*\\[?ERR_[A-Z]',
+    '\\.\\.FAIL|^[EF]\\d{4} \\d|^\\s*\\[?ERR_[A-Z]',
 );
 export const EXCEPTION =
   /(?:^\s*|[:>!"-] |[Uu]n(?:caught|handled)[ .a-z]{0,12} )(?:[\w$]{1,60}(?:\.|\\|::)){0,12}\w{0,60}(?:Error|Exception|Failure|Fault|Panic)(?::(?!:)| \[| \(\w|\s*$)|\((?:\w{1,40}::){0,4}\w{1,40}Error\)(?:\s*$| \w)/;
@@ -53,9 +43,11 @@ export const EXPECTED_FAILURE = /# (?:TODO|SKIP)\b|\(TODO\)|\bexpected failure\b
 export const BARE_OUTCOME = /^\s*(?:\w{1,12}: +)?(?:FAIL|FAILED|ERROR)\s*$/;
 /** Heads one test's report, but says nothing of its outcome. */
 export const CAPTION = /^\s*(?:● |\d{1,4}\)(?: |$))/;
-export const BANNER = /^\s*([-=_*#~⎯─━═])\1{2,}[ [<]+[^-=_*#~⎯─━═\s]|^_{1,2} [^_\s].{60,} _{1,2}$/;
+export const BANNER =
+  /^\s*(?!--- FAIL|=== [A-Z]+ {2})([-=_*#~⎯─━═])\1{2,}[ [<]+[^-=_*#~⎯─━═\s]|^_{1,2} [^_\s].{60,} _{1,2}$/;
 export const PASSED =
-  /^\s*(?:-{3} |\[ {0,8})?(?:ok|OK|PASS|PASSED|Passed|SKIP|SKIPPED|XFAIL|XPASS)\b(?!.{0,3}\d+ (?:tests?|passed))|^\s*[✓✔√✅○↓]|(?:\s|\.{3})(?:PASSED|PASS|SKIPPED|XFAIL|XPASS|OK)\b\]?\s*(?:[[(].{0,80}[\])])?\s*$|\] (?:PASSED|SKIPPED|XFAIL) |\.{3} {0,4}(?:ok|[Pp]assed|ignored|[Ss]kipped)\b|^\S{0,200} ?[.sx]{4,}\s*(?:\[ *\d+%\])?$/;
+  /^\s*(?:-{3} |\[ {0,8})?(?:ok|OK|PASS|PASSED|Passed|SKIP|SKIPPED|XFAIL|XPASS)\b(?!.{0,3}\d+ (?:tests?|passed))|^\s*[✓✔√✅○↓]|(?:\s|\.{3})(?:PASSED|PASS|SKIPPED|XFAIL|XPASS|OK)\b\]?\s*(?:[[(].{0,80}[\])])?\s*$|\] (?:PASSED|SKIPPED|XFAIL) |\.{3} {0,4}(?:ok|[Pp]assed|ignored|[Ss]kipped)\b/;
+export const PROGRESS_DOTS = /^(?:\S{1,200} )?[.sx]{4,}\s*(?:\[ *\d+%\])?$/;
 
 export const TROUBLE = new RegExp(
   `${ALONE}(?:errors?|fail(?:s|ed|ure|ing)?|fatal|exception|cannot|can.t|could(?: not|n.t)|unable to|denied|refused|` +
@@ -68,7 +60,7 @@ export const TROUBLE = new RegExp(
   'i',
 );
 export const BAD_HTTP_STATUS =
-  /(?:\bHTTP(?:\/[\d.]+"?)?|\bstatus(?:[ _]?code)?"?[=:]?|\b(?:GET|PUT|POST|PATCH|DELETE) \S{1,200}) ?5\d\d\b/;
+  /(?:\bHTTP(?:\/[\d.]+"?)?|\bstatus(?:[ _]?code)?"?[=:]?|\b(?:GET|PUT|POST|PATCH|DELETE) \S{1,200}(?= )) ?5\d\d\b/;
 export const WARNING = new RegExp(
   `${ALONE}(?:${WARNING_WORDS})(?: ?\\[?[A-Z]{0,4}\\d{1,6}\\]?)?(?:\\s?\\)?[:\\]!]|\\s\\s)|^\\s*(?:${WARNING_WORDS})\\s|` +
     '\\w{3}Warning\\b:|\\blevel"?[=:] ?"?warn|警告|경고|⚠|^W\\d{4} \\d|\\bdeprecated\\b',

@@ -1,3 +1,5 @@
+import { ALARM, createCueTable, OUTCOME, roll, slotOf } from './cues.ts';
+
 /** A line's words, as hashes. */
 export interface Wording {
   /** The same for lines that differ only in numbers, paths, identifiers and quoted names. */
@@ -8,23 +10,39 @@ export interface Wording {
   readonly lead: number;
   /** Every run of three letters or more that is not joined to a digit. */
   readonly words: readonly number[];
+  /** The bits of `cues.ts` that the words outside paths and identifiers have. */
+  readonly cues: number;
 }
 
-const READ_CHARS = 300;
+/** Only this much of a line is read and judged. */
+export const JUDGED_CHARS = 400;
 const MAX_FIXED_WORDS = 12;
-const [LETTER, DIGIT, JOINER, QUOTE, BREAK, OTHER] = [0, 1, 2, 3, 4, 5];
 
-const CLASSES = Uint8Array.from({ length: 128 }, (_, code) => {
-  const char = String.fromCharCode(code);
-  if ((code | 32) >= 97 && (code | 32) <= 122) return LETTER;
-  if (code >= 48 && code <= 57) return DIGIT;
-  if ('/\\_.@:-'.includes(char)) return JOINER;
-  if ('\'"`'.includes(char)) return QUOTE;
-  return code <= 32 || '=,;(){}[]|'.includes(char) ? BREAK : OTHER;
-});
+const LETTER = 0;
+const DIGIT = 1;
+/** Joins the words of a path or an identifier. */
+const GLUE = 2;
+const JOINER = 3;
+const QUOTE = 4;
+const BREAK = 5;
+const OTHER = 6;
 
-function classOf(code: number): number {
-  if (code < 128) return CLASSES[code] as number;
+let tables: { readonly classes: Uint8Array; readonly cues: Uint8Array } | undefined;
+
+function createClasses(): Uint8Array {
+  const classes = new Uint8Array(128)
+    .fill(OTHER)
+    .fill(BREAK, 0, 33)
+    .fill(DIGIT, 48, 58)
+    .fill(LETTER, 65, 91)
+    .fill(LETTER, 97, 123);
+  for (const [chars, kind] of Object.entries({ '/\\_': GLUE, '.@:-': JOINER, '\'"`': QUOTE, '=,;(){}[]|': BREAK })) {
+    for (const char of chars) classes[char.charCodeAt(0)] = kind;
+  }
+  return classes;
+}
+
+function classBeyondAscii(code: number): number {
   if (code === 0xab || code === 0xbb || (code >= 0x2018 && code <= 0x201e)) return QUOTE;
   return code >= 0x2000 && code < 0x3040 ? OTHER : LETTER;
 }
@@ -33,41 +51,69 @@ const mix = (hash: number, value: number): number => (Math.imul(hash ^ value, 0x
 
 /** Splits into parts. One with a digit, an inner joiner or quotes on both sides is a variable, and so is its `[index]`. */
 export function wordingOf(line: string): Wording {
+  tables ??= { classes: createClasses(), cues: createCueTable() };
+  const { classes, cues: cueTable } = tables;
   const words: number[] = [];
-  let [pattern, fixedWords, lead] = [0, 0, 0];
-  let [word, wordChars, wordHasDigit] = [0, 0, false];
-  let [part, isVariable, isJoined, quotes] = [0, false, false, 0];
-  const end = Math.min(line.length, READ_CHARS);
+  const end = Math.min(line.length, JUDGED_CHARS);
+  let pattern = 0;
+  let fixedWords = 0;
+  let lead = 0;
+  let cues = 0;
+  let part = 0;
+  let quotes = 0;
+  let isVariable = false;
+  let previous = BREAK;
   for (let at = 0; at <= end; at += 1) {
-    const code = at < end ? line.charCodeAt(at) : 32;
-    const kind = classOf(code);
-    if (kind === LETTER || kind === DIGIT) {
-      word = (Math.imul(word, 31) + (code | 32)) | 0;
-      wordChars += 1;
-      wordHasDigit ||= kind === DIGIT;
-      isVariable ||= isJoined || kind === DIGIT;
-      continue;
+    const start = at;
+    let word = 0;
+    let letters = 0;
+    let wordCues = 0;
+    let digits = 0;
+    let code = 0;
+    let kind = LETTER;
+    for (; ; at += 1) {
+      code = at < end ? line.charCodeAt(at) : 32;
+      if (code < 128) kind = classes[code] as number;
+      else {
+        kind = classBeyondAscii(code);
+        cues = ALARM | OUTCOME;
+      }
+      if (kind > DIGIT) break;
+      word = ((word << 5) - word + (code | 32)) | 0;
+      digits += kind;
+      letters = roll(letters, code);
+      if (at - start >= 3) wordCues |= cueTable[slotOf(letters)] as number;
     }
-    if (wordChars > 0) {
-      if (wordChars >= 3 && !wordHasDigit) words.push(word & 0x3fffffff);
+
+    const length = at - start;
+    if (length > 0) {
+      if (length < 4) wordCues = cueTable[slotOf(letters)] as number;
+      if (digits > 0 && mayBeAlarmingCode(line, start, length)) wordCues |= ALARM;
+      if ((previous !== GLUE && kind !== GLUE) || line.charCodeAt(start) < 97) cues |= wordCues;
+      if (length >= 3 && digits === 0) words.push(word & 0x3fffffff);
+      isVariable ||= digits > 0 || part !== 0;
       // A qualified exception's name says what happened, however it is joined.
-      if (isVariable && code === 58 && wordChars > 5 && endsAsException(line, at)) pattern = mix(pattern, word);
+      if (isVariable && code === 58 && length > 5 && endsAsException(line, at)) pattern = mix(pattern, word);
       part = word;
-      word = wordChars = 0;
-      wordHasDigit = false;
     }
-    if (kind === JOINER) isJoined = part !== 0;
-    else if (kind === QUOTE) quotes += 1;
+    if (kind === QUOTE) quotes += 1;
+    else if (code === 42) cues |= ALARM;
     else if (kind === BREAK && !(isVariable && (code === 91 || code === 93))) {
       if (part !== 0 && !isVariable && quotes < 2 && fixedWords < MAX_FIXED_WORDS) {
         pattern = mix(pattern, part);
         if (fixedWords++ === 0) lead = part;
       }
       part = quotes = 0;
-      isVariable = isJoined = false;
+      isVariable = false;
     }
+    previous = kind;
   }
-  return { pattern, fixedWords, lead, words };
+  return { pattern, fixedWords, lead, words, cues };
+}
+
+/** A 5xx status, or a level's initial before a date, as in `E0102`. */
+function mayBeAlarmingCode(line: string, start: number, length: number): boolean {
+  return length === 3 ? line.charCodeAt(start) === 53 : length === 5 && 'EFW'.includes(line.charAt(start));
 }
 
 function endsAsException(line: string, at: number): boolean {

@@ -1,7 +1,6 @@
 import { EXIT_STATUS } from '../judge/vocabulary.ts';
 import type { Shape } from '../listing/shape.ts';
 import { WEIGHTS } from '../weights.ts';
-import type { Line } from './line.ts';
 import type { Survey } from './survey.ts';
 
 /** A command whose words say that it tests, builds, checks or installs. */
@@ -11,11 +10,7 @@ const ASKS_TO_SEE =
   /^\s*(?:sudo )?(?:[ef]?grep|rg|ag|find|fd|ls|tree|du|df|ps|man|git (?:log|status|grep|ls-files|branch|tag))\b|\s(?:--help|--dry-?run|--list|--collect-only|--stat)\b/;
 
 /** A log is a test, build or lint run, or holds failure lines. What the agent asked to see, or is in doubt, is a listing. */
-export function isLog(
-  { lines, totalLines, options, isCiLog }: Survey,
-  shape: Shape | undefined,
-  isRow: (line: Line) => boolean,
-): boolean {
+export function isLog({ lines, totalLines, options, isCiLog }: Survey, shape: Shape | undefined): boolean {
   const { command = '', exitCode = 0 } = options;
   let [failures, passes, diagnostics, totals] = [0, 0, 0, 0];
   let namesFailure = false;
@@ -29,7 +24,7 @@ export function isLog(
     if (kind === 'pass') passes += 1;
     if (kind === 'totals') totals += 1;
     namesFailure ||=
-      (grade === WEIGHTS.grade.label && shape?.kind === 'table' && !isRow(line)) ||
+      (grade === WEIGHTS.grade.label && shape?.kind === 'table' && !line.isRow) ||
       kind === 'opener' ||
       kind === 'detail' ||
       kind === 'frame' ||

@@ -1,61 +1,76 @@
-const ESCAPE = 27;
+const LF = 10;
 const RETURN = 13;
+const ESCAPE = 27;
 const ANY_NUMBER = 1;
 
-/** 0 for a letter, 1 for a digit, 2 for anything else. */
-const CLASSES = Uint8Array.from({ length: 128 }, (_, code) => {
-  if (code >= 48 && code <= 57) return 1;
-  return (code | 32) >= 97 && (code | 32) <= 122 ? 0 : 2;
-});
+/** 0 for a letter or any byte of another script, 1 for a digit, 2 for the rest. */
+const CLASSES = new Uint8Array(256).fill(2, 0, 128).fill(1, 48, 58).fill(0, 65, 91).fill(0, 97, 123);
 
 /**
- * Hashes a line with its numbers and ids masked and its colours skipped. Every character of the input passes through
- * here and through nothing else unless its line is of a new template, so the result is left in fields: no allocation.
+ * Hashes a line with its numbers and ids masked and its colours skipped. Every byte of the input passes through here,
+ * and through little else unless its line is of a new template. So it reads bytes, which is several times faster than
+ * reading a string, and leaves its results in fields.
  */
 export class Fingerprint {
   key = 0;
   /** A second hash, so that two templates are taken for one only if both collide. */
   check = 0;
-
+  /** A hash with nothing masked. */
+  exact = 0;
   /** False if the line is redrawn or has other escape codes than colours: take it again as displayed. */
-  take(text: string, start: number, end: number): boolean {
+  isPlain = true;
+
+  /** Reads from `start` up to the next LF, which must be there, and returns its place. */
+  take(bytes: Uint8Array, start: number): number {
+    const classes = CLASSES;
     let key = 0;
     let check = 0;
-    let token = 0;
-    let digits = 0;
-    let tokenStart = start;
-    let isPlain = true;
-    for (let at = start; at <= end; at += 1) {
-      const code = at < end ? text.charCodeAt(at) : 10;
-      const kind = code < 128 ? (CLASSES[code] as number) : 0;
-      if (kind !== 2) {
-        token = (Math.imul(token, 31) + code) | 0;
+    let exact = 0;
+    let at = start;
+    this.isPlain = true;
+    for (;;) {
+      const tokenStart = at;
+      let token = 0;
+      let digits = 0;
+      let code = bytes[at] as number;
+      for (let kind = classes[code] as number; kind < 2; kind = classes[code] as number) {
+        token = Math.imul(token ^ code, 0x01000193);
         digits += kind;
-        continue;
+        code = bytes[++at] as number;
       }
-      if (digits > 0) token = digits === at - tokenStart ? numberClass(text, tokenStart, at) : ANY_NUMBER;
+      exact = Math.imul(exact ^ token, 0x5bd1e995);
+      if (digits > 0) token = digits === at - tokenStart ? numberClass(bytes, tokenStart, at) : ANY_NUMBER;
+      if (code === RETURN && bytes[at + 1] === LF) code = bytes[++at] as number;
       key = (Math.imul(key ^ token, 0x01000193) + code) | 0;
       check = (Math.imul(check, 0x2c1b3c6d) + token + (key >>> 16)) | 0;
-      if (code === ESCAPE) {
-        at += 2;
-        while (at < end && text.charCodeAt(at) < 64) at += 1;
-        if (at >= end || text.charCodeAt(at) !== 109) isPlain = false;
-      } else if (code === RETURN) isPlain = false;
-      token = digits = 0;
-      tokenStart = at + 1;
+      if (code < 32) {
+        if (code === LF) break;
+        if (code === ESCAPE) at = this.#skipColour(bytes, at);
+        else if (code === RETURN) this.isPlain = false;
+      }
+      at += 1;
     }
     this.key = key & 0x3fffffff;
-    this.check = check;
-    return isPlain;
+    this.check = check >> 2;
+    this.exact = exact >> 2;
+    return at;
+  }
+
+  /** The place of the last byte of the colour code at `from`. */
+  #skipColour(bytes: Uint8Array, from: number): number {
+    let at = from + 2;
+    if (bytes[from + 1] === 91) while ((bytes[at] as number) >= 48 && (bytes[at] as number) < 64) at += 1;
+    if (bytes[from + 1] === 91 && bytes[at] === 109) return at;
+    this.isPlain = false;
+    return from;
   }
 }
 
 /** A lone zero and a 5xx status change what a line means, so they do not share a template with other numbers. */
-function numberClass(text: string, start: number, end: number): number {
-  const first = text.charCodeAt(start);
+function numberClass(bytes: Uint8Array, start: number, end: number): number {
+  const first = bytes[start] as number;
   if (end - start === 1 ? first !== 48 : end - start !== 3 || first !== 53) return ANY_NUMBER;
-  const before = text.charCodeAt(start - 1);
-  const after = text.charCodeAt(end);
-  const isFraction = before === 46 || (after === 46 && CLASSES[text.charCodeAt(end + 1)] === 1);
+  const isFraction =
+    (start > 0 && bytes[start - 1] === 46) || (bytes[end] === 46 && CLASSES[bytes[end + 1] as number] === 1);
   return isFraction ? ANY_NUMBER : first;
 }

@@ -38,14 +38,14 @@ export class Holder {
       start: small,
       pinned: small,
       newFailure: large,
-      failure: large,
-      trouble: large / 2,
-      rare: large,
+      failure: large / 2,
+      trouble: large / 4,
+      rare: large / 2,
       facet: large,
     };
   }
 
-  add(line: Line, opensFacet: boolean): void {
+  add(line: Line): void {
     const { kind, grade, role, group, count } = line.template;
     this.#recent[this.#seen++ % this.#recent.length] = line;
     if (this.#left.start > 0) this.#hold(line, 'start');
@@ -53,7 +53,7 @@ export class Holder {
       this.pinned += 1;
       this.#hold(line, 'pinned');
     }
-    if (opensFacet) this.#hold(line, 'facet');
+    if (line.opensGroup) this.#hold(line, 'facet');
     if (this.#linesAfter > 0) {
       this.#linesAfter -= 1;
       this.#hold(line, this.#purposeAfter);
@@ -101,7 +101,9 @@ export class Holder {
       this.#hold(this.#recent[(this.#seen - back) % this.#recent.length] as Line, purpose);
     }
     if (this.#step) this.#hold(this.#step, purpose);
-    if (after >= this.#linesAfter) [this.#linesAfter, this.#purposeAfter] = [after, purpose];
+    if (after < this.#linesAfter) return;
+    this.#linesAfter = after;
+    this.#purposeAfter = purpose;
   }
 
   #hold(line: Line, purpose: Purpose): void {

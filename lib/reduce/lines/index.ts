@@ -31,9 +31,10 @@ export function createLineReducer(sample: string, options: ReduceOptions, allRul
   const facets = new Facets(shape);
   const holder = new Holder(options);
   const hasFacets = shape !== undefined && shape.kind !== 'prose';
-  const scanner = new Scanner(options, templates, stamp, (line) =>
-    holder.add(line, hasFacets && facets.add(line.text)),
-  );
+  const scanner = new Scanner(options, templates, stamp, (line) => {
+    if (hasFacets) facets.add(line);
+    holder.add(line);
+  });
 
   return {
     push: (text) => scanner.push(text),
@@ -46,7 +47,7 @@ export function createLineReducer(sample: string, options: ReduceOptions, allRul
         return rarity(line);
       };
       const survey = { lines: holder.finish(), totalLines, options, isCiLog, rarityOf };
-      const family = isLog(survey, shape, (line) => facets.valuesOf(line.text).length > 0) ? 'log' : 'listing';
+      const family = isLog(survey, shape) ? 'log' : 'listing';
       const missedFailures = family === 'log' && holder.failuresMissed > 0;
       const tablesFilled = [
         missedFailures && 'failure table limit reached',

@@ -14,6 +14,8 @@ export interface Overflow {
 export class Line {
   readonly number: number;
   readonly template: Template;
+  /** The same for lines that read the same. */
+  readonly hash: number;
   /** The nearest line above with less indentation. */
   parent: Line | undefined = undefined;
   /** The nearest banner above that still governs. */
@@ -27,15 +29,20 @@ export class Line {
   overflow: Overflow | undefined = undefined;
   /** Its place among the held lines, once they are all known. */
   index = -1;
+  /** It is a row of a listing: a hit, a path or a line of a table. */
+  isRow = false;
+  /** It is among the first rows of some group of a listing. */
+  opensGroup = false;
   isHeld = false;
   #source: string;
   readonly #start: number;
   readonly #end: number;
   #text: string | undefined = undefined;
 
-  constructor(number: number, template: Template, source: string, start: number, end: number) {
+  constructor(number: number, template: Template, hash: number, source: string, start: number, end: number) {
     this.number = number;
     this.template = template;
+    this.hash = hash;
     this.#source = source;
     this.#start = start;
     this.#end = end;

@@ -26,7 +26,8 @@ export class Novelty {
   /** Falls with each similar line that is shown, and a little with each that starts with the same word. */
   ofPattern({ template: { group } }: Line, perSimilar: number = NOVELTY.perSimilar): number {
     if (group.fixedWords === 0) return 1;
-    const [similar = 0, sameLead = 0] = [this.#groups.get(group), this.#leads.get(group.lead)];
+    const similar = this.#groups.get(group) ?? 0;
+    const sameLead = this.#leads.get(group.lead) ?? 0;
     return 1 / (1 + perSimilar * similar) / (1 + NOVELTY.perSameLead * sameLead);
   }
 

@@ -46,7 +46,8 @@ export class Page {
     let added: Line | undefined;
     for (const line of lines) {
       const at = this.#placeOf(line);
-      const [kept, next] = [this.#kept[at - 1], this.#kept[at]];
+      const kept = at > 0 ? this.#kept[at - 1] : undefined;
+      const next = this.#kept[at];
       const previous = added && (!kept || added.number > kept.number) ? added : kept;
       cost += this.#textOf(line).length + 1 + this.#countCost(line);
       cost += this.#gapCost(previous, line) + this.#gapCost(line, next) - this.#gapCost(previous, next);
@@ -119,7 +120,7 @@ export class Page {
     // A small count of identical lines would hide a large one of similar lines.
     const isMostOfGroup =
       counts === 'identical' || 2 * template.count >= template.group.count || template.count >= MANY_IDENTICAL;
-    if (template.count > 1 && template.only !== undefined && isMostOfGroup) return template;
+    if (template.count > 1 && template.isIdentical && isMostOfGroup) return template;
     return counts === 'similar' && template.group.count > 2 && template.group.fixedWords > 0
       ? template.group
       : undefined;
@@ -131,9 +132,10 @@ export class Page {
   }
 
   #gapCost(above: Line | undefined, below: Line | undefined): number {
-    const [from, to] = [(above?.number ?? 0) + 1, (below?.number ?? this.#total + 1) - 1];
+    const from = (above?.number ?? 0) + 1;
+    const to = (below?.number ?? this.#total + 1) - 1;
     if (from > to) return 0;
-    const spacing = this.#spacingBetween(above, below);
+    const spacing = to - from < MAX_PRINTED_GAP ? this.#spacingBetween(above, below) : undefined;
     if (spacing) return spacing.reduce((chars, line) => chars + line.text.length + 1, 0);
     return from === to ? '[line ]\n'.length + digitsOf(from) : '[lines -]\n'.length + digitsOf(from) + digitsOf(to);
   }
@@ -146,13 +148,15 @@ export class Page {
   }
 
   #heldBetween(above: Line | undefined, below: Line | undefined, most: number): Line[] | undefined {
-    const [from, to] = [(above?.index ?? -1) + 1, below?.index ?? this.#lines.length];
+    const from = (above?.index ?? -1) + 1;
+    const to = below?.index ?? this.#lines.length;
     const count = (below?.number ?? this.#total + 1) - (above?.number ?? 0) - 1;
     return count > 0 && count <= most && count === to - from ? this.#lines.slice(from, to) : undefined;
   }
 
   #placeOf(line: Line): number {
-    let [low, high] = [0, this.#kept.length];
+    let low = 0;
+    let high = this.#kept.length;
     while (low < high) {
       const middle = (low + high) >> 1;
       if ((this.#kept[middle] as Line).number < line.number) low = middle + 1;

@@ -14,7 +14,9 @@ export function createRarity(templates: Iterable<Template>, totalLines: number):
   }
   const scale = Math.log(totalLines + 1);
   return ({ template: { words } }) => {
-    let [least, second, third] = [totalLines, totalLines, totalLines];
+    let least = totalLines;
+    let second = totalLines;
+    let third = totalLines;
     for (let at = 0; at < words.length; at += 1) {
       const count = counts[(words[at] as number) % SLOTS] || 1;
       third = Math.min(third, Math.max(second, count));

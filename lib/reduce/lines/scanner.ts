@@ -1,12 +1,15 @@
+import { startOf } from '../../base/text.ts';
 import type { ReduceOptions } from '../contract.ts';
 import { alarmIn } from '../judge/grade.ts';
 import { asDisplayed } from '../terminal.ts';
 import { Fingerprint } from './fingerprint.ts';
-import { Line } from './line.ts';
+import { Line, type Overflow } from './line.ts';
 import { LONG_CHARS, LongLine } from './long-line.ts';
 import type { Templates } from './templates.ts';
 
-const MAX_DEPTH = 12;
+const PIECE_CHARS = 1 << 17;
+/** A line that is indented further heads nothing, which bounds the chain of parents. */
+const MAX_HEADING_INDENT = 48;
 
 /** Splits the input into lines, finds each one's template and heading, and hands it on. */
 export class Scanner {
@@ -15,6 +18,7 @@ export class Scanner {
   readonly #stamp: RegExp | undefined;
   readonly #onLine: (line: Line) => void;
   readonly #fingerprint = new Fingerprint();
+  readonly #encoder = new TextEncoder();
   readonly #hasPatterns: boolean;
   #unfinished = '';
   #long: LongLine | undefined;
@@ -33,15 +37,41 @@ export class Scanner {
   }
 
   push(text: string): void {
-    let start = 0;
-    for (let end = text.indexOf('\n'); end >= 0; end = text.indexOf('\n', start)) {
-      if ((start === 0 && (this.#unfinished !== '' || this.#long)) || end - start > LONG_CHARS) {
+    for (let at = 0; at < text.length; ) {
+      const piece = startOf(text.slice(at), PIECE_CHARS);
+      this.#pushPiece(piece);
+      at += piece.length;
+    }
+  }
+
+  #pushPiece(text: string): void {
+    const first = text.indexOf('\n') + 1;
+    const last = text.lastIndexOf('\n') + 1;
+    const continues = first > 0 && (this.#unfinished !== '' || this.#long !== undefined);
+    if (continues) {
+      this.#extend(text.slice(0, first - 1));
+      this.#endLine();
+    }
+    this.#readLines(text.slice(continues ? first : 0, last));
+    this.#extend(text.slice(last));
+  }
+
+  /** Reads whole lines, walking their text and their bytes side by side. */
+  #readLines(text: string): void {
+    const bytes = this.#encoder.encode(text);
+    const isAscii = bytes.length === text.length;
+    const fingerprint = this.#fingerprint;
+    for (let start = 0, byte = 0; start < text.length; ) {
+      const from = this.#pastStamp(text, start);
+      byte = fingerprint.take(bytes, byte + from - start) + 1;
+      const end = isAscii ? byte - 1 : text.indexOf('\n', from);
+      if (end - start > LONG_CHARS) {
         this.#extend(text.slice(start, end));
         this.#endLine();
-      } else this.#read(text, start, end);
+      } else if (fingerprint.isPlain && !this.#hasPatterns) this.#add(text, from, end);
+      else this.#addAsDisplayed(asDisplayed(text.slice(from, end)));
       start = end + 1;
     }
-    this.#extend(text.slice(start));
   }
 
   finish(): void {
@@ -64,42 +94,38 @@ export class Scanner {
     const [unfinished, long] = [this.#unfinished, this.#long];
     [this.#unfinished, this.#long] = ['', undefined];
     if (long) this.#readLong(long);
-    else this.#read(unfinished, 0, unfinished.length);
+    else this.#readLines(`${unfinished}\n`);
   }
 
   #readLong(long: LongLine): void {
     const { text, judged, overflow } = long.finish();
-    this.lines += 1;
+    this.#addAsDisplayed(judged, text, overflow);
+  }
+
+  /** The slower way, for a line whose raw bytes say too little. */
+  #addAsDisplayed(judged: string, text: string = judged, overflow?: Overflow): void {
     const pinnedAt = this.#pinnedAt(judged);
-    if (pinnedAt < 0 && this.#drops(judged)) return;
-    this.#fingerprint.take(judged, 0, judged.length);
-    const line = new Line(
-      this.lines,
-      this.#templates.add(this.#fingerprint, judged, 0, judged.length),
-      text,
-      0,
-      text.length,
-    );
+    if (pinnedAt < 0 && this.#drops(judged)) {
+      this.lines += 1;
+      return;
+    }
+    this.#fingerprint.take(this.#encoder.encode(`${judged}\n`), 0);
+    const template = this.#templates.add(this.#fingerprint, judged, 0, judged.length);
+    // What was folded away may differ.
+    if (overflow) template.isIdentical = false;
+    const line = new Line(this.#nextNumber(), template, this.#fingerprint.exact, text, 0, text.length);
     line.overflow = overflow;
     this.#place(line, pinnedAt);
   }
 
-  #read(block: string, lineStart: number, lineEnd: number): void {
-    let source = block;
-    let end = lineEnd > lineStart && block.charCodeAt(lineEnd - 1) === 13 ? lineEnd - 1 : lineEnd;
-    let start = Math.min(this.#pastStamp(block, lineStart), end);
-    this.lines += 1;
-    if ((this.lines & 0xfff) === 0) this.#options.checkTime();
-    if (this.#hasPatterns || !this.#fingerprint.take(source, start, end)) {
-      source = asDisplayed(block.slice(start, end));
-      start = 0;
-      end = source.length;
-      this.#fingerprint.take(source, start, end);
-    }
-    const pinnedAt = this.#hasPatterns ? this.#pinnedAt(source) : -1;
-    if (this.#hasPatterns && pinnedAt < 0 && this.#drops(source)) return;
+  #add(source: string, start: number, end: number): void {
     const template = this.#templates.add(this.#fingerprint, source, start, end);
-    this.#place(new Line(this.lines, template, source, start, end), pinnedAt);
+    this.#place(new Line(this.#nextNumber(), template, this.#fingerprint.exact, source, start, end), -1);
+  }
+
+  #nextNumber(): number {
+    if ((this.lines & 0xfff) === 0xfff) this.#options.checkTime();
+    return ++this.lines;
   }
 
   #pastStamp(block: string, start: number): number {
@@ -135,7 +161,7 @@ export class Scanner {
       let parent = this.#heading;
       while (parent && parent.template.indent >= indent) parent = parent.parent;
       line.parent = parent;
-      this.#heading = kind === 'source' || indent > MAX_DEPTH * 4 ? parent : line;
+      this.#heading = kind === 'source' || indent > MAX_HEADING_INDENT ? parent : line;
     }
     if (kind === 'banner') {
       // Banners nest by their fill character: one that is in use already closes all that came after it.

@@ -1,7 +1,8 @@
 const DATE_TIME = '\\d{4}-\\d\\d-\\d\\dT\\d\\d:\\d\\d:\\d\\d';
 const TIME = `(?:${DATE_TIME}(?:\\.\\d{1,9})?Z|\\d\\d:\\d\\d:\\d\\d)`;
-/** Only a runner counts in ten-millionths of a second. Some put the job and the step first. */
-const RUNNER_STAMP = `(?:[^\\t\\n]{1,200}\\t[^\\t\\n]{1,200}\\t)?\\ufeff?${DATE_TIME}\\.\\d{7}Z ?`;
+/** Only a runner counts in ten-millionths of a second. */
+const RUNNER_STAMP = `\\ufeff?${DATE_TIME}\\.\\d{7}Z ?`;
+const AFTER_JOB_AND_STEP = `[^\\t\\n]{1,200}\\t[^\\t\\n]{1,200}\\t${RUNNER_STAMP}`;
 const ANY_STAMP = `(?:\\[${TIME}\\]|${TIME})(?: \\d\\d[OE][ +]| |(?=\\r?$))`;
 const LEVEL = /^.{0,60}?\b(?:TRACE|DEBUG|INFO|NOTICE|WARN|WARNING|ERROR|FATAL|level)\b/i;
 const SHARE_OF_LINES = 0.7;
@@ -14,6 +15,6 @@ export function findStamp(firstLines: readonly string[]): RegExp | undefined {
   const lines = firstLines.filter((line) => line.trim() !== '');
   const leadsMost = (pattern: RegExp): boolean =>
     lines.length > 0 && lines.filter((line) => pattern.test(line)).length >= SHARE_OF_LINES * lines.length;
-  if (leadsMost(new RegExp(`^${RUNNER_STAMP}`))) return new RegExp(RUNNER_STAMP, 'y');
-  return leadsMost(new RegExp(`^${ANY_STAMP}`)) && !leadsMost(LEVEL) ? new RegExp(ANY_STAMP, 'my') : undefined;
+  const stamp = [RUNNER_STAMP, AFTER_JOB_AND_STEP, ANY_STAMP].find((source) => leadsMost(new RegExp(`^${source}`)));
+  return stamp === undefined || (stamp === ANY_STAMP && leadsMost(LEVEL)) ? undefined : new RegExp(stamp, 'my');
 }

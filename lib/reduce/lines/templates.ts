@@ -1,4 +1,3 @@
-import { detach } from '../../base/text.ts';
 import { type Traits, traitsOf } from '../judge/traits.ts';
 import { wordingOf } from '../judge/wording.ts';
 import type { Rule } from '../rules/rule.ts';
@@ -17,8 +16,9 @@ export interface Group {
 /** Lines that differ only in numbers and ids. They are judged once. */
 export interface Template extends Traits {
   count: number;
-  /** The text of all its lines, for as long as they are identical. */
-  only: string | undefined;
+  /** All its lines so far are the same. */
+  isIdentical: boolean;
+  readonly exact: number;
   readonly check: number;
   readonly group: Group;
   readonly words: readonly number[];
@@ -28,7 +28,6 @@ const MAX_TEMPLATES = 40_000;
 const MAX_GROUPS = 40_000;
 /** Graded lines may use this much more, so that noise cannot take their place. */
 const RESERVE = 10_000;
-const MAX_COMPARED_CHARS = 1000;
 
 export class Templates {
   readonly #templates = new Map<number, Template>();
@@ -45,30 +44,23 @@ export class Templates {
     return this.#templates.values();
   }
 
-  /** Counts the line under its template. */
-  add({ key, check }: Fingerprint, source: string, start: number, end: number): Template {
-    let template = this.#templates.get(key);
-    if (template?.check === check) {
-      const { only } = template;
-      if (only !== undefined && (only.length !== end - start || source.slice(start, end) !== only))
-        template.only = undefined;
-    } else {
+  /** Counts a line under its template. */
+  add(fingerprint: Fingerprint, source: string, start: number, end: number): Template {
+    let template = this.#templates.get(fingerprint.key);
+    if (template === undefined || template.check !== fingerprint.check) {
       const isFree = template === undefined;
-      template = this.#create(source.slice(start, end), check);
-      if (isFree && this.#templates.size < MAX_TEMPLATES + (template.grade > 0 ? RESERVE : 0)) {
-        this.#templates.set(key, template);
-        if (end - start <= MAX_COMPARED_CHARS) template.only = detach(source.slice(start, end));
-      }
-    }
+      template = this.#create(asDisplayed(source.slice(start, end)), fingerprint);
+      const room = MAX_TEMPLATES + (template.grade > 0 ? RESERVE : 0);
+      if (isFree && this.#templates.size < room) this.#templates.set(fingerprint.key, template);
+    } else if (template.exact !== fingerprint.exact) template.isIdentical = false;
     template.count += 1;
     template.group.count += 1;
     return template;
   }
 
-  #create(raw: string, check: number): Template {
-    const text = asDisplayed(raw);
-    const { kind, grade, indent, fill, role } = traitsOf(text, this.#rules);
-    const { pattern, fixedWords, lead, words } = wordingOf(text);
+  #create(text: string, { check, exact }: Fingerprint): Template {
+    const { pattern, fixedWords, lead, words, cues } = wordingOf(text);
+    const { kind, grade, indent, fill, role, isPlaced, isLogged } = traitsOf(text, cues, this.#rules);
     const key = (pattern + kind.length * 7919 + Math.round(grade * 100)) & 0x3fffffff;
     let group = this.#groups.get(key);
     if (!group) {
@@ -76,6 +68,20 @@ export class Templates {
       if (this.#groups.size < MAX_GROUPS + (grade > 0 ? RESERVE : 0)) this.#groups.set(key, group);
       else this.isFull = true;
     }
-    return { kind, grade, indent, fill, role, count: 0, only: undefined, check, group, words };
+    return {
+      kind,
+      grade,
+      indent,
+      fill,
+      role,
+      isPlaced,
+      isLogged,
+      count: 0,
+      isIdentical: true,
+      exact,
+      check,
+      group,
+      words,
+    };
   }
 }

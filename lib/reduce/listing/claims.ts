@@ -1,7 +1,6 @@
 import type { Line } from '../lines/line.ts';
 import { type Claim, edgesOf, raise, type Survey } from '../lines/survey.ts';
 import { WEIGHTS } from '../weights.ts';
-import type { Coverage } from './coverage.ts';
 import { outliersOf } from './outliers.ts';
 import type { Shape } from './shape.ts';
 
@@ -14,10 +13,10 @@ const MAX_SHARE = 0.1;
 const RAREST = 8;
 
 /** What the lines of a listing are worth for themselves, besides the groups that they would cover. */
-export function claimsOf(survey: Survey, shape: Shape | undefined, coverage: Coverage): Claims {
+export function claimsOf(survey: Survey, shape: Shape | undefined, hasRows: boolean): Claims {
   const claims: Claims = new Map();
   const lines = survey.lines.filter(({ template }) => template.kind !== 'blank');
-  const isHit = (line: Line): boolean => shape?.kind === 'hits' && coverage.isRow(line);
+  const isHit = (line: Line): boolean => shape?.kind === 'hits' && line.isRow;
   claimEdges(claims, survey);
   // In prose and in the source text of a hit, failure words are ordinary.
   if (shape?.kind !== 'prose')
@@ -31,7 +30,7 @@ export function claimsOf(survey: Survey, shape: Shape | undefined, coverage: Cov
     for (const line of outliersOf(lines)) raise(claims, line, WORTH.outlier, 'outlier');
   claimOdd(
     claims,
-    lines.filter((line) => coverage.hasRows && !coverage.isRow(line)),
+    lines.filter((line) => hasRows && !line.isRow),
     survey,
   );
   claimOdd(

@@ -8,7 +8,7 @@ import type { Template } from '../lines/templates.ts';
 import { WEIGHTS } from '../weights.ts';
 import { claimsOf } from './claims.ts';
 import { Coverage } from './coverage.ts';
-import type { Facets } from './facets.ts';
+import type { Facets, Tally } from './facets.ts';
 import type { Shape } from './shape.ts';
 
 const MAX_HEADINGS = 3;
@@ -27,7 +27,7 @@ export class ListingSelector implements Selector {
     this.#survey = survey;
     this.#shape = shape;
     this.#coverage = new Coverage(facets, shape?.kind === 'table', survey.totalLines);
-    this.#claims = claimsOf(survey, shape, this.#coverage);
+    this.#claims = claimsOf(survey, shape, this.#coverage.hasRows);
   }
 
   styleFor(budget: number): Style {
@@ -61,7 +61,7 @@ export class ListingSelector implements Selector {
   }
 
   fill(page: Page, room: number): number {
-    const rows = this.#coverage.hasRows ? this.#survey.lines : [];
+    const rows = this.#coverage.hasRows ? this.#survey.lines.filter((line) => line.opensGroup) : [];
     // Text that is not rows is read from its start, which is often the newest or the most important.
     const share = this.#coverage.hasRows ? 0 : Math.floor(room * WEIGHTS.listing.shareForStart);
     const left = room - share + (share > 0 ? this.#fillFromTop(page, share) : 0);
@@ -76,8 +76,8 @@ export class ListingSelector implements Selector {
   }
 
   /** One line is much of the listing, so it is shown once with its count. */
-  #floods({ kind, only, count }: Template): boolean {
-    return kind !== 'blank' && only !== undefined && count >= Math.max(10, this.#survey.totalLines / 4);
+  #floods({ kind, isIdentical, count }: Template): boolean {
+    return kind !== 'blank' && isIdentical && count >= Math.max(10, this.#survey.totalLines / 4);
   }
 
   /** An unbroken start reads best and needs no marker. It ends at the first line that does not fit. */
@@ -99,7 +99,7 @@ export class ListingSelector implements Selector {
   #pricing(page: Page): Pricing<Line> {
     const novelty = new Novelty();
     for (const line of this.#survey.lines) if (page.has(line)) novelty.show(line);
-    const shown = new Map<string, number>();
+    const shown = new Map<Tally, number>();
     const missing = (line: Line): Line[] => this.withHeadings(line).filter((part) => !page.has(part));
     const bestClaim = (line: Line): Claim => {
       const covering = { worth: this.#coverage.worthOf(line, shown), reason: 'group' };
@@ -123,7 +123,7 @@ export class ListingSelector implements Selector {
         for (const part of missing(line)) {
           page.add(part, part === line ? reason : 'heading');
           novelty.show(part);
-          for (const group of this.#coverage.groupsOf(part)) shown.set(group, (shown.get(group) ?? 0) + 1);
+          this.#coverage.show(part, shown);
         }
         return undefined;
       },

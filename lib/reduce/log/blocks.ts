@@ -1,4 +1,3 @@
-import { LEADING_PLACE, LOG_ENTRY } from '../judge/vocabulary.ts';
 import type { Line } from '../lines/line.ts';
 import { WEIGHTS } from '../weights.ts';
 
@@ -37,9 +36,7 @@ export const follows = (line: Line | undefined, above: Line | undefined): line i
 
 /** A diagnostic that names its own place needs no title, and is no part of another's explanation. */
 const standsAlone = (line: Line): boolean =>
-  line.template.kind === 'title' ||
-  line.template.role === 'verdict' ||
-  (isStrong(line) && LEADING_PLACE.test(line.text));
+  line.template.kind === 'title' || line.template.role === 'verdict' || (isStrong(line) && line.template.isPlaced);
 
 /** Divides the held lines into blocks. `isRoutine` tells a line of the run's ordinary chatter. */
 export function findBlocks(lines: readonly Line[], isRoutine: (line: Line) => boolean): Block[] {
@@ -96,7 +93,7 @@ function captionOf(line: Line, byCaption: ReadonlyMap<Line, Block>): Line | unde
   if (standsAlone(line)) return undefined;
   // A banner within a failure's report, such as one over its captured output, heads no failure of its own.
   for (let banner = line.banner; banner; banner = banner.banner) if (byCaption.has(banner)) return banner;
-  return LOG_ENTRY.test(line.text) || line.template.grade < GRADE.trouble ? undefined : line.banner;
+  return line.template.isLogged || line.template.grade < GRADE.trouble ? undefined : line.banner;
 }
 
 /** Whether a graded line further down under a block's caption still explains that block. */
@@ -161,13 +158,13 @@ function explains(block: Block, line: Line, isIndented: boolean, afterBlank: boo
   const previous = block.lines.findLast((own) => opensBlock(own)) ?? block.lead;
   if (kind === 'opener') return !afterBlank || previous.template.kind === 'cause' || !block.message;
   if (previous.template.kind === 'opener') return true;
-  if (LOG_ENTRY.test(line.text) && !isIndented) return false;
+  if (line.template.isLogged && !isIndented) return false;
   if (!block.message) return true;
-  if (standsAlone(line) || LEADING_PLACE.test(line.text)) return false;
+  if (standsAlone(line) || line.template.isPlaced) return false;
   if (isIndented || (previous.template.kind === 'cause' && previous === block.lines.at(-1))) return true;
   if (!afterBlank && isField(block, line) && !block.lines.some((own) => own.template.group.lead === group.lead))
     return true;
   // A record such as "SEVERE: start-up failed" is followed by the exception that it is about.
-  if (isStrong(line)) return !afterBlank && block.lines.length === 1 && LOG_ENTRY.test(block.lead.text);
+  if (isStrong(line)) return !afterBlank && block.lines.length === 1 && block.lead.template.isLogged;
   return !afterBlank && group !== block.lead.template.group && grade <= block.grade && isStrong(block.lead);
 }

@@ -2,8 +2,8 @@ import type { Line } from '../lines/line.ts';
 import { type Claim, edgesOf, raise, type Survey } from '../lines/survey.ts';
 import type { Group } from '../lines/templates.ts';
 import { WEIGHTS } from '../weights.ts';
-import type { RunFacts } from './failures.ts';
 import { phaseOf } from './phases.ts';
+import type { RunFacts } from './run-facts.ts';
 
 type Claims = Map<Line, Claim>;
 

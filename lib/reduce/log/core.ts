@@ -1,4 +1,4 @@
-import { COMPARISON, LIBRARY_CODE, LOG_ENTRY, PLACE } from '../judge/vocabulary.ts';
+import { COMPARISON, LIBRARY_CODE, PLACE } from '../judge/vocabulary.ts';
 import type { Line } from '../lines/line.ts';
 import { WEIGHTS } from '../weights.ts';
 import { type Block, follows, isStrong } from './blocks.ts';
@@ -110,7 +110,7 @@ function placeOf(message: Line, block: Block, lines: readonly Line[]): Line | un
 
 /** Some tools name the place first and quote its code. One that fails in a library says further up how it got there. */
 function ownPlaceAbove({ lead }: Block, lines: readonly Line[], message: Line): Line | undefined {
-  if (lead.template.kind === 'title' || LOG_ENTRY.test(lead.text)) return undefined;
+  if (lead.template.kind === 'title' || lead.template.isLogged) return undefined;
   const reach = PLACE.test(message.text) ? PLACE_LINES_ABOVE.ofLibrary : PLACE_LINES_ABOVE.usual;
   for (let line = lead; lead.index - line.index < reach; ) {
     const above = lines[line.index - 1];

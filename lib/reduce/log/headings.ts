@@ -1,4 +1,3 @@
-import { LEADING_PLACE, LOG_ENTRY } from '../judge/vocabulary.ts';
 import type { Line } from '../lines/line.ts';
 import { type Block, follows, opensBlock } from './blocks.ts';
 
@@ -41,8 +40,7 @@ export function adoptLeadIns(blocks: readonly Block[], lines: readonly Line[]): 
   blocks.forEach((block, at) => {
     const { lead } = block;
     const [previous, next] = [blocks[at - 1], blocks[at + 1]];
-    if (block.lines[0] !== lead || LEADING_PLACE.test(lead.text) || LOG_ENTRY.test(lead.text) || lead.template.role)
-      return;
+    if (block.lines[0] !== lead || lead.template.isPlaced || lead.template.isLogged || lead.template.role) return;
     const taken = previous?.lines.at(-1)?.index ?? -1;
     const above = lines[lead.index - 1];
 

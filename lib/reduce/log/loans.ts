@@ -1,9 +1,9 @@
-import { LEADING_PLACE, LIBRARY_CODE, POINTED_SOURCE } from '../judge/vocabulary.ts';
+import { LIBRARY_CODE, POINTED_SOURCE } from '../judge/vocabulary.ts';
 import type { Line } from '../lines/line.ts';
 import { WEIGHTS } from '../weights.ts';
 import { follows, isStrong } from './blocks.ts';
 import { isOwnPlace, isValue } from './core.ts';
-import type { Failure } from './failures.ts';
+import type { Failure } from './failure.ts';
 import { isExitStatus } from './phases.ts';
 import type { LogPlan } from './plan.ts';
 
@@ -119,9 +119,7 @@ export function neighbourLoans(from: Line, step: 1 | -1, first: number, perLine:
 function isStray(failure: Failure | undefined): boolean {
   if (!failure) return true;
   const { headings, block, similarTo } = failure;
-  return (
-    headings.length === 0 && !similarTo && block.lead.template.kind !== 'title' && !LEADING_PLACE.test(block.lead.text)
-  );
+  return headings.length === 0 && !similarTo && block.lead.template.kind !== 'title' && !block.lead.template.isPlaced;
 }
 
 /** Nearby lines that carry a request, job or order id of the message, which few others do. */

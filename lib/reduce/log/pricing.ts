@@ -7,7 +7,7 @@ import { rankOf } from '../lines/selector.ts';
 import { type Claim, raise } from '../lines/survey.ts';
 import { WEIGHTS } from '../weights.ts';
 import { isValue } from './core.ts';
-import { type Failure, inOrder, isMention } from './failures.ts';
+import { type Failure, inOrder } from './failure.ts';
 import { loansOf, neighbourLoans } from './loans.ts';
 import type { LogPlan } from './plan.ts';
 
@@ -33,9 +33,17 @@ export class LogPricing implements Pricing<Line> {
     this.#claims = new Map(plan.claims);
   }
 
-  offers(): Line[] {
-    const firsts = this.#plan.failures.filter(({ repeatOf, worth }) => !repeatOf && worth >= this.#plan.floor);
-    return [...firsts.map(({ message }) => message), ...this.#claims.keys()];
+  /** The pieces to start from. No more than `most` of either sort could fit, so the others are never priced. */
+  offers(most: number): Line[] {
+    const failures = this.#plan.failures.filter(({ worth }) => worth >= this.#plan.floor);
+    const [firsts, later] = [
+      failures.filter(({ similarTo }) => !similarTo),
+      failures.filter(({ similarTo }) => similarTo),
+    ];
+    const claimed = [...this.#claims].sort((a, b) => b[1].worth - a[1].worth).map((entry) => entry[0]);
+    return [...firsts.slice(0, most), ...later.slice(0, most)]
+      .map(({ message }) => message)
+      .concat(claimed.slice(0, most));
   }
 
   cost(line: Line): number {
@@ -43,9 +51,9 @@ export class LogPricing implements Pricing<Line> {
   }
 
   worth(line: Line): number {
-    const unit = this.#unitOf(line);
-    const worth = unit.length > 0 ? this.#plainWorth(line) : 0;
-    if (worth < this.#plan.floor) return 0;
+    const worth = this.#plainWorth(line);
+    const unit = worth < this.#plan.floor ? [] : this.#unitOf(line);
+    if (unit.length === 0) return 0;
     // A failure ranks by its mean line, or the details of the first would all go before the second.
     const isFailure = this.#unshownOwner(line)?.message === line;
     return rankOf(worth, this.#page.costOf(unit) / (isFailure ? unit.length : 1));
@@ -65,7 +73,7 @@ export class LogPricing implements Pricing<Line> {
     };
     if (failure) {
       this.#shown.add(failure);
-      if (isMention(failure)) this.#mentions += 1;
+      if (failure.isMention) this.#mentions += 1;
       const distinct = failure.repeatOf ?? failure;
       if (distinct.counts) this.accountedFor.add(distinct);
 
@@ -90,7 +98,7 @@ export class LogPricing implements Pricing<Line> {
     return failure && !this.#shown.has(failure) ? failure : undefined;
   }
 
-  #unitOf(line: Line): Line[] {
+  #unitOf(line: Line): readonly Line[] {
     const owner = this.#plan.owners[line.index];
     if (!owner) return this.#page.has(line) ? [] : [line];
     const needed = neededBy(line, this.#plan.survey.lines);
@@ -126,7 +134,7 @@ export class LogPricing implements Pricing<Line> {
     const judged = similarTo && !this.#shown.has(similarTo) ? similarTo.message : message;
     const isWeak = grade < GRADE.report && !counts;
     // Names alone say little, however different they are.
-    const ofNames = isMention(failure) ? 1 / (1 + NOVELTY.perMention * this.#mentions) : 1;
+    const ofNames = failure.isMention ? 1 / (1 + NOVELTY.perMention * this.#mentions) : 1;
     const novelty =
       ofNames *
       this.#novelty.ofPattern(message, isWeak ? NOVELTY.perSimilarWarning : NOVELTY.perSimilar) *

@@ -4,12 +4,14 @@ import type { Page, Style } from '../lines/page.ts';
 import { inGivenOrder, type Selector } from '../lines/selector.ts';
 import type { Survey } from '../lines/survey.ts';
 import { WEIGHTS } from '../weights.ts';
-import { type Failure, inOrder } from './failures.ts';
+import { type Failure, inOrder } from './failure.ts';
 import { type LogPlan, planLog } from './plan.ts';
 import { LogPricing } from './pricing.ts';
 
 /** An ordinary line gets a count only from here on. */
 const MANY_LINES = 5;
+const LEAST_OFFERS = 60;
+const CHARS_PER_OFFER = 30;
 
 /** Chooses a log's failures as units, then their context, totals, ends and rare lines. */
 export class LogSelector implements Selector {
@@ -19,7 +21,7 @@ export class LogSelector implements Selector {
 
   constructor(survey: Survey) {
     this.#plan = planLog(survey);
-    this.#ranked = this.#plan.failures.filter(({ counts }) => counts).sort((a, b) => b.worth - a.worth);
+    this.#ranked = this.#plan.failures.filter(({ counts }) => counts);
   }
 
   get failures(): number {
@@ -68,7 +70,7 @@ export class LogSelector implements Selector {
         left = choose([top.message], left, inGivenOrder(page, headings, 'failure'));
       }
     }
-    choose(pricing.offers(), left, pricing);
+    choose(pricing.offers(LEAST_OFFERS + Math.floor(room / CHARS_PER_OFFER)), left, pricing);
     return this.#ranked.filter((failure) => !pricing.accountedFor.has(failure) && !page.has(failure.message)).length;
   }
 
@@ -85,8 +87,4 @@ export class LogSelector implements Selector {
   }
 }
 
-/** The one or two lines that say whose failure it is. */
-function nameOf({ block, headings }: Failure): Line[] {
-  if (block.lead.template.kind === 'title') return [block.lead];
-  return block.caption ? [block.caption] : headings.slice(-1);
-}
+const nameOf = ({ name }: Failure): Line[] => (name ? [name] : []);

@@ -1,8 +1,10 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { traitsOf } from '../../../lib/reduce/judge/traits.ts';
+import { traitsOf as judge } from '../../../lib/reduce/judge/traits.ts';
 import { wordingOf } from '../../../lib/reduce/judge/wording.ts';
 import { WEIGHTS } from '../../../lib/reduce/weights.ts';
+
+const traitsOf = (line) => judge(line, wordingOf(line).cues, []);
 
 const GRADES = {
   label: [
@@ -54,7 +56,7 @@ const GRADES = {
 
 for (const [grade, lines] of Object.entries(GRADES)) {
   test(`grade ${grade}`, () => {
-    for (const line of lines) assert.equal(traitsOf(line, []).grade, WEIGHTS.grade[grade], line);
+    for (const line of lines) assert.equal(traitsOf(line).grade, WEIGHTS.grade[grade], line);
   });
 }
 
@@ -73,7 +75,7 @@ test('a failure word raises no alarm in a name, a path, a negation, a measuremen
     '    at reportError (src/errors.js:3:9)',
     '10 passed, 0 failed',
   ];
-  for (const line of harmless) assert.equal(traitsOf(line, []).grade, 0, line);
+  for (const line of harmless) assert.equal(traitsOf(line).grade, 0, line);
 });
 
 const KINDS = {
@@ -119,12 +121,12 @@ const KINDS = {
 
 for (const [kind, lines] of Object.entries(KINDS)) {
   test(`kind ${kind}`, () => {
-    for (const line of lines) assert.equal(traitsOf(line, []).kind, kind, line);
+    for (const line of lines) assert.equal(traitsOf(line).kind, kind, line);
   });
 }
 
 test('a failure far into a long line is found', () => {
-  assert.equal(traitsOf(`${'x '.repeat(900)}ERROR: disk full ${'y '.repeat(900)}`, []).grade, WEIGHTS.grade.report);
+  assert.equal(traitsOf(`${'x '.repeat(900)}ERROR: disk full ${'y '.repeat(900)}`).grade, WEIGHTS.grade.report);
 });
 
 test('lines are similar when only numbers, paths, identifiers and quoted names differ, but not exceptions', () => {
