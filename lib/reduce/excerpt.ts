@@ -1,4 +1,5 @@
-import type { ReduceOptions } from './contract.ts';
+import { LimitReached, type ReduceOptions, type Reducer, type Reduction } from './contract.ts';
+import { jsonReducerFor } from './json/index.ts';
 import { createLineReducer } from './lines/index.ts';
 
 /** The lines of a text that `compress` would keep, for a caller that does its own framing. */
@@ -12,9 +13,7 @@ export interface Excerpts {
 }
 
 export function excerptsOf(text: string, options: ReduceOptions): Excerpts {
-  const reducer = createLineReducer(text, options);
-  reducer.push(text);
-  const reduction = reducer.finish();
+  const reduction = reductionOf(text, options);
   return {
     within(room) {
       const fitted = reduction.fit({ budget: room, header: () => '' });
@@ -23,4 +22,19 @@ export function excerptsOf(text: string, options: ReduceOptions): Excerpts {
     headline: (room) => reduction.headline(room),
     hasFailures: () => reduction.fit({ budget: 1, header: () => '' }).failuresLeftOut > 0,
   };
+}
+
+function reductionOf(text: string, options: ReduceOptions): Reduction {
+  const asLines = (): Reducer => createLineReducer(text, options);
+  const readBy = (reducer: Reducer): Reduction => {
+    reducer.push(text);
+    return reducer.finish();
+  };
+  try {
+    return readBy(jsonReducerFor(text, options, asLines) ?? asLines());
+  } catch (error) {
+    // JSON that is nested too deeply still has lines.
+    if (error instanceof LimitReached) return readBy(asLines());
+    throw error;
+  }
 }

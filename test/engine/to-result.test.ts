@@ -37,6 +37,19 @@ test('a failure has a reason of at most 300 characters whatever was printed', ()
   }
 });
 
+test('a JSON reply gives the fields of its failure, and an excerpt that is JSON', () => {
+  const items = times(500, (id) => (id === 321 ? { id, error: 'disk quota exceeded' } : { id, state: 'ready' }));
+  const result = resultOf(JSON.stringify({ items }), 1);
+  assert.equal(textOf(result, 'failure'), '"id":321,"error":"disk quota exceeded"');
+  const { text } = pack(documentOf(result), { budgetChars: 700, evidence: 'excerpt' }).compressed;
+  assert.ok(JSON.parse(text.split('```')[1]).items.some(({ id }) => id === 321));
+});
+
+test('JSON that is nested too deeply is read as lines', () => {
+  const deep = `${'[\n'.repeat(600)}"Error: no space left"${'\n]'.repeat(600)}`;
+  assert.match(textOf(resultOf(deep, 1), 'failure'), /no space left/);
+});
+
 test('no reason is made up for a silent failure, and a silent success passes', () => {
   assert.equal(pack(documentOf(resultOf(' \n', 1))).status, 'incomplete');
   assert.equal(pack(documentOf(resultOf('', 0))).status, 'pass');
