@@ -57,8 +57,9 @@ export function createAdapter(stated: AdapterOptions): Adapter {
     tell().catch(() => {});
   }
 
-  async function firstAnswerEver(key: string, result: ToolText, form: Form): Promise<Answer> {
-    const made = await answerFor(result, form, context).catch((error): Answer => {
+  async function firstAnswerEver(key: string, result: ToolText, form: Form, ration?: number): Promise<Answer> {
+    const rationed = ration && ceilingChars ? { ...context, ceilingChars: Math.min(ration, ceilingChars) } : context;
+    const made = await answerFor(result, form, rationed).catch((error): Answer => {
       report(error);
       return {};
     });
@@ -72,11 +73,11 @@ export function createAdapter(stated: AdapterOptions): Adapter {
     const sentBefore = new Map<string, string>();
     const results = texts.map((result) => {
       let identity: string | undefined;
-      const textAs = async (form: Form): Promise<string> => {
+      const textAs = async (form: Form, ration?: number): Promise<string> => {
         identity ??= await identityOf(result);
-        const key = `${form} ${identity}`;
+        const key = `${form} ${ration} ${identity}`;
         const remembered = answers.get(key);
-        const { text = result.text, ref } = remembered ?? (await firstAnswerEver(key, result, form));
+        const { text = result.text, ref } = remembered ?? (await firstAnswerEver(key, result, form, ration));
         if (ref) originals.hold(ref, result.text);
         if (ref && remembered) sentBefore.set(ref, result.text);
         return text;

@@ -52,7 +52,8 @@ async function firstAnswer({ text, tool, command, exitCode }: ToolText, context:
   };
   let outcome = await shorten(options.budgetChars);
   // A ceiling alone lets a text through that is within its family's budget, and it would then be packed unread.
-  if (ceilingChars && outcome.usedChars > ceilingChars) outcome = await shorten(ceilingChars);
+  const isOver = outcome.family !== 'protected' && outcome.usedChars > (ceilingChars ?? Infinity);
+  if (isOver) outcome = await shorten(ceilingChars);
 
   for (const { ruleId, message } of outcome.findings) if (ruleId === 'internal-error') report(new Error(message));
   const storeFailure = storeFailureIn(outcome, options);

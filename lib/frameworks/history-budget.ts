@@ -4,14 +4,21 @@ export type Form = (typeof FORMS)[number];
 
 /** Packing goes on until the history is this share of the budget, which buys many steps with no further edit. */
 const PACKED_SHARE = 1 / 4;
-/** Once packed results alone take more than this share, edits would come at nearly every step. */
-const CROWDED_SHARE = 3 / 4;
-/** One result may take this share, and crowding is cleared down to the rest, so that a new result always fits. */
+/** Once packed results alone take more than this share, edits would come every few steps. */
+const CROWDED_SHARE = 3 / 5;
+/** Crowding is cleared down to this share. */
+const CLEARED_SHARE = 1 / 3;
+/** One result may take this share, so that it always fits beside a history that was cleared. */
 export const RESULT_SHARE = 1 / 2;
+/** The pace that edits should keep on average. While they are ahead of it, new results are rationed. */
+const STEPS_PER_EDIT = 10;
+/** Holds a header and the top failure lines. An early edit is better than a result that says less. */
+const LEAST_RATION = 400;
 
 export interface Shrinkable {
   readonly step: number;
-  textAs(form: Form): Promise<string>;
+  /** `ration` lowers the budget of the first form. */
+  textAs(form: Form, ration?: number): Promise<string>;
 }
 
 interface Placed {
@@ -26,19 +33,32 @@ interface Placed {
  */
 export async function fitHistory(results: readonly Shrinkable[], budget: number): Promise<string[]> {
   const placed: Placed[] = [];
-  let [total, stepStart] = [0, 0];
-  for (const [index, result] of results.entries()) {
-    const text = await result.textAs('first');
-    placed.push({ result, form: 'first', text });
-    total += text.length;
-    if (results[index + 1]?.step === result.step) continue;
+  let [total, edits] = [0, 0];
+  for (const [index, step] of stepsOf(results).entries()) {
+    const stepsToWait = edits * STEPS_PER_EDIT - index;
+    const share = Math.floor((budget - total) / stepsToWait / step.length);
+    const ration = stepsToWait > 0 ? Math.max(share, LEAST_RATION) : undefined;
+    const newest: Placed[] = [];
+    for (const result of step) newest.push({ result, form: 'first', text: await result.textAs('first', ration) });
+    total += sizeOf(newest);
     if (total > budget) {
-      await makeRoom(placed.slice(0, stepStart), placed.slice(stepStart), budget);
-      total = sizeOf(placed);
+      await makeRoom(placed, newest, budget);
+      total = sizeOf(placed) + sizeOf(newest);
+      edits += 1;
     }
-    stepStart = placed.length;
+    placed.push(...newest);
   }
   return placed.map(({ text }) => text);
+}
+
+function stepsOf(results: readonly Shrinkable[]): Shrinkable[][] {
+  const steps: Shrinkable[][] = [];
+  for (const result of results) {
+    const last = steps.at(-1);
+    if (last?.[0]?.step === result.step) last.push(result);
+    else steps.push([result]);
+  }
+  return steps;
 }
 
 /** The model has not yet seen the newest results, so they are the last to be packed. */
@@ -46,12 +66,12 @@ async function makeRoom(older: readonly Placed[], newest: readonly Placed[], bud
   const all = [...older, ...newest];
   const isOver = (): boolean => sizeOf(all) > budget;
   await shrink(older, 'packed', budget * PACKED_SHARE - sizeOf(newest));
-  if (isOver() || sizeOf(older) > budget * CROWDED_SHARE) await shrink(older, 'bare', budget * (1 - RESULT_SHARE));
+  if (isOver() || sizeOf(older) > budget * CROWDED_SHARE) await shrink(older, 'bare', budget * CLEARED_SHARE);
   const largestFirst = newest.toSorted((a, b) => b.text.length - a.text.length);
   await shrink(largestFirst, 'packed', budget - sizeOf(older));
   await shrink(all, 'bare', budget);
   if (!isOver()) return;
-  await shrink(older, 'elided', budget * (1 - RESULT_SHARE));
+  await shrink(older, 'elided', budget * CLEARED_SHARE);
   await shrink(all, 'elided', budget);
 }
 

@@ -146,6 +146,28 @@ test('a result over half of the history budget is shortened to that, and not pac
   }
 });
 
+test('a budget of only a few results is still edited at most 5 times in 50 steps', async () => {
+  const history = logs(50, 85);
+  const { send } = adapterWith({ historyBudgetChars: 16_000 });
+  let [before, edits] = [[], 0];
+  for (let length = 1; length <= history.length; length += 1) {
+    const sent = await send(history.slice(0, length));
+    assert.ok(sent.join('').length <= 16_000 && sent.every((text) => text.includes(ERROR_LINE)));
+    if (before.some((text, index) => text !== sent[index])) edits += 1;
+    before = sent;
+  }
+  assert.ok(history[0].length > 3000 && edits <= 5, `${edits} edits`);
+});
+
+test('a file read and a restored page are not rationed', async () => {
+  const text = failingLog(85, 99);
+  const { send } = adapterWith({ historyBudgetChars: 16_000 });
+  const newest = async (result) => (await send([...logs(5, 85), { text, ...result }])).at(-1);
+  assert.ok(refIn(await newest({})));
+  assert.equal(await newest({ input: { command: 'cat a.js' } }), text);
+  assert.equal(await newest({ tool: 'restore_result' }), text);
+});
+
 test('the history budget holds at every step, and a new adapter gives the same bytes', async () => {
   const result = fc.record({ lines: fc.integer({ min: 1, max: 150 }), run: fc.nat(99), isRead: fc.boolean() });
   const steps = fc.array(fc.array(result, { minLength: 1, maxLength: 4 }), { minLength: 1, maxLength: 10 });
