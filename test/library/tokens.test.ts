@@ -21,7 +21,7 @@ const ruleIds = ({ findings }) => findings.map(({ ruleId }) => ruleId);
 test('a real tokenizer: the budget holds, and is used', () => {
   const { text } = compress(listing, { budgetTokens: 500, countTokens });
   assert.ok(countTokens(text) <= 500 && countTokens(text) > 400, `${countTokens(text)} tokens`);
-  assert.ok(compress(log, { budgetTokens: 120, countTokens }).text.includes(ERROR_LINE));
+  assert.ok(compress(log, { budgetTokens: 80, countTokens }).text.includes(ERROR_LINE));
   const packed = pack(document, { budgetTokens: 500, countTokens, evidence: 'excerpt' }).compressed.text;
   assert.ok(countTokens(packed) <= 500 && countTokens(packed) > 400, `${countTokens(packed)} tokens`);
 });
