@@ -1,8 +1,8 @@
-import type { Clock } from '../base/clock.ts';
 import { loadConfiguration } from '../config/settings.ts';
 import { packIntoStore } from '../engine/pack.ts';
 import type { Given } from '../options/option.ts';
 import type { PackSettings, storingOptions } from '../options/pack.ts';
+import type { Caller } from '../pack/pack.ts';
 import type { PackReport } from '../pack/types.ts';
 import { openStore } from '../store/open.ts';
 
@@ -10,13 +10,13 @@ import { openStore } from '../store/open.ts';
 export async function packStored(
   document: unknown,
   settings: PackSettings,
-  clock: Clock,
+  caller: Caller,
   flags: Given<typeof storingOptions>,
 ): Promise<PackReport> {
   const configuration = loadConfiguration(flags);
   const store = await openStore(configuration);
   try {
-    return await packIntoStore(document, { ...settings, secrets: configuration.settings.secrets }, clock, store);
+    return await packIntoStore(document, { ...settings, secrets: configuration.settings.secrets }, caller, store);
   } finally {
     await store?.close();
   }

@@ -19,7 +19,7 @@ export async function readDocument(file: string, maxDocumentBytes: number): Prom
 export async function readWithinLimit(
   file: string,
   maxBytes: number,
-): Promise<{ readonly document: unknown } | { readonly tooLarge: PackFinding }> {
+): Promise<{ readonly document: unknown; readonly bytes: number } | { readonly tooLarge: PackFinding }> {
   const stats = statInput(file);
   if (stats?.isFile() && stats.size > maxBytes) return { tooLarge: documentTooLarge(maxBytes, stats.size) };
 
@@ -30,7 +30,7 @@ export async function readWithinLimit(
     if (bytes > maxBytes) return { tooLarge: documentTooLarge(maxBytes, undefined) };
     chunks.push(chunk);
   }
-  return { document: await parseJson(joinBytes(chunks), file === '-' ? 'stdin' : JSON.stringify(file)) };
+  return { document: await parseJson(joinBytes(chunks), file === '-' ? 'stdin' : JSON.stringify(file)), bytes };
 }
 
 /** The file behind an input, if there is one. Reading it says why there is not. */

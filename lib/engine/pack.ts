@@ -1,10 +1,9 @@
-import type { Clock } from '../base/clock.ts';
 import { isCompressorError } from '../base/errors.ts';
 import type { CompressSettings } from '../options/compress.ts';
 import type { PackSettings } from '../options/pack.ts';
 import { startTimer } from '../pack/limits.ts';
 import type { Part } from '../pack/outline.ts';
-import { type Aids, type Omission, Packing, type Summary } from '../pack/pack.ts';
+import { type Aids, type Caller, type Omission, Packing, type Summary } from '../pack/pack.ts';
 import type { Deposit } from '../pack/pieces.ts';
 import type { PackReport } from '../pack/types.ts';
 import type { Store } from '../store/contract.ts';
@@ -27,10 +26,10 @@ const NOT_YET_STORED: Deposit = { ref: `sha256:${'0'.repeat(64)}`, masks: 0 };
 export function packDocument(
   document: unknown,
   settings: PackSettings,
-  clock: Clock,
+  caller: Caller,
   refit: Refit = asBudgeted,
 ): PackReport {
-  const packing = new Packing(document, settings, clock);
+  const packing = new Packing(document, settings, caller);
   return refit((budgetChars) => packing.summarize({ excerpterFor }, budgetChars)).report;
 }
 
@@ -38,11 +37,11 @@ export function packDocument(
 export async function packIntoStore(
   document: unknown,
   settings: PackSettings & { readonly secrets?: CompressSettings['secrets'] | undefined },
-  clock: Clock,
+  caller: Caller,
   store: Store | undefined,
   refit: Refit = asBudgeted,
 ): Promise<PackReport> {
-  const packing = new Packing(document, settings, clock);
+  const packing = new Packing(document, settings, caller);
   const deposits = new Map<Part, Deposit>();
   const aids: Aids = { excerpterFor, depositOf: (part) => deposits.get(part) ?? NOT_YET_STORED };
   let isLate: (() => boolean) | undefined;
@@ -56,7 +55,7 @@ export async function packIntoStore(
       return report;
     }
     // Storing has its own allowance: a slow store costs refs, never the summary.
-    isLate ??= startTimer(clock, settings.timeoutMs);
+    isLate ??= startTimer(caller.clock, settings.timeoutMs);
     for (const { part, text } of unstored) {
       deposits.set(part, isLate() ? { reason: 'over --timeout-ms' } : await deposit(store, text, settings.secrets));
     }

@@ -1,8 +1,6 @@
 import { compressText } from '../engine/compress-text.ts';
 import type { CompressReport } from '../engine/report.ts';
-import { hintOptions } from '../options/compress.ts';
-import { checkOptions } from '../options/read.ts';
-import { checkText, shortenOptions } from './options.ts';
+import { checkCallOptions, checkText } from './options.ts';
 import { requestFor } from './request.ts';
 import type { CompressOptions } from './types.ts';
 
@@ -12,6 +10,6 @@ import type { CompressOptions } from './types.ts';
  * @throws {CompressorError} `BAD_OPTION`, with the option's name
  */
 export function compress(text: string, options: CompressOptions = {}): CompressReport {
-  const given = checkOptions({ ...shortenOptions, ...hintOptions }, options);
+  const given = checkCallOptions(options);
   return compressText(text, requestFor(checkText(text, 'text'), given));
 }

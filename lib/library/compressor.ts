@@ -5,13 +5,12 @@ import { packIntoStore } from '../engine/pack.ts';
 import type { CompressReport } from '../engine/report.ts';
 import type { RestoreRoute } from '../engine/request.ts';
 import { restoreText } from '../engine/restore.ts';
-import { hintOptions } from '../options/compress.ts';
 import { text } from '../options/option.ts';
 import { checkOptions } from '../options/read.ts';
 import type { PackDocument, PackReport } from '../pack/types.ts';
 import type { RestoreReport, RestoreSelection } from '../restore/contract.ts';
 import { memoryStore } from '../store/memory.ts';
-import { checkText, checkUpFront, shortenOptions, storeOption } from './options.ts';
+import { checkCallOptions, checkText, checkUpFront, shortenOptions, storeOption } from './options.ts';
 import { packRequestFor } from './pack-request.ts';
 import { requestFor } from './request.ts';
 import type { CompressOptions, CompressorOptions, PackOptions } from './types.ts';
@@ -37,13 +36,13 @@ export function createCompressor(options: CompressorOptions = {}): Compressor {
 
   return {
     async compress(output, stated = {}) {
-      const given = checkUpFront({ ...defaults, ...checkOptions({ ...shortenOptions, ...hintOptions }, stated) });
+      const given = checkUpFront({ ...defaults, ...checkCallOptions(stated) });
       const request = requestFor(checkText(output, 'output'), given, { restoreRoute });
       return reportOf(await compressStream([toBytes(output)], request, store));
     },
     async pack(document, stated) {
       const { settings, refit } = packRequestFor({ countTokens: defaults.countTokens, ...stated });
-      return packIntoStore(document, { ...settings, secrets: defaults.secrets }, Date.now, store, refit);
+      return packIntoStore(document, { ...settings, secrets: defaults.secrets }, { clock: Date.now }, store, refit);
     },
     restore: async (ref, selection = {}) => restoreText(store, checkText(ref, 'ref'), selection, restoreRoute),
   };

@@ -2,11 +2,12 @@ import * as v from 'valibot';
 import { CompressorError } from '../base/errors.ts';
 import { compilePattern } from '../base/pattern.ts';
 import type { LinePatterns } from '../engine/intake.ts';
-import { limitOptions, secretOptions, selectionOptions } from '../options/compress.ts';
-import { type Option, wholeNumber } from '../options/option.ts';
+import { hintOptions, limitOptions, secretOptions, selectionOptions } from '../options/compress.ts';
+import { type Given, type Option, wholeNumber } from '../options/option.ts';
+import { checkOptions } from '../options/read.ts';
 import type { Store } from '../store/contract.ts';
 import { tokenCapOf } from './tokens.ts';
-import type { CountTokens, ShortenOptions } from './types.ts';
+import type { CompressOptions, CountTokens, ShortenOptions } from './types.ts';
 
 /** An option that only code can give. */
 function codeOption<Value>(isValid: (value: unknown) => boolean, wanted: string): Option<Value, undefined> {
@@ -28,6 +29,13 @@ export const tokenOptions = {
 };
 
 export const shortenOptions = { ...selectionOptions, ...tokenOptions, ...secretOptions, ...limitOptions };
+
+const callOptions = { ...shortenOptions, ...hintOptions };
+
+/** Checks the options of one call. Node gives a null status for a killed process, which is as good as none. */
+export function checkCallOptions(options: CompressOptions): Given<typeof callOptions> {
+  return checkOptions(callOptions, options?.exitCode === null ? { ...options, exitCode: undefined } : options);
+}
 
 /** Throws for a bad pattern, naming the option as the library spells it. */
 export function patternsOf({ keep = [], drop = [] }: ShortenOptions): LinePatterns {

@@ -19,7 +19,7 @@ export function packRequestFor(options: unknown): { settings: PackSettings; refi
   }
   const refit: Refit | undefined =
     cap && ((summarize) => withinTokens(summarize, cap, given.budgetChars === undefined));
-  return { settings: settle(packOptions, { ...given, budgetChars }), refit };
+  return { settings: { ...settle(packOptions, given), budgetChars }, refit };
 }
 
 function withinTokens(summarize: Parameters<Refit>[0], cap: TokenCap, isOnlyBudget: boolean): Summary {

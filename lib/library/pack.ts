@@ -10,5 +10,5 @@ import type { PackOptions } from './types.ts';
  */
 export function pack(document: PackDocument, options: PackOptions): PackReport {
   const { settings, refit } = packRequestFor(options);
-  return packDocument(document, settings, Date.now, refit);
+  return packDocument(document, settings, { clock: Date.now }, refit);
 }

@@ -9,6 +9,8 @@ import type { CompressOptions } from './types.ts';
 /** The lines that are kept may have longer tokens than the text as a whole; the search allows for this much. */
 const TOKEN_LENGTH_SLACK = 4;
 
+type CheckedOptions = CompressOptions & { readonly exitCode?: number | undefined };
+
 /** How a shortened text reaches its reader. */
 export interface Delivery {
   readonly restoreRoute?: RestoreRoute | undefined;
@@ -19,7 +21,7 @@ export interface Delivery {
 }
 
 /** Turns checked options into the engine's request for `text`. The engine knows only characters. */
-export function requestFor(text: string, options: CompressOptions, delivery: Delivery = {}): CompressRequest {
+export function requestFor(text: string, options: CheckedOptions, delivery: Delivery = {}): CompressRequest {
   const { restoreRoute, ceilingChars, wrap } = delivery;
   const cap = tokenCapOf(options);
   const budgetChars = cap ? Math.min(charsFor(text, cap), options.budgetChars ?? Infinity) : options.budgetChars;

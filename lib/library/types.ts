@@ -52,8 +52,8 @@ export interface ShortenOptions extends Budget {
 export interface CompressOptions extends ShortenOptions {
   /** The command that printed the output. Like the other hints, it may be left out. */
   readonly command?: string | undefined;
-  /** Its exit status, which the header repeats. */
-  readonly exitCode?: number | undefined;
+  /** Its exit status, which the header repeats. Null, as for a killed process, means that there is none. */
+  readonly exitCode?: number | null | undefined;
   /** The name of the tool that returned the output. */
   readonly tool?: string | undefined;
   /** Names one context of one agent. With a store, output that was sent there before gets a short notice. */

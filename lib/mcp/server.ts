@@ -4,6 +4,7 @@ import { StdioServerTransport, serveStdio } from '@modelcontextprotocol/server/s
 import { isCompressorError } from '../base/errors.ts';
 import { VERSION } from '../base/version.ts';
 import { argumentsSchema, messageForModel } from '../options/tool-arguments.ts';
+import { PackedDocuments } from './packed-documents.ts';
 import { type McpTool, type Services, tools } from './tools.ts';
 
 const LARGEST_MESSAGE_BYTES = 64 * 2 ** 20;
@@ -18,6 +19,7 @@ export interface Streams {
 /** Serves until the input ends or the output breaks, and resolves once no call is using the store any more. */
 export async function serve(services: Services, { input, output, warn }: Streams): Promise<void> {
   const running = new Set<Promise<unknown>>();
+  const packed = new PackedDocuments();
 
   function createServer(): McpServer {
     const server = new McpServer({ name: 'trc', version: VERSION });
@@ -25,7 +27,7 @@ export async function serve(services: Services, { input, output, warn }: Streams
       const { signature, annotations } = tool;
       const config = { description: signature.description, inputSchema: describedOnly(tool), annotations };
       server.registerTool(name, config, (args) => {
-        const call = answer(tool, args, services).finally(() => running.delete(call));
+        const call = answer(tool.run(args, services, packed)).finally(() => running.delete(call));
         running.add(call);
         return call;
       });
@@ -54,9 +56,9 @@ function describedOnly({ signature }: McpTool): StandardSchemaWithJSON {
 }
 
 /** Text only: given `structuredContent`, hosts show the model that instead. */
-async function answer(tool: McpTool, args: unknown, services: Services): Promise<CallToolResult> {
+async function answer(reply: Promise<string>): Promise<CallToolResult> {
   try {
-    return { content: [{ type: 'text', text: await tool.run(args, services) }] };
+    return { content: [{ type: 'text', text: await reply }] };
   } catch (error) {
     const text = isCompressorError(error) ? messageForModel(error) : 'internal error';
     return { content: [{ type: 'text', text }], isError: true };

@@ -12,8 +12,10 @@ import { type Given, type OptionTable, text } from '../options/option.ts';
 import { packOptions } from '../options/pack.ts';
 import { settle } from '../options/read.ts';
 import { checkArguments, type ToolSignature } from '../options/tool-arguments.ts';
+import { parseDocument } from '../pack/document.ts';
 import { textOf } from '../pack/notice.ts';
 import type { Store, StoreStats } from '../store/contract.ts';
+import type { PackedDocuments } from './packed-documents.ts';
 
 /** Even with every character escaped, a reply stays under the 10 MiB at which a client drops the connection. */
 const LARGEST_PAGE_CHARS = 1_000_000;
@@ -31,7 +33,7 @@ export interface Services {
 export interface McpTool {
   readonly signature: ToolSignature<OptionTable, string>;
   readonly annotations: ToolAnnotations;
-  run(args: unknown, services: Services): Promise<string>;
+  run(args: unknown, services: Services, packed: PackedDocuments): Promise<string>;
 }
 
 /** A host may ask the user before each call of a tool that is not marked so, or refuse it when nobody is there. */
@@ -69,7 +71,10 @@ export const tools: Readonly<Record<string, McpTool>> = {
   restore: {
     signature: restoreSignature,
     annotations: READS,
-    run: (args, { store }) => restorePage(opened(store), args, 'restore', LARGEST_PAGE_CHARS),
+    async run(args, { store }, packed) {
+      const { ref } = checkArguments(restoreSignature, args);
+      return restorePage(packed.shelfWith(ref) ?? opened(store), args, 'restore', LARGEST_PAGE_CHARS);
+    },
   },
   compress: {
     signature: compressSignature,
@@ -85,9 +90,11 @@ export const tools: Readonly<Record<string, McpTool>> = {
   pack: {
     signature: packSignature,
     annotations: READS,
-    async run(args, { clock }) {
-      const { document, ...given } = checkArguments(packSignature, args);
-      return textOf(packDocument(document, settle(packOptions, given), clock));
+    async run(args, { clock }, packed) {
+      const { document, budgetChars, ...given } = checkArguments(packSignature, args);
+      const report = packDocument(document, { ...settle(packOptions, given), budgetChars }, { clock });
+      if (report.summary.omitted > 0) packed.add(parseDocument(document));
+      return textOf(report);
     },
   },
   stats: {

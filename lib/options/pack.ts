@@ -15,7 +15,7 @@ export const packOptions = {
   maxSectionChars: wholeNumber(0, 2 ** 24, 'Longest text of one section'),
   timeoutMs: wholeNumber(0, 10_000, 'Give up when packing takes longer'),
 };
-export type PackSettings = Settled<typeof packOptions>;
+export type PackSettings = Settled<typeof packOptions> & { readonly budgetChars: number };
 
 /** What `pack --store` heeds besides. */
 export const storingOptions = { ...secretOptions, ...storeOptions };

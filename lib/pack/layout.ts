@@ -42,16 +42,14 @@ export class Layout {
     this.#groups = groups;
     this.#folding = folding;
     let chars = heading.length;
-    for (const { call, line, pieces } of groups) {
-      if (folding.foldsResults && call.status === 'succeeded' && !call.parts.some((part) => part.isRequired)) {
+    for (const { call, line, requiredChars, optionalChars, optional } of groups) {
+      if (folding.foldsResults && call.status === 'succeeded' && requiredChars === 0) {
         this.#foldable.add(call);
         this.#folded.add(call);
-      } else chars += line.length;
-      for (const piece of pieces) {
-        const counter = this.#firstCounterOf(piece);
-        if (counter) this.#tallies.set(counter, this.#recounted(counter, piece, 1));
-        else chars += piece.least.length;
-      }
+      } else chars += line.length + requiredChars;
+      const counter = this.#counterUnder(call);
+      if (counter) this.#tallies.set(counter, this.#recounted(counter, optional.sections, optional.chars));
+      else chars += optionalChars;
     }
     for (const [counter, tally] of this.#tallies) chars += tallyLine(tally, counter !== 'last').length;
     this.#chars = chars + foldedResultsLine(this.#folded.size).length;
@@ -80,7 +78,7 @@ export class Layout {
     const counter = this.#counterOf(piece);
     if (!counter) return block.length - (this.blockOf(piece) ?? '').length;
     const { call } = piece.part;
-    const tallyAfter = tallyLine(this.#recounted(counter, piece, -1), counter !== 'last');
+    const tallyAfter = tallyLine(this.#countedWithout(counter, piece), counter !== 'last');
     const cost = block.length + tallyAfter.length - this.#tallyLineOf(counter).length;
     if (this.isListed(call)) return cost;
     const folded = this.#folded.size;
@@ -91,7 +89,7 @@ export class Layout {
   show(piece: Piece, block: string): void {
     this.#chars += this.costOf(piece, block);
     const counter = this.#counterOf(piece);
-    if (counter) this.#tallies.set(counter, this.#recounted(counter, piece, -1));
+    if (counter) this.#tallies.set(counter, this.#countedWithout(counter, piece));
     this.#folded.delete(piece.part.call);
     this.#grown.set(piece, block);
   }
@@ -107,7 +105,11 @@ export class Layout {
   }
 
   #firstCounterOf({ part: { call, isRequired } }: Piece): Counter | undefined {
-    if (isRequired) return undefined;
+    return isRequired ? undefined : this.#counterUnder(call);
+  }
+
+  /** Where the optional sections of a result are counted at first. */
+  #counterUnder(call: Call): Counter | undefined {
     const placement = call.status === 'succeeded' ? this.#folding.ofSucceeded : this.#folding.ofOthers;
     if (placement === 'last-count' || this.#foldable.has(call)) return 'last';
     return placement === 'own-count' ? call : undefined;
@@ -117,9 +119,13 @@ export class Layout {
     return this.#grown.has(piece) ? undefined : this.#firstCounterOf(piece);
   }
 
-  #recounted(counter: Counter, piece: Piece, step: 1 | -1): Tally {
+  #recounted(counter: Counter, moreSections: number, moreChars: number): Tally {
     const { sections, chars } = this.#tallies.get(counter) ?? NOTHING;
-    return { sections: sections + step, chars: chars + step * (piece.part.section.text?.length ?? 0) };
+    return { sections: sections + moreSections, chars: chars + moreChars };
+  }
+
+  #countedWithout(counter: Counter, { part }: Piece): Tally {
+    return this.#recounted(counter, -1, -(part.section.text?.length ?? 0));
   }
 
   #tallyLineOf(counter: Counter): string {

@@ -27,7 +27,7 @@ export function exceededLimits(calls: readonly Call[], documentBytes: number, se
   };
   const sectionCounts = calls.map(({ path, parts }) => ({ path: `${path}/sections`, size: parts.length }));
   const textLengths = calls
-    .flatMap((call) => call.parts)
+    .flatMap(({ parts }) => parts.filter(({ section }) => (section.text?.length ?? 0) > settings.maxSectionChars))
     .map(({ path, section }) => ({ path: `${path}/text`, size: section.text?.length ?? 0 }));
   return [
     ...check('maxDocumentBytes', [{ path: null, size: documentBytes }]),

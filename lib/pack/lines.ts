@@ -37,8 +37,8 @@ export function excerptBlock(part: Part, wayBack: string | undefined, excerpt: s
 
 function description(part: Part, wayBack: string | undefined): string {
   const { text } = part.section;
-  const facts = [text === undefined ? 'no text' : `${text.length} chars`, wayBack, part.pointer];
-  return `${titleOf(part)} ${facts.filter((fact) => fact !== undefined).join(', ')}`;
+  const size = text === undefined ? 'no text' : `${text.length} chars`;
+  return `${titleOf(part)} ${size}${wayBack ? `, ${wayBack}` : ''}${part.pointer ? `, ${part.pointer}` : ''}`;
 }
 
 /** Indented, it counts the sections of one result; otherwise those of any. */

@@ -1,6 +1,5 @@
 import { toBytes } from '../base/bytes.ts';
 import type { Clock } from '../base/clock.ts';
-import { CompressorError } from '../base/errors.ts';
 import { hashOf } from '../base/hash.ts';
 import type { PackSettings } from '../options/pack.ts';
 import { canonicalJson } from './canonical.ts';
@@ -14,6 +13,17 @@ import { omissionFindings, type Progress, packedOf, reportOf } from './report.ts
 import { review } from './review.ts';
 import { type Excerpter, select } from './select.ts';
 import type { PackReport } from './types.ts';
+
+/** What the code that calls for a packing has to offer. */
+export interface Caller {
+  readonly clock: Clock;
+  /** A faster SHA-256 than the portable one. */
+  readonly hash?: typeof hashOf;
+  /** The size of the document as it was read. Otherwise its canonical form is measured. */
+  readonly documentBytes?: number;
+  /** The report is only a way to the text, so it may lack `inputHash`, which is a third of the work. */
+  readonly isTextOnly?: boolean;
+}
 
 /** What the engine lends to a packing. */
 export interface Aids {
@@ -47,21 +57,17 @@ export class Packing {
   readonly #isWithinLimits: boolean;
   readonly #checkingMs: number;
 
-  /** A caller whose platform has a faster SHA-256 passes it as `hash`. */
-  constructor(input: unknown, settings: PackSettings, clock: Clock, hash: typeof hashOf = hashOf) {
-    const { budgetChars } = settings;
-    if (budgetChars === undefined) {
-      throw new CompressorError('BAD_OPTION', 'budgetChars is required', { option: 'budgetChars' });
-    }
+  constructor(input: unknown, settings: PackSettings, { clock, hash = hashOf, documentBytes, isTextOnly }: Caller) {
     const start = clock();
     const document = parseDocument(input);
     const calls = outlineOf(document);
-    const canonical = toBytes(canonicalJson(document));
-    const exceeded = exceededLimits(calls, canonical.length, settings);
+    const canonical = isTextOnly && documentBytes !== undefined ? undefined : toBytes(canonicalJson(document));
+    const exceeded = exceededLimits(calls, documentBytes ?? canonical?.length ?? 0, settings);
+    const findings = [...exceeded, ...review(calls)];
     this.#settings = settings;
     this.#clock = clock;
     this.#hash = hash;
-    this.#checked = { budgetChars, calls, inputHash: hash(canonical), findings: [...exceeded, ...review(calls)] };
+    this.#checked = { budgetChars: settings.budgetChars, calls, inputHash: canonical && hash(canonical), findings };
     this.#isWithinLimits = exceeded.length === 0;
     this.#checkingMs = clock() - start;
   }

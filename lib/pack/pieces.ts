@@ -1,6 +1,6 @@
 import { shortRef } from '../base/ref.ts';
 import { counted } from '../base/text.ts';
-import { pointerLine, resultLine, wholeBlock } from './lines.ts';
+import { pointerLine, resultLine, type Tally, wholeBlock } from './lines.ts';
 import type { Call, Part } from './outline.ts';
 import type { EvidenceMode } from './types.ts';
 
@@ -26,6 +26,12 @@ export interface Group {
   readonly call: Call;
   readonly line: string;
   readonly pieces: readonly Piece[];
+  /** The length of the blocks of its required sections. */
+  readonly requiredChars: number;
+  /** The least length of the blocks of its other sections, unless they are folded. */
+  readonly optionalChars: number;
+  /** What those count as when they are folded. */
+  readonly optional: Tally;
 }
 
 export interface PieceRules {
@@ -37,7 +43,19 @@ export interface PieceRules {
 }
 
 export function groupOf(call: Call, rules: PieceRules): Group {
-  return { call, line: resultLine(call), pieces: call.parts.map((part) => pieceOf(part, rules)) };
+  const pieces = call.parts.map((part) => pieceOf(part, rules));
+  const optional = { sections: 0, chars: 0 };
+  let [requiredChars, optionalChars] = [0, 0];
+  for (const { part, least } of pieces) {
+    if (part.isRequired) {
+      requiredChars += least.length;
+      continue;
+    }
+    optionalChars += least.length;
+    optional.sections += 1;
+    optional.chars += part.section.text?.length ?? 0;
+  }
+  return { call, line: resultLine(call), pieces, requiredChars, optionalChars, optional };
 }
 
 function pieceOf(part: Part, { budgetChars, evidence, depositOf, hash }: PieceRules): Piece {

@@ -10,7 +10,7 @@ export interface Progress {
   readonly budgetChars: number;
   readonly findings: readonly PackFinding[];
   readonly calls?: readonly Call[];
-  readonly inputHash?: string;
+  readonly inputHash?: string | undefined;
   readonly requiredChars?: number;
   readonly compressed?: Packed;
 }

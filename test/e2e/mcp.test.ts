@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { writeFileSync } from 'node:fs';
+import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, test } from 'node:test';
 import { Client } from '@modelcontextprotocol/client';
@@ -89,6 +89,22 @@ test('pack answers with what the command prints, a notice included', async () =>
     const printed = trc(['--results', '-', '--budget-chars', `${budgetChars}`], { input: JSON.stringify(document) });
     assert.deepEqual(await shared.call('pack', { document, budgetChars }), { text: printed.stdout, isError: false });
   }
+});
+
+test('the hashes in a summary restore, declared or computed, and nothing is written', async (t) => {
+  const { client, call, home } = await connect();
+  t.after(() => client.close());
+  const declared = `md5:${'0b1f6c2d'.repeat(4)}`;
+  const sections = [
+    { name: 'computed', kind: 'evidence', priority: 3, text: failingLog(200) },
+    { name: 'declared', kind: 'evidence', priority: 3, text: failingLog(200, 1), sourceHash: declared },
+  ];
+  const document = { schemaVersion: '1', results: [{ id: 'a', tool: 'test', status: 'succeeded', sections }] };
+  const { text } = await call('pack', { document, budgetChars: 400 });
+  assert.equal((await call('restore', { ref: refIn(text), lines: '7:7' })).text, `${passingLine(7)}\n`);
+  const [, ref, lines] = /ref=(\S+) lines=(\d+):/.exec((await call('restore', { ref: declared, maxChars: 400 })).text);
+  assert.ok((await call('restore', { ref, lines: `${lines}:` })).text.startsWith(passingLine(Number(lines), 1)));
+  assert.deepEqual(readdirSync(home), []);
 });
 
 test('a bad call is a short error that names the fault and repeats no value', async () => {

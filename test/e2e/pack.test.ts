@@ -114,6 +114,20 @@ test('a file named 007 with a byte order mark and CRLF is ordinary', () => {
   assert.equal(JSON.parse(packFile('--json').stdout).findings[0].location.file, '007');
 });
 
+test('the report is the same in any folder, also for an absolute path', () => {
+  const [one, other] = [folderWith('in.json'), folderWith('in.json')];
+  const absolute = trc(['--results', join(other.home, 'in.json'), '--budget-chars', '600', '--json']);
+  assert.equal(absolute.stdout, one.packFile('--json').stdout);
+});
+
+test('a file is held to --max-document-bytes as it is written, in text and in JSON', () => {
+  const content = JSON.stringify(documentOf(succeeded('a', section('context', 'c', 'x')))).replace(':5', ':1e15');
+  const { packFile } = folderWith('in.json', content);
+  for (const mode of [[], ['--json']]) {
+    assert.equal(packFile('--max-document-bytes', `${content.length}`, ...mode).status, 0);
+  }
+});
+
 test('--json prints the canonical report and nothing on stderr', () => {
   const { status, stdout, stderr } = run(FAILURE, '--json');
   assert.deepEqual([status, stdout, stderr], [1, `${canonicalize(pack(FAILURE, { budgetChars: 600 }))}\n`, '']);

@@ -16,7 +16,7 @@ import {
 } from '../support/pack.ts';
 
 const into = (store, document, { secrets, ...given } = {}, clock = stoppedClock) =>
-  packIntoStore(document, { ...packSettings(given), secrets }, clock, store);
+  packIntoStore(document, { ...packSettings(given), secrets }, { clock }, store);
 const log = (name, text, more) => section('evidence', name, text, more);
 const LONG = 'line\n'.repeat(1000);
 

@@ -67,3 +67,9 @@ test('the published option types list every flag', () => {
   const missing = Object.keys({ ...compressOptions, ...packOptions }).filter((key) => !types.includes(` ${key}?:`));
   assert.deepEqual(missing, []);
 });
+
+test('the null status of a killed process is no exit code', async () => {
+  const log = failingLog(300);
+  assert.deepEqual(compress(log, { exitCode: null }), compress(log));
+  assert.deepEqual(await createCompressor().compress(log, { exitCode: null }), await createCompressor().compress(log));
+});

@@ -82,7 +82,8 @@ test('the notice names each exceeded limit with a value that does for the whole 
 test('time runs out only above the limit', () => {
   const reportAfter = (elapsed) => {
     let reads = 0;
-    return packDocument(documentOf(succeeded('a')), packSettings({ timeoutMs: 50 }), () => (reads++ ? elapsed : 0));
+    const clock = () => (reads++ ? elapsed : 0);
+    return packDocument(documentOf(succeeded('a')), packSettings({ timeoutMs: 50 }), { clock });
   };
   assert.equal(reportAfter(50).status, 'pass');
   assert.deepEqual(ruleIds(reportAfter(51)), ['time-budget-exceeded']);

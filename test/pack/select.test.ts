@@ -8,7 +8,7 @@ function excerptedBy(within, sections, budgetChars) {
   const document = documentOf(
     succeeded('a', ...times(sections, (n) => section('evidence', `s${n}`, 'x'.repeat(9000)))),
   );
-  const packing = new Packing(document, packSettings({ budgetChars, evidence: 'excerpt' }), stoppedClock);
+  const packing = new Packing(document, packSettings({ budgetChars, evidence: 'excerpt' }), { clock: stoppedClock });
   return packing.summarize({ excerpterFor: () => () => ({ within }) }).report.compressed.text;
 }
 

@@ -4,7 +4,7 @@ import { settle } from '../../lib/options/read.ts';
 
 export const stoppedClock = () => 0;
 export const packSettings = (given = {}) => settle(packOptions, { budgetChars: 2000, ...given });
-export const pack = (document, given = {}) => packDocument(document, packSettings(given), stoppedClock);
+export const pack = (document, given = {}) => packDocument(document, packSettings(given), { clock: stoppedClock });
 
 export const documentOf = (...results) => ({ schemaVersion: '1', results });
 export const section = (kind, name, text, more = {}) => ({ name, kind, priority: 5, text, ...more });

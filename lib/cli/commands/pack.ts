@@ -1,4 +1,5 @@
 import { hash } from 'node:crypto';
+import { basename, isAbsolute } from 'node:path';
 import { CompressorError } from '../../base/errors.ts';
 import { type Given, text, toggle } from '../../options/option.ts';
 import { packOptions, storingOptions } from '../../options/pack.ts';
@@ -58,18 +59,19 @@ function required(flag: string): CompressorError {
 }
 
 async function packFile(file: string, budgetChars: number, flags: Flags): Promise<PackReport> {
-  const settings = settle(packOptions, flags);
+  const settings = { ...settle(packOptions, flags), budgetChars };
   const read = await readWithinLimit(file, settings.maxDocumentBytes);
   if ('tooLarge' in read) return reportOf({ budgetChars, findings: [read.tooLarge] });
 
-  // The store, the user's settings and the log reducer are loaded only by a run that needs them.
   const clock = (): number => process.uptime() * 1000;
+  const caller = { clock, hash: nativeHash, documentBytes: read.bytes, isTextOnly: !flags.json };
+  // The store, the user's settings and the log reducer are loaded only by a run that needs them.
   const { store, ...others } = flags;
-  if (store) return (await import('../pack-stored.ts')).packStored(read.document, settings, clock, others);
+  if (store) return (await import('../pack-stored.ts')).packStored(read.document, settings, caller, others);
   if (settings.evidence === 'excerpt') {
-    return (await import('../../engine/pack.ts')).packDocument(read.document, settings, clock);
+    return (await import('../../engine/pack.ts')).packDocument(read.document, settings, caller);
   }
-  return new Packing(read.document, settings, clock, nativeHash).summarize().report;
+  return new Packing(read.document, settings, caller).summarize().report;
 }
 
 /** The same as the portable hash, whose warming up would be a large part of a short run. */
@@ -77,9 +79,10 @@ function nativeHash(content: string | Uint8Array): string {
   return `sha256:${hash('sha256', content)}`;
 }
 
-/** Names the file in each finding, as it was typed. */
-function located(report: PackReport, file: string): PackReport {
-  if (file === '-') return report;
+/** Names the file in each finding. An absolute path loses its folders, so that the report is the same in any folder. */
+function located(report: PackReport, typed: string): PackReport {
+  if (typed === '-') return report;
+  const file = isAbsolute(typed) ? basename(typed) : typed;
   const findings = report.findings.map((finding) => ({ ...finding, location: { ...finding.location, file } }));
   return { ...report, findings };
 }
