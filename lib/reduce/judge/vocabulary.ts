@@ -51,7 +51,7 @@ export const PROGRESS_DOTS = /^(?:\S{1,200} )?[.sx]{4,}\s*(?:\[ *\d+%\])?$/;
 
 export const TROUBLE = new RegExp(
   `${ALONE}(?:errors?|fail(?:s|ed|ure|ing)?|fatal|exception|cannot|can.t|could(?: not|n.t)|unable to|denied|refused|` +
-    'rejected|declined|invalid|illegal|missing|undefined \\w+|unresolved|unexpected(?:ly)?|expecting|differ(?:s|ence)?|unsupported|unauthorized|' +
+    'rejected|declined|invalid|illegal|missing|(?<!=)undefined \\w+|unresolved|unexpected(?:ly)?|expecting|differ(?:s|ence)?|unsupported|unauthorized|' +
     'unhealthy|unhandled|unmet|uncaught|forbidden|timed out|conflicts?|mismatch(?:ed)?|killed|crash(?:ed)?|broken|' +
     'corrupt(?:ed)?|violat(?:es|ion|ed)|exceeded|deadlock|overflow|out of memory|abort(?:ed|ing)|wrong|vulnerabilit(?:y|ies)|' +
     'not (?:found|allowed|permitted|defined|supported|installed|recogni[sz]ed|match|exist)|no such|no space|unknown \\w+|' +
@@ -80,7 +80,7 @@ export const TOTALS = new RegExp(
   'i',
 );
 export const FAILING_TOTALS =
-  /(?<![\w.=])[1-9]\d*'? (?:\w+ )?(?:fail|error|problem|offense)\w*(?![\w=]|: ?0)|\b(?:fail(?:ed|ures)?|errors)[:= ] *[1-9]|\bbuild fail/i;
+  /(?<![\w.=])[1-9]\d*'? (?:[a-z]+ ){0,2}(?:fail|error|problem|offense)\w*(?![\w=]|: ?0)|\b(?:fail(?:ed|ures)?|errors)[:= ] *[1-9]|\bbuild fail/i;
 
 /** What was wanted and what came, or a changed line of a diff between the two. */
 export const VALUE =
@@ -92,6 +92,7 @@ export const MISMATCH =
 export const NOTE = /(?:^\s*(?:= )?|: )(?:note|help|hint|Anmerkung):|: {3}required from /;
 
 export const PLACE = /\.[A-Za-z]\w{0,9}(?::\d|\(\d+[,)]|:\[\d|:line \d|"?,? (?:on )?line \d)|file:\d/;
+export const BARE_PLACE = /^\S{1,240}:\d+(?::\d+)?:?$/;
 export const LEADING_PLACE =
   /^\s*(?![\dT[/-]{1,16}:\d\d:\d\d)(?:[A-Z]:)?[^\s:(]{1,240}(?::\d+(?::\d+)?:?|\(\d+,\d+\):)\s|^\s*\d+:\d+\s/;
 export const FRAME =

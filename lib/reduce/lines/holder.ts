@@ -63,7 +63,11 @@ export class Holder {
     if (line.isEchoed) return;
     if (kind === 'totals') this.#holdTotals(line);
     else if (grade > 0) this.#holdGraded(line);
-    else if (role === 'job' || (count === 1 && kind !== 'pass' && group.held++ < FIRST_OF_PLAIN_GROUP))
+    else if (
+      role === 'job' ||
+      role === 'clean-up' ||
+      (count === 1 && kind !== 'pass' && group.held++ < FIRST_OF_PLAIN_GROUP)
+    )
       this.#hold(line, 'rare');
   }
 

@@ -152,7 +152,7 @@ export class Scanner {
   #place(line: Line, pinnedAt: number): void {
     const { kind, indent, fill, role } = line.template;
     line.pinnedAt = pinnedAt;
-    if (role === 'step' || role === 'script-end' || role === 'verdict') {
+    if (role !== undefined && role !== 'noise') {
       this.#isInScript = role === 'step';
       this.#banner = undefined;
     } else line.isEchoed = this.#isInScript;

@@ -1,3 +1,4 @@
+import { BARE_PLACE } from '../judge/vocabulary.ts';
 import type { Line } from '../lines/line.ts';
 import { WEIGHTS } from '../weights.ts';
 
@@ -19,6 +20,7 @@ const { grade: GRADE } = WEIGHTS;
 const MAX_LOOSE_LINES = 2;
 const MAX_BLANK_LINES = 2;
 const RECORD_STAMP_CHARS = 24;
+const MAX_QUOTED_LINES = 8;
 const MAX_LISTED = 20;
 const MAX_FIELDS = 6;
 
@@ -44,7 +46,9 @@ export function findBlocks(lines: readonly Line[], isRoutine: (line: Line) => bo
   const byCaption = new Map<Line, Block>();
   let open: Block | undefined;
   let [blanks, loose] = [0, 0];
+  /** The first line that no block has yet. */
   let free = 0;
+  let preamble: { readonly from: number; readonly lead: Line } | undefined;
 
   for (const line of lines) {
     const isAdjacent = follows(line, lines[line.index - 1]);
@@ -52,7 +56,9 @@ export function findBlocks(lines: readonly Line[], isRoutine: (line: Line) => bo
       if (++blanks > MAX_BLANK_LINES) open = undefined;
       continue;
     }
-    const fit = open && isAdjacent ? fitOf(open, line, lines, blanks > 0) : 'no';
+    const announced = line.template.kind === 'frame' ? messageAnnouncedBy(line, lines) : undefined;
+    if (announced) preamble = { from: line.index, lead: announced };
+    const fit = open && isAdjacent && !announced ? fitOf(open, line, lines, blanks > 0) : 'no';
     blanks = 0;
     if (fit === 'no' || (fit === 'loose' && (isRoutine(line) || ++loose > MAX_LOOSE_LINES))) open = undefined;
 
@@ -66,7 +72,7 @@ export function findBlocks(lines: readonly Line[], isRoutine: (line: Line) => bo
         blocks.push(open);
         const ownsCaption = caption && !owner && caption.index >= free && !standsAlone(line);
         if (ownsCaption) byCaption.set(caption, open);
-        free = ownsCaption ? caption.index : line.index;
+        free = ownsCaption ? caption.index : preamble?.lead === line ? preamble.from : line.index;
       }
     }
     if (open) {
@@ -74,6 +80,17 @@ export function findBlocks(lines: readonly Line[], isRoutine: (line: Line) => bo
     }
   }
   return blocks;
+}
+
+/** Some tools print the place, then its code, and the message last. Given such a place, this is the message. */
+function messageAnnouncedBy(place: Line, lines: readonly Line[]): Line | undefined {
+  if (!BARE_PLACE.test(place.text)) return undefined;
+  const after = lines.slice(place.index + 1, place.index + 1 + MAX_QUOTED_LINES);
+  const at = after.findIndex(opensBlock);
+  const lead = after[at];
+  if (lead?.template.kind !== 'message' || lead.template.isPlaced || lead.number !== place.number + at + 1)
+    return undefined;
+  return after.slice(0, at).some(({ template }) => template.kind === 'source') ? lead : undefined;
 }
 
 function absorb(block: Block, line: Line): void {

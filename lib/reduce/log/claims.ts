@@ -90,11 +90,16 @@ export function claimCommon(claims: Claims, { lines, totalLines }: Survey): void
   }
 }
 
+/** Lines with words that few others have. Beside a named failure they are wanted only if they are few themselves. */
 export function claimRare(claims: Claims, survey: Survey, run: RunFacts, floor: number, weight: number): void {
-  for (const line of survey.lines) {
-    const { kind, role, group } = line.template;
-    if ((kind !== 'plain' && kind !== 'entry') || role || line.isEchoed || group.count > 3) continue;
-    const worth = weight * survey.rarityOf(line) * phaseOf(line, run.verdict);
+  const rare = survey.lines.filter(
+    ({ template: { kind, role, group }, isEchoed }) =>
+      (kind === 'plain' || kind === 'entry') && !role && !isEchoed && group.count <= 3,
+  );
+  if (floor >= WEIGHTS.floor.explained && !survey.isCiLog && rare.length > COMMON_SHARE * survey.totalLines) return;
+  for (const line of rare) {
+    const most = weight * phaseOf(line, run.verdict);
+    const worth = most < floor ? 0 : most * survey.rarityOf(line);
     if (worth >= floor) raise(claims, line, worth, 'rare');
   }
 }

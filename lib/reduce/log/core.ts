@@ -35,9 +35,8 @@ export function coreOf(block: Block, lines: readonly Line[]): Line[] {
   const core = [
     ...captionLinesOf(block, message),
     lead,
-    message,
-    ...continuationOf(message, content),
-    ...valuesOf(block, message),
+    ...[message, ...exceptionUnder(message, content)].flatMap((line) => withNext(line, content)),
+    ...valuesOf(block, message).flatMap((value) => withNext(value, content)),
     cause,
     ...places,
     ...places.map((place) => functionOf(place, block)),
@@ -51,14 +50,16 @@ function functionOf(place: Line | undefined, { lines }: Block): Line | undefined
   return above && follows(place, above) && above.template.grade === 0 && lines.includes(above) ? above : undefined;
 }
 
-/** A message that ends in a colon, or is only a label for a line of the test, says what happened on a later line. */
-function continuationOf(message: Line, content: readonly Line[]): Line[] {
-  const after = content.filter(({ index }) => index > message.index);
-  const exception = after.slice(0, 3).find((line) => isStrong(line) && line.template.kind === 'message');
-  return [message, exception].flatMap((line) => {
-    const next = line && /[:|]-?\s*$/.test(line.text) ? after.find(({ index }) => index > line.index) : undefined;
-    return [line, next?.template.kind === 'frame' ? undefined : next].filter((part) => part !== undefined);
-  });
+/** A message may only quote the test's line, and have the exception right under it. */
+function exceptionUnder(message: Line, content: readonly Line[]): Line[] {
+  const after = content.filter(({ index }) => index > message.index).slice(0, 3);
+  return after.filter((line) => isStrong(line) && line.template.kind === 'message').slice(0, 1);
+}
+
+/** A line that ends in a colon says what it has to on the next. */
+function withNext(line: Line, content: readonly Line[]): Line[] {
+  const next = /[:|]-?\s*$/.test(line.text) ? content.find(({ index }) => index > line.index) : undefined;
+  return next && next.template.kind !== 'frame' ? [line, next] : [line];
 }
 
 /** A numbered caption may run over several lines: the suite, then the test. */
@@ -104,7 +105,8 @@ function placeOf(message: Line, block: Block, lines: readonly Line[]): Line | un
   const isOwnFrame = (line: Line): boolean => isFrame(line) && isOwnPlace(line);
   if (before.some(({ template }) => template.kind === 'opener'))
     return before.findLast(isOwnFrame) ?? before.findLast(isFrame);
-  const found = after.find(isOwnFrame) ?? after.find(isOwnPlace) ?? before.findLast(isOwnPlace);
+  const announcing = message === block.lead && !block.caption ? before.find(isOwnFrame) : undefined;
+  const found = announcing ?? after.find(isOwnFrame) ?? after.find(isOwnPlace) ?? before.findLast(isOwnPlace);
   return found ?? ownPlaceAbove(block, lines, message);
 }
 

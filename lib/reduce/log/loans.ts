@@ -28,6 +28,7 @@ export function loansOf(failure: Failure, plan: LogPlan): Loan[] {
     ...neighbourLoans(first, -1, before, perLineBefore, plan),
     ...neighbourLoans(last, 1, LOAN.after, LOAN.perLineAway, plan),
     ...sharedIdLoans(message, plan.survey.lines),
+    ...summaryLoans(failure, plan),
   ];
 }
 
@@ -75,7 +76,12 @@ export function frameLoans({ block }: Failure): Loan[] {
     if (frame?.template.kind !== 'frame' || line.template.kind === 'frame' || line.template.kind === 'blank') return [];
     const isInnermost =
       frame === block.lines.findLast((own) => own.template.kind === 'frame' && own.index < (block.message?.index ?? 0));
-    const frameShare = isInnermost ? LOAN.ownFrame : (shares.get(frame) ?? 0) * LOAN.perFrame;
+    const isPlace = shares.has(frame) || shares.size === 0;
+    const frameShare = isInnermost
+      ? isPlace
+        ? LOAN.ownFrame
+        : LOAN.source * LOAN.routine
+      : (shares.get(frame) ?? 0) * LOAN.perFrame;
     return [
       [
         line,
@@ -101,7 +107,13 @@ export function neighbourLoans(from: Line, step: 1 | -1, first: number, perLine:
     const { kind, role } = line.template;
     // What ran last before a job was stopped matters even if it passed.
     const isLastBeforeVerdict = from === run.verdict?.line && from.index - line.index === 1;
-    if ((kind === 'pass' && !isLastBeforeVerdict) || role === 'step' || (role === 'verdict' && step === 1)) break;
+    if (
+      (kind === 'pass' && !isLastBeforeVerdict) ||
+      role === 'step' ||
+      role === 'clean-up' ||
+      (role === 'verdict' && step === 1)
+    )
+      break;
     if (kind === 'blank' || role || isSameBlock) continue;
     const target = owner?.message ?? line;
     const isRoutine = run.isRoutine(target) || LIBRARY_CODE.test(target.text);
@@ -113,6 +125,16 @@ export function neighbourLoans(from: Line, step: 1 | -1, first: number, perLine:
     share *= isRoutine || owner ? perLine * perLine : perLine;
   }
   return loans;
+}
+
+/** The runner's last mention of the top failure names it as it can be run again. */
+export function summaryLoans(failure: Failure, { failures }: LogPlan): Loan[] {
+  if (failure !== failures.find(({ counts }) => counts)) return [];
+  const mentions = failures.filter(({ echoOf }) => echoOf === failure).map(({ message }) => message);
+  return mentions
+    .sort((a, b) => b.number - a.number)
+    .slice(0, 1)
+    .map((line): Loan => [line, LOAN.summary, 'summary']);
 }
 
 /** It has no heading, is no diagnostic in a list, and is not one more of its sort. */

@@ -5,8 +5,8 @@ const LEAST_NAME_CHARS = 12;
 const MAX_REPORT_LINES = 80;
 
 /**
- * Some runners list the failed tests first, and later head each report with the bare name. Such a line is made the
- * banner of what follows it.
+ * Some runners list the failed tests first, and later head each report with the bare name. Others put the name
+ * between two rules. Such a line is made the banner of what follows it.
  */
 export function markNamedReports(lines: readonly Line[]): void {
   const titles = new Map<number, Line[]>();
@@ -22,13 +22,16 @@ export function markNamedReports(lines: readonly Line[]): void {
     }
     const above = lines[line.index - 1];
     const startsParagraph = follows(line, above) && above?.template.kind === 'blank';
-    if (startsParagraph && (kind === 'plain' || kind === 'message') && namesFailedTest(line, titles)) name = line;
+    const isFramed = startsParagraph && kind === 'plain' && isRule(above) && isRule(lines[line.index + 1]);
+    if (isFramed || (startsParagraph && (kind === 'plain' || kind === 'message') && namesFailedTest(line, titles)))
+      name = line;
     else if (!follows(line, above) || ['pass', 'totals', 'title', 'banner', 'caption'].includes(kind)) name = undefined;
     else if (name && line.number - name.number <= MAX_REPORT_LINES) line.banner = name;
     if (name === line) line.isName = true;
   }
 }
 
+const isRule = (line: Line | undefined): boolean => line?.template.kind === 'blank' && /^([-=*#])\1{9}/.test(line.text);
 const pairAt = (words: readonly number[], at: number): number => ((words[at] ?? 0) * 31 + (words[at + 1] ?? 0)) | 0;
 
 function namesFailedTest(line: Line, titles: ReadonlyMap<number, readonly Line[]>): boolean {

@@ -9,6 +9,8 @@ export interface Verdict {
   readonly line: Line;
   /** The heading of the step that failed first, where a rule knows steps. */
   readonly step: Line | undefined;
+  /** The number of the line where clean-up starts. Steps before it may still print the failure's details. */
+  readonly cleanUp: number;
 }
 
 export function isExitStatus(line: Line): boolean {
@@ -22,14 +24,20 @@ export function findVerdict(lines: readonly Line[], isCiLog: boolean): Verdict |
   if (!line) return undefined;
   // A step may be annotated and go on; the first one that exits with a status did fail.
   const first = annotations.find(isExitStatus) ?? line;
-  return { line, step: lines.findLast(({ number, template }) => template.role === 'step' && number < first.number) };
+  const later = lines.slice(line.index + 1).find(({ template }) => template.role === 'clean-up');
+  const cleanUp = later?.number ?? (annotations.length > 0 ? Number.POSITIVE_INFINITY : line.number + 1);
+  return {
+    line,
+    cleanUp,
+    step: lines.findLast(({ number, template }) => template.role === 'step' && number < first.number),
+  };
 }
 
 /** The factor for a line's place in the job: highest just before the verdict, lowest after it. */
 export function phaseOf({ number }: Line, verdict: Verdict | undefined): number {
   if (!verdict) return 1;
   const distance = verdict.line.number - number;
-  if (distance < 0) return Math.max(PHASE.cleanUp, 0.7 ** -distance);
+  if (distance < 0) return number < verdict.cleanUp ? PHASE.laterStep : PHASE.cleanUp;
   const nearness = PHASE.nearLines / (PHASE.nearLines + distance);
   const factor = PHASE.farFromVerdict + (1 - PHASE.farFromVerdict) * nearness;
   return verdict.step && number < verdict.step.number ? factor * PHASE.earlierStep : factor;

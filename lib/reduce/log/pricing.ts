@@ -121,7 +121,7 @@ export class LogPricing implements Pricing<Line> {
     const isEdge = reason === 'head' || reason === 'tail';
     if (isEdge && !owners[line.index])
       return line.template.count > 2 && this.#novelty.isShown(line) ? NOVELTY.sameText : 1;
-    if (reason === 'cause') return 1;
+    if (reason === 'cause' || reason === 'summary') return 1;
     if (isValue(line) || line.template.kind === 'frame' || line.template.kind === 'source')
       return this.#novelty.isShown(line) ? LOAN.routine : 1;
     if (this.#novelty.isShown(line)) return NOVELTY.sameText;

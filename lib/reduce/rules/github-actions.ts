@@ -5,7 +5,8 @@ export const githubActions: Rule = {
   detect: /##\[(?:group|error)\]/,
   lines: [
     { role: 'verdict', match: /^##\[error\]/ },
-    { role: 'step', match: /^(?:##\[group\]Run |Post job cleanup\.)/ },
+    { role: 'step', match: /^##\[group\]Run / },
+    { role: 'clean-up', match: /^Post job cleanup\./ },
     { role: 'script-end', match: /^##\[endgroup\]/ },
     { role: 'job', match: /^Complete job name: / },
     { role: 'noise', match: /^(?:\[command\]|##\[debug\]|Download action repository |shell: |env:$)/ },

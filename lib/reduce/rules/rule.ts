@@ -1,9 +1,11 @@
 export type Role =
-  /** The runner's own word that the job failed. What follows the last one is clean-up. */
+  /** The runner's own word that the job failed. */
   | 'verdict'
   /** Starts a step. The lines from here to `script-end` echo its script and settings, and report nothing. */
   | 'step'
   | 'script-end'
+  /** The job's steps are over. */
+  | 'clean-up'
   /** Names the job. */
   | 'job'
   /** The runner talking to itself. */

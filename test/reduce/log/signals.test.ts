@@ -272,6 +272,33 @@ test('log lines of the same millisecond are parts of one failure', () => {
   assertHolds(buried(record, { budgetChars: 330 }), ...record);
 });
 
+test('where the place and its code come before the message, each message keeps its own place', () => {
+  const diagnostic = (at, message) => [
+    `lib/${word(at)}.f:${at + 1}:13:`,
+    '',
+    `  ${at + 1} |   x = ${word(at)}`,
+    '      |       1',
+    message,
+  ];
+  const all = times(40, (at) => diagnostic(at, at === 20 ? 'Erreur: pas de type' : 'Avertissement: comparaison'));
+  const { text } = shorten(textOf(all), { exitCode: 1, budgetChars: 200 });
+  assertHolds(text, `lib/${word(20)}.f:21:13`, 'pas de type');
+  assertLacks(text, word(21));
+});
+
+test('a value that is only a label brings the line under it', () => {
+  const report = [
+    'not ok 57 parses',
+    '  ---',
+    '    expected: |-',
+    '      { hex: 255 }',
+    '    actual: |-',
+    "      { hex: '0xff' }",
+    times(9, (at) => `    ${word(at)}: none`),
+  ];
+  assertHolds(buried(report, { budgetChars: 220 }), '{ hex: 255 }', "{ hex: '0xff' }");
+});
+
 test('errors that passing tests print do not crowd out the failure, and are not counted', () => {
   const noisy = times(40, (at) => [
     `10:00:00 ERROR ${word(at)} ${word(at + 50)} rejected`,
@@ -340,6 +367,28 @@ test("a CI log keeps the job's name, the failing step and what led to the verdic
     'exit code 1',
   );
   assertLacks(text, '2026-01-02', 'is unavailable', 'more failure');
+});
+
+test('a step after the verdict may hold the report, under a name between two rules', () => {
+  const report = [
+    '='.repeat(30),
+    'valid/complex-array',
+    '='.repeat(30),
+    'EXPECTED OUTPUT:',
+    '  [1, 2]',
+    'ACTUAL OUTPUT:',
+    '  [1]',
+  ];
+  const log = stamped(
+    step('make check', chatter(300)),
+    '##[error]Process completed with exit code 2.',
+    step('cat test.log', report),
+    'Post job cleanup.',
+    stray(0),
+  );
+  const { text } = shorten(log, { budgetChars: 700 });
+  assertHolds(text, 'valid/complex-array', '[1, 2]');
+  assertLacks(text, word(20));
 });
 
 test('a job that was stopped shows what ran last, and a step that printed nothing shows its script', () => {
