@@ -1,19 +1,29 @@
 import { isExpression, isStandIn, isWords } from './judge.ts';
-import { COLOUR, MASK, type Rule, type Secret } from './rule.ts';
+import { COLOUR, MASK, type RuleGroup, type Secret } from './rule.ts';
 import { bareValue, JUDGED_CHARS, quotedValue } from './values.ts';
 
-const KEYWORD = /(?:pass(?:word|wd|phrase)?|pwd|secret|token|key(?:_base)?|auth)(?=["'\\\]:=> \t\x1b^])/gi;
+/** The end of a telling name. Only a flag is followed by a space and no sign, and `key` alone tells nothing. */
+const KEYWORD =
+  /(?:pass(?:word|wd|phrase)?|pwd|secret|token|key(?<=[\w.\]-]key)(?:_base)?|auth)(?=["'\\\]:=>\x1b^]|[ \t]+[:=\x1b^]| (?<=-[\w.[\]-]{0,100} ))/gi;
 const GAP = String.raw`(?:[ \t]|${COLOUR})*`;
 /** A double quote may be escaped by up to three layers of JSON. */
 const QUOTE = String.raw`(?:\\{7}|\\{3}|\\)?"|'`;
-/** From the end of a name to the start of its value. */
+/** From the end of a name to the start of a value: a closing quote, the sign, an opening quote. */
 const LINK = new RegExp(
-  String.raw`(?:${COLOUR})*(?<closing>${QUOTE})?\]?(?<sign>${GAP}(?::=|=>|:(?!:)|=(?![=~]))${GAP}| +|>)(?<opening>${QUOTE})?`,
+  String.raw`(?:${COLOUR})*(${QUOTE})?\]?(${GAP}(?::=|=>|:(?!:)|=(?![=~]))${GAP}| +|>)(${QUOTE})?`,
   'y',
 );
+const COLOURS = new RegExp(COLOUR, 'g');
 
-/** What can stand right before a name and end in a letter. */
-const NOT_NAME = new RegExp(String.raw`${COLOUR}|\\[nrt]`, 'g');
+/** A colour code or an escape may end in a letter too. */
+const NOT_CODE = String.raw`(?<!${COLOUR}|\\[nrt])`;
+/** A mask stands for a word, so that a second screening reads the name as the first did. */
+const MASKED = MASK.replace('[', '\\[');
+/** Looks back from the end of a name for the name, and before it for a word and a space, or else for punctuation. */
+const NAME = new RegExp(
+  String.raw`(?<=(?:([A-Za-z]${NOT_CODE} |${MASKED} )|([<?&;/]))?((?:[\w.-]${NOT_CODE}|${MASKED}){0,100}))`,
+  'y',
+);
 
 /** What a name says of its value. The first that matches decides. */
 const NAMES = [
@@ -43,7 +53,7 @@ const NAMES = [
   ['doubtful', /^[A-Z][A-Z\d_]*_(?:KEY|PASS|PWD|AUTH)$/],
 ] as const;
 
-const LEAST_CHARS = { password: 4, credential: 8, doubtful: 12 };
+const LEAST_CHARS = { password: 4, credential: 8, doubtful: 10 };
 /** Only a long value is worth masking where the name may just be a word of a sentence. */
 const LEAST_CHARS_IN_PROSE = 20;
 
@@ -53,30 +63,30 @@ interface Assignment {
   readonly sign: string;
   readonly value: string;
   readonly isQuoted: boolean;
-  /** The text just before the name, and just after the value. */
+  /** Whether the name may just be a word of a sentence. */
+  readonly isProse: boolean;
+  /** The punctuation just before the name, and the text just after the value. */
   readonly before: string;
   readonly after: string;
 }
 
 /** A value given to a telling name: in a shell or env file, YAML, JSON, XML, source code, a query or a flag. */
-export function assignmentRule(): Rule {
-  return {
-    cues: ['assw', 'ssph', 'ass=', 'ass:', 'ass"', 'ass\\', 'pwd', 'cret', 'oken', 'key', 'uth=', 'uth"'],
-    pattern: KEYWORD,
-    locate,
-  };
+export function assignmentRules(): RuleGroup {
+  return { cue: new RegExp(KEYWORD), rules: [{ pattern: KEYWORD, locate }] };
 }
 
 function locate({ input: text, index, 0: keyword }: RegExpExecArray): Secret | undefined {
   const nameEnd = index + keyword.length;
   LINK.lastIndex = nameEnd;
   const link = LINK.exec(text);
-  if (!link?.groups) return undefined;
-  const { closing = '', opening = '' } = link.groups;
-  const sign = (link.groups.sign ?? '').replace(NOT_NAME, '');
-  const { name, before } = nameEndingAt(text, nameEnd);
+  if (!link) return undefined;
+  const [, closing = '', colouredSign = '', opening = ''] = link;
+  const sign = colouredSign.length > 3 ? colouredSign.replace(COLOURS, '') : colouredSign;
+  NAME.lastIndex = nameEnd;
+  const [, wordBefore, before = '', maskedName = ''] = NAME.exec(text) ?? [];
+  const name = maskedName.replaceAll(MASK, 'x');
   if (sign.trim() === '' && (closing || !name.startsWith('-'))) return undefined;
-  if (sign === '>' && (closing || !before.endsWith('<'))) return undefined;
+  if (sign === '>' && (closing || before !== '<')) return undefined;
   const kind = NAMES.find(([, pattern]) => pattern.test(name))?.[0] ?? 'harmless';
   if (kind === 'harmless') return undefined;
 
@@ -93,18 +103,10 @@ function locate({ input: text, index, 0: keyword }: RegExpExecArray): Secret | u
 
   const end = read(JUDGED_CHARS)?.end ?? start;
   const value = text.slice(start, Math.min(end, start + JUDGED_CHARS));
-  const assignment = { kind, name, sign, value, isQuoted: opening !== '', before, after: text.slice(end, end + 2) };
+  const isProse = wordBefore !== undefined && sign.startsWith(':') && /^[A-Za-z]+$/.test(name);
+  const after = text.slice(end, end + 2);
+  const assignment = { kind, name, sign, value, isQuoted: opening !== '', isProse, before, after };
   return isSecret(assignment) ? read(text.length) : undefined;
-}
-
-function nameEndingAt(text: string, end: number): { name: string; before: string } {
-  // A mask stands for a word, so that a second screening reads the name as the first did.
-  const lead = text
-    .slice(Math.max(0, end - 100), end)
-    .replace(NOT_NAME, '\n')
-    .replaceAll(MASK, 'x');
-  const start = lead.search(/(?<![\w.-])[\w.-]*$/);
-  return { name: lead.slice(start), before: lead.slice(0, start) };
 }
 
 /** The mask of a JSON number is a string, in the quotes that its key has. */
@@ -113,24 +115,30 @@ function numberAt(text: string, start: number, quote: string): Secret | undefine
   return digits ? { start, end: start + digits.length, quote } : undefined;
 }
 
+/** The checks that take longest come last. */
 function isSecret(assignment: Assignment): boolean {
-  const { kind, name, sign, value, isQuoted, before } = assignment;
-  if (value.length < LEAST_CHARS[kind] || isStandIn(value)) return false;
+  const { kind, name, value, isQuoted } = assignment;
+  if (value.length < LEAST_CHARS[kind] || !isTellingEnough(assignment)) return false;
   // Masking `POSTGRES_PASSWORD=postgres` would hide nothing that the name does not show.
-  if (name.toLowerCase().includes(value.toLowerCase())) return false;
-  // In an env file, any character may be part of a password.
-  const isCode = isVariable(assignment) ? /[([]$/.test(value) : isExpression(value) || isType(assignment);
-  if (!isQuoted && isCode) return false;
-  const isProse = /[A-Za-z] $/.test(before) && sign.startsWith(':') && /^[A-Za-z]+$/.test(name);
+  if (value.length <= name.length && name.toLowerCase().includes(value.toLowerCase())) return false;
+  return (isQuoted || !isCode(assignment)) && !isStandIn(value);
+}
+
+/** The less a name and its sign say, the more the value must look like a secret. */
+function isTellingEnough(assignment: Assignment): boolean {
+  const { kind, sign, value, isQuoted, isProse, before } = assignment;
+  if (kind === 'password' && before !== '/' && /^[A-Za-z][^:]*\d/.test(value)) return true;
   // YAML and messages have a space after the colon; without one, this may be a place such as `src/password:12`.
   if (kind === 'doubtful' || (sign === ':' && !isQuoted)) {
-    const least = isProse || sign === ':' ? LEAST_CHARS_IN_PROSE : 0;
-    return (
-      value.length >= (isQuoted ? 0 : least) && /^[\w+/=.~\\-]+$/.test(value) && /[a-z]/i.test(value) && !isWords(value)
-    );
+    const isTooShort = !isQuoted && (isProse || sign === ':') && value.length < LEAST_CHARS_IN_PROSE;
+    return !isTooShort && /^[\w+/=.~\\-]+$/.test(value) && /[a-z]/i.test(value) && !isWords(value);
   }
-  if (isQuoted) return true;
-  return /^[A-Za-z_]+$/.test(value) ? !isProse && isLiteralWord(assignment) : true;
+  return isQuoted || !/^[A-Za-z_]+$/.test(value) || (!isProse && isLiteralWord(assignment));
+}
+
+function isCode(assignment: Assignment): boolean {
+  // In an env file, any character may be part of a password.
+  return isVariable(assignment) ? /[([]$/.test(assignment.value) : isExpression(assignment.value) || isType(assignment);
 }
 
 /** As in `(key: Uint8Array, …)`. */
@@ -144,6 +152,8 @@ function isLiteralWord(assignment: Assignment): boolean {
   const { name, sign, value, before, after } = assignment;
   // Help writes `--password PASSWORD` and `--password  Prompt for it`.
   if (name.startsWith('-')) return /[a-z]/.test(value) && (sign === '=' || (sign === ' ' && !/^ [a-z]/.test(after)));
-  if (sign === '>' || isVariable(assignment) || (sign === '=' && /[?&;]$/.test(before))) return true;
-  return /^[a-z]+$/.test(value) && !sign.startsWith(' ') && /^(?:\r?$|\\[nr]|")/.test(after);
+  if (sign === '>' || isVariable(assignment) || (sign === '=' && /[?&;]/.test(before))) return true;
+  if (sign.startsWith(' ') || /_|(?:Str|String|Bytes|Type|Field|Token|Key)$/.test(value)) return false;
+  // A log or a connection string may go on after a space; after `password: word` that is a sentence.
+  return /^(?:\r?$|\\[nr]|")/.test(after) || (sign === '=' && /^\s/.test(after));
 }

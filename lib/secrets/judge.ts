@@ -32,11 +32,10 @@ export function isExpression(value: string): boolean {
   return EXPRESSIONS.some((pattern) => pattern.test(value));
 }
 
+const NOT_A_WORD =
+  /(?:^|[\s_./:-])(?!(?:[A-Z]{0,15}|[A-Za-z][a-z]{0,14}(?:[A-Z][a-z]{2,14}|(?:By|To|Of|Id)(?![a-z]))*)\d{0,4}(?:[\s_./:-]|$))/;
+
 /** Made of words and small numbers, as names are: `db-tls-2`, `getAccessToken`, `T_STRING`. */
 export function isWords(value: string): boolean {
-  return value
-    .split(/[\s_./:-]+/)
-    .every((part) =>
-      /^(?:[A-Z]{0,15}|[A-Za-z][a-z]{0,14}(?:[A-Z][a-z]{2,14}|(?:By|To|Of|Id)(?![a-z]))*)\d{0,4}$/.test(part),
-    );
+  return !NOT_A_WORD.test(value);
 }

@@ -1,14 +1,12 @@
 import { COLOUR, type Secret } from './rule.ts';
 
-export const PRIVATE_KEY_CUES = ['te k'];
-
 const BEGIN = /PRIVATE KEY(?<=-BEGIN [A-Z\d ]{0,20}PRIVATE KEY)(?: BLOCK)?-{5}/g;
 /** The place where a key ends or the next begins, something to step over, or a run of base64 with the escapes that JSON may put in it. */
 const PART = new RegExp(
-  String.raw`(?<end>(?=-{5}END|PRIVATE KEY))|(?<run>(?:[A-Za-z\d+/=]|\\/|\\u00(?:2[BbFf]|3[Dd]))+)|${COLOUR}|\\u[\da-fA-F]{4}|\\{1,8}[^\\]?`,
+  String.raw`(?<end>(?=-{5}END|PRIVATE KEY))|(?<run>(?:[A-Za-z\d+/=]|\\/|\\u00(?:2[BbFf]|3[Dd]))+)|${COLOUR}|\\u[\da-fA-F]{4}|\\{1,8}[^\\\n]?`,
   'g',
 );
-const LINE_END = /^(?: ?-{5}END|\s*$|\\|["'\x1b])/;
+const LINE_END = /^(?: ?-{5}END|[^\S\n]*(?:\n|$)|\\|["'\x1b])/;
 /** Room for the headers of an encrypted key, and for what a log puts before each line. */
 const MOST_GAP = 300;
 

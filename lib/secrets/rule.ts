@@ -12,12 +12,17 @@ export interface Secret {
 
 /** One way in which a credential is written. */
 export interface Rule {
-  /** Pieces of three or four characters, in either case. The pattern sees only lines that hold one. */
-  readonly cues: readonly string[];
-  /** Global, and never empty. Whatever it needs to know of the text before a match, it looks behind for. */
+  /** Global, and never empty. It is given one line, without its line feed. */
   readonly pattern: RegExp;
   /** The secret that a match stands for, if it is one. */
   locate(match: RegExpExecArray): Secret | undefined;
+}
+
+/** Rules behind one quick search, so that most text is passed over in native code and most patterns never compile. */
+export interface RuleGroup {
+  /** Global. It matches within every line that one of the rules would, and never takes in a line feed. */
+  readonly cue: RegExp;
+  readonly rules: readonly Rule[];
 }
 
 /** The source of a pattern for a colour code: raw, as JSON escapes it, or as `cat -v` spells it. */

@@ -1,41 +1,49 @@
-import { assignmentRule } from './assignments.ts';
+import { assignmentRules } from './assignments.ts';
 import { isExpression, isStandIn, isWords } from './judge.ts';
 import { providerRules } from './providers.ts';
-import { COLOUR, type Rule, secretGroup } from './rule.ts';
+import { COLOUR, type Rule, type RuleGroup, secretGroup } from './rule.ts';
 
 const SPACE = `(?:${COLOUR}){0,3} {1,8}(?:${COLOUR}){0,3}`;
 /** RFC 7235's token68, with `/` also as JSON may escape it. */
 const CREDENTIALS = String.raw`(?<secret>(?:[\w.~+/-]|\\/){8,}(?<!\.)=*)`;
 const HEADER_SIGN = String.raw`(?:[\\"'\]:=>, []|${COLOUR}){1,12}`;
+const SLASHES = String.raw`:(?://|\\/\\/)`;
+const USER = String.raw`[^\s:/?#"\\]{0,128}`;
 const PASSWORD = String.raw`(?<secret>[^\s/"\\]{1,256})`;
 
-/** Every way of writing a credential on one line. At most 30, since each is known by a bit. */
-export function createRules(): Rule[] {
-  const rule = (cues: string[], source: string, isSecret: (value: string) => boolean): Rule => ({
-    cues,
+const isGiven = (value: string): boolean => !isStandIn(value);
+const isRandom = (value: string): boolean => !isWords(value) && !isExpression(value) && isGiven(value);
+
+function rule(source: string, isSecret: (value: string) => boolean): Rule {
+  return {
     pattern: new RegExp(source, 'gi'),
     locate: (match) => (isSecret(match.groups?.secret ?? '') ? secretGroup(match) : undefined),
-  });
-  const isGiven = (value: string): boolean => !isStandIn(value);
+  };
+}
+
+/** Every way of writing a credential on one line. */
+export function createRuleGroups(): RuleGroup[] {
+  // After the header's name nearly anything is a credential; the word "bearer" alone may be prose.
+  const header = rule(
+    `authorization${HEADER_SIGN}(?:bearer|basic|token|bot|apikey|negotiate|ntlm)${SPACE}${CREDENTIALS}`,
+    (value) => !/^(?:[a-z]{1,14}|[A-Z_]+)$/.test(value) && isGiven(value),
+  );
+  const bearer = rule(`bearer${SPACE}${CREDENTIALS}`, isRandom);
+  const unschemed = rule(
+    String.raw`(?:authorization|api key(?: provided)?)(?=[\\"'\]]{0,9}[:=])${HEADER_SIGN}${CREDENTIALS}`,
+    (value) => value.length >= 20 && isRandom(value),
+  );
+  const urlUser = rule(String.raw`${SLASHES}(?<secret>\w{20,128})(?=@\w)`, isRandom);
+  const url = rule(String.raw`${SLASHES}${USER}:(?!\d+[?#,'])${PASSWORD}(?=@[\w[$])`, isGiven);
+  const curl = rule(
+    String.raw` (?:-u|--user)(?=[ =]["']?[\w.@+-]{1,128}:)(?<=curl .{0,200})[ =][^:]+:(?<secret>[^\s"'\\]{4,256})`,
+    isGiven,
+  );
   return [
-    ...providerRules(),
-    assignmentRule(),
-    // After the header's name nearly anything is a credential; the word "bearer" alone may be prose.
-    rule(
-      ['oriz'],
-      `authorization${HEADER_SIGN}(?:bearer|basic|token|bot|apikey|negotiate|ntlm)${SPACE}${CREDENTIALS}`,
-      (value) => isGiven(value) && !/^(?:[a-z]{1,14}|[A-Z_]+)$/.test(value),
-    ),
-    rule(
-      ['bear'],
-      `bearer${SPACE}${CREDENTIALS}`,
-      (value) => isGiven(value) && !isWords(value) && !isExpression(value),
-    ),
-    rule(['://', ':\\/'], String.raw`:(?://|\\/\\/)[^\s:/?#"\\]{0,128}:(?!\d+[?#,'])${PASSWORD}(?=@[\w[$])`, isGiven),
-    rule(
-      ['curl'],
-      String.raw` (?:-u|--user)(?<=curl .{0,200})[ =]["']?[\w.@+-]{1,128}:(?<secret>[^\s"'\\]{4,256})`,
-      isGiven,
-    ),
+    providerRules(),
+    assignmentRules(),
+    { cue: /authorization|bearer|api key/gi, rules: [header, bearer, unschemed] },
+    { cue: new RegExp(`${SLASHES}${USER}[:@]`, 'g'), rules: [url, urlUser] },
+    { cue: /curl /gi, rules: [curl] },
   ];
 }

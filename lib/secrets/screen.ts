@@ -1,6 +1,7 @@
-import { joinBytes } from '../base/bytes.ts';
-import { charBoundary } from '../base/utf8.ts';
-import { Masker } from './masker.ts';
+import { joinBytes, toBytes } from '../base/bytes.ts';
+import { charBoundary, skipChars } from '../base/utf8.ts';
+import { Finder } from './finder.ts';
+import { MASK } from './rule.ts';
 
 /** A stretch of the input after screening. Blocks may end anywhere between characters. */
 export interface Block {
@@ -32,9 +33,10 @@ export function createScreen(masking: boolean): Screen {
 
 /** Ends each block at a line end, or at a place that depends only on the line, so that chunks make no difference. */
 class LineScreen implements Screen {
+  masks = 0;
   // A streaming decoder is several times slower, and blocks end between characters anyway.
   readonly #decoder = new TextDecoder('utf-8', { ignoreBOM: true });
-  readonly #masker: Masker | undefined;
+  readonly #finder: Finder | undefined;
   /** The unfinished line. */
   #held: Uint8Array[] = [];
   #heldBytes = 0;
@@ -42,11 +44,7 @@ class LineScreen implements Screen {
   #sentBytes = 0;
 
   constructor(masking: boolean) {
-    this.#masker = masking ? new Masker((bytes) => this.#decoder.decode(bytes)) : undefined;
-  }
-
-  get masks(): number {
-    return this.#masker?.masks ?? 0;
+    this.#finder = masking ? new Finder() : undefined;
   }
 
   push(chunk: Uint8Array): Block[] {
@@ -71,27 +69,48 @@ class LineScreen implements Screen {
 
   #takeLines(): Block {
     const bytes = joinBytes(this.#held);
-    const from = this.#sentBytes;
-    const masked = from > 0 ? this.#masker?.maskPart(bytes, from, bytes.length).masked : this.#masker?.maskLines(bytes);
+    const { block } = this.#screen(bytes, this.#sentBytes, bytes.length);
     [this.#held, this.#heldBytes, this.#sentBytes] = [[], 0, 0];
-    return this.#block(bytes.subarray(from), masked);
+    return block;
   }
 
   #takePart(): Block {
     const held = joinBytes(this.#held);
     // The last character may be unfinished.
     const bytes = held.subarray(0, charBoundary(held, held.length - 1));
-    const from = this.#sentBytes;
-    const until = charBoundary(bytes, BLOCK_BYTES - AHEAD_BYTES);
-    const { masked, end = until } = this.#masker?.maskPart(bytes, from, until) ?? {};
+    const { block, end } = this.#screen(bytes, this.#sentBytes, charBoundary(bytes, BLOCK_BYTES - AHEAD_BYTES));
     const kept = charBoundary(bytes, end - BEHIND_BYTES);
     [this.#held, this.#heldBytes, this.#sentBytes] = [[held.subarray(kept)], held.length - kept, end - kept];
-    return this.#block(bytes.subarray(from, end), masked);
+    return block;
   }
 
-  #block(source: Uint8Array, masked: Uint8Array = source): Block {
-    const text = this.#decoder.decode(masked);
-    const isSame = masked.buffer === source.buffer;
-    return { bytes: masked, text, sourceChars: isSame ? text.length : this.#decoder.decode(source).length };
+  /** The block that starts at `from`, and ends at `until` or after a secret that lies across that place. */
+  #screen(bytes: Uint8Array, from: number, until: number): { block: Block; end: number } {
+    const text = this.#decoder.decode(bytes);
+    const first = from > 0 ? this.#decoder.decode(bytes.subarray(0, from)).length : 0;
+    const limit = text.length - (until < bytes.length ? this.#decoder.decode(bytes.subarray(until)).length : 0);
+    const { secrets = [], end: last = limit } = this.#finder?.find(text, first, limit) ?? {};
+    const sourceChars = last - first;
+    if (secrets.length === 0 && last === limit) {
+      return { block: { bytes: bytes.subarray(from, until), text: text.slice(first, last), sourceChars }, end: until };
+    }
+
+    // The bytes between masks are copied, as encoding the text again would change those that are not UTF-8.
+    let [chars, offset] = [first, from];
+    const takeUpTo = (index: number): Uint8Array => {
+      const start = offset;
+      offset = text.length === bytes.length ? index : skipChars(bytes, offset, index - chars);
+      chars = index;
+      return bytes.subarray(start, offset);
+    };
+    const parts: Uint8Array[] = [];
+    const mask = toBytes(MASK);
+    for (const { start, end, quote, isContinuation } of secrets) {
+      parts.push(takeUpTo(start), quote ? toBytes(quote + MASK + quote) : mask);
+      takeUpTo(end);
+      if (!isContinuation) this.masks += 1;
+    }
+    const masked = joinBytes([...parts, takeUpTo(last)]);
+    return { block: { bytes: masked, text: this.#decoder.decode(masked), sourceChars }, end: offset };
   }
 }

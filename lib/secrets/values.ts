@@ -3,7 +3,7 @@
 import type { Secret } from './rule.ts';
 
 /** Enough to judge a value by. Looking no further keeps the time linear on a line of many names. */
-export const JUDGED_CHARS = 200;
+export const JUDGED_CHARS = 100;
 
 const BARE =
   /^(?:[^\s"'`\\,;&\x1b^]|\^(?!\[\[)|[,;&](?![\w.-]{1,40}[=:])|\\u(?!001[bB])[\da-fA-F]{4}|\\\\(?![\\"nrt])|\\[^\s"\\nrtu])*/;

@@ -9,6 +9,9 @@ import { printTable, race } from './timing.ts';
 const CHUNK_BYTES = 1 << 18;
 const HOSTILE = [
   'token=',
+  'token= ',
+  'pwd:',
+  'pwd=a1b2\n',
   'password="',
   "password='a\\",
   'eyJ-',

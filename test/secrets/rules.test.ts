@@ -2,14 +2,20 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { keyLines, noise, screened, TOKENS } from './samples.ts';
 
-/** Checks that `secret` is masked at the § of each template, at either alignment, and that nothing else is. */
+const SURROUNDINGS = [
+  ['', ''],
+  ['first\n', '\nlast\n'],
+  ['prémier\r\n  ', '\r\n'],
+];
+
+/** Checks that `secret` is masked at the § of each template, alone and among other lines, and that nothing else is. */
 function assertMasked(secret, templates) {
-  const wrong = templates.flatMap((template) =>
-    ['', ' '].flatMap((indent) => {
-      const { text, masks } = screened(indent + template.replace('§', () => secret));
-      return text === indent + template.replace('§', '[masked]') && masks === 1 ? [] : [text];
-    }),
-  );
+  const wrong = templates
+    .flatMap((template) => SURROUNDINGS.map(([before, after]) => before + template + after))
+    .flatMap((template) => {
+      const { text, masks } = screened(template.replace('§', () => secret));
+      return text === template.replace('§', '[masked]') && masks === 1 ? [] : [text];
+    });
   assert.deepEqual(wrong, []);
 }
 
@@ -39,6 +45,7 @@ PGPASSWORD='§' psql
 MYSQL_PWD=§ mysql
 DB_PASS=§
 password: §
+host=db password=§ dbname=shop
   db.password = "§"
 spring.datasource.password=§
 {"user":"app","password":"§","port":5432}
@@ -57,6 +64,9 @@ redis://:§@cache
 {"url":"amqp:\/\/app:§@queue"}
 curl -s -u app:§ https://example.com`);
   for (const password of ['hunter2', 'sesame', 'Tr0ub4dor!x', 'pä$$wört9']) assertMasked(password, templates);
+  assertMasked('CorrectHorse', ['password: §', 'user=app password=§ port=5432']);
+  assertMasked('hunter2', ['password:§']);
+  assertMasked(noise(32), ['git clone https://§@example.com/repo.git']);
   assertMasked('Xk9(2m{q', ['DB_PASSWORD=§']);
   assertMasked('p@ss:w0rd', ['mysql://root:§@localhost/db']);
   assertMasked('correct horse battery staple', ['passphrase: "§"']);
@@ -80,6 +90,8 @@ rejected the token: §
 \x1b[34;1m"secret"\x1b[0m\x1b[1;39m: \x1b[0m\x1b[0;32m"§"\x1b[0m
 \x1b[1mAPI_KEY\x1b[m=§\x1b[0m
 > Authorization: Basic §
+authorization: §
+Invalid API key: §
 {"authorization":"Bearer §"}
 sent bearer § to the server`);
   for (const value of [noise(32), `${noise(19)}/+${noise(19)}=`, noise(3000)]) assertMasked(value, templates);
@@ -126,6 +138,10 @@ PWD=/home/app OLDPWD=/tmp
 POSTGRES_PASSWORD=postgres
 socks5://<user>:<password>@proxy-host
     password: string
+    password: SecretStr
+        password=db_password
+Authorization: request.headers.authorization
+src/password:Pbkdf2
     password: Optional[str] = None
     accessToken: AccessToken,
     assert token == 'abcdef123456ghijk'
@@ -159,6 +175,7 @@ npm_config_registry npm_package_devDependencies_typescript
 hf_hub_download(repo_id)`);
   const changed = harmless.map((line) => screened(line).text).filter((text, index) => text !== harmless[index]);
   assert.deepEqual(changed, []);
+  assert.equal(screened(harmless.join('\n')).masks, 0);
 });
 
 test('a private key counts once and keeps its lines, whatever stands around them', () => {

@@ -33,6 +33,7 @@ export const TOKENS = {
   sendGrid: ['SG', noise(22), noise(43)].join('.'),
   shopify: ['shpat', hex(32)].join('_'),
   slack: ['xoxb', '1234567890', '9876543210', noise(24)].join('-'),
+  slackWebhook: ['services', 'T0123ABCD', 'B0123ABCD', noise(24)].join('/'),
   stripe: ['sk', 'live', noise(24)].join('_'),
   vault: ['hvs', noise(40)].join('.'),
 };
