@@ -1,8 +1,8 @@
 import { RE2JS } from 're2js';
 import { CompressorError, messageOf } from './errors.ts';
 
-/** Finds the first match in a line, as offsets in UTF-16 units. */
-export type Matcher = (line: string) => { readonly start: number; readonly end: number } | undefined;
+/** Finds the first match in a line that starts at or after `from`, as offsets in UTF-16 units. */
+export type Matcher = (line: string, from?: number) => { readonly start: number; readonly end: number } | undefined;
 
 /** Compiles a user's regular expression to run in linear time. The engine is large: load this module on demand. */
 export function compilePattern(source: string, option: string, shownAs: string = option): Matcher {
@@ -14,8 +14,11 @@ export function compilePattern(source: string, option: string, shownAs: string =
     const message = `${shownAs} must be an RE2 pattern, with no lookaround or backreference; ${why}`;
     throw new CompressorError('BAD_OPTION', message, { option });
   }
-  return (line) => {
+  return (line, from = 0) => {
+    // Most lines do not match, and asking whether is several times cheaper than asking where. A search from further
+    // on follows a match, and asking again each time would take quadratic time.
+    if (from <= 1 && !pattern.test(line)) return undefined;
     const matcher = pattern.matcher(line);
-    return matcher.find() ? { start: matcher.start(), end: matcher.end() } : undefined;
+    return matcher.find(from) ? { start: matcher.start(), end: matcher.end() } : undefined;
   };
 }

@@ -55,8 +55,8 @@ export async function parseQuery(selection: RestoreSelection, spell: Spelling): 
       }
       return { kind: 'matches', search: searchFor(typed), context, from };
     case 'grep': {
-      const { compileSearch } = await import('./grep.ts');
-      return { kind: 'matches', search: compileSearch(typed, spell('grep')), context, from };
+      const { compilePattern } = await import('../base/pattern.ts');
+      return { kind: 'matches', search: compilePattern(typed, 'grep', spell('grep')), context, from };
     }
   }
 }
