@@ -23,10 +23,11 @@ export async function shortenAndPrint(
   source: ByteSource,
   flags: ShortenFlags,
   lateExitCode?: () => number | undefined,
+  write: typeof print = print,
 ): Promise<boolean> {
   const configuration = loadConfiguration(flags);
   if (configuration.disabled && !flags.json) {
-    for await (const chunk of source) if (!(await print(chunk))) break;
+    for await (const chunk of source) if (!(await write(chunk))) break;
     return true;
   }
 
@@ -38,7 +39,7 @@ export async function shortenAndPrint(
     const found = await compressStream(source, request, store);
     const outcome = flags.strict ? strictly(found) : found;
     for (const { ruleId, message } of outcome.findings) if (ruleId === 'internal-error') warn(message);
-    await printOutcome(outcome, flags.json);
+    await printOutcome(outcome, write, flags.json);
     return outcome.status !== 'incomplete';
   } finally {
     await store?.close();
@@ -56,7 +57,7 @@ function strictly(outcome: Outcome): Outcome {
   return isLost ? { ...outcome, status: 'incomplete' } : outcome;
 }
 
-async function printOutcome(outcome: Outcome, asJson = false): Promise<void> {
+async function printOutcome(outcome: Outcome, write: typeof print, asJson = false): Promise<void> {
   const output = asJson ? `${JSON.stringify(reportOf(outcome))}\n` : outcome.output;
-  for (const part of typeof output === 'string' ? [output] : output) if (!(await print(part))) return;
+  for (const part of typeof output === 'string' ? [output] : output) if (!(await write(part))) return;
 }

@@ -6,20 +6,20 @@ const LAST_BYTES = 1 << 22;
 
 /** What a program writes, as one stream that can be ended before the pipes behind it do. */
 export class Capture {
-  readonly output: Readable;
+  output = this.#newOutput();
   readonly #pipes: Set<Readable>;
   #allowance = BUFFERED_BYTES;
-  #late: ((chunk: Uint8Array) => void) | undefined;
 
   constructor(pipes: readonly Readable[]) {
     this.#pipes = new Set(pipes);
-    this.output = new Readable({ highWaterMark: BUFFERED_BYTES, read: () => this.#resume() });
     for (const pipe of pipes) {
-      pipe.on('data', (chunk) => this.#take(pipe, chunk));
+      pipe.on('data', (chunk) => {
+        if (!this.output.push(chunk) && this.output.readableLength >= this.#allowance) pipe.pause();
+      });
       pipe.on('error', (error) => this.output.destroy(error));
       pipe.on('close', () => {
         this.#pipes.delete(pipe);
-        if (!this.isOpen && !this.#late) this.output.push(null);
+        if (!this.isOpen) this.output.push(null);
       });
     }
   }
@@ -34,20 +34,19 @@ export class Capture {
     this.#resume();
   }
 
-  /** Ends `output`, and gives whatever still comes to `late`. */
-  divert(late: (chunk: Uint8Array) => void): void {
-    if (this.isOpen && !this.#late) this.output.push(null);
-    this.#late = late;
-    this.#resume();
+  /** Ends `output`, and puts a new one in its place for whatever still comes. */
+  cut(): void {
+    if (this.isOpen) this.output.push(null);
+    this.output = this.#newOutput();
+    if (!this.isOpen) this.output.push(null);
   }
 
   close(): void {
     for (const pipe of this.#pipes) pipe.destroy();
   }
 
-  #take(pipe: Readable, chunk: Uint8Array): void {
-    if (this.#late) this.#late(chunk);
-    else if (!this.output.push(chunk) && this.output.readableLength >= this.#allowance) pipe.pause();
+  #newOutput(): Readable {
+    return new Readable({ highWaterMark: BUFFERED_BYTES, read: () => this.#resume() });
   }
 
   #resume(): void {

@@ -16,49 +16,56 @@ const LINGER_MS = 800;
 /** How long a program that was told to stop may take before its output so far is shown. */
 const STOP_MS = 3000;
 
-export interface Observer {
-  warn(message: string): void;
-  /** Takes what a program writes after it has failed to stop in time. */
-  late(chunk: Uint8Array): void;
-}
-
 /** One run of a program, with no shell, our stdin and our signals. */
 export class Program {
   /** As a shell would report it. Unknown until the program has ended. */
   status: number | undefined;
   /** Resolves to the status. Unset until the program is started. */
   ended: Promise<number> | undefined;
+  /** Whether `output` ended early, because the program outlasted a signal to stop. Calling it again gives the rest. */
+  wasCutShort = false;
   readonly #words: readonly string[];
-  readonly #observer: Observer;
+  readonly #warn: (message: string) => void;
   #child: ChildProcess | undefined;
   #capture: Capture | undefined;
-  #isOverdue = false;
+  #onCut = (): void => {};
 
-  constructor(words: readonly string[], observer: Observer) {
+  constructor(words: readonly string[], warn: (message: string) => void) {
     this.#words = words;
-    this.#observer = observer;
+    this.#warn = warn;
   }
 
   /** Starts the program when first read, and yields its stdout and stderr as one. */
   async *output(): AsyncGenerator<Uint8Array> {
-    const overdue = this.#relaySignals();
-    this.ended = this.#start()
-      .catch((error) => this.#statusOfFailure(error))
-      .then((status) => this.#finish(status));
-    const capture = this.#capture;
+    this.ended ??= this.#run();
+    this.wasCutShort = false;
+    const cut = new Promise<void>((resolve) => {
+      this.#onCut = resolve;
+    });
+    const output = this.#capture?.output;
     try {
-      if (capture) yield* capture.output;
+      if (output) yield* output;
     } finally {
       // Our reader has gone. The program finds a closed pipe, as it would have without us.
-      if (!capture?.output.readableEnded) capture?.close();
+      if (!output?.readableEnded) this.#capture?.close();
     }
-    await Promise.race([this.ended, overdue]);
+    await Promise.race([this.ended, cut]);
+  }
+
+  #run(): Promise<number> {
+    forwardSignals(
+      () => this.#child,
+      () => setTimeout(() => this.#cutShort(), STOP_MS).unref(),
+    );
+    return this.#start()
+      .catch((error) => this.#statusOfFailure(error))
+      .then((status) => this.#finish(status));
   }
 
   async #start(): Promise<number> {
     const [file = '', ...args] = this.#words;
     const pipe = openPipe();
-    if (!pipe) this.#observer.warn('no pipe can be made here, so stdout and stderr may be out of order');
+    if (!pipe) this.#warn('no pipe can be made here, so stdout and stderr may be out of order');
     try {
       const target = pipe?.writer ?? 'pipe';
       this.#child = spawn(file, args, { stdio: ['inherit', target, target] });
@@ -73,7 +80,7 @@ export class Program {
   #statusOfFailure(error: unknown): number {
     const code = systemCodeOf(error) ?? messageOf(error);
     const isMissing = code === 'ENOENT' || code === 'ENOTDIR';
-    this.#observer.warn(`cannot run ${JSON.stringify(this.#words[0])}: ${isMissing ? 'not found' : code}`);
+    this.#warn(`cannot run ${JSON.stringify(this.#words[0])}: ${isMissing ? 'not found' : code}`);
     return isMissing ? NOT_FOUND : CANNOT_EXECUTE;
   }
 
@@ -88,25 +95,17 @@ export class Program {
 
   #stopWaiting(): void {
     if (!this.#capture?.isOpen) return;
-    this.#observer.warn('a process that the program left behind still holds its output; what it prints is not shown');
+    this.#warn('a process that the program left behind still holds its output; what it prints is not shown');
     this.#capture.close();
   }
 
-  /** Resolves if the program outlasts a signal to stop. Whoever sent it may kill us next, with nothing printed. */
-  #relaySignals(): Promise<void> {
-    return new Promise((resolve) => {
-      const giveUp = (): void => {
-        if (!this.#child || this.#isOverdue) return;
-        this.#isOverdue = true;
-        this.#observer.warn('the program has not stopped; showing its output so far, and the rest on stderr');
-        this.#capture?.divert(this.#observer.late);
-        resolve();
-      };
-      forwardSignals(
-        () => this.#child,
-        () => setTimeout(giveUp, STOP_MS).unref(),
-      );
-    });
+  /** Whoever sent the signal may kill us next, with nothing printed. */
+  #cutShort(): void {
+    if (!this.#child || this.wasCutShort) return;
+    this.wasCutShort = true;
+    this.#warn('the program has not stopped; showing its output so far, and the rest on stderr when it ends');
+    this.#capture?.cut();
+    this.#onCut();
   }
 }
 

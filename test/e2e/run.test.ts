@@ -117,6 +117,18 @@ test('output is shown even while the program ignores the signal', async () => {
   assert.match(stderr, /has not stopped.*\nlate\n$/);
 });
 
+test('what follows an ignored signal is shortened and masked too', async () => {
+  const late = 'echo DB_PASSWORD=hunter2; seq 50000; echo "error: last words"';
+  const { child, ended } = await start(`trap "" TERM; echo early; : > ready; read line; ${late}; exit 5`);
+  child.kill('SIGTERM');
+  await once(child.stdout, 'data');
+  child.stdin.end('\n');
+  const { status, stdout, stderr } = await ended;
+  assert.deepEqual([status, stdout], [5, 'early\n']);
+  assert.match(stderr, /\n\[trc: .*exit 5, 1 secret masked.*sha256:.*error: last words\n$/s);
+  assert.ok(stderr.length < 13_000 && !stderr.includes('hunter2'));
+});
+
 test('a process that is left holding the pipe is not waited for', () => {
   const home = scratch();
   const { status, stdout, stderr } = shell('sleep 300 & echo $! > pid; echo done; exit 4', [], { home });

@@ -1,19 +1,22 @@
 import { quote } from 'shell-quote';
 import { CompressorError, messageOf } from '../../base/errors.ts';
 import { loadConfiguration } from '../../config/settings.ts';
-import { type Observer, Program } from '../../exec/program.ts';
+import { Program } from '../../exec/program.ts';
 import type { Command } from '../command.ts';
-import { warn } from '../io.ts';
+import { print, warn } from '../io.ts';
 import { eraseProgress, isWatched, withProgress } from '../progress.ts';
 import { shortenAndPrint, shortenOptions } from '../shorten.ts';
 
-const observer: Observer = {
-  warn(message) {
-    eraseProgress();
-    warn(message);
-  },
-  late: (chunk) => process.stderr.write(chunk),
-};
+function warnOverProgress(message: string): void {
+  eraseProgress();
+  warn(message);
+}
+
+function printAside(output: string | Uint8Array): Promise<boolean> {
+  // The callback hears of a failure; without a listener Node would throw it as well.
+  if (process.stderr.listenerCount('error') === 0) process.stderr.on('error', () => {});
+  return new Promise((resolve) => process.stderr.write(output, (error) => resolve(!error)));
+}
 
 const options = {
   ...shortenOptions,
@@ -31,13 +34,23 @@ export const command: Command<typeof options> = {
   ],
   async run({ program: words, flags }) {
     if (!words[0]) throw new CompressorError('BAD_OPTION', 'run needs a program: trc run [flags] -- PROGRAM [ARGS…]');
-    const program = new Program(words, observer);
+    const program = new Program(words, warnOverProgress);
     // Output that passes straight through is its own progress.
-    const source =
-      isWatched() && !loadConfiguration(flags).disabled ? withProgress(program.output()) : program.output();
-    try {
-      const isComplete = await shortenAndPrint(source, { command: quote(words), ...flags }, () => program.status);
+    const showsProgress = isWatched() && !loadConfiguration(flags).disabled;
+    const shortenNext = async (write: typeof print): Promise<void> => {
+      const source = showsProgress ? withProgress(program.output()) : program.output();
+      const isComplete = await shortenAndPrint(
+        source,
+        { command: quote(words), ...flags },
+        () => program.status,
+        write,
+      );
       if (flags.strict && !isComplete) warn('the result is incomplete; --json says why');
+    };
+    try {
+      await shortenNext(print);
+      // stdout holds one result, within the budget, whatever the program goes on to print.
+      while (program.wasCutShort) await shortenNext(printAside);
     } catch (error) {
       // Once the program has started, no failure of ours may take the place of its status.
       if (!program.ended) throw error;
