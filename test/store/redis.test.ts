@@ -116,6 +116,14 @@ test('a server that stops answering is waited for once', needsRedis, async (t) =
   assert.equal(unanswered, 1);
 });
 
+test('a server that is slow, but in time for each request, does not hold a result up', needsRedis, async (t) => {
+  const { url } = await proxy(t, (await emptyDatabase(t, DATABASE)).url, undefined, 400);
+  const store = closedAfter(t, redisStore({ url, key: KEY }));
+  const tooSlow = { message: 'Redis did not answer in time' };
+  await assert.rejects(put(store, 'text'), tooSlow);
+  await assert.rejects(store.noteSent({ session: 'one', agent: 'main' }, refOf('text')), tooSlow);
+});
+
 test('redisStore needs a Redis URL and a key, and shows neither', () => {
   const refusal = (option) => (error) => error.option === option && !error.message.includes('hunter2');
   for (const url of ['http://:hunter2@127.0.0.1', 'redis://:hunter2@', 'redis://:hunter2@127.0.0.1/main', undefined]) {

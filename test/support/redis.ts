@@ -35,13 +35,15 @@ export async function listen(t, serve) {
   return { port: server.address().port, drop, close: () => server.close() };
 }
 
-/** Stands before the real server, and passes on only the bytes that `passes` lets through. */
-export async function proxy(t, url, passes = (_bytes) => true) {
+/** Stands before the real server, and passes on only the bytes that `passes` lets through, after a delay. */
+export async function proxy(t, url, passes = (_bytes) => true, delayMs = 0) {
   const target = new URL(url);
   const { port, drop } = await listen(t, (socket) => {
     const upstream = connect(Number(target.port), target.hostname).on('error', () => {});
     upstream.pipe(socket);
-    socket.on('data', (bytes) => passes(bytes) && upstream.write(bytes)).on('close', () => upstream.destroy());
+    socket
+      .on('data', (bytes) => passes(bytes) && setTimeout(() => upstream.write(bytes), delayMs))
+      .on('close', () => upstream.destroy());
   });
   return { url: Object.assign(new URL(url), { port }).href, drop };
 }

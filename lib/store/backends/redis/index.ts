@@ -20,7 +20,7 @@ const INDEX = [lua.ORDER, lua.SIZES];
 export function redisBackend(url: string, limits: StoreSettings): Backend {
   const link = new Link(url);
   return {
-    create: () => pendingValue(link, limits),
+    create: () => link.load().then(() => pendingValue(link, limits)),
     open: (id, startBytes) => storedValue(link, id, startBytes),
     async holdings() {
       const [entries, bytes] = await run<[number, number]>(link, lua.HOLDINGS, INDEX);

@@ -3,7 +3,7 @@ import { unavailable } from '../../failures.ts';
 import type { Connection } from './client.ts';
 
 /** For connecting, signing in and the answer together. */
-const DEADLINE_MS = 1000;
+export const DEADLINE_MS = 900;
 /** After a missed deadline calls fail at once for this long, so one result waits for a hung server only once. */
 const REST_MS = 3000;
 
@@ -25,11 +25,15 @@ export class Link {
     this.#url = url;
   }
 
-  async call<Reply>(...command: Argument[]): Promise<Reply> {
+  /** Loading the client is our own time, which no deadline should count. */
+  load(): Promise<typeof import('./client.ts')> {
     this.#client ??= import('./client.ts');
-    const { createConnection } = await this.#client;
+    return this.#client;
+  }
+
+  async call<Reply>(...command: Argument[]): Promise<Reply> {
+    const { createConnection } = await this.load();
     if (performance.now() < this.#restUntil) throw tooSlow();
-    let timer: NodeJS.Timeout | undefined;
     try {
       if (!this.#session?.connection.isOpen()) {
         const connection = createConnection(this.#url);
@@ -37,19 +41,16 @@ export class Link {
       }
       const { connection, ready } = this.#session;
       const words = command.map((word) => (typeof word === 'number' ? String(word) : word));
-      const deadline = new Promise<never>((_, reject) => {
-        // If this process was the slow one the answer is already waiting, and is read before an immediate runs.
-        timer = setTimeout(() => setImmediate(reject, tooSlow()), DEADLINE_MS);
-      });
-      return (await Promise.race([ready.then(() => connection.send(words)), deadline])) as Reply;
+      return (await within(
+        DEADLINE_MS,
+        ready.then(() => connection.send(words)),
+      )) as Reply;
     } catch (error) {
       if (isCompressorError(error)) {
         this.#restUntil = performance.now() + REST_MS;
         this.close();
       }
       throw performance.now() < this.#restUntil ? tooSlow() : explain(error);
-    } finally {
-      clearTimeout(timer);
     }
   }
 
@@ -60,6 +61,15 @@ export class Link {
 }
 
 const tooSlow = (): CompressorError => unavailable('Redis did not answer in time');
+
+/** Stops waiting for `work`, which itself goes on. */
+export function within<Value>(ms: number, work: Promise<Value>): Promise<Value> {
+  return new Promise((resolve, reject) => {
+    // If this process was the slow one the answer is already waiting, and is read before an immediate runs.
+    const timer = setTimeout(() => setImmediate(reject, tooSlow()), ms);
+    work.then(resolve, reject).finally(() => clearTimeout(timer));
+  });
+}
 
 /** The client's own messages may hold the address, so only a code is passed on. */
 function explain(error: unknown): CompressorError {
