@@ -3,7 +3,7 @@ import { settle } from '../options/read.ts';
 import { type StoreSettings, storeOptions } from '../options/store.ts';
 import type { Store } from './contract.ts';
 import type { StoreFolders } from './disk.ts';
-import { unavailable } from './failures.ts';
+import { ifPossible, unavailable } from './failures.ts';
 import { isRedisUrl } from './redis-url.ts';
 
 export interface StoreChoice {
@@ -24,15 +24,34 @@ export async function openStore(
   const { store: where = 'disk' } = settings;
   const limits = settle(storeOptions, settings);
   if (where === 'off') return undefined;
-  if (where === 'disk') return (await import('./disk.ts')).openDisk(folders, key, limits);
+  if (where === 'disk') return onDemand(async () => (await import('./disk.ts')).openDisk(folders, key, limits));
   if (where === 'memory') {
     const store = (await import('./memory.ts')).memoryStore(limits);
     return isServer
       ? store
       : { ...store, begin: () => Promise.reject(unavailable('the memory store ends with this command')) };
   }
-  if (isRedisUrl(where)) return (await import('./redis.ts')).openRedis(where, key, limits);
+  if (isRedisUrl(where)) return onDemand(async () => (await import('./redis.ts')).openRedis(where, key, limits));
   // The value is not shown, as it may be a mistyped URL with a password in it.
   const message = 'TRC_STORE (or "store" in config.json) must be disk, memory, off, or a redis:// or rediss:// URL';
   throw new CompressorError('BAD_OPTION', message, { option: 'store' });
+}
+
+/** Most results pass unchanged, and should not pay for loading a store and Node's cryptography. */
+function onDemand(load: () => Promise<Store>): Store {
+  let loading: Promise<Store> | undefined;
+  const loaded = (): Promise<Store> => {
+    loading ??= load();
+    return loading;
+  };
+  return {
+    begin: async () => (await loaded()).begin(),
+    read: async (ref) => (await loaded()).read(ref),
+    noteSent: async (listener, ref) => (await loaded()).noteSent(listener, ref),
+    forgetSession: async (session) => (await loaded()).forgetSession(session),
+    record: (usage) => ifPossible(async () => (await loaded()).record(usage)),
+    stats: async () => (await loaded()).stats(),
+    reset: async () => (await loaded()).reset(),
+    close: () => ifPossible(async () => (await loading)?.close()),
+  };
 }

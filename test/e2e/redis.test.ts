@@ -100,10 +100,18 @@ test('a server that is not Redis', async (t) => {
   await assertFault(`redis://:hunter2@127.0.0.1:${port}`, 'the connection to Redis failed');
 });
 
-test('the client is loaded only when Redis is named', async () => {
+async function bundlesLoadedBy(input) {
   const spy = join(scratch(), 'spy.cjs');
   writeFileSync(spy, "process.on('exit', () => console.error(Object.keys(require.cache).join()));");
-  const { stderr } = await through('disk', ['compress'], { NODE_OPTIONS: `--require ${spy}` });
-  assert.match(stderr, /store-disk/);
-  assert.doesNotMatch(stderr, /store-\S*redis/);
+  return (await trcAsync(['compress'], { input, env: { NODE_OPTIONS: `--require ${spy}` } })).stderr;
+}
+
+test('the client is loaded only when Redis is named', async () => {
+  const bundles = await bundlesLoadedBy(input);
+  assert.match(bundles, /store-disk/);
+  assert.doesNotMatch(bundles, /store-\S*redis/);
+});
+
+test('no store is loaded for output that passes unchanged', async () => {
+  assert.doesNotMatch(await bundlesLoadedBy('short\n'), /store-disk/);
 });

@@ -178,6 +178,7 @@ test('reset removes all that the store wrote and nothing else, even with the sto
   for (const path of others) writeFileSync(join(home, 'trc', path), '{}');
   const key = readFileSync(join(home, 'trc/key'));
 
+  assert.match(trc(['stats'], { home, env: { TRC_STORE: 'memory' } }).stdout, /^Held: 1 of/m);
   assert.equal(trc(['reset'], { home, env: { TRC_STORE: 'off' } }).stdout, 'Forgot 1 original and the statistics.\n');
   const left = filesUnder(home).map((file) => relative(join(home, 'trc'), file));
   assert.deepEqual(left.sort(), [...others, 'key'].sort());
