@@ -10,7 +10,14 @@ export const WEIGHTS = {
   floor: { explained: 0.05, unexplained: 0.02, green: 0.2 },
 
   /** Factors for where in a CI job a line stands. */
-  phase: { cleanUp: 0.1, earlierStep: 0.35, laterStep: 0.35, farFromVerdict: 0.55, nearLines: 150 },
+  phase: {
+    cleanUp: 0.015,
+    afterExitStatus: 0.1,
+    earlierStep: 0.35,
+    laterStep: 0.35,
+    farFromVerdict: 0.55,
+    nearLines: 150,
+  },
 
   /** Factors for a whole failure. */
   block: {

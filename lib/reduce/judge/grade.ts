@@ -28,7 +28,9 @@ export function gradeOfProse(text: string): number {
   if (!TROUBLE_FORMS.some((form) => form.test(text))) return 0;
   if (words.QUIET_LEVEL.test(text)) return GRADE.quietTrouble;
   if (words.MISMATCH.test(text)) return GRADE.report;
-  return words.LEADING_PLACE.test(text) || /^(?:[\w./-]{1,60}: |Failed to )/.test(text) ? GRADE.report : GRADE.trouble;
+  return words.LEADING_PLACE.test(text) || /^(?:[a-z./][\w./-]{0,60}: |Failed to )/.test(text)
+    ? GRADE.report
+    : GRADE.trouble;
 }
 
 /** How surely a line reports a failure, by where its failure word stands rather than by its presence. */

@@ -70,8 +70,8 @@ function captionLinesOf({ caption, lines }: Block, message: Line): Line[] {
 }
 
 function valuesOf(block: Block, message: Line): Line[] {
-  // Above a clear message, what looks like a value is the test's source.
-  const first = isStrong(message) ? message.index : 0;
+  // Above a marked explanation, what looks like a value is the test's source.
+  const first = message.template.kind === 'detail' ? message.index : 0;
   const values = block.lines.filter((line) => line !== message && line.index > first && isValue(line));
   // "- Expected" and "+ Received" are a diff's legend, and hold no value.
   const withContent = values.filter(

@@ -10,6 +10,9 @@ export function inOrder(lines: readonly Line[]): readonly Line[] {
   return lines.length < 2 ? lines : [...new Set(lines)].sort((a, b) => a.number - b.number);
 }
 
+const hasBothValues = ({ lead, lines }: Block): boolean =>
+  lead.template.kind === 'value' && lines.filter(({ template }) => template.kind === 'value').length > 1;
+
 /** A block as the selector sees it: chosen as one unit, or not at all. */
 export class Failure {
   readonly block: Block;
@@ -37,9 +40,10 @@ export class Failure {
     this.headings = inOrder(headingsOf(block).concat(leadIn));
     const isHeaded = this.isTitled || block.caption !== undefined;
     const isLabelled = block.grade >= GRADE.report;
-    // Trouble that has a heading or a trace, and a place in the project, is a failed check, whatever its words.
+    // Trouble that has a heading or a trace, and a place in the project or two values, is a failed check, whatever its words.
     const looksReported = isHeaded || this.headings.length > 0 || block.lines[1]?.template.kind === 'frame';
-    const isReport = block.grade >= GRADE.trouble && looksReported && block.lines.some(isOwnPlace);
+    const isReport =
+      block.grade >= GRADE.trouble && looksReported && (block.lines.some(isOwnPlace) || hasBothValues(block));
     this.grade = isReport ? GRADE.label : block.grade;
     this.isNamed =
       isReport ||

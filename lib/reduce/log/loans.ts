@@ -50,7 +50,8 @@ export function bodyLoans({ block, message }: Failure): Loan[] {
       return [
         [line, POINTED_SOURCE.test(line.text) ? LOAN.pointedSource * LOAN.perFrame ** pointed++ : LOAN.source * fade],
       ];
-    if (at < messageAt && isStrong(message)) return [[line, LOAN.before * LOAN.perLineAway ** (messageAt - at)]];
+    if (at < messageAt && isStrong(message) && (message.template.kind === 'detail' || !isValue(line)))
+      return [[line, LOAN.before * LOAN.perLineAway ** (messageAt - at)]];
     if (isValue(line) || kind === 'detail') return [[line, LOAN.value * LOAN.perBodyLine ** values++]];
     if (isStrong(line)) return [[line, kind === 'opener' || /:\s*$/.test(line.text) ? LOAN.source : LOAN.message]];
     // A function's name over its frame comes with that frame.

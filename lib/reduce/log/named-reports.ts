@@ -25,7 +25,12 @@ export function markNamedReports(lines: readonly Line[]): void {
     const isFramed = startsParagraph && kind === 'plain' && isRule(above) && isRule(lines[line.index + 1]);
     if (isFramed || (startsParagraph && (kind === 'plain' || kind === 'message') && namesFailedTest(line, titles)))
       name = line;
-    else if (!follows(line, above) || ['pass', 'totals', 'title', 'banner', 'caption'].includes(kind)) name = undefined;
+    else if (
+      !follows(line, above) ||
+      (isRule(line) && above !== name) ||
+      ['pass', 'totals', 'title', 'banner', 'caption'].includes(kind)
+    )
+      name = undefined;
     else if (name && line.number - name.number <= MAX_REPORT_LINES) line.banner = name;
     if (name === line) line.isName = true;
   }

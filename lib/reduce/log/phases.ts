@@ -25,7 +25,7 @@ export function findVerdict(lines: readonly Line[], isCiLog: boolean): Verdict |
   // A step may be annotated and go on; the first one that exits with a status did fail.
   const first = annotations.find(isExitStatus) ?? line;
   const later = lines.slice(line.index + 1).find(({ template }) => template.role === 'clean-up');
-  const cleanUp = later?.number ?? (annotations.length > 0 ? Number.POSITIVE_INFINITY : line.number + 1);
+  const cleanUp = later?.number ?? Number.POSITIVE_INFINITY;
   return {
     line,
     cleanUp,
@@ -37,7 +37,8 @@ export function findVerdict(lines: readonly Line[], isCiLog: boolean): Verdict |
 export function phaseOf({ number }: Line, verdict: Verdict | undefined): number {
   if (!verdict) return 1;
   const distance = verdict.line.number - number;
-  if (distance < 0) return number < verdict.cleanUp ? PHASE.laterStep : PHASE.cleanUp;
+  if (number >= verdict.cleanUp) return PHASE.cleanUp;
+  if (distance < 0) return verdict.line.template.role ? PHASE.laterStep : PHASE.afterExitStatus;
   const nearness = PHASE.nearLines / (PHASE.nearLines + distance);
   const factor = PHASE.farFromVerdict + (1 - PHASE.farFromVerdict) * nearness;
   return verdict.step && number < verdict.step.number ? factor * PHASE.earlierStep : factor;
