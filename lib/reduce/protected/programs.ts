@@ -10,7 +10,7 @@ export interface Call {
 
 /** A program that runs the rest of its arguments. */
 interface Wrapper {
-  /** Matches the program and its first two arguments; the words that it matches are the wrapper's own. */
+  /** Matches the program and its first three arguments; the words that it matches are the wrapper's own. */
   readonly name: RegExp;
   /** Its flags that take the next word as their value. */
   readonly valued?: RegExp;
@@ -26,10 +26,11 @@ const WRAPPERS: readonly Wrapper[] = [
   { name: /^timeout /, valued: /^-[sk]$/, hasTarget: true },
   { name: /^xargs /, valued: /^-[InPLdsaE]$/ },
   { name: /^(?:npx|bunx|pnpx|(?:npm|pnpm|yarn) (?:exec|dlx)|pnpm|yarn) /, valued: /^(?:-p|--package)$/ },
+  { name: /^(?:(?:uv|poetry|pipenv|pdm) run|adb shell) / },
   { name: /^ssh /, valued: /^-[pilFoJ]$/, hasTarget: true },
   {
-    name: /^(?:docker|podman|docker compose|docker-compose|kubectl) exec /,
-    valued: /^(?:-[uwenc]|--(?:user|workdir|env|namespace|container))$/,
+    name: /^(?:docker|podman|docker compose|docker-compose|kubectl(?: (?:-n|--namespace|--context) \S+)?) (?:exec|run) /,
+    valued: /^(?:-[uwencv]|--(?:user|workdir|env|namespace|container|volume|name|platform|network))$/,
     hasTarget: true,
   },
 ];
@@ -48,7 +49,7 @@ export function callOf(words: readonly string[]): Call {
   for (;;) {
     while (VARIABLE.test(words[at] ?? '')) variables.push(words[at++] as string);
     const program = programOf(words[at] ?? '');
-    const start = `${[program, ...words.slice(at + 1, at + 3)].join(' ')} `;
+    const start = `${[program, ...words.slice(at + 1, at + 4)].join(' ')} `;
     const wrapper = WRAPPERS.find(({ name }) => name.test(start));
     if (!wrapper) return { program, args: words.slice(at + 1), variables, getsMoreArgs };
     getsMoreArgs ||= program === 'xargs';
@@ -68,11 +69,11 @@ export function pastFlags(words: readonly string[], from: number, valued: RegExp
 /** The command line that a shell is asked to run. */
 export function innerCommandOf({ program, args }: Call): string | undefined {
   if (program === 'eval') return args.join(' ');
-  const isPosix = /^(?:ba|z|da|k|a|fi)?sh$/.test(program);
+  const isPosix = /^(?:(?:ba|z|da|k|a|fi)?sh|su)$/.test(program);
   if (!isPosix && !/^(?:pwsh|powershell|cmd)$/.test(program)) return undefined;
   const flag = args.findIndex((arg) => (isPosix ? /^-(?=[a-z]{1,4}$).*c/ : /^(?:-c|-command|\/c)$/i).test(arg));
   if (flag < 0) return undefined;
-  return isPosix ? args[flag + 1] : args.slice(flag + 1).join(' ');
+  return isPosix ? args[pastFlags(args, flag, undefined)] : args.slice(flag + 1).join(' ');
 }
 
 export function isOwnProgram({ program, args }: Call): boolean {

@@ -42,9 +42,10 @@ export function parseScript(command: string): Script {
       outer.push(script);
       script = [[{ words: syntax === 'for' ? [syntax] : [] }]];
       if (!/^[<>]/.test(syntax)) stage.group = script;
-    } else if (CLOSERS.includes(syntax)) script = outer.pop() ?? script;
+    } else if (CLOSERS.includes(syntax) && outer.length > 0) script = outer.pop() as Script;
     else if (operator === '|' || operator === '|&') pipeline.push({ words: [] });
-    else if (/^[;&|]+$/.test(operator)) script.push([{ words: [] }]);
+    // A bracket that closes nothing ends a label of `case`.
+    else if (/^[;&|)]+$/.test(operator)) script.push([{ words: [] }]);
     else if (word !== undefined && !KEYWORDS.includes(syntax)) stage.words.push(word);
     redirect = /^&?[<>][<>&|-]*$/.test(operator) ? operator : undefined;
   }
@@ -83,15 +84,20 @@ function respell(text: string, at: number, command: string): string {
   return /^\d/.test(text) ? '' : text;
 }
 
-/** The body of a here-document is data, whatever commands it spells. */
+/** The body of a here-document is data, whatever commands it spells. A `<<` that no line ends is a shift, or quoted. */
 function withoutHeredocs(command: string): string {
   if (!command.includes('<<')) return command;
+  const lines = command.split('\n');
+  const lastPlaces = new Map(lines.map((line, at) => [line.trim(), at]));
   let delimiter: string | undefined;
-  const isCommand = (line: string): boolean => {
-    const open = delimiter;
-    if (open === undefined) delimiter = HEREDOC.exec(line)?.[1];
-    else if (line.trim() === open) delimiter = undefined;
-    return open === undefined;
+  const isCommand = (line: string, at: number): boolean => {
+    if (delimiter !== undefined) {
+      if (line.trim() === delimiter) delimiter = undefined;
+      return false;
+    }
+    const word = HEREDOC.exec(line)?.[1];
+    if (word !== undefined && (lastPlaces.get(word) ?? 0) > at) delimiter = word;
+    return true;
   };
-  return command.split('\n').filter(isCommand).join('\n');
+  return lines.filter(isCommand).join('\n');
 }

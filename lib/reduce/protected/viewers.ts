@@ -7,12 +7,14 @@ interface Viewer {
   readonly valued?: RegExp;
   /** Set if its first operand is a script, to those that print lines as they are. */
   readonly script?: RegExp;
-  /** Its flags with which it does something else. */
+  /** Its arguments with which it does something else. */
   readonly unless?: RegExp;
 }
 
 const VIEWERS: readonly Viewer[] = [
-  { name: /^(?:g?cat|zcat|tac|less|more|type|expand|colordiff|delta|out-string|out-host)$/ },
+  { name: /^(?:g?cat|zcat|tac|less|more|expand|colordiff|delta|out-string|out-host)$/ },
+  // In a POSIX shell `type node` names a program.
+  { name: /^type$/, unless: /^[^./\\]*$/ },
   { name: /^g?(?:head|tail)$/, valued: /^(?:-[nc]|--lines|--bytes)$/, unless: /^(?:-[fF]|--follow)/ },
   { name: /^(?:nl|pr|fold)$/, valued: /^-[bwsvinl]$/ },
   { name: /^bat(?:cat)?$/, valued: /^(?:-[rlH]|--(?:line-range|language|style|paging|color|theme))$/ },
@@ -22,15 +24,18 @@ const VIEWERS: readonly Viewer[] = [
   },
   { name: /^g?sed$/, script: /^/, unless: /^(?:-[a-zA-Z]{0,3}i|--in-place)/ },
   { name: /^[gmn]?awk$/, valued: /^-[Fv]$/, script: /^[^{]*$|\$0|\bprint ?[;}]/ },
+  { name: /^[jy]q$/, script: /^\.$/ },
   { name: /^perl$/, script: /^print(?: if| unless|;|$)/ },
   { name: /^(?:e?grep|rg)$/, script: /^(?:|\^|\$|\.|\.\*)$/, unless: /^-[a-zA-Z]{0,3}[clLq]/ },
 ];
+/** A copy of its input, or one with narrower lines or other line ends. */
+const PASSES_STDIN = /^(?:tee(?: |$)|cut -c ?[\d-]+$|tr -d \\r$|dos2unix$)/;
 const INLINE_READ =
   /(?:print|write|console\.log)\((?:open|(?:pathlib\.)?Path|[\w.'"():]{0,24}readFileSync)\(['"]([^'"]{1,300})['"]/;
 
 /** The files that a call prints: none if it passes its stdin on, and no list if it is no viewer. */
 export function filesViewedBy({ program, args }: Call): string[] | undefined {
-  if (program === 'tee' || (program === 'cut' && args.length <= 2 && args[0]?.startsWith('-c'))) return [];
+  if (PASSES_STDIN.test([program, ...args].join(' '))) return [];
   if (/^(?:python[\d.]*|node)$/.test(program)) return INLINE_READ.exec(args.join(' '))?.slice(1);
   const viewer = VIEWERS.find(({ name }) => name.test(program));
   if (!viewer || args.some((arg) => viewer.unless?.test(arg))) return undefined;

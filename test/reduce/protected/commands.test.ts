@@ -17,6 +17,16 @@ judges('a source file read by any usual means is protected', 'a file read', [
 cat src/app.py
 /bin/cat -n "my dir/größe.ts" 2>/dev/null
 cat Makefile
+cat /tmp/clone/Makefile
+cat app/src/main/res/values/errors.xml
+case $x in a) cat a.py;; esac
+cat a.py | tr -d '\r'
+jq . package.json
+uv run cat a.py
+docker run --rm -v a:/a image cat /etc/nginx/nginx.conf
+kubectl -n shop exec api -- cat /etc/app.yaml
+su -c 'cat a.py' deploy
+bash -c -- 'cat a.py'
 cat README.md CHANGELOG.md
 cat requirements.txt
 cat package.json
@@ -125,6 +135,10 @@ tail -f server
 make > got.txt 2>&1; cat got.txt
 make | tee got >/dev/null; tail -900 got
 for f in logs/*.log; do cat "$f"; done
+type node && npm test
+cat testOutput.txt buildlog.txt coverage/lcov.info
+curl -s localhost/orders | jq .
+jq .scripts package.json
 find . -name '*.log' | xargs cat
 cat x.py | python
 cat a.ts | grep -n import
@@ -155,6 +169,11 @@ grep -r trc .
 cd trc && make`),
   "cat > x.py <<'EOF'\nimport os\ncat a.py\nEOF\npython x.py",
   'echo ${',
+]);
+
+judges('a << that opens no here-document hides nothing', 'a file read', [
+  'echo $((1<<n))\ncat a.py',
+  'echo "a <<b"\ncat a.py',
 ]);
 
 test('tools are known by name, however a host spells it', () => {
