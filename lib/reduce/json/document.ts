@@ -1,6 +1,5 @@
 import type { ReduceOptions, Reducer, Reduction } from '../contract.ts';
 import { evidenceOf } from './evidence.ts';
-import { MOST_INDENTED } from './members.ts';
 import { Profile } from './profile.ts';
 import { reductionOf } from './reduction.ts';
 import { bestTraitsOf, sortedSpotsOf } from './survey.ts';
@@ -9,6 +8,10 @@ import { nodeOf, Tree } from './tree.ts';
 /** A document is held in one string. This is a quarter of the longest that Node allows. */
 export const LONGEST_DOCUMENT = 2 ** 27;
 export const LEADING_MEMBERS = 200;
+/** Each value that is shown takes a few hundred bytes, so a huge budget must not admit millions. */
+const MOST_SHOWN_WHOLE = 500_000;
+/** Up to this many budgets, any member of a document may be shown. */
+const NEARLY_FITS = 6;
 export const TABLES_FULL = 'too varied to compare every JSON field';
 const TOO_LONG = `JSON over ${LONGEST_DOCUMENT} chars read as text`;
 
@@ -52,12 +55,13 @@ function reduceDocument(text: string, options: ReduceOptions): Reduction | undef
   const { values, dropped, largeEnds } = profile;
   const tablesFilled = profile.isFull ? [TABLES_FULL] : [];
   const traits = bestTraitsOf(profile);
-  const leading = text.length <= MOST_INDENTED * options.largestBudget ? values : LEADING_MEMBERS;
+  const leastChars = values <= MOST_SHOWN_WHOLE ? profile.leastChars : Number.POSITIVE_INFINITY;
+  const leading = leastChars <= NEARLY_FITS * options.largestBudget ? values : LEADING_MEMBERS;
   const tree = new Tree({ spots: sortedSpotsOf(traits), leading, largeEnds, patterns, checkTime: options.checkTime });
   const root = nodeOf({ text, base: 0, space: '' }, profile.root);
   const evidence = evidenceOf(traits, tree, root);
   return reductionOf(
-    { ...evidence, tree, root, leads: [], values, dropped, tablesFilled, relatedTo: () => [] },
+    { ...evidence, tree, root, leads: [], values, leastChars, dropped, tablesFilled, relatedTo: () => [] },
     options,
   );
 }

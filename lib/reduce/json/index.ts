@@ -2,7 +2,8 @@ import { startOf } from '../../base/text.ts';
 import type { ReduceOptions, Reducer, Reduction } from '../contract.ts';
 import { DocumentReducer } from './document.ts';
 import { MOST_TEXT_LINES, RecordsReducer } from './records.ts';
-import { WHOLE, walk } from './scan.ts';
+import { readUpTo } from './scan.ts';
+import { isWrappedDocument, startOfDocument } from './wrapped.ts';
 
 const WALKED_CHARS = 1 << 16;
 /** The end of what is walked may cut a number or a word short. */
@@ -20,17 +21,25 @@ export function jsonReducerFor(sample: string, options: ReduceOptions, asLines: 
     return layout && recordsOrLines(new RecordsReducer(options, layout === 'indented'), asLines);
   };
   const records = asRecords(sample);
-  if (records || !startsAsJson(sample.slice(0, WALKED_CHARS), options)) return records;
+  if (records || !(startsAsJson(sample.slice(0, WALKED_CHARS), options) || mayWrapDocument(sample, options)))
+    return records;
   // A first record may be longer than the sample.
-  return new DocumentReducer(options, (text) => asRecords(text) ?? asLines());
+  const otherwise = (text: string): Reducer =>
+    asRecords(text) ?? (isWrappedDocument(text, options) ? new RecordsReducer(options, true) : asLines());
+  return new DocumentReducer(options, otherwise);
 }
 
 /** A log that only opens with a bracket or a quote must not be held whole as if it were a document. */
 function startsAsJson(start: string, options: ReduceOptions): boolean {
-  const ignore = (): void => {};
-  const stop = walk(start, { open: ignore, close: ignore, scalar: ignore }, options);
-  const rest = start.slice(stop);
-  return stop === WHOLE || rest.length < BARE_CHARS || /^(?:"[^\n]*$|\{")/.test(rest);
+  const rest = start.slice(readUpTo(start, options).stop);
+  return rest.length < BARE_CHARS || /^(?:"[^\n]*$|\{")/.test(rest);
+}
+
+/** The sample may end inside the document, so one that is still open after so long counts too. */
+function mayWrapDocument(sample: string, options: ReduceOptions): boolean {
+  const start = startOfDocument(sample);
+  if (start === undefined) return false;
+  return readUpTo(sample.slice(start), options).stop > WALKED_CHARS || isWrappedDocument(sample, options);
 }
 
 /** No single document has a line that ends a value followed by one that starts another, with no comma between. */

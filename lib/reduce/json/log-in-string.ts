@@ -9,6 +9,7 @@ export type BestLines = (chars: number) => Span[];
 
 /** A tool's `stdout` inside JSON is a log like any other, so its lines are chosen as a log's are. */
 export function bestLinesOf(written: string, options: ReduceOptions): BestLines | undefined {
+  if (!/\\(?:n|u000a)/i.test(written)) return undefined;
   const starts = [0];
   for (const { 0: escaped, index } of written.matchAll(/\\(?:u000[aA]|.)/g)) {
     if (escaped === '\\n' || escaped.length > 2) starts.push(index + escaped.length);

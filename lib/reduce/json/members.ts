@@ -4,7 +4,7 @@ import { isScalar, type Node, sizeOf, type Tree, textOf } from './tree.ts';
 import { GRADE, WEIGHTS } from './weights.ts';
 
 /** Indentation seldom makes JSON more than this many times its compact size. */
-export const MOST_INDENTED = 6;
+const MOST_INDENTED = 6;
 const LONG_CHARS = 100;
 const LONGEST_NAME = 200;
 const FEW_ITEMS = 12;
@@ -133,5 +133,7 @@ export function countLike({ field, source, start, end }: Node): number {
 /** Phrases that differ in a number are counted as one, so only words are known to be the same. */
 function isConstant(node: Node): boolean {
   const { count } = node.field;
-  return count > 3 && countLike(node) > 0.9 * count && !/\d.* | .*\d/.test(textOf(node).slice(0, LONG_CHARS));
+  if (count <= 3 || countLike(node) <= 0.9 * count) return false;
+  const start = textOf(node).slice(0, LONG_CHARS);
+  return !(start.includes(' ') && /\d/.test(start));
 }

@@ -29,6 +29,8 @@ export class Profile implements Visitor {
   readonly largeEnds = new Map<number, number>();
   readonly keptSpots: number[] = [];
   values = 0;
+  /** The keys and values read so far take at least this many characters, however they are laid out. */
+  leastChars = 0;
   dropped = 0;
   readonly #options: ReduceOptions;
   readonly #patterns: Patterns | undefined;
@@ -90,6 +92,7 @@ export class Profile implements Visitor {
 
   #enter(keyStart: number, keyEnd: number, start: number, end: number, isScalar: boolean): Field | undefined {
     this.values += 1;
+    this.leastChars += keyEnd - keyStart + end - start + 1;
     const depth = this.#open.length;
     let field = this.root;
     if (depth > 0) {

@@ -9,7 +9,7 @@ import { countLike, isFailing, messageOf, statusOf } from './members.ts';
 import { MOST_KEPT, Profile, spotsOf, wishFor } from './profile.ts';
 import { reductionOf } from './reduction.ts';
 import { bestTraitsOf, type Lead, sortedSpotsOf } from './survey.ts';
-import { type Node, nodeOf, Tree } from './tree.ts';
+import { type Node, nodeOf, sizeOf, Tree } from './tree.ts';
 import { GRADE, WEIGHTS } from './weights.ts';
 
 const LINES_FULL = 'too many unusual records to hold';
@@ -89,7 +89,11 @@ export class RecordsReducer implements Reducer {
         // Other failures compete as failures.
         .filter((node) => !statusOf(tree, node).some(isFailing))
         .map((node, rank) => ({ node, worth: worthOfRelated(tree, node, rank), reason: 'related' }));
-    const leads = [
+    const leads: Lead[] = [
+      // A record that is most of the input is the document that was asked for.
+      ...members
+        .filter((node) => 2 * sizeOf(node) > sizeOf(root))
+        .map((node): Lead => ({ node, worth: WEIGHTS.interest.root, reason: 'structure' })),
       ...members.flatMap((node) => {
         const wanted = this.#wanted.get(node.source.base);
         return wanted ? { ...wanted, node } : [];
@@ -100,7 +104,16 @@ export class RecordsReducer implements Reducer {
         .map((node, rank) => ({ node, ...outerLine('tail', rank) })),
     ];
     const tablesFilled = filled.filter((table) => table !== false);
-    const survey = { tree, root, leads, values, dropped: this.#dropped, tablesFilled, relatedTo };
+    const survey = {
+      tree,
+      root,
+      leads,
+      values,
+      leastChars: Number.POSITIVE_INFINITY,
+      dropped: this.#dropped,
+      tablesFilled,
+      relatedTo,
+    };
     return reductionOf({ ...evidenceOf(traits, tree, root), ...survey }, this.#options);
   }
 

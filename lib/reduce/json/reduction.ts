@@ -2,7 +2,7 @@ import { counted } from '../../base/text.ts';
 import { choose } from '../../budget/choose.ts';
 import type { Account, Fitted, Frame, ReduceOptions, Reduction } from '../contract.ts';
 import { type LeftOut, leftOutOf } from './evidence.ts';
-import { MOST_INDENTED, namesOf, recordOf } from './members.ts';
+import { namesOf, recordOf } from './members.ts';
 import { leadOf, Outline } from './outline.ts';
 import { Selection } from './select.ts';
 import { Strings } from './strings.ts';
@@ -25,7 +25,7 @@ export function reductionOf(survey: Survey, options: ReduceOptions): Reduction {
 /** A document that fits once its white space is gone loses nothing else. */
 function fitWhole(survey: Survey, options: ReduceOptions, frame: Frame): Fitted | undefined {
   const { tree, root } = survey;
-  if (root.kind === 'lines' || sizeOf(root) > MOST_INDENTED * frame.budget) return undefined;
+  if (survey.leastChars > frame.budget) return undefined;
   const outline = new Outline(tree, new Strings(Number.POSITIVE_INFINITY, options));
   const room = frame.budget - outline.show(tree.wholeOf(root), 'structure') - HEADER_OVERHEAD - 1;
   if (room < HEADER.usual || outline.shown.size < survey.values) return undefined;
@@ -50,14 +50,21 @@ function fitBest(survey: Survey, options: ReduceOptions, frame: Frame): Fitted |
 function fittedOf(survey: Survey, outline: Outline, leftOut: LeftOut, frame: Frame, room: number): Fitted {
   const { tree, root, tablesFilled } = survey;
   const kept = keptRanges(outline, root);
-  const isUncut = (node: Node): boolean => node.kind !== 'string' || outline.strings.partsOf(node).length === 1;
-  const count =
-    root.kind === 'lines'
-      ? kept.reduce((sum, { from, to }) => sum + to - from + 1, 0)
-      : [...outline.shown.keys()].filter(isUncut).length;
-
+  const count = countKept(survey, outline);
   const header = headerOf(frame, accountOf(survey, count, leftOut.all), room);
   return { text: write(tree, outline, root, header), kept, failuresLeftOut: leftOut.distinct, tablesFilled };
+}
+
+/** Values that are whole or, of JSON Lines, lines. An indented record with a cut in it counts as one line. */
+function countKept({ tree, root }: Survey, { shown, strings }: Outline): number {
+  const isFolded = (node: Node): boolean => node.kind === 'string' && strings.partsOf(node).length > 1;
+  if (root.kind !== 'lines') return [...shown.keys()].filter((node) => !isFolded(node)).length;
+  const isWhole = (node: Node): boolean => {
+    const members = shown.get(node)?.members ?? [];
+    return !isFolded(node) && members.length === tree.contentsOf(node).count && members.every(isWhole);
+  };
+  const records = shown.get(root)?.members ?? [];
+  return records.reduce((sum, record) => sum + 1 + (isWhole(record) ? record.lastIndex - record.index : 0), 0);
 }
 
 /** The header as a JSON string. The only JSON of one character is a digit. */

@@ -17,6 +17,8 @@ const VALUES_PER_TIME_CHECK = 1 << 16;
 const INVALID = -1;
 export const WHOLE = -1;
 
+type Limits = Pick<ReduceOptions, 'maxDepth' | 'checkTime'>;
+
 /** Hears of each value in source order. The key spans its quotes; in an array, `keyStart` is `keyEnd` is the index. */
 export interface Visitor {
   open(keyStart: number, keyEnd: number, start: number): void;
@@ -68,7 +70,7 @@ export function valueEnd(text: string, start: number): number {
  * Returns where the text stops being one JSON value, or `WHOLE`. Unlike `JSON.parse` it builds nothing and tells where
  * each value is written, so numbers keep their digits. It does not recurse.
  */
-export function walk(text: string, visitor: Visitor, limits: Pick<ReduceOptions, 'maxDepth' | 'checkTime'>): number {
+export function walk(text: string, visitor: Visitor, limits: Limits): number {
   const outer: number[] = [];
   let container = -1;
   let bracket = 0;
@@ -115,4 +117,15 @@ export function walk(text: string, visitor: Visitor, limits: Pick<ReduceOptions,
     if (text.charCodeAt(at) !== COMMA) return at;
     at = skipSpace(text, at + 1);
   }
+}
+
+/** How far a text reads as JSON, and whether a whole array or object ends there. */
+export function readUpTo(text: string, limits: Limits): { readonly stop: number; readonly isComplete: boolean } {
+  let isComplete = false;
+  const ignore = (): void => {};
+  const close = (start: number): void => {
+    isComplete = start === 0;
+  };
+  const stop = walk(text, { open: ignore, close, scalar: ignore }, limits);
+  return { stop: stop === WHOLE ? text.length : stop, isComplete };
 }

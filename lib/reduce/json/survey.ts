@@ -20,6 +20,8 @@ export interface Survey extends Evidence {
   readonly leads: readonly Lead[];
   /** How many values a document has. */
   readonly values: number;
+  /** No smaller budget is tried for showing all of them. */
+  readonly leastChars: number;
   readonly dropped: number;
   readonly tablesFilled: readonly string[];
   /** The lines that help to explain a failed one. */

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
 import { WHOLE, walk } from '../../../lib/reduce/json/scan.ts';
-import { frameOf, REF, reduce, shorten } from './support.ts';
+import { assertCopied, frameOf, REF, reduce, shorten } from './support.ts';
 
 const RUNS = { seed: 8, numRuns: 150 };
 const PARTS = [
@@ -49,18 +49,6 @@ const budgets = fc.array(fc.oneof(fc.integer({ min: 1, max: 200 }), fc.integer({
   minLength: 5,
   maxLength: 5,
 });
-
-const TOKEN = /"(?:[^"\\]|\\.)*"|[^\s,:[\]{}"]+/g;
-
-function assertCopied(text, source) {
-  const tokens = new Set(source.match(TOKEN));
-  for (const token of text.replace(/"\[trc\]": ?"[^"]*"/g, '').match(TOKEN) ?? []) {
-    if (!token.includes('[trc')) assert.ok(tokens.has(token), token);
-    else
-      for (const part of token.slice(1, -1).split(/\[trc: [^\]]*\](?: \[trc: [^\]]*\])?/))
-        assert.ok(source.includes(part), part);
-  }
-}
 
 function check(source, budgets, valuesOf) {
   const reduction = reduce(source);

@@ -1,3 +1,4 @@
+import assert from 'node:assert/strict';
 import { compilePattern } from '../../../lib/base/pattern.ts';
 import { createFrame } from '../../../lib/engine/header.ts';
 import { jsonReducerFor } from '../../../lib/reduce/json/index.ts';
@@ -43,3 +44,16 @@ export const frameOf = (budget) => createFrame(budget, { notes: [], recovery: { 
 
 export const shorten = (text, budget, options = {}) =>
   reduce(text, { largestBudget: budget, ...options }).fit(frameOf(budget));
+
+const TOKEN = /"(?:[^"\\]|\\.)*"|[^\s,:[\]{}"]+/g;
+
+/** Fails unless each key and scalar is the source's own, whole or between markers. */
+export function assertCopied(text, source) {
+  const tokens = new Set(source.match(TOKEN));
+  for (const token of text.replace(/"\[trc\]": ?"[^"]*"/g, '').match(TOKEN) ?? []) {
+    if (!token.includes('[trc')) assert.ok(tokens.has(token), token);
+    else
+      for (const part of token.slice(1, -1).split(/\[trc: [^\]]*\](?: \[trc: [^\]]*\])?/))
+        assert.ok(source.includes(part), part);
+  }
+}
