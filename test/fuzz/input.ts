@@ -1,0 +1,103 @@
+import assert from 'node:assert/strict';
+import { isCompressorError } from '../../lib/base/errors.ts';
+import { compressStream } from '../../lib/engine/compress.ts';
+import { reportOf } from '../../lib/engine/outcome.ts';
+import { memoryStore } from '../../lib/store/memory.ts';
+import { requestFor, shorten, times, word } from '../support/shorten.ts';
+
+const DIALS = 4;
+const COPIES = 30;
+const LONGEST_COPIED = 400;
+
+/** An input is four bytes that choose the options, and then the content. */
+export const seedOf = (content) => Buffer.concat([Buffer.from([40, 0, 0, 90]), Buffer.from(content)]);
+
+export function partsOf(data) {
+  const dials = times(DIALS, (at) => data[at] ?? 0);
+  const bytes = data.subarray(DIALS);
+  return { dials, bytes, text: bytes.toString() };
+}
+
+export const pick = (dial, choices) => choices[dial % choices.length];
+
+/** `«…»` stands for many copies, with `§` a number and `¶` a word that differ in each, so small inputs fill tables. */
+export const expanded = (text) =>
+  text.replace(/«([^«»]*)»/g, (_, part) =>
+    times(COPIES, (at) => part.slice(0, LONGEST_COPIED).replaceAll('§', `${at}`).replaceAll('¶', word(at))).join(''),
+  );
+export const EXPANSIONS = ['«', '»', '§', '¶'];
+
+export function chunksOf(bytes, size) {
+  return times(Math.ceil(bytes.length / size), (at) => bytes.subarray(at * size, (at + 1) * size));
+}
+
+export function optionsOf([budget, first, second]) {
+  return {
+    budgetChars: 1 + Math.floor(budget < 128 ? budget * 8.1 : (budget - 128) ** 1.8),
+    exitCode: pick(first, [undefined, 0, 1]),
+    maxLineChars: pick(first >> 2, [300, 300, 1, 40]),
+    errorLines: pick(first >> 4, [40, 40, 0, 2]),
+    headLines: pick(first >> 6, [8, 0]),
+    tailLines: pick(first >> 7, [8, 0]),
+    keep: pick(second, [[], [], [], ['7']]),
+    drop: pick(second >> 2, [[], [], [], ['ka']]),
+    secrets: 'keep',
+  };
+}
+
+/** Shortens a text and checks what holds for every family: the budget, the ref, and one result however it is asked. */
+export async function shortenChecked(text, dials) {
+  const options = optionsOf(dials);
+  const bytes = Buffer.from(text);
+  const store = memoryStore();
+  const report = reportOf(await compressStream([bytes], requestFor(options), store));
+  assert.equal(report.findings.find(({ ruleId }) => ruleId === 'internal-error')?.message, undefined);
+  if (report.family === 'protected' || report.status === 'unchanged') {
+    assert.equal(report.text, bytes.toString());
+    return undefined;
+  }
+  assert.ok(report.text.length <= options.budgetChars, 'over budget');
+  assert.ok(report.text.isWellFormed(), 'half a character');
+  assert.equal(shorten(report.text, options).text, report.text);
+
+  const restored = [];
+  for await (const chunk of (await store.read(report.ref)).chunks()) restored.push(chunk);
+  assert.ok(Buffer.concat(restored).equals(bytes), 'restored other bytes');
+  const chunked = await compressStream(chunksOf(bytes, 1 + dials[3] * 3), requestFor(options), store);
+  assert.deepEqual(reportOf(chunked), report);
+  return report;
+}
+
+/** The value of `work`, or nothing if it refuses in the way that callers are promised. */
+export async function unlessRefused(work) {
+  try {
+    return await work();
+  } catch (error) {
+    if (!isCompressorError(error)) throw error;
+    assert.doesNotMatch(error.message, /\n/);
+    return undefined;
+  }
+}
+
+export function parsedOrNothing(text) {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+export const JSON_WORDS = [
+  '{}',
+  '[]',
+  '"a":',
+  'null',
+  'true',
+  'false',
+  '-1.5e9',
+  '\\n',
+  '\\"',
+  '\\\\',
+  '\\ud83d',
+  '😀',
+];

@@ -1,0 +1,42 @@
+// Finding and masking credentials.
+import assert from 'node:assert/strict';
+import { keyLines, noise, screened, TOKENS } from '../../secrets/samples.ts';
+import { parsedOrNothing, partsOf, pick, seedOf } from '../input.ts';
+
+const INPUTS = [
+  ...Object.values(TOKENS).map((token) => `using ${token} now\n`),
+  `${keyLines().join('\n')}\n`,
+  JSON.stringify({ key: keyLines().join('\n'), password: noise(12), nested: JSON.stringify({ api_key: noise(20) }) }),
+  `export DB_PASSWORD='${noise(14)}'\r\ncurl --token ${noise(24)} -H "Authorization: Basic ${noise(28)}"\n`,
+  `db://user:${noise(10)}@host/a?secret=${noise(20)}&b=1\n\x1b[1mpassword\x1b[0m: ${noise(16)}\n<password>${noise(9)}</password>`,
+];
+/** Where a line that has no end in sight is screened in parts. */
+const PART_BYTES = 49_152;
+
+export const seeds = () => INPUTS.map(seedOf);
+export const words = [
+  'password',
+  'secret',
+  'token',
+  'Bearer ',
+  '://',
+  '\\"',
+  '\\n',
+  '\x1b[0m',
+  '😀',
+  '-----BEGIN ',
+  '-----END ',
+];
+
+export function fuzz(data) {
+  const { dials, text: content } = partsOf(data);
+  const padding = pick(dials[1], [0, 0, 0, PART_BYTES - dials[2]]);
+  const text = ' '.repeat(padding) + content + ' '.repeat(padding);
+  const whole = screened(text);
+  assert.deepEqual(screened(text, 1 + dials[3] + (padding >> 4)), whole);
+  assert.equal(whole.text.split('\n').length, text.split('\n').length);
+  assert.equal(whole.sourceChars, text.length);
+  if (whole.masks === 0) assert.equal(whole.text, text);
+  if (parsedOrNothing(text)) assert.ok(parsedOrNothing(whole.text), 'a mask broke the JSON around it');
+  assert.ok(!screened(`${content}\n ${TOKENS.github}\n`).text.includes(TOKENS.github), 'a token was hidden');
+}

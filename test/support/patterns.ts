@@ -1,0 +1,45 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { root } from './cli.ts';
+
+const lib = join(root, 'lib');
+const COMMENT = /^ *(?:\/\/|\/?\*).*/gm;
+/** A slash where a value may start, and so no division. */
+const LITERAL =
+  /(?<=(?:[(,=:?!&|[>]|\breturn)\s*)\/((?:\\.|\[(?:\\.|[^\]\\\n])*\]|[^/\\[\n])+)\/([dgimsuy]*)(?=[\s.,;)\]])/g;
+
+/** Every regular expression of `lib/`, with its file. It must run before anything else has imported them. */
+export async function builtInPatterns() {
+  const files = readdirSync(lib, { recursive: true }).filter((file) => /\.[jt]s$/.test(file));
+  const sources = files.sort().map((file) => [file, readFileSync(join(lib, file), 'utf8').replace(COMMENT, '')]);
+  const written = sources.flatMap(([file, source]) =>
+    [...source.matchAll(LITERAL)].map(([, body, flags]) => ({ file, pattern: new RegExp(body, flags) })),
+  );
+  const composing = sources.filter(([, source]) => source.includes('new RegExp(')).map(([file]) => file);
+  const composed = await patternsMadeBy(async () => {
+    for (const file of composing) await import(join(lib, file));
+    (await import('../../lib/secrets/rules.ts')).createRules();
+    const { findStamp } = await import('../../lib/reduce/lines/stamps.ts');
+    for (const line of ['2026-01-02T03:04:05.1234567Z a', '03:04:05 a']) findStamp([line]);
+  });
+  const missed = composing.filter((file) => !composed.some((found) => found.file === file));
+  if (missed.length > 0) throw new Error(`no pattern was seen being made in ${missed.join(', ')}`);
+  return [...new Map([...written, ...composed].map((found) => [found.file + found.pattern, found])).values()];
+}
+
+async function patternsMadeBy(work) {
+  const made = [];
+  const Native = RegExp;
+  globalThis.RegExp = new Proxy(Native, {
+    construct(_, args) {
+      const pattern = new Native(...args);
+      const caller = new Error().stack.split('\n')[2];
+      if (caller.includes(lib)) made.push({ file: caller.split(`${lib}/`)[1].split(':')[0], pattern });
+      return pattern;
+    },
+  });
+  await work().finally(() => {
+    globalThis.RegExp = Native;
+  });
+  return made;
+}
