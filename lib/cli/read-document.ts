@@ -1,5 +1,5 @@
 import { isUtf8 } from 'node:buffer';
-import { fstatSync, type Stats, statSync } from 'node:fs';
+import { fstatSync, readFileSync, type Stats, statSync } from 'node:fs';
 import { joinBytes } from '../base/bytes.ts';
 import { CompressorError } from '../base/errors.ts';
 import type { PackFinding } from '../pack/findings.ts';
@@ -25,12 +25,21 @@ export async function readWithinLimit(
 
   const chunks: Uint8Array[] = [];
   let bytes = 0;
-  for await (const chunk of readInput(file)) {
+  for await (const chunk of readAtOnce(file, stats) ?? readInput(file)) {
     bytes += chunk.length;
     if (bytes > maxBytes) return { tooLarge: documentTooLarge(maxBytes, undefined) };
     chunks.push(chunk);
   }
   return { document: await parseJson(joinBytes(chunks), file === '-' ? 'stdin' : JSON.stringify(file)), bytes };
+}
+
+/** Starting a stream is a noticeable part of a short run. A file that cannot be read is left to one, which says why. */
+function readAtOnce(file: string, stats: Stats | undefined): Uint8Array[] | undefined {
+  try {
+    return file !== '-' && stats?.isFile() && stats.size > 0 ? [readFileSync(file)] : undefined;
+  } catch {
+    return undefined;
+  }
 }
 
 /** The file behind an input, if there is one. Reading it says why there is not. */

@@ -3,8 +3,9 @@ import type { CompressSettings } from '../options/compress.ts';
 import type { PackSettings } from '../options/pack.ts';
 import { startTimer } from '../pack/limits.ts';
 import type { Part } from '../pack/outline.ts';
-import { type Aids, type Caller, type Omission, Packing, type Summary } from '../pack/pack.ts';
+import { type Aids, type Caller, Packing, type Summary } from '../pack/pack.ts';
 import type { Deposit } from '../pack/pieces.ts';
+import type { Omission } from '../pack/report.ts';
 import type { PackReport } from '../pack/types.ts';
 import type { Store } from '../store/contract.ts';
 import { deposit } from './deposit.ts';
@@ -51,7 +52,7 @@ export async function packIntoStore(
     const { report, omissions } = refit((budgetChars) => packing.summarize(aids, budgetChars));
     const unstored = omissions.filter(({ part }) => !deposits.has(part));
     if (unstored.length === 0) {
-      if (store) await recordSavings(store, omissions, deposits);
+      if (store) await recordSavings(store, omissions);
       return report;
     }
     // Storing has its own allowance: a slow store costs refs, never the summary.
@@ -76,13 +77,8 @@ async function withdrawEvicted(store: Store, deposits: Map<Part, Deposit>): Prom
   }
 }
 
-async function recordSavings(
-  store: Store,
-  omissions: readonly Omission[],
-  deposits: Map<Part, Deposit>,
-): Promise<void> {
-  for (const { part, text, shownChars: charsOut } of omissions) {
-    const stored = deposits.get(part);
+async function recordSavings(store: Store, omissions: readonly Omission[]): Promise<void> {
+  for (const { part, text, deposit: stored, shownChars: charsOut } of omissions) {
     if (!stored || !('ref' in stored)) continue;
     await store.record({ kind: 'shortened', tool: part.call.tool, ref: stored.ref, charsIn: text.length, charsOut });
   }

@@ -1,3 +1,5 @@
+import { runsOf } from '../base/runs.ts';
+
 /** The forms of a result, from the longest: as first sent; outcome, failure lines and ref; the ref; an ellipsis. */
 const FORMS = ['first', 'packed', 'bare', 'elided'] as const;
 export type Form = (typeof FORMS)[number];
@@ -34,7 +36,7 @@ interface Placed {
 export async function fitHistory(results: readonly Shrinkable[], budget: number): Promise<string[]> {
   const placed: Placed[] = [];
   let [total, edits] = [0, 0];
-  for (const [index, step] of stepsOf(results).entries()) {
+  for (const [index, step] of runsOf(results, (result) => result.step).entries()) {
     const stepsToWait = edits * STEPS_PER_EDIT - index;
     const share = Math.floor((budget - total) / stepsToWait / step.length);
     const ration = stepsToWait > 0 ? Math.max(share, LEAST_RATION) : undefined;
@@ -49,16 +51,6 @@ export async function fitHistory(results: readonly Shrinkable[], budget: number)
     placed.push(...newest);
   }
   return placed.map(({ text }) => text);
-}
-
-function stepsOf(results: readonly Shrinkable[]): Shrinkable[][] {
-  const steps: Shrinkable[][] = [];
-  for (const result of results) {
-    const last = steps.at(-1);
-    if (last?.[0]?.step === result.step) last.push(result);
-    else steps.push([result]);
-  }
-  return steps;
 }
 
 /** The model has not yet seen the newest results, so they are the last to be packed. */

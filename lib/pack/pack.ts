@@ -9,7 +9,7 @@ import { budgetTooSmall, exceededLimits, startTimer, timeIsUp } from './limits.t
 import { verdictLine } from './lines.ts';
 import { type Call, outlineOf, type Part } from './outline.ts';
 import { type Deposit, groupOf } from './pieces.ts';
-import { omissionFindings, type Progress, packedOf, reportOf } from './report.ts';
+import { type Omission, omissionFinding, type Progress, packedOf, reportOf } from './report.ts';
 import { review } from './review.ts';
 import { type Excerpter, select } from './select.ts';
 import type { PackReport } from './types.ts';
@@ -31,14 +31,6 @@ export interface Aids {
   readonly excerpterFor?: ((budgetChars: number, checkTime: () => void) => Excerpter) | undefined;
   /** Given when omitted text is stored. */
   readonly depositOf?: ((part: Part) => Deposit) | undefined;
-}
-
-/** A section with text that the summary does not show whole. */
-export interface Omission {
-  readonly part: Part;
-  readonly text: string;
-  /** The length of what stands in its place. */
-  readonly shownChars: number;
 }
 
 export interface Summary {
@@ -109,16 +101,19 @@ export class Packing {
     checkTime();
 
     const omitted = pieces.filter((piece) => !layout.isWhole(piece));
+    // A section with no text has a finding of its own, and nothing to store.
+    const omissions = omitted
+      .filter(({ part }) => part.section.text !== undefined)
+      .map((piece): Omission => {
+        const { part, deposit } = piece;
+        return { part, deposit, text: part.section.text ?? '', shownChars: layout.blockOf(piece)?.length ?? 0 };
+      });
     const report = reportOf({
       ...this.#checked,
       budgetChars,
       requiredChars,
       compressed: packedOf(groups, layout, omitted),
-      findings: [...findings, ...omitted.flatMap(omissionFindings)],
-    });
-    const omissions = omitted.flatMap((piece) => {
-      const { text } = piece.part.section;
-      return text === undefined ? [] : { part: piece.part, text, shownChars: layout.blockOf(piece)?.length ?? 0 };
+      findings: findings.concat(omissions.map(omissionFinding)),
     });
     return { report, omissions };
   }

@@ -1,9 +1,18 @@
 import { PRODUCT } from '../base/version.ts';
 import { finding, type PackFinding, statusOf } from './findings.ts';
 import type { Layout } from './layout.ts';
-import { type Call, verdictOf } from './outline.ts';
-import type { Group, Piece } from './pieces.ts';
+import { type Call, type Part, verdictOf } from './outline.ts';
+import type { Deposit, Group, Piece } from './pieces.ts';
 import type { OmittedSection, Packed, PackedResult, PackReport } from './types.ts';
+
+/** A section with text that the summary does not show whole. */
+export interface Omission {
+  readonly part: Part;
+  readonly text: string;
+  readonly deposit: Deposit | undefined;
+  /** The length of what stands in its place. */
+  readonly shownChars: number;
+}
 
 /** How far a run got. What it did not reach is left out. */
 export interface Progress {
@@ -66,11 +75,9 @@ function omittedSectionOf({ part, sourceHash, deposit }: Piece): OmittedSection 
   };
 }
 
-/** None for a section with no text, which has a finding of its own. */
-export function omissionFindings({ part: { path, section }, deposit }: Piece): PackFinding[] {
-  if (section.text === undefined) return [];
-  const message = `the text, of ${section.text.length} chars, is not shown whole`;
-  if (deposit && 'ref' in deposit) return [finding('section-omitted', path, message, 'read it with trc restore REF')];
+export function omissionFinding({ part: { path }, text, deposit }: Omission): PackFinding {
+  const message = `the text, of ${text.length} chars, is not shown whole`;
+  if (deposit && 'ref' in deposit) return finding('section-omitted', path, message, 'read it with trc restore REF');
   const notStored = deposit ? `, and was not stored: ${deposit.reason}` : '';
-  return [finding('section-omitted', path, message + notStored, 'read it with trc restore HASH --results FILE')];
+  return finding('section-omitted', path, message + notStored, 'read it with trc restore HASH --results FILE');
 }

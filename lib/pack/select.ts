@@ -1,3 +1,4 @@
+import { runsOf } from '../base/runs.ts';
 import { compareText } from '../base/text.ts';
 import { choose } from '../budget/choose.ts';
 import type { Layout } from './layout.ts';
@@ -42,7 +43,7 @@ export function select(layout: Layout, pieces: readonly Piece[], budget: number,
 function keepWithExcerpts(layout: Layout, rivals: readonly Piece[], budget: number, excerpter: Excerpter): void {
   const isLeftOut = (piece: Piece): boolean => !layout.isWhole(piece);
   const waiting: Piece[][] = [];
-  for (const tier of tiersOf(rivals)) {
+  for (const tier of runsOf(rivals, ({ part }) => part.section.priority)) {
     keepWhole(layout, waiting.length > 0 ? tier.filter((piece) => !isEvidence(piece)) : tier, budget);
     const evidence = tier.filter(isEvidence).filter(isLeftOut);
     if (evidence.length > 0) waiting.push(evidence);
@@ -59,25 +60,12 @@ function keepWithExcerpts(layout: Layout, rivals: readonly Piece[], budget: numb
 
 /** Keeps each piece that fits, in the order given. */
 function keepWhole(layout: Layout, pieces: readonly Piece[], budget: number): void {
-  const offers = pieces.flatMap((piece) =>
-    piece.whole && !layout.isWhole(piece) ? { piece, block: piece.whole } : [],
-  );
+  const offers = pieces.filter((piece): piece is Piece & { whole: string } => !!piece.whole && !layout.isWhole(piece));
   choose(offers, budget - layout.chars, {
-    cost: ({ piece, block }) => layout.costOf(piece, block),
+    cost: (piece) => layout.costOf(piece, piece.whole),
     worth: () => 1,
-    keep: ({ piece, block }) => void layout.show(piece, block),
+    keep: (piece) => void layout.show(piece, piece.whole),
   });
-}
-
-/** Splits sorted pieces by priority. */
-function tiersOf(pieces: readonly Piece[]): Piece[][] {
-  const tiers: Piece[][] = [];
-  for (const piece of pieces) {
-    const tier = tiers.at(-1);
-    if (tier?.[0]?.part.section.priority === piece.part.section.priority) tier.push(piece);
-    else tiers.push([piece]);
-  }
-  return tiers;
 }
 
 const blockOf = (piece: Piece, excerpt: string): string =>
