@@ -1,4 +1,5 @@
-import type { Readable, Writable } from 'node:stream';
+import { finished, PassThrough, type Readable, type Writable } from 'node:stream';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { type CallToolResult, McpServer, type StandardSchemaWithJSON } from '@modelcontextprotocol/server';
 import { StdioServerTransport, serveStdio } from '@modelcontextprotocol/server/stdio';
 import { isCompressorError } from '../base/errors.ts';
@@ -35,7 +36,14 @@ export async function serve(services: Services, { input, output, warn }: Streams
     return server;
   }
 
-  const transport = new StdioServerTransport(input, output, { maxBufferSize: LARGEST_MESSAGE_BYTES });
+  // The SDK drops every answer once its input ends, and a script that pipes requests in ends it at once.
+  const requests = input.pipe(new PassThrough(), { end: false });
+  finished(input, { writable: false }, async () => {
+    for (await nextTurn(); running.size > 0; await nextTurn()) await Promise.all(running);
+    requests.end();
+  });
+
+  const transport = new StdioServerTransport(requests, output, { maxBufferSize: LARGEST_MESSAGE_BYTES });
   serveStdio(createServer, { transport, onerror: (error) => warn(troubleWith(error)) });
   await new Promise<void>((resolve) => {
     const tearDown = transport.onclose;
