@@ -2,7 +2,7 @@ import { loadConfiguration } from '../config/settings.ts';
 import { packIntoStore } from '../engine/pack.ts';
 import type { Given } from '../options/option.ts';
 import type { PackSettings, storingOptions } from '../options/pack.ts';
-import type { Caller } from '../pack/pack.ts';
+import type { Caller } from '../pack/check.ts';
 import type { PackReport } from '../pack/types.ts';
 import { openStore } from '../store/open.ts';
 

@@ -1,9 +1,10 @@
 import { isCompressorError } from '../base/errors.ts';
 import type { CompressSettings } from '../options/compress.ts';
 import type { PackSettings } from '../options/pack.ts';
+import type { Caller } from '../pack/check.ts';
 import { startTimer } from '../pack/limits.ts';
 import type { Part } from '../pack/outline.ts';
-import { type Aids, type Caller, Packing, type Summary } from '../pack/pack.ts';
+import { type Aids, Packing, type Summary } from '../pack/pack.ts';
 import type { Deposit } from '../pack/pieces.ts';
 import type { Omission } from '../pack/report.ts';
 import type { PackReport } from '../pack/types.ts';

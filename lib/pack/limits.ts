@@ -3,7 +3,6 @@ import { flagOf } from '../base/option-names.ts';
 import { counted } from '../base/text.ts';
 import type { PackSettings } from '../options/pack.ts';
 import { finding, type PackFinding } from './findings.ts';
-import type { Call } from './outline.ts';
 
 /** What each limit measures, and in which unit. */
 const MEASURES = {
@@ -19,22 +18,43 @@ interface Measured {
   readonly size: number;
 }
 
+/** The worst place in a document for each limit on its parts, and how many results and sections it has. */
+export interface Extent {
+  readonly worst: Readonly<Record<Exclude<Limit, 'maxDocumentBytes'>, Measured>>;
+  readonly items: number;
+}
+
+/** Measures a document that has not been checked, as checking one that is far over a limit would take minutes. */
+export function extentOf(input: unknown): Extent {
+  const results = listIn(input, 'results');
+  let mostSections: Measured = { path: null, size: 0 };
+  let longestText = mostSections;
+  let items = results.length;
+  for (const [at, result] of results.entries()) {
+    const sections = listIn(result, 'sections');
+    items += sections.length;
+    if (sections.length > mostSections.size) mostSections = { path: `/results/${at}/sections`, size: sections.length };
+    for (const [index, section] of sections.entries()) {
+      const { text } = Object(section);
+      if (typeof text !== 'string' || text.length <= longestText.size) continue;
+      longestText = { path: `/results/${at}/sections/${index}/text`, size: text.length };
+    }
+  }
+  const maxResults = { path: '/results', size: results.length };
+  return { worst: { maxResults, maxSectionsPerResult: mostSections, maxSectionChars: longestText }, items };
+}
+
+function listIn(owner: unknown, key: string): readonly unknown[] {
+  const value = Object(owner)[key];
+  return Array.isArray(value) ? value : [];
+}
+
 /** One finding for each limit that is exceeded, at the worst place, so that its suggestion does for all. */
-export function exceededLimits(calls: readonly Call[], documentBytes: number, settings: PackSettings): PackFinding[] {
-  const check = (limit: Limit, places: readonly Measured[]): PackFinding[] => {
-    const worst = places.reduce((a, b) => (b.size > a.size ? b : a), { path: null, size: 0 });
-    return worst.size > settings[limit] ? [limitExceeded(limit, settings[limit], worst)] : [];
-  };
-  const sectionCounts = calls.map(({ path, parts }) => ({ path: `${path}/sections`, size: parts.length }));
-  const textLengths = calls
-    .flatMap(({ parts }) => parts.filter(({ section }) => (section.text?.length ?? 0) > settings.maxSectionChars))
-    .map(({ path, section }) => ({ path: `${path}/text`, size: section.text?.length ?? 0 }));
-  return [
-    ...check('maxDocumentBytes', [{ path: null, size: documentBytes }]),
-    ...check('maxResults', [{ path: '/results', size: calls.length }]),
-    ...check('maxSectionsPerResult', sectionCounts),
-    ...check('maxSectionChars', textLengths),
-  ];
+export function exceededLimits({ worst }: Extent, settings: PackSettings, documentBytes = 0): PackFinding[] {
+  const places = Object.entries({ maxDocumentBytes: { path: null, size: documentBytes }, ...worst });
+  return (places as [Limit, Measured][])
+    .filter(([limit, { size }]) => size > settings[limit])
+    .map(([limit, place]) => limitExceeded(limit, settings[limit], place));
 }
 
 function limitExceeded(limit: Limit, allowed: number, { path, size }: Measured): PackFinding {

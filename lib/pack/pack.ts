@@ -1,29 +1,15 @@
-import { toBytes } from '../base/bytes.ts';
 import type { Clock } from '../base/clock.ts';
 import { hashOf } from '../base/hash.ts';
 import type { PackSettings } from '../options/pack.ts';
-import { canonicalJson } from './canonical.ts';
-import { parseDocument } from './document.ts';
+import { type Caller, check } from './check.ts';
 import { FOLDINGS, Layout } from './layout.ts';
-import { budgetTooSmall, exceededLimits, startTimer, timeIsUp } from './limits.ts';
+import { budgetTooSmall, startTimer, timeIsUp } from './limits.ts';
 import { verdictLine } from './lines.ts';
-import { type Call, outlineOf, type Part } from './outline.ts';
+import type { Call, Part } from './outline.ts';
 import { type Deposit, groupOf } from './pieces.ts';
 import { type Omission, omissionFinding, type Progress, packedOf, reportOf } from './report.ts';
-import { review } from './review.ts';
 import { type Excerpter, select } from './select.ts';
 import type { PackReport } from './types.ts';
-
-/** What the code that calls for a packing has to offer. */
-export interface Caller {
-  readonly clock: Clock;
-  /** A faster SHA-256 than the portable one. */
-  readonly hash?: typeof hashOf;
-  /** The size of the document as it was read. Otherwise its canonical form is measured. */
-  readonly documentBytes?: number;
-  /** The report is only a way to the text, so it may lack `inputHash`, which is a third of the work. */
-  readonly isTextOnly?: boolean;
-}
 
 /** What the engine lends to a packing. */
 export interface Aids {
@@ -45,31 +31,26 @@ export class Packing {
   readonly #settings: PackSettings;
   readonly #clock: Clock;
   readonly #hash: typeof hashOf;
-  readonly #checked: Progress & { readonly calls: readonly Call[] };
-  readonly #isWithinLimits: boolean;
+  readonly #checked: Progress;
   readonly #checkingMs: number;
 
-  constructor(input: unknown, settings: PackSettings, { clock, hash = hashOf, documentBytes, isTextOnly }: Caller) {
+  constructor(input: unknown, settings: PackSettings, caller: Caller) {
+    const { clock, hash = hashOf } = caller;
     const start = clock();
-    const document = parseDocument(input);
-    const calls = outlineOf(document);
-    const canonical = isTextOnly && documentBytes !== undefined ? undefined : toBytes(canonicalJson(document));
-    const exceeded = exceededLimits(calls, documentBytes ?? canonical?.length ?? 0, settings);
-    const findings = [...exceeded, ...review(calls)];
     this.#settings = settings;
     this.#clock = clock;
     this.#hash = hash;
-    this.#checked = { budgetChars: settings.budgetChars, calls, inputHash: canonical && hash(canonical), findings };
-    this.#isWithinLimits = exceeded.length === 0;
+    this.#checked = check(input, settings, caller);
     this.#checkingMs = clock() - start;
   }
 
   summarize(aids: Aids = {}, budgetChars: number = this.#checked.budgetChars): Summary {
-    if (!this.#isWithinLimits) return this.#refuse({ budgetChars, findings: [] });
+    const { calls, findings } = this.#checked;
+    if (!calls || findings[0]?.ruleId === 'limit-exceeded') return this.#refuse({ budgetChars, findings: [] });
     const { timeoutMs } = this.#settings;
     const isLate = startTimer(this.#clock, timeoutMs, this.#checkingMs);
     try {
-      return this.#fit(aids, budgetChars, () => {
+      return this.#fit(calls, aids, budgetChars, () => {
         if (isLate()) throw new OutOfTime();
       });
     } catch (error) {
@@ -78,8 +59,7 @@ export class Packing {
     }
   }
 
-  #fit({ excerpterFor, depositOf }: Aids, budgetChars: number, checkTime: () => void): Summary {
-    const { calls, findings } = this.#checked;
+  #fit(calls: readonly Call[], { excerpterFor, depositOf }: Aids, budgetChars: number, checkTime: () => void): Summary {
     const { evidence } = this.#settings;
     const groups = calls.map((call) => {
       checkTime();
@@ -113,7 +93,7 @@ export class Packing {
       budgetChars,
       requiredChars,
       compressed: packedOf(groups, layout, omitted),
-      findings: findings.concat(omissions.map(omissionFinding)),
+      findings: this.#checked.findings.concat(omissions.map(omissionFinding)),
     });
     return { report, omissions };
   }

@@ -91,7 +91,7 @@ export interface Packed {
 }
 
 export interface PackCounts {
-  /** Null, like `sections`, when the document was too large to read. */
+  /** Null, like `sections`, when the document was too large to check. */
   readonly results: number | null;
   readonly sections: number | null;
   readonly retained: number;
@@ -109,7 +109,7 @@ export interface PackReport {
   readonly schemaVersion: '1';
   readonly tool: 'tool-result-compressor';
   readonly status: PackStatus;
-  /** Of the document in canonical form (RFC 8785). Null when it was too large to read. */
+  /** Of the document in canonical form (RFC 8785). Null when it was too large to check. */
   readonly inputHash: string | null;
   readonly summary: PackCounts;
   /** Null when a limit was exceeded or the required text does not fit. */

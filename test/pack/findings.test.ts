@@ -79,6 +79,18 @@ test('the notice names each exceeded limit with a value that does for the whole 
   ]);
 });
 
+test('a huge document over a limit is refused before it is checked', () => {
+  const many = Array(200_001).fill('not a result or a section');
+  for (const [results, flag] of [
+    [many, '--max-results'],
+    [[{ sections: many }], '--max-sections-per-result'],
+  ]) {
+    const report = pack({ schemaVersion: '1', results });
+    assert.deepEqual([ruleIds(report), report.inputHash], [['limit-exceeded'], null]);
+    assert.match(textOf(report), new RegExp(`outcomes are not known\n.*use ${flag} 200001 or more`));
+  }
+});
+
 test('time runs out only above the limit', () => {
   const reportAfter = (elapsed) => {
     let reads = 0;
