@@ -17,7 +17,8 @@ export function startOfDocument(text: string): number | undefined {
 /** Whether a text is one document and a few short lines around it: HTTP headers, say, or a warning on stderr. */
 export function isWrappedDocument(text: string, options: ReduceOptions): boolean {
   const start = startOfDocument(text);
-  if (start === undefined) return false;
+  // Among records a pattern takes or leaves a whole one, which here would be all or nothing.
+  if (start === undefined || options.keep.length + options.drop.length > 0) return false;
   const { stop, isComplete } = readUpTo(text.slice(start), options);
   const [before, document, after] = [text.slice(0, start), text.slice(start, start + stop), text.slice(start + stop)];
   if (!isComplete || before.length + after.length > TEXT_SHARE * text.length) return false;

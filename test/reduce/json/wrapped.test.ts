@@ -33,3 +33,7 @@ test('a log that merely holds a document is a log', () => {
     assert.equal(reduce(text).handedOver, text);
   }
 });
+
+test('a pattern does not drop a whole document because text stands beside it', () => {
+  assertHolds(shorten(`note\n${indented}\n`, { budgetChars: 1200, drop: ['"paid"'] }).text, '"has_more": true');
+});
