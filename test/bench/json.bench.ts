@@ -1,9 +1,9 @@
 // Whole processes on generated JSON, beside one that only parses it.
-import { spawnSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { SAMPLES } from '../reduce/json/samples.ts';
-import { bareEnv, bin, scratch } from '../support/cli.ts';
+import { bin, scratch } from '../support/cli.ts';
+import { measure } from './measure.ts';
 import { nodeProcess, printTable, race } from './timing.ts';
 
 const MB = 1_000_000;
@@ -21,12 +21,6 @@ function documentOf(megabytes) {
   return fileOf(`${megabytes}.json`, `{"items":[${Array(copies).fill(items).join(',')}]}`);
 }
 
-function peakMiB(path) {
-  const report = fileOf('peak.cjs', "process.on('exit', () => console.error(process.resourceUsage().maxRSS));");
-  const { stderr } = spawnSync(process.execPath, ['--require', report, bin, 'compress', path], { env: bareEnv() });
-  return Math.round(Number(stderr) / 1024);
-}
-
 const log = SAMPLES.service.text();
 const files = {
   small: documentOf(10),
@@ -40,7 +34,13 @@ const ms = await race(
   3,
 );
 
-const row = (title, name, ratio, target) => [title, Math.round(ms[name]), ratio, target, peakMiB(files[name])];
+const row = (title, name, ratio, target) => [
+  title,
+  Math.round(ms[name]),
+  ratio,
+  target,
+  measure(['compress', files[name]]).peakMiB,
+];
 printTable(
   'JSON',
   ['input', 'ms', 'ratio', 'target', 'peak MiB'],

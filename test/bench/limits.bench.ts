@@ -1,14 +1,12 @@
 // Bad input, and input past each limit, through whole processes with a capped heap: time, peak memory and the promises.
-import { spawnSync } from 'node:child_process';
 import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { bareEnv, bin, scratch } from '../support/cli.ts';
+import { scratch } from '../support/cli.ts';
 import { times } from '../support/shorten.ts';
+import { HEAP_MIB, measure } from './measure.ts';
 import { printTable } from './timing.ts';
 
 const MB = 1_000_000;
-const HEAP_MIB = 768;
-const DEADLINE_MS = 120_000;
 const LARGEST_DEFAULT_BUDGET = 12_000;
 
 const letters = (n) => n.toString(26).replace(/\d/g, (digit) => 'qrstuvwxyz'[digit]);
@@ -24,7 +22,7 @@ const documentOf = (count, sections) =>
     results: times(count, (at) => ({ id: `${at}`, tool: 't', status: 'succeeded', sections })),
   });
 
-/** `says` is what the output must name. Options are flags of `compress`. */
+/** `says` is what the output must name, and `isLost` marks an original that the store must refuse. */
 const OUTPUTS = {
   'invalid UTF-8, 10 MB': { input: () => Buffer.from(log(220_000).replaceAll('copied', 'copi\xe9\xff'), 'latin1') },
   'binary, 20 MB': { input: () => bytesOf(20 * MB), says: 'not UTF-8' },
@@ -55,6 +53,11 @@ const OUTPUTS = {
   },
   '300,000 errors in JSON Lines': {
     input: () => linesOf(300_000, (at) => `{"level":"error","id":${at},"msg":"${letters(at)} broke"}`),
+  },
+  'a JSON document too long to hold, 140 MB': {
+    input: () => `[\n${'  {"state": "paid", "by": "card"},\n'.repeat(4 * MB)}1]`,
+    says: 'read as text',
+    flags: ['--store-max-entry-bytes', `${200 * MB}`],
   },
   'JSON 100,000 deep': { input: () => nested(100_000, '1'), says: '--max-depth' },
   'JSON 100,000 deep, allowed': { input: () => nested(100_000, '1'), flags: ['--max-depth', '100000'] },
@@ -95,44 +98,15 @@ const DOCUMENTS = {
   '--max-section-chars': () => documentOf(1, [section('a'.repeat(2 ** 24 + 1))]),
 };
 
-const peakReport = join(scratch(), 'peak.cjs');
-// A process inherits the `maxRSS` of its parent, which here holds the input. Linux also tells its own.
-writeFileSync(
-  peakReport,
-  `process.on('exit', () => {
-  const fs = require('node:fs');
-  const own = fs.existsSync('/proc/self/status') && /VmHWM:\\s*(\\d+)/.exec(fs.readFileSync('/proc/self/status', 'utf8'));
-  const { maxRSS, userCPUTime, systemCPUTime } = process.resourceUsage();
-  fs.writeSync(3, JSON.stringify({ kiB: own ? Number(own[1]) : maxRSS, cpuMs: (userCPUTime + systemCPUTime) / 1000 }));
-});`,
-);
-
-function run(args, home) {
-  const options = {
-    env: bareEnv(home),
-    cwd: home,
-    maxBuffer: 1 << 30,
-    timeout: DEADLINE_MS,
-    killSignal: 'SIGKILL',
-    stdio: ['ignore', 'pipe', 'pipe', 'pipe'],
-  };
-  const { status, output } = spawnSync(
-    process.execPath,
-    [`--max-old-space-size=${HEAP_MIB}`, '--require', peakReport, bin, ...args],
-    options,
-  );
-  return { status, stdout: output[1], ...JSON.parse(output[3].toString() || '{}') };
-}
-
 /** `judge` gives what went wrong with a run, if anything did. */
 function rowOf(title, input, args, judge) {
   const home = scratch();
   writeFileSync(join(home, 'input'), input);
-  const done = run(args, home);
+  const done = measure(args, home);
   const fault = done.status === null ? 'out of time or memory' : judge(done, home);
   rmSync(home, { recursive: true });
   if (fault) process.exitCode = 1;
-  return [title, (done.cpuMs / 1000).toFixed(1), Math.round(done.kiB / 1024), fault ?? 'held'];
+  return [title, (done.cpuMs / 1000).toFixed(1), done.peakMiB, fault ?? 'held'];
 }
 
 function outputRow([title, { input, flags = [], budget, says = '', isLost }]) {
@@ -147,7 +121,7 @@ function outputRow([title, { input, flags = [], budget, says = '', isLost }]) {
     if (text.includes('--timeout-ms') && !says) return 'out of time';
     if (isLost) return text.includes('not recoverable') ? undefined : 'does not say that it is lost';
     const ref = /sha256:[\da-f]{16}/.exec(text)?.[0];
-    return ref && run(['restore', ref], home).stdout.equals(bytes) ? undefined : 'not restored';
+    return ref && measure(['restore', ref], home).stdout.equals(bytes) ? undefined : 'not restored';
   });
 }
 

@@ -21,7 +21,8 @@ function assertUsable({ tool, text, hostChars, exitCode, ceiling, reply }) {
   assert.equal(typeof text, 'string');
   assert.ok(hostChars >= 0);
   assert.ok(exitCode === undefined || Number.isInteger(exitCode), `exit code ${exitCode}`);
-  assert.ok(JSON.stringify(reply('SHORT')).includes('SHORT'));
+  // A result with no text is never shortened.
+  if (text !== '') assert.ok(JSON.stringify(reply('SHORT')).includes('SHORT'));
   if (ceiling) assert.ok(ceiling.sizeOf('SHORT') > 0);
 }
 
