@@ -18,9 +18,10 @@ export async function builtInPatterns() {
   const composing = sources.filter(([, source]) => source.includes('new RegExp(')).map(([file]) => file);
   const composed = await patternsMadeBy(async () => {
     for (const file of composing) await import(join(lib, file));
-    (await import('../../lib/secrets/rules.ts')).createRules();
-    const { findStamp } = await import('../../lib/reduce/lines/stamps.ts');
-    for (const line of ['2026-01-02T03:04:05.1234567Z a', '03:04:05 a']) findStamp([line]);
+    // Others are made on first use: for credentials, and for each kind of time stamp.
+    const { shorten } = await import('./shorten.ts');
+    const stamps = ['2026-01-02T03:04:05.1234567Z', 'job\tstep\t2026-01-02T03:04:05.1234567Z', '03:04:05'];
+    for (const stamp of stamps) shorten(`${stamp} password=hunter22\n`.repeat(9), { budgetChars: 99 });
   });
   const missed = composing.filter((file) => !composed.some((found) => found.file === file));
   if (missed.length > 0) throw new Error(`no pattern was seen being made in ${missed.join(', ')}`);
