@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { PassThrough, Readable } from 'node:stream';
+import { text } from 'node:stream/consumers';
 import { test } from 'node:test';
 import { setTimeout } from 'node:timers/promises';
 import { serve } from '../../lib/mcp/server.ts';
@@ -14,5 +15,5 @@ test('a call that waits for the store when the input ends is still answered', as
   const output = new PassThrough();
   const services = { store: { stats: () => setTimeout(50) }, renderStats: () => 'late, but here' };
   await serve(services, { input, output, warn: assert.fail });
-  assert.match(output.read().toString(), /late, but here/);
+  assert.match(await text(output.end()), /late, but here/);
 });
