@@ -2,9 +2,9 @@ import { isExpression, isStandIn, isWords } from './judge.ts';
 import { COLOUR, MASK, type RuleGroup, type Secret } from './rule.ts';
 import { bareValue, JUDGED_CHARS, quotedValue } from './values.ts';
 
-/** The end of a telling name. Only a flag is followed by a space and no sign, and `key` alone tells nothing. */
+/** The end of a telling name. `pass` or `key` alone is none, and only a flag is followed by a space and no sign. */
 const KEYWORD =
-  /(?:pass(?:word|wd|phrase)?|pwd|secret|token|key(?<=[\w.\]-]key)(?:_base)?|auth)(?=["'\\\]:=>\x1b^]|[ \t]+[:=\x1b^]| (?<=-[\w.[\]-]{0,100} ))/gi;
+  /(?:pass(?:word|wd|phrase|(?<=[\w.\]-]pass))|pwd|secret|token|key(?<=[\w.\]-]key)(?:_base)?|auth)(?=["'\\\]:=>\x1b^]|[ \t]+[:=\x1b^]| (?<=-[\w.[\]-]{0,100} ))/gi;
 const GAP = String.raw`(?:[ \t]|${COLOUR})*`;
 /** A double quote may be escaped by up to three layers of JSON. */
 const QUOTE = String.raw`(?:\\{7}|\\{3}|\\)?"|'`;
@@ -91,7 +91,8 @@ function locate({ input: text, index, 0: keyword }: RegExpExecArray): Secret | u
   if (kind === 'harmless') return undefined;
 
   const start = nameEnd + link[0].length;
-  const isJsonMember = closing.endsWith('"') && sign.trim() === ':';
+  // A quote with fewer escapes than the name's belongs to the JSON around both.
+  const isJsonMember = closing.endsWith('"') && sign.trim() === ':' && (!opening || opening === closing);
   if (isJsonMember && !opening) return kind === 'password' ? numberAt(text, start, closing) : undefined;
   const read = (mostChars: number): Secret | undefined => {
     if (opening) return quotedValue(text, start, opening, isJsonMember);
@@ -120,7 +121,7 @@ function isSecret(assignment: Assignment): boolean {
   const { kind, name, value, isQuoted } = assignment;
   if (value.length < LEAST_CHARS[kind] || !isTellingEnough(assignment)) return false;
   // Masking `POSTGRES_PASSWORD=postgres` would hide nothing that the name does not show.
-  if (value.length <= name.length && name.toLowerCase().includes(value.toLowerCase())) return false;
+  if (/^[A-Za-z_]+$/.test(value) && name.toLowerCase().includes(value.toLowerCase())) return false;
   return (isQuoted || !isCode(assignment)) && !isStandIn(value);
 }
 

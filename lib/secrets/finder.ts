@@ -2,9 +2,11 @@ import { PrivateKeys } from './private-key.ts';
 import type { Rule, RuleGroup, Secret } from './rule.ts';
 import { createRuleGroups } from './rules.ts';
 
+/** Compiling the rules takes longer than screening a short text, so every stream shares them. */
+let groups: readonly RuleGroup[] | undefined;
+
 /** Finds the secrets in the stretches of one stream, which it must be given in order. */
 export class Finder {
-  readonly #groups = createRuleGroups();
   readonly #keys = new PrivateKeys();
 
   /**
@@ -13,7 +15,8 @@ export class Finder {
    */
   find(text: string, from: number, until: number): { secrets: Secret[]; end: number } {
     const { secrets: found, end } = this.#keys.find(text, from, until);
-    for (const group of this.#groups) addByGroup(found, group, text, from, end);
+    groups ??= createRuleGroups();
+    for (const group of groups) addByGroup(found, group, text, from, end);
     const secrets = merged(found);
     return { secrets, end: Math.max(end, secrets.at(-1)?.end ?? 0) };
   }

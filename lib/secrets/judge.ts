@@ -1,6 +1,8 @@
 // A false alarm hides a fact from the agent, so a value is judged by its looks as well as by its name.
 import { MASK } from './rule.ts';
 
+/** A value without quotes is read without a closing bracket at its end. */
+const OPEN_MASK = MASK.slice(0, -1);
 const PLACEHOLDERS = [
   /^(?:\$+[{(]|\$[A-Z_][A-Z\d_]*$|\$(?:env:)?[a-z_][A-Za-z_]*$|%\w+%$|%[sv(]|[#{]\{)/,
   /^[<([{](?:.*[>)\]}]|[A-Za-z_ .-]*)$/,
@@ -17,7 +19,8 @@ const SENTENCE =
 
 /** Stands in for a secret, says where one is, or says something about one. */
 export function isStandIn(value: string): boolean {
-  if (value.includes(MASK) || LOCATION.test(value) || PLACEHOLDERS.some((pattern) => pattern.test(value))) return true;
+  if (value.includes(OPEN_MASK) || LOCATION.test(value) || PLACEHOLDERS.some((pattern) => pattern.test(value)))
+    return true;
   return value.includes(' ') ? SENTENCE.test(value) : ORDINARY_WORD.test(value);
 }
 

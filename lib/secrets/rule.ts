@@ -27,9 +27,3 @@ export interface RuleGroup {
 
 /** The source of a pattern for a colour code: raw, as JSON escapes it, or as `cat -v` spells it. */
 export const COLOUR = String.raw`(?:\x1b|\\u001[bB]|\^\[)\[[\d;:]{0,40}[mK]`;
-
-/** The end of a match, which its group `secret` holds. */
-export function secretGroup({ index, 0: whole, groups }: RegExpExecArray): Secret {
-  const end = index + whole.length;
-  return { start: end - (groups?.secret ?? whole).length, end };
-}

@@ -1,12 +1,13 @@
 import { assignmentRules } from './assignments.ts';
 import { isExpression, isStandIn, isWords } from './judge.ts';
 import { providerRules } from './providers.ts';
-import { COLOUR, type Rule, type RuleGroup, secretGroup } from './rule.ts';
+import { COLOUR, type Rule, type RuleGroup } from './rule.ts';
 
 const SPACE = `(?:${COLOUR}){0,3} {1,8}(?:${COLOUR}){0,3}`;
 /** RFC 7235's token68, with `/` also as JSON may escape it. */
 const CREDENTIALS = String.raw`(?<secret>(?:[\w.~+/-]|\\/){8,}(?<!\.)=*)`;
 const HEADER_SIGN = String.raw`(?:[\\"'\]:=>, []|${COLOUR}){1,12}`;
+const QUOTE = String.raw`(?:\\{0,7}["'])?`;
 const SLASHES = String.raw`:(?://|\\/\\/)`;
 const USER = String.raw`[^\s:/?#"\\]{0,128}`;
 const PASSWORD = String.raw`(?<secret>[^\s/"\\]{1,256})`;
@@ -14,10 +15,19 @@ const PASSWORD = String.raw`(?<secret>[^\s/"\\]{1,256})`;
 const isGiven = (value: string): boolean => !isStandIn(value);
 const isRandom = (value: string): boolean => !isWords(value) && !isExpression(value) && isGiven(value);
 
+/** The pattern ends with its group `secret`. */
 function rule(source: string, isSecret: (value: string) => boolean): Rule {
+  const pattern = new RegExp(source, 'gi');
   return {
-    pattern: new RegExp(source, 'gi'),
-    locate: (match) => (isSecret(match.groups?.secret ?? '') ? secretGroup(match) : undefined),
+    pattern,
+    locate({ input, index, 0: whole, groups }) {
+      const end = index + whole.length;
+      const start = end - (groups?.secret ?? '').length;
+      if (isSecret(input.slice(start, end))) return { start, end };
+      // What was turned down may be the name of the next.
+      pattern.lastIndex = start;
+      return undefined;
+    },
   };
 }
 
@@ -30,8 +40,9 @@ export function createRuleGroups(): RuleGroup[] {
   );
   const bearer = rule(`bearer${SPACE}${CREDENTIALS}`, isRandom);
   const unschemed = rule(
-    String.raw`(?:authorization|api key(?: provided)?)(?=[\\"'\]]{0,9}[:=])${HEADER_SIGN}${CREDENTIALS}`,
-    (value) => value.length >= 20 && isRandom(value),
+    `(?:authorization|api key(?: provided)?)${QUOTE}[:=] {0,8}${QUOTE}${CREDENTIALS}`,
+    // A number may be a value of the JSON around it.
+    (value) => value.length >= 20 && Number.isNaN(Number(value)) && isRandom(value),
   );
   const urlUser = rule(String.raw`${SLASHES}(?<secret>\w{20,128})(?=@\w)`, isRandom);
   const url = rule(String.raw`${SLASHES}${USER}:(?!\d+[?#,'])${PASSWORD}(?=@[\w[$])`, isGiven);

@@ -92,6 +92,7 @@ rejected the token: §
 > Authorization: Basic §
 authorization: §
 Invalid API key: §
+API key: authorization:§
 {"authorization":"Bearer §"}
 sent bearer § to the server`);
   for (const value of [noise(32), `${noise(19)}/+${noise(19)}=`, noise(3000)]) assertMasked(value, templates);
@@ -153,6 +154,8 @@ Invalid password: expected at least 8 characters
 {"password": "required"}
 {"nextPageToken": "${noise(40)}"}
 ["password=", "other"]
+{"api_key\\":":123456,"next":1}
+{"authorization": 123456789012345678901234}
 id-token: write
 secret: shop-tls-certificate-2
 CACHE_KEY=${noise(40)}

@@ -18,6 +18,7 @@ const fragment = fc.constantFrom(
     '@h',
   ],
   ...['"', "'", '\\', '=', ':', ' ', ',', '}', '\n', '\r\n', '\t', '\x1b[0m', 'é', '🙂', 'hunter2', '12345678', '/'],
+  ...['db_pass', 'key', 'API key: ', 'authorization:', '://', '-', '[masked]', 'Word'],
   ...[noise(24), TOKENS.npm, TOKENS.npm.slice(1), TOKENS.jwt, TOKENS.aws, ...keyLines()],
 );
 const texts = fc.array(fragment, { maxLength: 14, size: 'max' }).map((fragments) => fragments.join(''));
@@ -37,7 +38,7 @@ test('masking twice equals masking once', () => {
     const once = screened(text).text;
     assert.equal(screened(once).text, once);
   });
-  fc.assert(property, seeded);
+  fc.assert(property, { ...seeded, examples: [[`password: password://${noise(30)}`]] });
 });
 
 test('JSON stays valid and keeps its shape', () => {
