@@ -59,10 +59,15 @@ function findProjectFile(folder: string): string | undefined {
 function readSettingsFile(file: string): Record<string, unknown> {
   let parsed: unknown;
   try {
-    parsed = JSON.parse(new TextDecoder().decode(readFileSync(file)));
+    parsed = JSON.parse(new TextDecoder().decode(readFileSync(file)).trim() || '{}');
   } catch (error) {
     const code = systemCodeOf(error);
-    throw new CompressorError('BAD_FILE', code ? `cannot read ${file} (${code})` : `${file} is not JSON in UTF-8`);
+    throw new CompressorError(
+      'BAD_FILE',
+      code
+        ? `cannot read ${file} (${code})`
+        : `${file} is not JSON: it must be UTF-8, with no comment and no trailing comma`,
+    );
   }
   if (typeof parsed !== 'object' || parsed === null || Array.isArray(parsed)) {
     throw new CompressorError('BAD_FILE', `${file} must hold a JSON object`);

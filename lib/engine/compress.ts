@@ -57,8 +57,9 @@ async function compilePatterns({ keep, drop }: CompressSettings): Promise<LinePa
 }
 
 async function wasSentBefore(ref: string, request: CompressRequest, store: Store | undefined): Promise<boolean> {
-  const { session } = request.settings;
-  if (!store || !session || !request.agent) return false;
+  const { session, keep } = request.settings;
+  // With `--keep` the caller asks for lines that the earlier answer may have lacked.
+  if (!store || !session || !request.agent || keep.length > 0) return false;
   // Sending the result again is always safe.
   return store.noteSent({ session, agent: request.agent }, ref).catch(() => false);
 }

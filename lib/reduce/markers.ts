@@ -30,5 +30,5 @@ export function accountsForEveryLine(text: string): boolean {
     if (gap && Number(gap[1]) !== reached + 1) return false;
     reached = gap ? Number(gap[2] ?? gap[1]) : reached + 1;
   }
-  return reached === Number(total);
+  return reached === Number(total) && /^\[lines? \d|\[…\d/m.test(text);
 }

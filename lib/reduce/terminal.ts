@@ -2,23 +2,30 @@ import stripAnsi from 'strip-ansi';
 
 /** Colour codes as some CI runners and `cat -v` spell them. */
 const SPELT_COLOUR = /\^\[\[[\d;]{0,40}[mK]/g;
+/** A message to the terminal program, which `strip-ansi` leaves in. One runner sends its time stamps so. */
+const APPLICATION_COMMAND = /\x1b_[^\x07\x1b]{0,200}(?:\x07|\x1b\\)/g;
+const FAILURE_LABEL = /\b(?:ERROR|FATAL|FAIL(?:ED)?)\b|(?:[Ee]rror|[Ff]atal|panic|Exception): \D/;
 
-/** A line, without its LF, as a terminal would leave it: no escape codes, and only the last of its redraws. */
+/** A line, without its LF, as a terminal would leave it: no escape codes, and only one of its redraws. */
 export function asDisplayed(line: string): string {
   let text = line;
-  if (text.includes('\r')) text = lastRedraw(text);
+  if (text.includes('\r')) text = telling(text.split('\r'));
   if (text.includes('^[[')) text = text.replace(SPELT_COLOUR, '');
+  if (text.includes('\x1b_')) text = text.replace(APPLICATION_COMMAND, '');
   return stripAnsi(text);
 }
 
-/** The last part between carriage returns that shows anything. */
-function lastRedraw(line: string): string {
-  let end = line.length;
-  while (end > 0) {
-    const start = line.lastIndexOf('\r', end - 1) + 1;
-    const part = line.slice(start, end);
-    if (start === 0 || stripAnsi(part).trim() !== '') return part;
-    end = start - 1;
-  }
-  return '';
+export function countRedraws(text: string): number {
+  return text.match(/\r[^\r]/g)?.length ?? 0;
+}
+
+export function showsFailure(text: string): boolean {
+  return FAILURE_LABEL.test(stripAnsi(text));
+}
+
+/** The last redraw that shows anything. A failure that was drawn over matters more than what was drawn over it. */
+function telling(redraws: readonly string[]): string {
+  const shown = redraws.filter((redraw) => redraw !== '');
+  if (shown.length < 2) return shown[0] ?? '';
+  return shown.findLast(showsFailure) ?? shown.findLast((redraw) => stripAnsi(redraw).trim() !== '') ?? '';
 }

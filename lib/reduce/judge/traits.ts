@@ -12,6 +12,8 @@ export type Kind =
   | 'totals'
   /** Names what failed. */
   | 'title'
+  /** Says that what is named nearby failed, and no more. */
+  | 'outcome'
   /** Heads a report, by a bullet or number (`caption`) or between rules (`banner`). */
   | 'caption'
   | 'banner'
@@ -70,7 +72,7 @@ export function traitsOf(line: string, cues: number, rules: readonly Rule[]): Tr
   return {
     kind,
     grade,
-    indent: indentOf(body),
+    indent: indentOf(body) || (grade > 0 ? indentAfterLevel(body) : 0),
     fill: kind === 'banner' ? body.trimStart().charAt(0) : '',
     role: row?.role,
     isPlaced: grade > 0 && words.LEADING_PLACE.test(body),
@@ -96,7 +98,8 @@ function judge(body: string, cues: number): Judgement {
   if (mayAlarm && words.TRACE_OPENER.test(body)) return as('opener', GRADE.label);
   if (words.CAUSE.test(body)) return as('cause', GRADE.label);
   if (words.BANNER.test(body)) return as('banner');
-  if (mayAlarm && words.FAILED_TITLE.test(body) && !words.BARE_OUTCOME.test(body)) return as('title', GRADE.label);
+  if (mayAlarm && words.BARE_OUTCOME.test(body)) return as('outcome', GRADE.label);
+  if (mayAlarm && words.FAILED_TITLE.test(body)) return as('title', GRADE.label);
   if (cues !== 0 && words.NOTE.test(body) && !hasFailureLabel(body)) return as('note');
   const grade = (mayAlarm ? gradeOf(body) : 0) || (words.LEADING_PLACE.test(body) ? GRADE.placed : 0);
   if (grade < GRADE.report && words.VALUE.test(body))
@@ -122,6 +125,13 @@ function isTotals(body: string): boolean {
 function hasLateFailure(line: string): boolean {
   const at = alarmIn(line);
   return at >= 0 && gradeOf(line.slice(Math.max(0, at - 80), at + 120)) === GRADE.label;
+}
+
+/** A logger that stamps each line of a report keeps the report's indentation after the level, beyond any padding. */
+function indentAfterLevel(body: string): number {
+  const level = words.LEVEL_AND_SPACES.exec(body)?.[1] ?? '';
+  const extra = level.length - level.trimEnd().length - 1;
+  return extra >= 2 ? extra : 0;
 }
 
 function indentOf(body: string): number {

@@ -19,7 +19,7 @@ export const ERROR_LABEL = new RegExp(
   'i',
 );
 export const ERROR_IN_CAPITALS = new RegExp(
-  `${ALONE}(?:ERROR|ERR|FATAL|FAIL|FAILED|FAILURES?|PANIC|CRITICAL|CRIT|SEVERE|EMERG|CRASHED|BROKEN|CONFLICT|FEHLER|ERREUR|ОШИБКА)${ENDS}|` +
+  `${ALONE}(?:ERROR|ERR|FATAL|FAIL|FAILED|FAILURES?|PANIC|CRITICAL|CRIT|SEVERE|EMERG|CRASHED|BROKEN|CONFLICT|PROBLEM|FEHLER|FEHLGESCHLAGEN|ÉCHEC|FALLO|ERREUR|ОШИБКА)${ENDS}|` +
     '\\.\\.FAIL|^[EF]\\d{4} \\d|^\\s*\\[?ERR_[A-Z]',
 );
 export const EXCEPTION =
@@ -36,15 +36,16 @@ export const EXIT_STATUS =
 
 /** Names a test or a step that failed. What went wrong is on other lines, if anywhere. */
 export const FAILED_TITLE =
-  /^\s*(?:(?:-{3} |\[ {0,3})?(?:FAIL|FAILED|FAILURE)\b|Failed \S+ \[|Failure:\s*$|not ok\b|[✗✘✕✖❌×⨯] ?\S|ERROR:? \S+(?:::| \(\w+\.))|(?:\s|\.{3})(?:FAIL|FAILED|ERROR)!?\]?\s*(?:[[(][^\])]{0,24}[\])])?\s*$|\.{3} ?(?:\*{3})?[Ff]ailed\b|\S \(FAILED\b/;
+  /^\s*(?:(?:-{3} |\[ {0,3})?(?:FAIL|FAILED|FAILURE|FEHLGESCHLAGEN|PROBLEM)\b|Failed \S+ \[|Failure:\s*$|not ok\b|[✗✘✕✖❌×⨯] ?\S|ERROR:? \S+(?:::| \(\w+\.))|(?:\s|\.{3})(?:FAIL|FAILED|ERROR)!?\]?\s*(?:[[(][^\])]{0,24}[\])])?\s*$|\.{3} ?(?:\*{3})?[Ff]ailed\b|\S \(FAILED\b/;
 /** A test that failed as it was declared to. */
 export const EXPECTED_FAILURE = /# (?:TODO|SKIP)\b|\(TODO\)|\bexpected failure\b/;
 /** An outcome with no name: it closes the report of what is named above it. */
-export const BARE_OUTCOME = /^\s*(?:\w{1,12}: +)?(?:FAIL|FAILED|ERROR)\s*$/;
+export const BARE_OUTCOME =
+  /^\s*(?:\w{1,12}: +)?(?:FAIL|FAILED|ERROR)\s*$|^\s*(?:status|result|outcome|state|verdict): +(?:[Ff]ail(?:ed|ure)?|[Ee]rror)\s*$/;
 /** Heads one test's report, but says nothing of its outcome. */
 export const CAPTION = /^\s*(?:● |\d{1,4}\)(?: |$))/;
 export const BANNER =
-  /^\s*(?!--- FAIL|=== [A-Z]+ {2})([-=_*#~⎯─━═])\1{2,}[ [<]+[^-=_*#~⎯─━═\s]|^_{1,2} [^_\s].{60,} _{1,2}$/;
+  /^\s*(?!--- FAIL|=== [A-Z]+ {2})([-=_*#~⎯─━═])\1{2,}[ [<]+[^-=_*#~⎯─━═\s]|^_{1,2} [^_\s].{60,} _{1,2}$|^== \S.* ==$/;
 export const PASSED =
   /^\s*(?:-{3} |\[ {0,8})?(?:ok|OK|PASS|PASSED|Passed|SKIP|SKIPPED|XFAIL|XPASS)\b(?!.{0,3}\d+ (?:tests?|passed))|^\s*[✓✔√✅○↓]|(?:\s|\.{3})(?:PASSED|PASS|SKIPPED|XFAIL|XPASS|OK)\b\]?\s*(?:[[(].{0,80}[\])])?\s*$|\] (?:PASSED|SKIPPED|XFAIL) |\.{3} {0,4}(?:ok|[Pp]assed|ignored|[Ss]kipped)\b/;
 export const PROGRESS_DOTS = /^(?:\S{1,200} )?[.sx]{4,}\s*(?:\[ *\d+%\])?$/;
@@ -69,7 +70,7 @@ export const WARNING = new RegExp(
 export const WARNING_IN_CAPITALS = new RegExp(`${ALONE}WARN(?:ING)?${ENDS}`);
 /** Phrases that hold a failure word and say that there was none, or measure something. */
 export const NEGATION =
-  /\b(?:0|no|zero|without)(?: \w+)? (?:errors?|fail\w*|warnings?|vulnerabilities|conflicts?)\b|\b\w*(?:errors?|err|fail\w*|warnings?|exception)"? ?[=:] ?"?(?:0(?![\w.])|\d+\.\d[\d.e-]*%?(?=$|[\s,|])|<?nil>?|null|none|false|""|\[\])|\b(?:should|expected(?: to)?|on|if)[ -](?:fail|error)\w*|\berror rate\b/gi;
+  /\b(?:0|no|zero|without)(?: \w+)? (?:errors?|fail\w*|warnings?|vulnerabilities|conflicts?)\b|\b\w*(?:errors?|err|fail\w*|warnings?|exception)"? ?[=:] ?"?(?:0(?![\w.])|(?:\d+%|\d+\.\d[\d.e-]*%?)(?=$|[\s,|])|<?nil>?|null|none|false|""|\[\])|\b(?:should|expected(?: to)?|on|if)[ -](?:fail|error)\w*|\berror rate\b/gi;
 
 const COUNTED =
   'passed|passing|failed|failing|failures?|errors?|warnings?|problems?|issues?|offenses?|tests?|specs?|examples?|' +
@@ -81,6 +82,10 @@ export const TOTALS = new RegExp(
 );
 export const FAILING_TOTALS =
   /(?<![\w.=])[1-9]\d*'? (?:[a-z]+ ){0,2}(?:fail|error|problem|offense)\w*(?![\w=]|: ?0)|\b(?:fail(?:ed|ures)?|errors)[:= ] *[1-9]|\bbuild fail/i;
+
+/** How a build, an install or a test run with no totals says that it went well. */
+export const CLOSING_SUCCESS =
+  /^\W*(?:Finished \S+ |Successfully (?:installed|built)|ok\s+\S+\s+(?:[\d.]+s|\(cached\))|100%\] Built )/;
 
 /** What was wanted and what came, or a changed line of a diff between the two. */
 export const VALUE =
@@ -98,7 +103,7 @@ export const LEADING_PLACE =
 export const FRAME =
   /^\s*(?:(?:at|by(?= 0x)) \S.{0,380}(?:\d[).]?|\)|\d\]|>)(?: \{| ~?\[.{0,80}\])?\s*$|File "|#\d+ +(?:0x|\/|\{)|from \S+:\d|\d+: +(?:0x|<|\w+(?:::|$))|\.\.\. \d+ (?:more|common)|(?:-->|[#›❯╵]|┌─|╭─) ?(?:\S+ )?\S+:\d\S*\s*$|\S+:\d+(?::\d+)?(?::? in \S.{0,80}|:in \S+| \+0x\w+|:? ?|: \w+(?:Error|Exception|Failure|Warning))$|(?:async )?[\w.<>]+ \(\S+:\d+:\d+\)$)/;
 export const LIBRARY_CODE =
-  /node_modules|(?:site|dist)-packages|[( ]node:|<frozen |\/usr\/(?:lib|include|local\/(?:go|lib))|\/lib\/(?:python|ruby)|\/rustc\/|\/\.cargo\/|\/go\/(?:src|pkg)\/|\/gems\/|\/vendor\/|libsanitizer|\/src\/(?:testing|runtime)\/\w+\.go|\(in \/(?:usr|lib)|libc[-_.]|\b_start\b|<anonymous>\)|\(native|Native Method|\.\.\. \d+ |\bat (?:async )?(?:java|javax|jdk|sun|kotlin|kotlinx|scala|junit|System|Microsoft|Xunit|NUnit|org\.(?:junit|apache|springframework|gradle|hibernate|mockito|testng|assertj|opentest4j|eclipse))\.|^\s*\d+: +<?(?:core|std|alloc|__rustc|rust_begin|fn\()/;
+  /node_modules|(?:site|dist)-packages|[( ]node:|<frozen |\/usr\/(?:lib|include|local\/(?:go|lib))|\/lib\/(?:python|ruby)|\/rustc\/|\/\.cargo\/|\/go\/(?:src|pkg)\/|\/gems\/|\/vendor\/|libsanitizer|\/src\/(?:testing|runtime)\/\w+\.go|\(in \/(?:usr|lib)|libc[-_.]|\b_start\b|<anonymous>\)|\(native|Native Method|\.\.\. \d+ |\bat (?:async )?(?:java|javax|jdk|sun|kotlin|kotlinx|scala|akka|reactor|okhttp3|io\.(?:netty|grpc)|com\.(?:sun|google|fasterxml|zaxxer|mysql)|junit|System|Microsoft|Xunit|NUnit|org\.(?:junit|apache|springframework|gradle|hibernate|mockito|testng|assertj|opentest4j|eclipse|postgresql|h2))\.|^\s*\d+: +<?(?:core|std|alloc|__rustc|rust_begin|fn\()/;
 /** Quoted source code behind a gutter, or the marks under it. */
 export const SOURCE = /^\s*(?:[>❯] ?)?\d*\s*[|│┃](?: |$)(?!.*\|\s*$)|^\s*[~^][~^ ]*$|^> {3}/;
 export const POINTED_SOURCE = /^\s*[>❯]|\| >>> |[-^]{2} \w|\^ \w/;
@@ -107,8 +112,10 @@ export const UNDERLINE = /^[\s|│]*(?:[~^]|[-+]{2})/;
 /** A record of a running program's log: it stands for itself, whatever came before. */
 export const LOG_ENTRY =
   /^\W{0,2}(?:\d{4}[-/]\d\d[-/]\d\d|\d\d:\d\d:\d\d|[A-Z][a-z]{2} +\d+,? \d|(?:INFO|DEBUG|TRACE)\b|(?:time|ts|level)"?[=:])/;
+/** A record's time and level, and then the spaces before its text. */
+export const LEVEL_AND_SPACES = /^[\d:.,TZ /[\]-]{0,34}((?:ERROR|FATAL|WARN(?:ING)?|INFO|DEBUG)\]?:? +)/;
 export const QUIET_LEVEL = /^.{0,48}?(?:\b(?:INFO|DEBUG|TRACE)\b|\blevel"?[=:] ?"?(?:info|debug))/;
 
 /** What a wrapper puts before each line of the program that it runs: a service's name, a step's number, its own label. */
 export const STREAM_PREFIX =
-  /^(?: {0,12}[a-z][\w.-]{0,40} {1,24}\| |#\d{1,4} (?:\d+\.\d+ )?(?! *0x|\/|\{)|[@\w/-]{1,60}:[a-z][\w:-]{1,30}: |\[(?:\d{1,3}|INFO)\](?: |$)|remote: |==\d{1,8}== |--\d{1,8}-- |#(?= {2}))?((?:[a-z]{2,8} (?:error|ERR!)(?: |$)){0,2})/;
+  /^(?: {0,12}[a-z][\w.-]{0,40} {1,24}\| |#\d{1,4} (?:\d+\.\d+ )?(?! *0x|\/|\{)|[@\w/-]{1,60}:[a-z][\w:-]{1,30}: |\[(?:\d{1,3}|INFO)\](?: |$)|remote: | ?[│┃┌└├╭╰]─?(?: |$)|==\d{1,8}== |--\d{1,8}-- |#(?= {2}))?((?:[a-z]{2,8} (?:error|ERR!)(?: |$)){0,2})/;

@@ -1,4 +1,4 @@
-import { ALARM, createCueTable, OUTCOME, roll, slotOf } from './cues.ts';
+import { ALARM, createCueTable, lettersOf, OUTCOME, roll, slotOf } from './cues.ts';
 
 /** A line's words, as hashes. */
 export interface Wording {
@@ -18,6 +18,9 @@ export interface Wording {
 export const JUDGED_CHARS = 400;
 const MAX_FIXED_WORDS = 12;
 
+const ERROR_END = lettersOf('rror');
+const EXCEPTION_END = lettersOf('tion');
+
 const LETTER = 0;
 const DIGIT = 1;
 /** Joins the words of a path or an identifier. */
@@ -27,7 +30,14 @@ const QUOTE = 4;
 const BREAK = 5;
 const OTHER = 6;
 
-let tables: { readonly classes: Uint8Array; readonly cues: Uint8Array } | undefined;
+const createTables = () => ({
+  classes: createClasses(),
+  cues: createCueTable(),
+  encoder: new TextEncoder(),
+  /** A loop over bytes is several times faster than one over a string. */
+  bytes: new Uint8Array(3 * JUDGED_CHARS + 1),
+});
+let tables: ReturnType<typeof createTables> | undefined;
 
 function createClasses(): Uint8Array {
   const classes = new Uint8Array(128)
@@ -42,19 +52,25 @@ function createClasses(): Uint8Array {
   return classes;
 }
 
-function classBeyondAscii(code: number): number {
-  if (code === 0xab || code === 0xbb || (code >= 0x2018 && code <= 0x201e)) return QUOTE;
-  return code >= 0x2000 && code < 0x3040 ? OTHER : LETTER;
+/** The class of the character whose first or later byte is at `at`: quotes and symbols, or else a letter. */
+function classBeyondAscii(bytes: Uint8Array, at: number): number {
+  let start = at;
+  while (((bytes[start] as number) & 0xc0) === 0x80) start -= 1;
+  const second = bytes[start + 1] as number;
+  if (bytes[start] === 0xc2) return at === start && (second === 0xab || second === 0xbb) ? QUOTE : OTHER;
+  if (bytes[start] !== 0xe2) return LETTER;
+  return at === start && second === 0x80 && ((bytes[start + 2] as number) & 0xf8) === 0x98 ? QUOTE : OTHER;
 }
 
 const mix = (hash: number, value: number): number => (Math.imul(hash ^ value, 0x01000193) + (hash >>> 15)) | 0;
 
 /** Splits into parts. One with a digit, an inner joiner or quotes on both sides is a variable, and so is its `[index]`. */
 export function wordingOf(line: string): Wording {
-  tables ??= { classes: createClasses(), cues: createCueTable() };
-  const { classes, cues: cueTable } = tables;
+  tables ??= createTables();
+  const { classes, cues: cueTable, encoder, bytes } = tables;
   const words: number[] = [];
-  const end = Math.min(line.length, JUDGED_CHARS);
+  const end = encoder.encodeInto(line.slice(0, JUDGED_CHARS), bytes).written;
+  bytes[end] = 32;
   let pattern = 0;
   let fixedWords = 0;
   let lead = 0;
@@ -72,10 +88,10 @@ export function wordingOf(line: string): Wording {
     let code = 0;
     let kind = LETTER;
     for (; ; at += 1) {
-      code = at < end ? line.charCodeAt(at) : 32;
+      code = bytes[at] as number;
       if (code < 128) kind = classes[code] as number;
       else {
-        kind = classBeyondAscii(code);
+        kind = classBeyondAscii(bytes, at);
         cues = ALARM | OUTCOME;
       }
       if (kind > DIGIT) break;
@@ -87,13 +103,15 @@ export function wordingOf(line: string): Wording {
 
     const length = at - start;
     if (length > 0) {
+      const first = bytes[start] as number;
       if (length < 4) wordCues = cueTable[slotOf(letters)] as number;
-      if (digits > 0 && mayBeAlarmingCode(line, start, length)) wordCues |= ALARM;
-      if ((previous !== GLUE && kind !== GLUE) || line.charCodeAt(start) < 97) cues |= wordCues;
+      if (digits > 0 && mayBeAlarmingCode(first, length)) wordCues |= ALARM;
+      if ((previous !== GLUE && kind !== GLUE) || first < 97) cues |= wordCues;
       if (length >= 3 && digits === 0) words.push(word & 0x3fffffff);
       isVariable ||= digits > 0 || part !== 0;
       // A qualified exception's name says what happened, however it is joined.
-      if (isVariable && code === 58 && length > 5 && endsAsException(line, at)) pattern = mix(pattern, word);
+      if (isVariable && code === 58 && length > 5 && (letters === ERROR_END || letters === EXCEPTION_END))
+        pattern = mix(pattern, word);
       part = word;
     }
     if (kind === QUOTE) quotes += 1;
@@ -112,10 +130,6 @@ export function wordingOf(line: string): Wording {
 }
 
 /** A 5xx status, or a level's initial before a date, as in `E0102`. */
-function mayBeAlarmingCode(line: string, start: number, length: number): boolean {
-  return length === 3 ? line.charCodeAt(start) === 53 : length === 5 && 'EFW'.includes(line.charAt(start));
-}
-
-function endsAsException(line: string, at: number): boolean {
-  return line.endsWith('Error', at) || line.endsWith('Exception', at);
+function mayBeAlarmingCode(first: number, length: number): boolean {
+  return length === 3 ? first === 53 : length === 5 && (first === 69 || first === 70 || first === 87);
 }

@@ -1,50 +1,51 @@
-import { EXIT_STATUS } from '../judge/vocabulary.ts';
+import { CLOSING_SUCCESS, EXIT_STATUS } from '../judge/vocabulary.ts';
 import type { Shape } from '../listing/shape.ts';
 import { WEIGHTS } from '../weights.ts';
+import { intentOf } from './intent.ts';
+import type { Line } from './line.ts';
 import type { Survey } from './survey.ts';
 
-/** A command whose words say that it tests, builds, checks or installs. */
-const RUNS_A_JOB =
-  /(?:^|[\s;&|(/])(?:\w*test|tests|\w*lint|build|check|compile|install|make|ninja|cmake|gradlew?|mvn|tsc|jest|mocha|rspec|phpunit|mypy|ruff|flake8|rubocop|clippy|gcc|g\+\+|clang|javac|rustc|tox|nox|webpack|ci)(?=$|[\s;&|:)])/;
-const ASKS_TO_SEE =
-  /^\s*(?:sudo )?(?:[ef]?grep|rg|ag|find|fd|ls|tree|du|df|ps|man|git (?:log|status|grep|ls-files|branch|tag))\b|\s(?:--help|--dry-?run|--list|--collect-only|--stat)\b/;
+const OUTCOME_WORD = /\bpass(?:ed|ing)\b|\bfail(?:ed|ing|ures?)\b|\bbuild succe/i;
+const CLOSING_LINES = 12;
+const ENOUGH_LINES = 5;
+
+const { grade: GRADE } = WEIGHTS;
 
 /** A log is a test, build or lint run, or holds failure lines. What the agent asked to see, or is in doubt, is a listing. */
-export function isLog({ lines, totalLines, options, isCiLog }: Survey, shape: Shape | undefined): boolean {
-  const { command = '', exitCode = 0 } = options;
-  let [failures, passes, diagnostics, totals] = [0, 0, 0, 0];
-  let namesFailure = false;
-  for (const line of lines) {
-    const { template, isEchoed } = line;
-    const { kind, grade, role } = template;
-    if (role === 'verdict' || (!shape && line.number === totalLines && EXIT_STATUS.test(line.text))) return true;
-    if (isEchoed) continue;
-    if (grade >= WEIGHTS.grade.report) failures += 1;
-    else if (grade === WEIGHTS.grade.warning || grade === WEIGHTS.grade.placed) diagnostics += 1;
-    if (kind === 'pass') passes += 1;
-    if (kind === 'totals') totals += 1;
-    namesFailure ||=
-      (grade === WEIGHTS.grade.label && shape?.kind === 'table' && !line.isRow) ||
-      kind === 'opener' ||
-      kind === 'detail' ||
-      kind === 'frame' ||
-      (kind === 'totals' && grade > 0);
-  }
-  const isJob = RUNS_A_JOB.test(command);
-  const isRun = totals > 0 && (passes >= Math.min(5, totalLines / 2) || (diagnostics >= 5 && shape?.kind !== 'hits'));
-  if (ASKS_TO_SEE.test(command) && !/[;&]/.test(command)) return false;
-  if (shape)
-    return (
-      isRun ||
-      (isJob && !ASKS_TO_SEE.test(command)) ||
-      (failures > 0 && shape.kind !== 'hits' && (namesFailure || (exitCode !== 0 && shape.kind !== 'paths')))
-    );
+export function isLog(survey: Survey, shape: Shape | undefined): boolean {
+  const { command, exitCode = 0 } = survey.options;
+  const lines = survey.lines.filter(({ isEchoed }) => !isEchoed);
+  const intent = intentOf(command);
+  if (survey.isRunnerLog || intent === 'job') return true;
+  if (shape?.kind === 'hits') return false;
+  if (intent === 'show' || shape?.kind === 'notice') return exitCode !== 0 && lines.some(isOfCrash);
+  if (isRun(lines, survey.totalLines, shape)) return true;
+
+  const hasFailure = lines.some(({ template }) => template.grade >= GRADE.report);
+  if (!shape) return hasFailure || exitCode !== 0 || EXIT_STATUS.test(lines.at(-1)?.text ?? '');
+  // Rows may hold failure words as data. It takes a failure that is no row to make them a log.
+  const isStrayFailure = (line: Line): boolean =>
+    line.template.grade === GRADE.label && shape.kind === 'table' && !line.isRow;
   return (
-    isJob ||
-    isRun ||
-    isCiLog ||
-    failures > 0 ||
-    passes > lines.length / 2 ||
-    (exitCode !== 0 && !ASKS_TO_SEE.test(command))
+    hasFailure &&
+    (lines.some((line) => isOfCrash(line) || isStrayFailure(line)) || (exitCode !== 0 && shape.kind !== 'paths'))
   );
+}
+
+function isOfCrash({ template: { kind, grade } }: Line): boolean {
+  return kind === 'opener' || kind === 'detail' || kind === 'frame' || (kind === 'totals' && grade > 0);
+}
+
+/** It ends by saying how it went, is mostly passed tests, or has totals beside passed tests or diagnostics. */
+function isRun(lines: readonly Line[], totalLines: number, shape: Shape | undefined): boolean {
+  const count = (test: (line: Line) => boolean): number => lines.filter(test).length;
+  const isClosing = ({ number, template, text }: Line): boolean =>
+    totalLines - number < CLOSING_LINES &&
+    (CLOSING_SUCCESS.test(text) ||
+      (template.kind === 'totals' && template.group.count < totalLines / 2 && OUTCOME_WORD.test(text)));
+  if (lines.slice(-CLOSING_LINES).some(isClosing)) return true;
+  const passes = count(({ template }) => template.kind === 'pass');
+  if (!shape && passes > lines.length / 2) return true;
+  const diagnostics = count(({ template }) => template.grade === GRADE.warning || template.grade === GRADE.placed);
+  return Math.max(passes, diagnostics) >= ENOUGH_LINES && lines.some(({ template }) => template.kind === 'totals');
 }

@@ -1,13 +1,15 @@
 const LF = 10;
 const RETURN = 13;
 const ESCAPE = 27;
-const ANY_NUMBER = 1;
+const SLASH = 47;
+const UNDERSCORE = 95;
+const MASKED = 1;
 
 /** 0 for a letter or any byte of another script, 1 for a digit, 2 for the rest. */
 const CLASSES = new Uint8Array(256).fill(2, 0, 128).fill(1, 48, 58).fill(0, 65, 91).fill(0, 97, 123);
 
 /**
- * Hashes a line with its numbers and ids masked and its colours skipped. Every byte of the input passes through here,
+ * Hashes a line with its numbers, ids, paths and identifiers masked and its colours skipped. Every byte of the input passes through here,
  * and through little else unless its line is of a new template. So it reads bytes, which is several times faster than
  * reading a string, and leaves its results in fields.
  */
@@ -27,6 +29,7 @@ export class Fingerprint {
     let check = 0;
     let exact = 0;
     let at = start;
+    let isGlued = false;
     this.isPlain = true;
     for (;;) {
       const tokenStart = at;
@@ -38,8 +41,19 @@ export class Fingerprint {
         digits += kind;
         code = bytes[++at] as number;
       }
-      exact = Math.imul(exact ^ token, 0x5bd1e995);
-      if (digits > 0) token = digits === at - tokenStart ? numberClass(bytes, tokenStart, at) : ANY_NUMBER;
+      exact = Math.imul(exact ^ token, 0x5bd1e995) + (code > 31 ? code : 0);
+      if (digits > 0) token = digits === at - tokenStart ? numberClass(bytes, tokenStart, at) : MASKED;
+      // A path or an identifier counts as one word, however many parts it has. Capitals may be a tool's own code.
+      const isGlue = code === SLASH || code === UNDERSCORE;
+      if ((isGlue || isGlued) && (token === MASKED || (bytes[tokenStart] as number) >= 97)) {
+        token = MASKED;
+        if (isGlue) {
+          isGlued = true;
+          at += 1;
+          continue;
+        }
+      }
+      isGlued = isGlue;
       if (code === RETURN && bytes[at + 1] === LF) code = bytes[++at] as number;
       key = (Math.imul(key ^ token, 0x01000193) + code) | 0;
       check = (Math.imul(check, 0x2c1b3c6d) + token + (key >>> 16)) | 0;
@@ -69,8 +83,8 @@ export class Fingerprint {
 /** A lone zero and a 5xx status change what a line means, so they do not share a template with other numbers. */
 function numberClass(bytes: Uint8Array, start: number, end: number): number {
   const first = bytes[start] as number;
-  if (end - start === 1 ? first !== 48 : end - start !== 3 || first !== 53) return ANY_NUMBER;
+  if (end - start === 1 ? first !== 48 : end - start !== 3 || first !== 53) return MASKED;
   const isFraction =
     (start > 0 && bytes[start - 1] === 46) || (bytes[end] === 46 && CLASSES[bytes[end + 1] as number] === 1);
-  return isFraction ? ANY_NUMBER : first;
+  return isFraction ? MASKED : first;
 }

@@ -3,6 +3,10 @@ import { PLACE } from '../judge/vocabulary.ts';
 import { foldMarker } from '../markers.ts';
 import type { Line, Overflow } from './line.ts';
 
+const CAUSE_IN_LINE = /\b[Cc]aused by\b|\bE(?:CONN|NO|ADDR|ACCES|PERM|PIPE|TIMEDOUT)[A-Z]*\b/;
+/** With less room than this, a line keeps one part of itself and not two. */
+const LEAST_SPLIT_CHARS = 40;
+
 const isLowSurrogate = (text: string, at: number): boolean => (text.charCodeAt(at) & 0xfc00) === 0xdc00;
 
 /** The line within about `width`: its start, then the part that matters or else its end, and markers for the rest. */
@@ -21,12 +25,17 @@ export function fold(line: Line, width: number): string {
 /** In a frame the file's name and line matter, and not the folders that lead there. */
 function focusOf({ text, template }: Line): number {
   const place = template.kind === 'frame' ? text.search(PLACE) : -1;
-  return place < 0 ? alarmIn(text) : Math.max(0, text.lastIndexOf('/', place));
+  if (place >= 0) return Math.max(0, text.lastIndexOf('/', place));
+  // A label at the start is shown anyway, so a cause further on matters more.
+  const cause = text.search(CAUSE_IN_LINE);
+  return cause >= 0 ? cause : alarmIn(text);
 }
 
 function rangesToShow({ chars, focus }: Overflow, width: number): [number, number][] {
   const marker = foldMarker(chars).length;
   const room = Math.max(width - marker, 1);
+  if (room < LEAST_SPLIT_CHARS)
+    return [[Math.max(focus, 0), Math.max(focus, 0) + Math.max(room - (focus > 0 ? marker : 0), Math.ceil(width / 2))]];
   if (focus < room / 2) {
     const end = Math.floor(room / 5);
     return [

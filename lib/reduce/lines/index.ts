@@ -24,8 +24,9 @@ export function createLineReducer(sample: string, options: ReduceOptions, allRul
   const firstLines = start.split('\n', JUDGED_LINES);
   const stamp = findStamp(firstLines);
   const rules = allRules.filter(({ detect }) => detect.test(start));
-  const isCiLog = stamp !== undefined || rules.length > 0;
-  const shape = isCiLog ? undefined : shapeOf(firstLines.map(asDisplayed));
+  const isRunnerLog = stamp?.isRunners === true || rules.length > 0;
+  const isCiLog = isRunnerLog || stamp !== undefined;
+  const shape = isRunnerLog ? undefined : shapeOf(firstLines.map(asDisplayed));
 
   const templates = new Templates(rules);
   const facets = new Facets(shape);
@@ -46,7 +47,7 @@ export function createLineReducer(sample: string, options: ReduceOptions, allRul
         rarity ??= createRarity(templates.all(), totalLines);
         return rarity(line);
       };
-      const survey = { lines: holder.finish(), totalLines, options, isCiLog, rarityOf };
+      const survey = { lines: holder.finish(), totalLines, options, isRunnerLog, isCiLog, rarityOf };
       const family = isLog(survey, shape) ? 'log' : 'listing';
       const missedFailures = family === 'log' && holder.failuresMissed > 0;
       const tablesFilled = [
@@ -55,6 +56,7 @@ export function createLineReducer(sample: string, options: ReduceOptions, allRul
       ];
       const losses = {
         dropped: scanner.dropped,
+        redraws: scanner.redraws,
         pinned: holder.pinned,
         missedFailures,
         tablesFilled: tablesFilled.filter((table) => table !== false),

@@ -22,6 +22,8 @@ export class Line {
   banner: Line | undefined = undefined;
   /** The bare name of a failed test, over its report. */
   isName = false;
+  /** A time that led it and may be data. `text` is without it. */
+  stamp = '';
   /** Part of a script that a runner echoed. */
   isEchoed = false;
   /** Where `--keep` matched, or -1. */
@@ -57,6 +59,7 @@ export class Line {
   /** Lets go of the block, and returns the characters that this takes. */
   hold(): number {
     this.#source = detach(this.#source.slice(this.#start, this.#end));
+    if (this.stamp !== '') this.stamp = detach(this.stamp);
     this.#text = undefined;
     this.isHeld = true;
     return this.#source.length;

@@ -1,5 +1,5 @@
 import { detach, endOf, startOf } from '../../base/text.ts';
-import { asDisplayed } from '../terminal.ts';
+import { asDisplayed, countRedraws, showsFailure } from '../terminal.ts';
 import type { Overflow } from './line.ts';
 
 /** A longer line is never held whole. */
@@ -13,6 +13,9 @@ export class LongLine {
   #start = '';
   #end = '';
   #chars = 0;
+  /** What is held is a failure, and what follows only draws over it. */
+  #isDrawnOver = false;
+  redraws = 0;
   #focus: { readonly at: number; readonly from: number; readonly text: string } | undefined;
 
   constructor(findFocus: (text: string) => number) {
@@ -41,11 +44,15 @@ export class LongLine {
   }
 
   #read(slice: string): void {
+    const redraws = countRedraws(slice);
     const text = asDisplayed(slice);
+    this.redraws += redraws;
     if (text === '') return;
-    if (slice.slice(0, -1).includes('\r') && !asDisplayed(`x${slice}`).startsWith(`x${text}`)) {
-      [this.#start, this.#end, this.#chars, this.#focus] = ['', '', 0, undefined];
+    if (redraws > 0) {
+      this.#isDrawnOver = this.#chars < LONG_CHARS && showsFailure(this.#start) && !showsFailure(text);
+      if (!this.#isDrawnOver) [this.#start, this.#end, this.#chars, this.#focus] = ['', '', 0, undefined];
     }
+    if (this.#isDrawnOver) return;
     if (this.#start.length === this.#chars && this.#chars < LONG_CHARS) this.#start += text;
     if (!this.#focus) this.#lookForFocus(endOf(this.#end, AROUND_FOCUS), text);
     else if (

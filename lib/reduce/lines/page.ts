@@ -5,6 +5,7 @@ import type { Line } from './line.ts';
 import type { Group, Template } from './templates.ts';
 
 export interface Style {
+  readonly showsStamps: boolean;
   widthOf(line: Line): number;
   /** The repeats that the line may stand for: those of its template, those of its group too, or none. */
   countsOf(line: Line): 'identical' | 'similar' | undefined;
@@ -95,8 +96,12 @@ export class Page {
       else if (from <= to) rows.push(gapMarker(from, to));
       if (!line) break;
       const repeats = this.#repeatsOf(line);
+      // Inside one report among several, a count would be read as that report's own.
+      const isInReport = line.parent !== undefined || line.banner !== undefined;
       const standsForMore =
-        repeats && this.#counters.get(repeats) === line && (shown.get(repeats) ?? 0) < repeats.count;
+        repeats &&
+        this.#counters.get(repeats) === line &&
+        (shown.get(repeats) ?? 0) < (isInReport && repeats === line.template ? 2 : repeats.count);
       const count = standsForMore ? countMarker(repeats.count, repeats === line.template) : '';
       print(line, count + this.#textOf(line), this.#reasons.get(line) ?? '');
       previous = line;
@@ -107,7 +112,9 @@ export class Page {
   #textOf(line: Line): string {
     let text = this.#texts.get(line);
     if (text === undefined) {
-      text = labelFor(line.text) + fold(line, this.#style.widthOf(line));
+      text =
+        (this.#style.showsStamps && line.stamp ? line.stamp : labelFor(line.text)) +
+        fold(line, this.#style.widthOf(line));
       this.#texts.set(line, text);
     }
     return text;
@@ -144,7 +151,7 @@ export class Page {
   #spacingBetween(above: Line | undefined, below: Line | undefined): Line[] | undefined {
     const lines = this.#heldBetween(above, below, MAX_PRINTED_GAP);
     const isSpacing = (line: Line): boolean => line.text.length * (lines?.length ?? 0) <= 8 && !/\w/.test(line.text);
-    return lines?.every(isSpacing) ? lines : undefined;
+    return lines?.every((line) => isSpacing(line) && !(this.#style.showsStamps && line.stamp)) ? lines : undefined;
   }
 
   #heldBetween(above: Line | undefined, below: Line | undefined, most: number): Line[] | undefined {

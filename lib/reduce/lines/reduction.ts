@@ -11,6 +11,7 @@ import type { Survey } from './survey.ts';
 /** What the pass over the input had to leave behind. */
 export interface Losses {
   readonly dropped: number;
+  readonly redraws: number;
   readonly pinned: number;
   /** There were failure lines that no table had room for, so a count of failures is a lower bound. */
   readonly missedFailures: boolean;
@@ -87,11 +88,13 @@ export class LineReduction implements Reduction {
   }
 
   #account(keptLines: number, failuresLeftOut: number, pinnedLeftOut: number): Account {
-    const { dropped, missedFailures, tablesFilled } = this.#losses;
+    const { dropped, redraws, missedFailures, tablesFilled } = this.#losses;
     const notes = [
       failuresLeftOut > 0 && `${missedFailures ? 'over ' : ''}${counted(failuresLeftOut, 'more failure')}`,
       ...tablesFilled,
       dropped > 0 && `${counted(dropped, 'line')} dropped by --drop`,
+      // With more redraws than lines, the line count alone would hide most of the input.
+      redraws > this.#survey.totalLines && `${counted(redraws, 'redraw')} removed`,
       pinnedLeftOut > 0 && counted(pinnedLeftOut, 'more --keep line'),
     ].filter((note) => note !== false);
     const { totalLines, lines } = this.#survey;

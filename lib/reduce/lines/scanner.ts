@@ -1,10 +1,11 @@
 import { startOf } from '../../base/text.ts';
 import type { ReduceOptions } from '../contract.ts';
 import { alarmIn } from '../judge/grade.ts';
-import { asDisplayed } from '../terminal.ts';
+import { asDisplayed, countRedraws } from '../terminal.ts';
 import { Fingerprint } from './fingerprint.ts';
 import { Line, type Overflow } from './line.ts';
 import { LONG_CHARS, LongLine } from './long-line.ts';
+import type { Stamp } from './stamps.ts';
 import type { Templates } from './templates.ts';
 
 const PIECE_CHARS = 1 << 17;
@@ -15,11 +16,13 @@ const MAX_HEADING_INDENT = 48;
 export class Scanner {
   readonly #options: ReduceOptions;
   readonly #templates: Templates;
-  readonly #stamp: RegExp | undefined;
+  readonly #stamp: Stamp | undefined;
   readonly #onLine: (line: Line) => void;
   readonly #fingerprint = new Fingerprint();
   readonly #encoder = new TextEncoder();
   readonly #hasPatterns: boolean;
+  #bytes = new Uint8Array(0);
+  #ownStamp = '';
   #unfinished = '';
   #long: LongLine | undefined;
   #heading: Line | undefined;
@@ -27,8 +30,10 @@ export class Scanner {
   #isInScript = false;
   lines = 0;
   dropped = 0;
+  /** The parts of lines that were drawn over. */
+  redraws = 0;
 
-  constructor(options: ReduceOptions, templates: Templates, stamp: RegExp | undefined, onLine: (line: Line) => void) {
+  constructor(options: ReduceOptions, templates: Templates, stamp: Stamp | undefined, onLine: (line: Line) => void) {
     this.#options = options;
     this.#templates = templates;
     this.#stamp = stamp;
@@ -58,18 +63,23 @@ export class Scanner {
 
   /** Reads whole lines, walking their text and their bytes side by side. */
   #readLines(text: string): void {
-    const bytes = this.#encoder.encode(text);
-    const isAscii = bytes.length === text.length;
+    if (this.#bytes.length < 3 * text.length) this.#bytes = new Uint8Array(3 * text.length);
+    const bytes = this.#bytes;
+    const isAscii = this.#encoder.encodeInto(text, bytes).written === text.length;
     const fingerprint = this.#fingerprint;
     for (let start = 0, byte = 0; start < text.length; ) {
       const from = this.#pastStamp(text, start);
       byte = fingerprint.take(bytes, byte + from - start) + 1;
+      this.#ownStamp = this.#stamp?.isRunners === false ? text.slice(start, from) : '';
       const end = isAscii ? byte - 1 : text.indexOf('\n', from);
       if (end - start > LONG_CHARS) {
         this.#extend(text.slice(start, end));
         this.#endLine();
       } else if (fingerprint.isPlain && !this.#hasPatterns) this.#add(text, from, end);
-      else this.#addAsDisplayed(asDisplayed(text.slice(from, end)));
+      else {
+        this.redraws += countRedraws(text.slice(from, end));
+        this.#addAsDisplayed(asDisplayed(text.slice(from, end)));
+      }
       start = end + 1;
     }
   }
@@ -99,6 +109,8 @@ export class Scanner {
 
   #readLong(long: LongLine): void {
     const { text, judged, overflow } = long.finish();
+    this.redraws += long.redraws;
+    this.#ownStamp = '';
     this.#addAsDisplayed(judged, text, overflow);
   }
 
@@ -130,8 +142,8 @@ export class Scanner {
 
   #pastStamp(block: string, start: number): number {
     if (!this.#stamp) return start;
-    this.#stamp.lastIndex = start;
-    return this.#stamp.test(block) ? this.#stamp.lastIndex : start;
+    this.#stamp.pattern.lastIndex = start;
+    return this.#stamp.pattern.test(block) ? this.#stamp.pattern.lastIndex : start;
   }
 
   #pinnedAt(text: string): number {
@@ -152,6 +164,7 @@ export class Scanner {
   #place(line: Line, pinnedAt: number): void {
     const { kind, indent, fill, role } = line.template;
     line.pinnedAt = pinnedAt;
+    line.stamp = this.#ownStamp;
     if (role !== undefined && role !== 'noise') {
       this.#isInScript = role === 'step';
       this.#banner = undefined;

@@ -7,7 +7,9 @@ export interface Survey {
   readonly lines: readonly Line[];
   readonly totalLines: number;
   readonly options: ReduceOptions;
-  /** A runner stamped its lines, or a rule knows its runner. */
+  /** A rule knows its CI runner, or its time stamps are a runner's. */
+  readonly isRunnerLog: boolean;
+  /** That, or its lines have other time stamps that a runner may have put there. */
   readonly isCiLog: boolean;
   rarityOf(line: Line): number;
 }

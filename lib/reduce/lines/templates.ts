@@ -13,7 +13,7 @@ export interface Group {
   readonly lead: number;
 }
 
-/** Lines that differ only in numbers and ids. They are judged once. */
+/** Lines that differ only in numbers, ids and lower-case paths. They are judged once. */
 export interface Template extends Traits {
   count: number;
   /** All its lines so far are the same. */

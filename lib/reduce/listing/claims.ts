@@ -38,6 +38,8 @@ export function claimsOf(survey: Survey, shape: Shape | undefined, hasRows: bool
     lines.filter((line) => !isHit(line) && line.template.group.count <= Math.max(2, survey.totalLines / 100)),
     survey,
   );
+  const ofRareTemplate = lines.filter((line) => !isHit(line) && line.template.count === 1);
+  if (ofRareTemplate.length <= RAREST) claimOdd(claims, ofRareTemplate, survey);
   return claims;
 }
 

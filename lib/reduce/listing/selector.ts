@@ -40,7 +40,11 @@ export class ListingSelector implements Selector {
     );
     const wanted = options.isWidthStated ? options.maxLineChars : generous;
     const width = Math.floor(Math.min(wanted, Math.max(0.8 * budget - FRAME_CHARS, budget / 3)));
-    return { widthOf: () => width, countsOf: ({ template }) => (this.#floods(template) ? 'identical' : undefined) };
+    return {
+      showsStamps: true,
+      widthOf: () => width,
+      countsOf: ({ template }) => (this.#floods(template) ? 'identical' : undefined),
+    };
   }
 
   readonly withHeadings = (line: Line): readonly Line[] => {
@@ -77,7 +81,9 @@ export class ListingSelector implements Selector {
 
   /** One line is much of the listing, so it is shown once with its count. */
   #floods({ kind, isIdentical, count }: Template): boolean {
-    return kind !== 'blank' && isIdentical && count >= Math.max(10, this.#survey.totalLines / 4);
+    return (
+      kind !== 'blank' && isIdentical && !this.#survey.isCiLog && count >= Math.max(10, this.#survey.totalLines / 4)
+    );
   }
 
   /** An unbroken start reads best and needs no marker. It ends at the first line that does not fit. */

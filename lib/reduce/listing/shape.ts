@@ -1,6 +1,7 @@
 /** What most lines of a text look like, if that is something that an agent asks to see. */
 export type Shape =
-  { readonly kind: 'hits' | 'paths' | 'prose' } | { readonly kind: 'table'; readonly separator: RegExp };
+  /** A `notice` is a help page or a dry run. */
+  { readonly kind: 'hits' | 'paths' | 'prose' | 'notice' } | { readonly kind: 'table'; readonly separator: RegExp };
 
 export const HIT = /^((?:[A-Z]:)?[^\s:]{0,240}[./][^\s:]{1,80}|[A-Z][a-z]+file)[:-]/;
 const NUMBERED_HIT = /^(?:[A-Z]:)?[^\s:]{0,240}[./][^\s:]{1,80}(?::\d+:|-\d+-|:(?![:\d]))/;
@@ -9,6 +10,7 @@ const DIAGNOSTIC =
   /^\S+?(?::\d+(?::\d+)?|\(\d+,\d+\)):? (?:- )?(?:(?:fatal )?error|warning|note|[A-Z]{1,5}\d{2,5}|[CEFRW]:)/i;
 export const PATH = /(?:^|\s)((?:[\w@.~$+-]{0,120}[/\\])+[^\s/\\]*)\s*$/;
 const PROSE = /^#{1,6} \S|^(?:[-*>] |\s{0,4})(?:[^\s\d:=/]{1,24} ){7}|^[\u3040-\u9fff\uac00-\ud7af]{12}|^\s+--?[a-z]/;
+const DRY_RUN = /^.{0,40}?\b(?:would \w|dry.?run\b)/i;
 const SEPARATORS = [/\t/, /\s*\|\s*/, /,/, /;/, / {2,}/];
 
 export function shapeOf(firstLines: readonly string[]): Shape | undefined {
@@ -16,6 +18,7 @@ export function shapeOf(firstLines: readonly string[]): Shape | undefined {
   const shareOf = (pattern: RegExp): number =>
     lines.filter((line) => pattern.test(line)).length / Math.max(lines.length, 1);
   if (shareOf(NUMBERED_HIT) >= 0.6) return shareOf(DIAGNOSTIC) < 0.3 ? { kind: 'hits' } : undefined;
+  if (/^\s*usage\b/i.test(lines[0] ?? '') || shareOf(DRY_RUN) >= 0.3) return { kind: 'notice' };
   const separator = SEPARATORS.find((candidate) => hasColumns(lines, candidate));
   if (separator) return { kind: 'table', separator };
   if (shareOf(PATH) >= 0.7) return { kind: 'paths' };

@@ -97,7 +97,7 @@ function absorb(block: Block, line: Line): void {
   block.lines.push(line);
   if (!opensBlock(line)) return;
   const { kind, grade } = line.template;
-  const tells = kind !== 'title' && kind !== 'opener';
+  const tells = kind !== 'title' && kind !== 'opener' && kind !== 'outcome';
   if (tells && (!block.message || clarityOf(line) > clarityOf(block.message))) block.message = line;
   block.grade = Math.max(block.grade, grade);
 }
@@ -171,11 +171,12 @@ function isField({ lead }: Block, { parent, index }: Line): boolean {
 function explains(block: Block, line: Line, isIndented: boolean, afterBlank: boolean): boolean {
   const { kind, grade, group } = line.template;
   if (block.grade < GRADE.trouble && grade >= GRADE.trouble) return false;
+  if (kind === 'outcome') return !afterBlank && !block.lines.some(({ template }) => template.kind === 'outcome');
   if (kind === 'cause' || kind === 'detail' || kind === 'value') return true;
   const previous = block.lines.findLast((own) => opensBlock(own)) ?? block.lead;
   if (kind === 'opener') return !afterBlank || previous.template.kind === 'cause' || !block.message;
   if (previous.template.kind === 'opener') return true;
-  if (line.template.isLogged && !isIndented) return false;
+  if (line.template.isLogged) return isIndented;
   if (!block.message) return true;
   if (standsAlone(line) || line.template.isPlaced) return false;
   if (isIndented || (previous.template.kind === 'cause' && previous === block.lines.at(-1))) return true;

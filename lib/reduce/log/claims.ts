@@ -11,6 +11,7 @@ const { own: OWN } = WEIGHTS;
 const FINAL_LINES = 30;
 /** Of routine lines at an edge a few are enough, unless another number than the usual was asked for. */
 const [FEW_LINES, USUAL_LINES] = [3, 8];
+const MAX_REMARKS = 40;
 const COMMON_SHARE = 0.15;
 
 /** What the lines of a log are worth for themselves, before any failure lends them more. */
@@ -75,9 +76,10 @@ export function claimJob(claims: Claims, { lines }: Survey, { verdict }: RunFact
 }
 
 /** One example of what most of the output is, so that the gaps are no mystery. */
-export function claimCommon(claims: Claims, { lines, totalLines }: Survey): void {
+export function claimCommon(claims: Claims, { lines, totalLines, options }: Survey): void {
   const seen = new Set<Group>();
   for (const line of lines) {
+    if (line.number > options.headLines && line.number <= USUAL_LINES) continue;
     const { kind, group } = line.template;
     if (
       (kind !== 'plain' && kind !== 'entry') ||
@@ -90,12 +92,24 @@ export function claimCommon(claims: Claims, { lines, totalLines }: Survey): void
   }
 }
 
+/** The held lines between the opening and the closing remarks, of which `--head-lines` and `--tail-lines` say how many are kept. */
+function bodyOf({ lines, isCiLog }: Survey, run: RunFacts): { first: number; last: number } {
+  const endsRemarks = (line: Line): boolean =>
+    run.isRoutine(line) || line.template.grade > 0 || line.template.kind === 'pass';
+  const first = isCiLog ? 0 : lines.slice(0, MAX_REMARKS).findIndex(endsRemarks);
+  const fromEnd = isCiLog ? 0 : lines.slice(-MAX_REMARKS).reverse().findIndex(endsRemarks);
+  return { first: Math.max(first, 0), last: lines.length - Math.max(fromEnd, 0) };
+}
+
 /** Lines with words that few others have. Beside a named failure they are wanted only if they are few themselves. */
 export function claimRare(claims: Claims, survey: Survey, run: RunFacts, floor: number, weight: number): void {
-  const rare = survey.lines.filter(
-    ({ template: { kind, role, group }, isEchoed }) =>
-      (kind === 'plain' || kind === 'entry') && !role && !isEchoed && group.count <= 3,
-  );
+  const { first, last } = bodyOf(survey, run);
+  const rare = survey.lines
+    .slice(first, last)
+    .filter(
+      ({ template: { kind, role, group }, isEchoed }) =>
+        (kind === 'plain' || kind === 'entry') && !role && !isEchoed && group.count <= 3,
+    );
   if (floor >= WEIGHTS.floor.explained && !survey.isCiLog && rare.length > COMMON_SHARE * survey.totalLines) return;
   for (const line of rare) {
     const most = weight * phaseOf(line, run.verdict);

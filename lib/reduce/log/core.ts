@@ -13,6 +13,7 @@ export const isOwnPlace = (line: Line): boolean => PLACE.test(line.text) && !LIB
 /** The line that best says what went wrong: the recognised message, or else the first words under the title. */
 export function messageOf(block: Block): Line {
   if (block.message && (isStrong(block.message) || block.message === block.lead)) return block.message;
+  if (!block.message && block.lead.template.kind === 'outcome') return block.lead;
   const firstWords = block.lines.find(({ index, template }) => index > block.lead.index && template.kind === 'plain');
   return block.message ?? firstWords ?? block.lead;
 }

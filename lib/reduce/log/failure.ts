@@ -30,6 +30,10 @@ export class Failure {
   similarTo: Failure | undefined = undefined;
   /** It is one of the run's distinct failures, and not a warning, a mention, a repeat or a harmless error. */
   counts = false;
+  /** A test that passed printed it. */
+  isHarmless = false;
+  /** The line that says so, without which it would read as a failed test. */
+  passedAt: Line | undefined = undefined;
   readonly #lines: readonly Line[];
   #unit: readonly Line[] | undefined = undefined;
 
@@ -54,7 +58,7 @@ export class Failure {
 
   /** In order: the headings and the block's core. Most failures of a long log are never priced, so it is found late. */
   get unit(): readonly Line[] {
-    this.#unit ??= inOrder(this.headings.concat(coreOf(this.block, this.#lines)));
+    this.#unit ??= inOrder(this.headings.concat(coreOf(this.block, this.#lines), this.passedAt ?? []));
     return this.#unit;
   }
 

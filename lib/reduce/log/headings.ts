@@ -35,7 +35,11 @@ function canHead(parent: Line, block: Block): boolean {
  * Gives a block the unmarked lines just above it that name it, in layouts with no indentation and no banner: the rest
  * of its paragraph, or the line that comes before each record in a list of failures.
  */
-export function adoptLeadIns(blocks: readonly Block[], lines: readonly Line[]): Map<Block, Line[]> {
+export function adoptLeadIns(
+  blocks: readonly Block[],
+  lines: readonly Line[],
+  isRoutine: (line: Line) => boolean,
+): Map<Block, Line[]> {
   const leadIns = new Map<Block, Line[]>();
   blocks.forEach((block, at) => {
     const { lead } = block;
@@ -49,7 +53,7 @@ export function adoptLeadIns(blocks: readonly Block[], lines: readonly Line[]): 
       const continuesList = previous && leadIns.has(previous) && isNear(previous, block);
       const nextAbove = next && lines[next.lead.index - 1];
       const startsList = above.index > taken && nextAbove && isNear(block, next) && isUnmarked(nextAbove);
-      if (continuesList || startsList) leadIn = [above];
+      if ((continuesList || startsList) && !isRoutine(above)) leadIn = [above];
     }
     if (!leadIn || leadIn.length === 0) return;
     if (previous && leadIn[0] === previous.lines.at(-1)) previous.lines.pop();

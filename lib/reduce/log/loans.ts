@@ -63,13 +63,26 @@ export function bodyLoans({ block, message }: Failure): Loan[] {
 export function frameLoans({ block }: Failure): Loan[] {
   const isInnermostLast = block.lines.some(({ template }) => template.kind === 'opener');
   const shares = new Map<Line, number>();
-  let share = LOAN.ownFrame;
+  const seen = new Set<number>();
+  let start: number = LOAN.ownFrame;
+  let share = start;
+  let place = '';
   for (const line of isInnermostLast ? block.lines.toReversed() : block.lines) {
     if (line.template.kind === 'frame') {
-      if (!isOwnPlace(line)) continue;
+      if (!isOwnPlace(line) || seen.has(line.hash)) continue;
+      seen.add(line.hash);
+      // Not every library is known, so the first frame in each further package or folder is wanted afresh.
+      const entered = packageOf(line);
+      if (entered !== place) share = Math.max(share, start * LOAN.perFrame);
+      place = entered;
       shares.set(line, share);
       share *= LOAN.perFrame;
-    } else if (isStrong(line) || /:\s*$/.test(line.text)) share = LOAN.ownFrame;
+    } else if (isStrong(line) || line.text.trimEnd().endsWith(':')) {
+      // Another thread's trace matters less than a cause's.
+      if (!isStrong(line) && shares.size > 0) start *= LOAN.perFrame;
+      share = start;
+      seen.clear();
+    }
   }
   // The code that a frame quotes. That of the innermost frame is where it went wrong, in a library too.
   const quoted = block.lines.flatMap((line): Loan[] => {
@@ -94,6 +107,8 @@ export function frameLoans({ block }: Failure): Loan[] {
   });
   return [...shares, ...quoted];
 }
+
+const packageOf = ({ text }: Line): string => /\bat (\w+\.\w+)\./.exec(text)?.[1] ?? '';
 
 /** The lines next to a block in one direction, up to a passed test or a step's edge. Another block counts as one line. */
 export function neighbourLoans(from: Line, step: 1 | -1, first: number, perLine: number, plan: LogPlan): Loan[] {

@@ -35,7 +35,7 @@ export function planLog(survey: Survey): LogPlan {
   markNamedReports(lines);
   const run = factsOf(survey);
   const blocks = findBlocks(lines, run.isRoutine);
-  const leadIns = adoptLeadIns(blocks, lines);
+  const leadIns = adoptLeadIns(blocks, lines, run.isRoutine);
   const all = blocks.map((block) => new Failure(block, leadIns.get(block) ?? [], lines));
   linkRepeats(all);
   linkEchoes(all);

@@ -24,6 +24,7 @@ export class LogPricing implements Pricing<Line> {
   readonly #novelty = new Novelty();
   readonly #shown = new Set<Failure>();
   #mentions = 0;
+  #harmless = 0;
   /** The distinct failures that are shown, or named by a mention that is. */
   readonly accountedFor = new Set<Failure>();
 
@@ -74,6 +75,7 @@ export class LogPricing implements Pricing<Line> {
     if (failure) {
       this.#shown.add(failure);
       if (failure.isMention) this.#mentions += 1;
+      if (failure.isHarmless) this.#harmless += 1;
       const distinct = failure.repeatOf ?? failure;
       if (distinct.counts) this.accountedFor.add(distinct);
 
@@ -101,8 +103,8 @@ export class LogPricing implements Pricing<Line> {
   #unitOf(line: Line): readonly Line[] {
     const owner = this.#plan.owners[line.index];
     if (!owner) return this.#page.has(line) ? [] : [line];
-    const needed = neededBy(line, this.#plan.survey.lines);
-    const own = needed && line !== owner.message && this.#plan.owners[needed.index] === owner ? [needed, line] : [line];
+
+    const own = line === owner.message ? [line] : inOrder([...neededBy(line, owner), line]);
     const unit = this.#shown.has(owner) ? own : line === owner.message ? owner.unit : inOrder([...owner.unit, ...own]);
     return unit.filter((part) => !this.#page.has(part));
   }
@@ -139,6 +141,7 @@ export class LogPricing implements Pricing<Line> {
       ofNames *
       this.#novelty.ofPattern(message, isWeak ? NOVELTY.perSimilarWarning : NOVELTY.perSimilar) *
       this.#novelty.ofWords(judged);
+    if (failure.isHarmless) return novelty / (1 + NOVELTY.perHarmless * this.#harmless);
     if (echoOf && this.#shown.has(echoOf)) return novelty * FACTOR.echoOfShown;
     // Failures that differ only in an id or a name still go before mere filling.
     const least = message.template.group.count <= FEW_FAILURES ? NOVELTY.leastForFewFailures : NOVELTY.leastForFailure;
@@ -153,9 +156,15 @@ export class LogPricing implements Pricing<Line> {
 }
 
 /** A frame means nothing without the line that introduces its trace, quoted code without its frame, or marks alone. */
-function neededBy(line: Line, lines: readonly Line[]): Line | undefined {
+function neededBy(line: Line, { block: { lines } }: Failure): Line[] {
   const { parent, template } = line;
-  if (template.kind === 'source' && UNDERLINE.test(line.text)) return lines[line.index - 1];
-  const kinds = [template.kind, parent?.template.kind];
-  return kinds.includes('frame') || parent?.template.kind === 'value' ? parent : undefined;
+  const above = (test: (own: Line) => boolean): Line | undefined =>
+    lines.findLast((own) => own.index < line.index && test(own));
+  const needed: (Line | undefined)[] = [];
+  if (template.kind === 'source' && UNDERLINE.test(line.text)) needed.push(above(() => true));
+  else if (template.kind === 'frame' || parent?.template.kind === 'frame' || parent?.template.kind === 'value') {
+    needed.push(above((own) => own === parent));
+  }
+  if (template.kind === 'frame') needed.push(above((own) => own.template.kind === 'plain' && own.text.endsWith(':')));
+  return needed.filter((own) => own !== undefined);
 }

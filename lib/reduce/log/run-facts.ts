@@ -1,3 +1,4 @@
+import { CLOSING_SUCCESS } from '../judge/vocabulary.ts';
 import type { Line } from '../lines/line.ts';
 import type { Survey } from '../lines/survey.ts';
 import { isStrong } from './blocks.ts';
@@ -21,9 +22,11 @@ export function factsOf({ lines, options: { exitCode }, isCiLog }: Survey): RunF
   const hasFailedStatus = (exitCode !== undefined && exitCode !== 0) || verdict !== undefined;
   const strong = lines.filter((line) => isStrong(line) && !line.isEchoed);
   const totals = lines.filter(({ template }) => template.kind === 'totals').slice(-LAST_TOTALS);
-  const namesFailure = strong.some(({ template }) => template.kind === 'title' || template.kind === 'totals');
+  const namesFailure = strong.some(({ template }) => ['title', 'outcome', 'totals'].includes(template.kind));
   const endsInFailure = (strong.at(-1)?.number ?? 0) > (totals.at(-1)?.number ?? 0);
-  const hasPassed = totals.some(tellsOfSuccess) ? !endsInFailure : exitCode === 0 && strong.length === 0;
+  const isQuiet =
+    strong.length === 0 && (exitCode === 0 || lines.slice(-LAST_TOTALS).some(({ text }) => CLOSING_SUCCESS.test(text)));
+  const hasPassed = totals.some(tellsOfSuccess) ? !endsInFailure : isQuiet;
   // A line that comes once with each failure is part of the reports, however many those are.
   const routineCount = Math.max(ROUTINE_LINES.least, Math.min(2 * strong.length, ROUTINE_LINES.most));
   return {

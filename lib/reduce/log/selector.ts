@@ -36,6 +36,7 @@ export class LogSelector implements Selector {
       Math.max(budget / 8, Math.min(120, budget / 4)),
     ];
     return {
+      showsStamps: false,
       widthOf: (line) => Math.min(most, Math.floor(line.template.grade > 0 ? ofMessage : ofOther)),
       countsOf(line) {
         const owner = owners[line.index];

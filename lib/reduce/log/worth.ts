@@ -36,6 +36,8 @@ export function weigh(failures: readonly Failure[], lines: readonly Line[], run:
     const isStatus = block.lines.length === 1 && isExitStatus(message);
     failure.worth = grade * harm * phase * (echoOf ? FACTOR.echo : 1) * (isStatus ? FACTOR.exitStatus : 1);
 
+    failure.isHarmless = grade >= GRADE.placed && harm === FACTOR.ofPassingTest && company.hasNamed;
+    if (failure.isHarmless) failure.passedAt = passAfter(failure, lines);
     const isOnlyHeading = !block.message && headings.has(block.lead);
     const isDistinct = !echoOf && !repeatOf && !isOnlyHeading && !isStatus;
     const didHarm = !run.isGreen && harm > FACTOR.loggedBesideNamed && phase > PHASE.earlierStep;
@@ -64,13 +66,20 @@ function isNoteOfUnlistedTest({ block, headings }: Failure): boolean {
   return block.grade < GRADE.label && !block.caption && hasPlainHeading;
 }
 
-/** It stands under a passed test's name, or unnamed right before one. */
-function belongsToPassingTest({ block, headings, isTitled }: Failure, lines: readonly Line[]): boolean {
-  if (isTitled || block.lead.template.isPlaced) return false;
-  if (headings.some(({ template }) => template.kind === 'pass')) return true;
+/** It stands under a passed test's name, or right before one. A compiler's diagnostic belongs to no test. */
+function belongsToPassingTest(failure: Failure, lines: readonly Line[]): boolean {
+  const { block, headings, isTitled } = failure;
+  if (isTitled || (block.lead.template.isPlaced && !block.lead.parent)) return false;
+  return (
+    headings.some(({ template }) => template.kind === 'pass') ||
+    (!block.caption && passAfter(failure, lines) !== undefined)
+  );
+}
+
+function passAfter({ block }: Failure, lines: readonly Line[]): Line | undefined {
   const last = block.lines.at(-1) ?? block.lead;
   const next = lines.slice(last.index + 1, last.index + 3).find(({ template }) => template.kind !== 'blank');
-  return !block.caption && next?.template.kind === 'pass' && next.number - last.number <= 2;
+  return next?.template.kind === 'pass' && next.number - last.number <= 2 ? next : undefined;
 }
 
 /** Of similar failures the first is the likeliest cause. It takes the best worth of them all, wherever that one stood. */
