@@ -192,6 +192,34 @@ test('a huge line is folded around its failure, and a redrawn one shows its last
   assert.match(shorten(`${redraws}\r\nerror: stopped\n`).text, /\]\n49999 of 49999 █\nerror: stopped\n$/);
 });
 
+test('a failure that a redraw covers is kept, and redraws that hide most of the input are counted', () => {
+  assertHolds(
+    shorten(textOf(chatter(300), 'ERROR: disk full\rprogress 50%', chatter(300))).text,
+    '\nERROR: disk full\n',
+  );
+  for (const count of [300, 3000]) {
+    const { text } = shorten([...chatter(count), 'ERROR: it broke', ...chatter(count)].join('\r'));
+    assertHolds(text, `${2 * count} redraws removed`, '\nERROR: it broke\n');
+  }
+});
+
+test('opening and closing remarks are kept only as far as --head-lines and --tail-lines say', () => {
+  const remarks = (from) => times(12, (at) => `${word(from + at)} ${word(from + at + 30)} ${word(from + at + 60)}`);
+  const { kept } = shorten(textOf(remarks(0), LINES, remarks(100)), { headLines: 0, tailLines: 2 });
+  assert.deepEqual(
+    kept.filter(({ from, to }) => from <= 12 || to > 1013),
+    [{ from: 1024, to: 1025, reason: 'tail' }],
+  );
+});
+
+test('a long line is folded around its cause, when its label is at the start anyway', () => {
+  assertHolds(
+    shorten(textOf(LINES, `ERROR: ${'sync '.repeat(200)}ECONNRESET ${'retry '.repeat(90)}`)).text,
+    'ERROR: sync',
+    'ECONNRESET',
+  );
+});
+
 test('when a table fills, the header says so and counts no more than it knows', () => {
   const errors = textOf(times(3000, (at) => `error: job ${at} was lost`));
   assert.match(

@@ -39,7 +39,7 @@ export function claimsOf(survey: Survey, shape: Shape | undefined, hasRows: bool
     survey,
   );
   const ofRareTemplate = lines.filter((line) => !isHit(line) && line.template.count === 1);
-  if (ofRareTemplate.length <= RAREST) claimOdd(claims, ofRareTemplate, survey);
+  if (ofRareTemplate.length <= RAREST) for (const line of ofRareTemplate) raise(claims, line, WORTH.odd, 'unique');
   return claims;
 }
 

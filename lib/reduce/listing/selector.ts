@@ -12,6 +12,8 @@ import type { Facets, Tally } from './facets.ts';
 import type { Shape } from './shape.ts';
 
 const MAX_HEADINGS = 3;
+/** Claims that are worth less with each similar line that is shown. */
+const FADING_REASONS = new Set(['failure', 'warning', 'totals', 'rare', 'group']);
 /** Room for the header and a marker beside one long line. */
 const FRAME_CHARS = 120;
 
@@ -112,10 +114,7 @@ export class ListingSelector implements Selector {
       const claim = this.#claims.get(line);
       if (!claim) return covering;
       if (this.#floods(line.template) && novelty.isShown(line)) return covering;
-      const isEdge = claim.reason === 'head' || claim.reason === 'tail';
-      const worth =
-        claim.worth *
-        (isEdge || claim.reason === 'heading' || claim.reason === 'outlier' ? 1 : novelty.ofPattern(line));
+      const worth = claim.worth * (FADING_REASONS.has(claim.reason) ? novelty.ofPattern(line) : 1);
       return worth >= covering.worth ? { worth, reason: claim.reason } : covering;
     };
     return {

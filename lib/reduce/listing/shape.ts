@@ -4,7 +4,7 @@ export type Shape =
   { readonly kind: 'hits' | 'paths' | 'prose' | 'notice' } | { readonly kind: 'table'; readonly separator: RegExp };
 
 export const HIT = /^((?:[A-Z]:)?[^\s:]{0,240}[./][^\s:]{1,80}|[A-Z][a-z]+file)[:-]/;
-const NUMBERED_HIT = /^(?:[A-Z]:)?[^\s:]{0,240}[./][^\s:]{1,80}(?::\d+:|-\d+-|:(?![:\d]))/;
+const NUMBERED_HIT = /^(?:[A-Z]:)?[^\s:]{0,240}[./][^\s:]{1,80}(?::\d+:|-\d+-|:(?![:\d]| \w))/;
 /** After its place a diagnostic has a severity or a rule's code, where a search hit has source text. */
 const DIAGNOSTIC =
   /^\S+?(?::\d+(?::\d+)?|\(\d+,\d+\)):? (?:- )?(?:(?:fatal )?error|warning|note|[A-Z]{1,5}\d{2,5}|[CEFRW]:)/i;

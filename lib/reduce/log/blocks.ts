@@ -137,7 +137,7 @@ function fitOf(block: Block, line: Line, lines: readonly Line[], afterBlank: boo
     if (next.template.kind === 'frame' || next.template.kind === 'source') return 'yes';
     if ((line.text.endsWith(':') || next.text.endsWith(':')) && lines[next.index + 1]?.template.kind === 'frame')
       return 'yes';
-    if (next.template.indent > indent && opensBlock(next) && block.message) return 'no';
+    if (next.template.indent > indent && opensBlock(next) && (block.message || !line.text.endsWith(':'))) return 'no';
   }
   return afterBlank && block.message && !block.caption?.isName ? 'no' : 'loose';
 }

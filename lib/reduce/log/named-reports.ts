@@ -1,7 +1,9 @@
+import type { Kind } from '../judge/traits.ts';
 import type { Line } from '../lines/line.ts';
 import { follows } from './blocks.ts';
 
 const LEAST_NAME_CHARS = 12;
+const MAX_TITLES_A_PAIR = 64;
 const MAX_REPORT_LINES = 80;
 
 /**
@@ -17,25 +19,23 @@ export function markNamedReports(lines: readonly Line[]): void {
       for (let at = 1; at < words.length; at += 1) {
         const pair = pairAt(words, at - 1);
         const known = titles.get(pair) ?? [];
-        if (known.length < 64) titles.set(pair, [...known, line]);
+        if (known.length === 0) titles.set(pair, known);
+        if (known.length < MAX_TITLES_A_PAIR) known.push(line);
       }
     }
     const above = lines[line.index - 1];
     const startsParagraph = follows(line, above) && above?.template.kind === 'blank';
-    const isFramed = startsParagraph && kind === 'plain' && isRule(above) && isRule(lines[line.index + 1]);
-    if (isFramed || (startsParagraph && (kind === 'plain' || kind === 'message') && namesFailedTest(line, titles)))
-      name = line;
-    else if (
-      !follows(line, above) ||
-      (isRule(line) && above !== name) ||
-      ['pass', 'totals', 'title', 'banner', 'caption'].includes(kind)
-    )
-      name = undefined;
+    const isFramed = kind === 'plain' && isRule(above) && isRule(lines[line.index + 1]);
+    const isNamed = (kind === 'plain' || kind === 'message') && startsParagraph && namesFailedTest(line, titles);
+    if (isFramed || isNamed) name = line;
+    else if (!follows(line, above) || endsReport(line) || (isRule(line) && above !== name)) name = undefined;
     else if (name && line.number - name.number <= MAX_REPORT_LINES) line.banner = name;
     if (name === line) line.isName = true;
   }
 }
 
+const ENDING_KINDS = new Set<Kind>(['pass', 'totals', 'title', 'banner', 'caption']);
+const endsReport = ({ template }: Line): boolean => template.role !== undefined || ENDING_KINDS.has(template.kind);
 const isRule = (line: Line | undefined): boolean => line?.template.kind === 'blank' && /^([-=*#])\1{9}/.test(line.text);
 const pairAt = (words: readonly number[], at: number): number => ((words[at] ?? 0) * 31 + (words[at + 1] ?? 0)) | 0;
 

@@ -145,7 +145,7 @@ export class LogPricing implements Pricing<Line> {
     if (echoOf && this.#shown.has(echoOf)) return novelty * FACTOR.echoOfShown;
     // Failures that differ only in an id or a name still go before mere filling.
     const least = message.template.group.count <= FEW_FAILURES ? NOVELTY.leastForFewFailures : NOVELTY.leastForFailure;
-    return counts ? Math.max(novelty, least + novelty / 10) : novelty;
+    return counts || (echoOf && !similarTo) ? Math.max(novelty, least + novelty / 10) : novelty;
   }
 
   #reasonFor(line: Line, failure: Failure | undefined): string {

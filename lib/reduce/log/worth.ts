@@ -9,11 +9,15 @@ import type { RunFacts } from './run-facts.ts';
 interface Company {
   readonly hasNamed: boolean;
   readonly hasTitled: boolean;
+  /** Words of trouble are so common that they are the names of its tests. */
+  readonly hasMuchTrouble: boolean;
   /** The reports that a list of failed tests names. */
   readonly mentioned: ReadonlySet<Failure | undefined>;
 }
 
 const { grade: GRADE, block: FACTOR, phase: PHASE } = WEIGHTS;
+
+const FEW = 5;
 
 /** Sets each failure's worth, and whether it counts as one of the run's. */
 export function weigh(failures: readonly Failure[], lines: readonly Line[], run: RunFacts): void {
@@ -22,6 +26,7 @@ export function weigh(failures: readonly Failure[], lines: readonly Line[], run:
   const company = {
     hasNamed: strong.some(({ isNamed }) => isNamed),
     hasTitled: strong.some(({ isTitled }) => isTitled),
+    hasMuchTrouble: failures.filter(({ grade }) => grade === GRADE.trouble).length > FEW,
     mentioned: new Set(failures.map(({ echoOf }) => echoOf)),
   };
   const hasStrong = strong.some(({ message }) => !isExitStatus(message));
@@ -54,7 +59,8 @@ function harmOf(failure: Failure, lines: readonly Line[], run: RunFacts, company
   const hasClearer = isNamed ? company.hasTitled : company.hasNamed;
   if (hasClearer && belongsToPassingTest(failure, lines)) return FACTOR.ofPassingTest;
   const routine = grade < GRADE.report && run.isRoutine(message) ? FACTOR.routineTrouble : 1;
-  if (run.isGreen) return routine * FACTOR.inGreenRun;
+  if (run.isGreen)
+    return grade < GRADE.report && company.hasMuchTrouble ? FACTOR.troubleBesideNamed : routine * FACTOR.inGreenRun;
   if (!company.hasNamed || isNamed) return routine;
   if (grade < GRADE.report) return routine * FACTOR.troubleBesideNamed;
   return block.lead.template.isLogged ? FACTOR.loggedBesideNamed : FACTOR.untitled;

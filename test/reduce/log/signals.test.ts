@@ -299,6 +299,73 @@ test('a value that is only a label brings the line under it', () => {
   assertHolds(buried(report, { budgetChars: 220 }), '{ hex: 255 }', "{ hex: '0xff' }");
 });
 
+test("the project's frame in the deepest cause is kept, also under a library that is not known", () => {
+  const frames = library(20, (name, at) => `\tat net.obscure.${name}.Pool.get(Pool.java:${at})`);
+  const trace = [
+    'java.lang.IllegalStateException: boot',
+    frames,
+    'Caused by: java.lang.NullPointerException: sku',
+    frames,
+    '\tat com.shop.Repo.find(Repo.java:88)',
+  ];
+  assertHolds(buried(trace), 'Repo.java:88');
+});
+
+test('a recursion does not push out the frames around it', () => {
+  const trace = [
+    'Traceback (most recent call last):',
+    '  File "/app/main.py", line 3, in <module>',
+    times(25, () => '  File "/app/walk.py", line 9, in walk'),
+    'RecursionError: too deep',
+  ];
+  assertHolds(buried(trace), '/app/main.py');
+});
+
+test("another thread's frames come with that thread's heading", () => {
+  const idle = times(40, (at) => [
+    '',
+    `goroutine ${at + 9} [chan receive]:`,
+    `main.${word(at)}()`,
+    `\t/app/${word(at)}.go:1 +0x2`,
+  ]);
+  const text = buried(['panic: boom', '', 'goroutine 7 [running]:', 'main.pick()', '\t/app/pick.go:31 +0x1d', idle], {
+    budgetChars: 4000,
+  });
+  assert.equal(text.match(/^goroutine/gm).length, text.match(/^\t\/app/gm).length);
+  assert.ok(text.length < 1200, text);
+});
+
+test('an error of a passing test is shown only with the line that says it passed', () => {
+  const harmless = times(30, (at) => [
+    `=== RUN   Test${word(at)}`,
+    `    log.go:12: ERROR: cannot reach ${word(at + 50)}`,
+    `--- PASS: Test${word(at)} (0.0s)`,
+  ]);
+  const { text } = shorten(
+    textOf(
+      harmless,
+      '=== RUN   TestSum',
+      '    a_test.go:4: sum = 2, want 3',
+      '--- FAIL: TestSum (0.0s)',
+      harmless,
+      'FAIL',
+    ),
+    { exitCode: 1 },
+  );
+  assert.equal(text.match(/cannot reach.*\n(?!--- PASS)/g), null, text);
+  assert.ok(text.length < 1500 && !text.includes('more failure'), text);
+});
+
+test('in a green run, test names that speak of trouble are not kept', () => {
+  const names = times(300, (at) => `  rejects an invalid ${word(at)} ${word(at + 9)}`);
+  assert.ok(shorten(textOf('orders', names, '300 examples, 0 failures')).text.length < 400);
+});
+
+test("an identical message under several tests gets no count that would read as one test's own", () => {
+  const text = buried(times(40, (at) => [`FAIL test_${word(at)}`, '  Error: connection refused']));
+  assertLacks(text, '[×40] ');
+});
+
 test('errors that passing tests print do not crowd out the failure, and are not counted', () => {
   const noisy = times(40, (at) => [
     `10:00:00 ERROR ${word(at)} ${word(at + 50)} rejected`,

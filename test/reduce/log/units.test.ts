@@ -36,6 +36,15 @@ const LAYOUTS = {
   ],
   'numbered captions': (name, message, place, at) => [`  ${at + 1}) ${name}`, `     ${message}`, `     # ${place}`, ''],
   'place before the message': (name, message, place) => [`>> ${name}`, `   ${place}`, `   Fehler: ${message}`],
+  'a drawn box': (name, message, place) => [`┌ ${name} `, `│ error: ${message}`, `└ ${place}`],
+  'status before the message': (name, message, place) => [
+    `test: ${name}`,
+    'status: failed',
+    `message: ${message}`,
+    `file: ${place}`,
+  ],
+  'a level on every line': (name, message, place) =>
+    [`check ${name} failed`, `  ${message}`, `  at ${place}`].map((line) => `12:00:10 ERROR ${line}`),
   'cross marks': (name, message, place) => [` ✗ ${name}`, `   ${message}`, `   ${place}`],
   'flat lines under a title': (name, message, place) => [`[FAIL] ${name}`, `reason -> ${message}`, `see ${place}`],
   'no failure word but the comparison': (name, message, place) => [`probe ${name}`, `   ${message}`, `   in ${place}`],
