@@ -5,12 +5,12 @@ import { bareValue, JUDGED_CHARS, quotedValue } from './values.ts';
 /** The end of a telling name. `pass` or `key` alone is none, and only a flag is followed by a space and no sign. */
 const KEYWORD =
   /(?:pass(?:word|wd|phrase|(?<=[\w.\]-]pass))|pwd|secret|token|key(?<=[\w.\]-]key)(?:_base)?|auth)(?=["'\\\]:=>\x1b^]|[ \t]+[:=\x1b^]| (?<=-[\w.[\]-]{0,100} ))/gi;
-const GAP = String.raw`(?:[ \t]|${COLOUR})*`;
+const GAP = String.raw`(?:[ \t]|${COLOUR}){0,200}`;
 /** A double quote may be escaped by up to three layers of JSON. */
 const QUOTE = String.raw`(?:\\{7}|\\{3}|\\)?"|'`;
 /** From the end of a name to the start of a value: a closing quote, the sign, an opening quote. */
 const LINK = new RegExp(
-  String.raw`(?:${COLOUR})*(${QUOTE})?\]?(${GAP}(?::=|=>|:(?!:)|=(?![=~]))${GAP}| +|>)(${QUOTE})?`,
+  String.raw`(?:${COLOUR}){0,4}(${QUOTE})?\]?(${GAP}(?::=|=>|:(?!:)|=(?![=~]))${GAP}| +|>)(${QUOTE})?`,
   'y',
 );
 const COLOURS = new RegExp(COLOUR, 'g');

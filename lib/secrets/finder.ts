@@ -1,6 +1,11 @@
+import { toText } from '../base/bytes.ts';
 import { PrivateKeys } from './private-key.ts';
 import type { Rule, RuleGroup, Secret } from './rule.ts';
 import { createRuleGroups } from './rules.ts';
+import { Sieve } from './sieve.ts';
+
+/** From here on, a stream is long enough to repay the sieve's slow start. */
+const SIEVE_BYTES = 1 << 18;
 
 /** Compiling the rules takes longer than screening a short text, so every stream shares them. */
 let groups: readonly RuleGroup[] | undefined;
@@ -8,18 +13,35 @@ let groups: readonly RuleGroup[] | undefined;
 /** Finds the secrets in the stretches of one stream, which it must be given in order. */
 export class Finder {
   readonly #keys = new PrivateKeys();
+  #bytes = 0;
+  #sieve: Sieve | undefined;
 
   /**
-   * The secrets that start between `from` and `until`, in order and apart, with the text around them in sight. The
+   * The secrets that start between `from` and `until` in the text of `bytes`, in order and apart. The
    * stretch ends at `until`, or after a secret that lies across that place.
    */
-  find(text: string, from: number, until: number): { secrets: Secret[]; end: number } {
+  find(bytes: Uint8Array, text: string, from: number, until: number): { secrets: Secret[]; end: number } {
     const { secrets: found, end } = this.#keys.find(text, from, until);
-    groups ??= createRuleGroups();
-    for (const group of groups) addByGroup(found, group, text, from, end);
-    const secrets = merged(found);
+    const isClean = from === 0 && until === text.length && this.#isKnownClean(bytes);
+    const secrets = merged(isClean ? found : found.concat(secretsByRules(text, from, end)));
     return { secrets, end: Math.max(end, secrets.at(-1)?.end ?? 0) };
   }
+
+  /** Nearly every stretch has no secret, which a few of its lines are enough to show. */
+  #isKnownClean(lines: Uint8Array): boolean {
+    this.#bytes += lines.length;
+    if (this.#bytes <= SIEVE_BYTES) return false;
+    this.#sieve ??= new Sieve();
+    const doubtful = toText(this.#sieve.linesOf(lines));
+    return secretsByRules(doubtful, 0, doubtful.length).length === 0;
+  }
+}
+
+function secretsByRules(text: string, from: number, until: number): Secret[] {
+  const found: Secret[] = [];
+  groups ??= createRuleGroups();
+  for (const group of groups) addByGroup(found, group, text, from, until);
+  return found;
 }
 
 function addByGroup(found: Secret[], { cue, rules }: RuleGroup, text: string, from: number, until: number): void {

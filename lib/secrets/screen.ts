@@ -89,7 +89,7 @@ class LineScreen implements Screen {
     const text = this.#decoder.decode(bytes);
     const first = from > 0 ? this.#decoder.decode(bytes.subarray(0, from)).length : 0;
     const limit = text.length - (until < bytes.length ? this.#decoder.decode(bytes.subarray(until)).length : 0);
-    const { secrets = [], end: last = limit } = this.#finder?.find(text, first, limit) ?? {};
+    const { secrets = [], end: last = limit } = this.#finder?.find(bytes, text, first, limit) ?? {};
     const sourceChars = last - first;
     if (secrets.length === 0 && last === limit) {
       return { block: { bytes: bytes.subarray(from, until), text: text.slice(first, last), sourceChars }, end: until };

@@ -1,7 +1,9 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { createScreen } from '../../lib/secrets/screen.ts';
 import { keyLines, noise, screened, TOKENS } from './samples.ts';
 
+const LONG_LEAD = Buffer.from('nothing here\n'.repeat(30_000));
 const SURROUNDINGS = [
   ['', ''],
   ['first\n', '\nlast\n'],
@@ -17,6 +19,17 @@ function assertMasked(secret, templates) {
       return text === template.replace('§', '[masked]') && masks === 1 ? [] : [text];
     });
   assert.deepEqual(wrong, []);
+  // Far into a long stream a sieve picks the lines, and must do so at either alignment.
+  const screen = createScreen(true);
+  screen.push(LONG_LEAD);
+  const missed = templates
+    .flatMap((template) => [template, ` ${template}`])
+    .filter((template) => {
+      const before = screen.masks;
+      screen.push(Buffer.from(`${template.replace('§', () => secret)}\n`));
+      return screen.masks !== before + 1;
+    });
+  assert.deepEqual(missed, []);
 }
 
 const lines = (text) => text.trim().split('\n');
