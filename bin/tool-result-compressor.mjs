@@ -3,12 +3,16 @@
 const { existsSync } = process.getBuiltinModule('node:fs');
 const { createRequire } = process.getBuiltinModule('node:module');
 
+const isHook = process.argv[2] === 'hook';
+// Some hosts take any other status for a verdict on the tool's result, so not even a usage error may give one.
+if (isHook) process.on('exit', () => (process.exitCode = 0));
+
 // A bare `trc hook HOST` starts once per tool call, and needs nothing of the command line's frame.
-const isHook = process.argv[2] === 'hook' && process.argv.length === 4 && !process.argv[3].startsWith('-');
-if (isHook) process.argv.splice(2, 1);
-const main = `../.build/cli/${isHook ? 'trc-hook' : 'main'}.cjs`;
-if (existsSync(new URL(main, import.meta.url))) {
-  createRequire(import.meta.url)(main);
+const isBareHook = isHook && process.argv.length === 4 && !process.argv[3].startsWith('-');
+if (isBareHook) process.argv.splice(2, 1);
+const main = `${import.meta.dirname}/../.build/cli/${isBareHook ? 'trc-hook' : 'main'}.cjs`;
+if (existsSync(main)) {
+  createRequire(main)(main);
 } else {
   console.error('trc: not built yet; run "npm run build" in the package folder');
   process.exitCode = 2;

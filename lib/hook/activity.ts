@@ -1,5 +1,5 @@
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { isCompressorError, systemCodeOf } from '../base/errors.ts';
 import { findFolders } from '../config/folders.ts';
 
@@ -11,14 +11,14 @@ export interface Activity {
   readonly text: string;
 }
 
-const folder = (): string => join(findFolders().data, 'activity');
-const fileOf = (host: string, kind: ActivityKind): string => join(folder(), `${host}.${kind}.json`);
+const fileOf = (host: string, kind: ActivityKind): string => join(findFolders().data, 'activity', `${host}.${kind}`);
 
 /** Keeps the latest call or error of a host for `doctor`. It never throws, and the log never grows. */
 export function noteActivity(host: string, kind: ActivityKind, text: string): void {
   try {
-    mkdirSync(folder(), { recursive: true, mode: 0o700 });
-    writeFileSync(fileOf(host, kind), JSON.stringify({ time: new Date().toISOString(), text }), { mode: 0o600 });
+    const file = fileOf(host, kind);
+    mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
+    writeFileSync(file, text, { mode: 0o600 });
   } catch {
     // There is nowhere left to say it.
   }
@@ -32,7 +32,8 @@ export function noteError(host: string, error: unknown): void {
 
 export function lastActivity(host: string, kind: ActivityKind): Activity | undefined {
   try {
-    return JSON.parse(readFileSync(fileOf(host, kind), 'utf8'));
+    const file = fileOf(host, kind);
+    return { time: statSync(file).mtime.toISOString(), text: readFileSync(file, 'utf8') };
   } catch {
     return undefined;
   }

@@ -10,14 +10,17 @@ interface PipeBinding {
 }
 
 /**
- * Makes reads of stdin return at once, so that a deadline can end the wait. `process.stdin` does the same through this
- * very handle, but first loads Node's streams and sockets, which takes longer than all else in a small call.
+ * Makes reads of stdin return at once, so that a deadline can end the wait. No documented call is as cheap: a pending
+ * `fs.read` holds up `process.exit`, a socket cannot be opened again as `/dev/stdin`, and `process.stdin`, which opens
+ * this very handle, first loads Node's streams and sockets, which takes longer than all else in a small call.
  */
 function stopBlocking(): void {
   try {
+    process.noDeprecation ||= true;
     new ((process as unknown as PipeBinding).binding('pipe_wrap').Pipe)(0).open(STDIN);
   } catch {
-    // Reads then block, and the host's own time-out is the deadline.
+    // A Node that withholds the binding gets there the slow way.
+    void process.stdin;
   }
 }
 
@@ -33,9 +36,7 @@ function readSome(buffer: Buffer): number | undefined {
   }
 }
 
-/**
- * Reads one JSON value from stdin. Input past the cap is drained, so that the host's write does not fail.
- */
+/** Reads one JSON value from stdin. Input past the cap is drained, so that the host's write does not fail. */
 export async function readPayload(beforeWaiting: () => void): Promise<unknown> {
   stopBlocking();
   const cap = MAX_PAYLOAD_MIB * 2 ** 20;
@@ -54,7 +55,8 @@ export async function readPayload(beforeWaiting: () => void): Promise<unknown> {
   }
   if (size > cap) throw new CompressorError('BAD_DOCUMENT', `the payload is over ${MAX_PAYLOAD_MIB} MiB`);
   try {
-    return JSON.parse(new TextDecoder().decode(Buffer.concat(chunks)));
+    // `trimStart` drops a byte order mark. A `TextDecoder` would too, but newer Nodes take long to load it.
+    return JSON.parse(Buffer.concat(chunks).toString().trimStart());
   } catch {
     throw new CompressorError('BAD_DOCUMENT', 'the payload is not JSON');
   }

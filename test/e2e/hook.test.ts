@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { readFileSync, statSync } from 'node:fs';
+import { closeSync, openSync, readFileSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { test } from 'node:test';
@@ -15,7 +15,7 @@ import { bareEnv, bin, root, scratch, trc } from '../support/cli.ts';
 import { put, snapshot } from '../support/files.ts';
 
 const log = longLog(400);
-const lastError = (home, host) => JSON.parse(readFileSync(join(home, `trc/activity/${host}.error.json`), 'utf8')).text;
+const lastError = (home, host) => readFileSync(join(home, `trc/activity/${host}.error`), 'utf8');
 
 for (const host of hostNames) {
   const { shell, mcp, textOf, compaction } = calls[host];
@@ -119,10 +119,7 @@ test('the activity log is private, and holds neither command nor result', () => 
   hook('claude-code', shell(log, 'make private-target'), { home });
   const folder = join(home, 'trc/activity');
   assert.equal(statSync(folder).mode & 0o777, 0o700);
-  assert.match(
-    snapshot(folder)['claude-code.call.json'],
-    /^100600 \{"time":"[^"]+","text":"shortened \d+ characters to \d+"\}$/,
-  );
+  assert.match(snapshot(folder)['claude-code.call'], /^100600 shortened \d+ characters to \d+$/);
 });
 
 test('100 MB of input is drained and passed', () => {
@@ -145,10 +142,41 @@ test('a reply larger than a pipe is written whole', () => {
   assert.equal(hook('opencode', payload).content[1].data.length, 2e6);
 });
 
-test('an unknown host is named on stderr, and the status is still 0', () => {
-  const { status, stdout, stderr } = trc(['hook', 'emacs']);
-  assert.deepEqual([status, stdout], [0, '']);
-  assert.match(stderr, /one of claude-code, codex, opencode, hermes; got "emacs"/);
+test('a usage error is named on stderr, and the status is still 0', () => {
+  const cases = [
+    [['emacs'], /one of claude-code, codex, opencode, hermes; got "emacs"/],
+    [[], /HOST must be/],
+    [['codex', '--polcy'], /unknown flag "--polcy"/],
+    [['codex', '--policy', 'strict'], /--policy must be/],
+  ];
+  for (const [words, message] of cases) {
+    const { status, stdout, stderr } = trc(['hook', ...words]);
+    assert.deepEqual([status, stdout], [0, '']);
+    assert.match(stderr, message);
+  }
+});
+
+test('stdin may be a socket, a pipe or a file, with a byte order mark, and Node has nothing to warn of', () => {
+  const input = `\ufeff${JSON.stringify(shell(log))}\r\n`;
+  const file = put(join(scratch(), 'payload'), input);
+  const command = [process.execPath, '--pending-deprecation', bin, 'hook', 'claude-code'];
+  const descriptor = openSync(file);
+  const ways = [
+    [command, { input }],
+    [['/bin/sh', '-c', '/bin/cat "$0" | "$@"', file, ...command], {}],
+    [command, { stdio: [descriptor] }],
+  ];
+  for (const [[program, ...words], stdin] of ways) {
+    const { stdout, stderr } = spawnSync(program, words, {
+      env: bareEnv(),
+      cwd: scratch(),
+      encoding: 'utf8',
+      ...stdin,
+    });
+    assert.equal(stderr, '');
+    assert.ok(textOf(JSON.parse(stdout)).includes(FAILURE));
+  }
+  closeSync(descriptor);
 });
 
 test('a small result loads one host, and neither the engine nor the store', () => {

@@ -1,8 +1,7 @@
-import { messageOf } from '../../base/errors.ts';
 import { answerHook } from '../../hook/answer.ts';
 import type { Command } from '../command.ts';
 import { hookOptions } from '../host-options.ts';
-import { print, warn } from '../io.ts';
+import { print } from '../io.ts';
 
 export const command: Command<typeof hookOptions> = {
   usage: 'claude-code|codex|opencode|hermes [flags]',
@@ -10,13 +9,8 @@ export const command: Command<typeof hookOptions> = {
   maxArgs: 1,
   examples: ['trc hook claude-code < event.json'],
   async run({ args: [name = ''], flags }) {
-    try {
-      const reply = await answerHook(name, flags);
-      if (reply) await print(reply);
-    } catch (error) {
-      warn(messageOf(error));
-    }
-    // Some hosts take any other status for a verdict on the tool's result.
+    const reply = await answerHook(name, flags);
+    if (reply) await print(reply);
     return 0;
   },
 };
