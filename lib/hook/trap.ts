@@ -7,6 +7,12 @@ import type { HookCall } from './call.ts';
 export const TRAP_FILE = 'trc-trap.cjs';
 const DEADLINE_SECONDS = 2;
 
+// An EXIT trap that is already set stays. A subshell of zsh has no traps, so there they are listed into the temporary
+// file of a here-string.
+const IS_FREE_IN_BASH = '{ [ -n "${BASH_VERSION-}" ] && [ -z "$(trap -p EXIT)" ]; }';
+const IS_FREE_IN_ZSH =
+  '{ [ -n "${ZSH_VERSION-}" ] && { trap >|/dev/fd/3 && [[ $(</dev/fd/3) != *EXIT* ]]; } 3<<<""; } 2>/dev/null';
+
 /**
  * Shell code, for bash and zsh, that hands the output of a failed command to `program` as the shell ends. The host
  * runs it before each command, with stdout and stderr on a file that it reads afterwards.
@@ -14,11 +20,12 @@ const DEADLINE_SECONDS = 2;
  * - That file is found now and goes into the trap as a literal, so no redirection or variable can change it.
  * - The trap sets no variable and never calls `exit`, so the status stays, a death by signal included.
  * - `command -p` keeps the project's PATH and functions out.
+ * - zsh traces a command once it is expanded, so there the first expansion turns tracing off.
  * - The pattern for the off switch is spelt so that it does not match itself, since the host inlines this code.
  */
 export function trapScript(program: readonly string[]): string {
   const before = [
-    '{ set +eux -- "$?";',
+    '{ set +eux -- "$?" ${ZSH_VERSION:+${options[xtrace]::=off}};',
     'case "$1 ${BASH_EXECUTION_STRING-}${ZSH_EXECUTION_STRING-}" in "0 "* | *TRC_DISABLE=[1]*) ;;',
     `*) NODE_OPTIONS= command -p timeout -s KILL ${DEADLINE_SECONDS} ${shellWords(program)} "$1" $$ `,
   ].join(' ');
@@ -27,8 +34,7 @@ export function trapScript(program: readonly string[]): string {
   const conditions = [
     '[ -f /proc/$$/fd/2 ]',
     '[ /proc/$$/fd/1 -ef /proc/$$/fd/2 ]',
-    // A trap that is already set stays. Only bash can tell.
-    '{ [ -n "${ZSH_VERSION-}" ] || { [ -n "${BASH_VERSION-}" ] && [ -z "$(trap -p EXIT)" ]; }; }',
+    `{ ${IS_FREE_IN_BASH} || ${IS_FREE_IN_ZSH}; }`,
   ];
   return `if ${conditions.join(' && ')}; then trap ${shellWords([before])}${capture}${shellWords([after])} EXIT; fi\n`;
 }

@@ -8,6 +8,7 @@ import { fine, type Inspection, problem, type Remark, warning } from '../hosts/s
 import { readText } from './files.ts';
 
 const TIMEOUT_MS = 15_000;
+const TRAP_TRIES = 3;
 const FAILURE = 'ERROR: the sample step failed';
 
 function sampleLog(): string {
@@ -45,25 +46,32 @@ export function probeHook(host: Host, command: string): Remark {
 
 export function probeTrap({ command, payload, variable }: NonNullable<Inspection['trap']>): Remark {
   return inScratch((folder, env) => {
-    const [prelude, log, capture] = [join(folder, 'prelude'), join(folder, 'log'), join(folder, 'capture')];
+    const prelude = join(folder, 'prelude');
     if (command) runHook(command, payload, folder, { ...env, [variable]: prelude });
     if (!readText(prelude)) return warning('the failure trap is off, so failed commands are not shortened');
 
     const shell = /(?:bash|zsh)$/.test(env.SHELL ?? '') ? String(env.SHELL) : '/bin/bash';
-    writeFileSync(log, sampleLog());
-    const output = openSync(capture, 'a');
-    const script = '. ./prelude; printf "%s\\n" "$(<log)"; exit 3';
-    const { status } = spawnSync(shell, ['-c', script], {
-      cwd: folder,
-      env,
-      stdio: ['ignore', output, output],
-      timeout: TIMEOUT_MS,
-    });
-    closeSync(output);
-    return status === 3 && isShortened(readFileSync(capture, 'utf8'))
-      ? fine(`the failure trap works in ${basename(shell)}`)
-      : warning(
-          'the failure trap does not work on this system, so failed commands are not shortened; it needs /proc, timeout, and bash or zsh',
-        );
+    writeFileSync(join(folder, 'log'), sampleLog());
+    // On a busy machine the trap can miss its deadline, which says nothing about the system.
+    for (let tries = 0; tries < TRAP_TRIES; tries += 1) {
+      if (trapShortens(shell, folder, env)) return fine(`the failure trap works in ${basename(shell)}`);
+    }
+    const needs = 'it needs /proc, timeout, and bash or zsh, and has 2 seconds';
+    return warning(`the failure trap does not work on this system, so failed commands are not shortened; ${needs}`);
   });
+}
+
+/** Prints `log` and fails, after `prelude`, both of which are in `cwd`. */
+function trapShortens(shell: string, cwd: string, env: NodeJS.ProcessEnv): boolean {
+  const capture = join(cwd, 'capture');
+  const output = openSync(capture, 'w');
+  const script = '. ./prelude; printf "%s\\n" "$(<log)"; exit 3';
+  const { status } = spawnSync(shell, ['-c', script], {
+    cwd,
+    env,
+    stdio: ['ignore', output, output],
+    timeout: TIMEOUT_MS,
+  });
+  closeSync(output);
+  return status === 3 && isShortened(readFileSync(capture, 'utf8'));
 }

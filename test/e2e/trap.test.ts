@@ -82,8 +82,8 @@ for (const shell of ['bash', 'zsh']) {
     test('shell options and an ERR trap change neither status nor text', () => {
       const strict = run('set -eux -o pipefail -o noclobber; cat log; exit 3');
       assertShortened(strict, 3);
-      // Inside its `exit`, zsh traces to a copy of stderr that cannot be redirected, so it shows the line that ends tracing.
-      assert.doesNotMatch(strict.output, shell === 'zsh' ? /case|timeout/ : /case|timeout|set \+/);
+      assert.doesNotMatch(strict.output, /case|timeout|set \+/);
+      assert.match(run('set -x; exit 3').output, /^[^\n]*exit 3\n$/);
       assertShortened(run('trap "echo noise" ERR; IFS=x; cat log; exit 4'), 4);
     });
 
@@ -144,12 +144,11 @@ for (const shell of ['bash', 'zsh']) {
       assert.deepEqual([piped.status, piped.stdout, piped.stderr], [3, '', '']);
     });
 
-    if (shell === 'bash') {
-      test("another hook's trap stays", () => {
-        const prelude = `trap "echo bye" EXIT\n${usualPrelude}`;
-        assertUntouched(run('cat log; exit 6', { prelude }), { status: 6, output: `${log}bye\n` });
-      });
-    }
+    test("another hook's EXIT trap stays, and its other traps and options are no obstacle", () => {
+      const after = (theirs) => run('cat log; exit 6', { prelude: `${theirs}\n${usualPrelude}` });
+      assertUntouched(after('trap "echo bye" EXIT'), { status: 6, output: `${log}bye\n` });
+      assertShortened(after('trap : INT; set -euC'), 6);
+    });
 
     test('a program that hangs, fails or is gone costs nothing but time', () => {
       const copy = join(scratch(), "a user's packages");
