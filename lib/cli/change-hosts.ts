@@ -2,7 +2,7 @@ import { createTwoFilesPatch } from 'diff';
 import { isCompressorError } from '../base/errors.ts';
 import type { Host } from '../hosts/contract.ts';
 import { loadHost } from '../hosts/index.ts';
-import { type Applied, applyChanges, isReal } from '../install/apply.ts';
+import { type Applied, applyChanges, checkChanges, isReal } from '../install/apply.ts';
 import type { Change } from '../install/plan.ts';
 import { print, warn } from './io.ts';
 
@@ -24,6 +24,7 @@ export async function changeHosts(
   for (const host of hosts) {
     try {
       const { heading, changes, notes } = plan(host);
+      checkChanges(changes);
       const lines = dryRun ? changes.filter(isReal).map(diffOf) : applyChanges(changes).filter(isReal).map(lineOf);
       const body = lines.length > 0 ? lines : ['  nothing to change'];
       await print(`${[`${host.title} (${heading})`, ...body, ...notes.map((note) => `  ${note}`)].join('\n')}\n`);

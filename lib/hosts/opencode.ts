@@ -71,7 +71,9 @@ function setup(place: Place, { policy }: Choices): Setup {
     place.scope === 'user' ? [userFolder, userFolder] : [place.project, place.path(place.project, '.opencode')];
   const plugin = place.path(pluginFolder, 'plugins', 'trc.js');
   const [plain, commented] = [place.path(configFolder, 'opencode.json'), place.path(configFolder, 'opencode.jsonc')];
-  const config = place.list(configFolder).includes('opencode.jsonc') ? commented : plain;
+  // The host merges both files, so an entry in the other one would override a server that the user wrote.
+  const isTaken = /"trc"\s*:/.test(place.read(plain) ?? '');
+  const config = !isTaken && place.list(configFolder).includes('opencode.jsonc') ? commented : plain;
   const fields = { type: 'local', command: place.server };
   const configFile = (file: string): SettingsFile => ({
     file,

@@ -11,13 +11,17 @@ export interface Applied extends Change {
 
 export const isReal = ({ before, after }: Change): boolean => before !== after;
 
-/** Makes one host's changes. All are checked, and all backups made, before the first file is touched. */
+/** Refuses changes that could not all be made. */
+export function checkChanges(changes: readonly Change[]): void {
+  for (const { file, before } of changes.filter(isReal)) {
+    assertWritable(file);
+    if (readText(file) !== before) throw new CompressorError('BAD_FILE', `${file} has just changed; try again`);
+  }
+}
+
+/** Makes one host's changes. All backups are made before the first file is touched. */
 export function applyChanges(changes: readonly Change[]): Applied[] {
   try {
-    for (const { file, before } of changes.filter(isReal)) {
-      assertWritable(file);
-      if (readText(file) !== before) throw new CompressorError('BAD_FILE', `${file} has just changed; try again`);
-    }
     const applied = changes.map((change) => {
       const { file, before } = change;
       return { ...change, backup: isReal(change) && before !== undefined ? backUp(file, before) : undefined };

@@ -1,6 +1,17 @@
-import { accessSync, constants, existsSync, lstatSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import {
+  accessSync,
+  constants,
+  existsSync,
+  lstatSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  statSync,
+} from 'node:fs';
 import { dirname } from 'node:path';
 import { CompressorError, systemCodeOf } from '../base/errors.ts';
+
+const ANY_WRITE_BIT = 0o222;
 
 const refusal = (file: string, why: string): CompressorError => new CompressorError('BAD_FILE', `${file} ${why}`);
 
@@ -31,10 +42,13 @@ export function missingFolders(file: string): string[] {
   return existsSync(folder) ? [] : [folder, ...missingFolders(folder)];
 }
 
-/** An atomic write would replace even a file that its owner has made read-only. */
+/** An atomic write needs the folder. It would replace even a file that its owner has made read-only, as would root. */
 export function assertWritable(file: string): void {
+  const stats = statSync(file, { throwIfNoEntry: false });
+  if (stats && (stats.mode & ANY_WRITE_BIT) === 0) throw refusal(file, 'is read-only');
   try {
-    accessSync(existsSync(file) ? file : dirname(missingFolders(file).at(-1) ?? file), constants.W_OK);
+    if (stats) accessSync(file, constants.W_OK);
+    accessSync(dirname(stats ? realpathSync(file) : (missingFolders(file).at(-1) ?? file)), constants.W_OK);
   } catch (error) {
     throw refusal(file, `cannot be written (${systemCodeOf(error)})`);
   }

@@ -123,6 +123,31 @@ test('a file that cannot be edited is refused by name, its host is left whole, a
   }
 });
 
+test('a read-only file is refused, in a dry run too, and its host is left whole', () => {
+  const { home, attempt } = machine({ [SETTINGS]: '{}\n' });
+  chmodSync(join(home, SETTINGS), 0o444);
+  const before = snapshot(home);
+  for (const flags of [[], ['--dry-run']]) {
+    const { status, stderr } = attempt(['install', 'claude-code', ...flags]);
+    assert.equal(status, 2);
+    assert.match(stderr, /settings\.json is read-only/);
+    assert.deepEqual(snapshot(home), before);
+  }
+});
+
+test("OpenCode: the server goes into the file that the user has, and never overrides the user's own", () => {
+  const [plain, commented] = ['.config/opencode/opencode.json', '.config/opencode/opencode.jsonc'];
+  const usual = machine({ [commented]: '// mine\n{}\n' });
+  usual.run(['install', 'opencode']);
+  assert.match(usual.read(commented), /^\/\/ mine\n.*"trc"/s);
+  assert.ok(!existsSync(join(usual.home, plain)));
+
+  const files = { [plain]: '{"mcp": {"trc": {"command": ["mine"]}}}', [commented]: '{}\n' };
+  const own = machine(files);
+  assert.match(own.run(['install', 'opencode']), /your own entry/);
+  assert.deepEqual([own.read(plain), own.read(commented)], Object.values(files));
+});
+
 test('moved config folders and the active profile are followed', () => {
   const { home, env, run } = machine({ '.hermes/active_profile': 'work\n', '.hermes/profiles/work/config.yaml': '' });
   Object.assign(env, {
