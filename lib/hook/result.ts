@@ -1,4 +1,7 @@
+import { readFile } from 'node:fs/promises';
+import { homedir } from 'node:os';
 import { CompressorError } from '../base/errors.ts';
+import { HOOK_FILE } from '../hosts/commands.ts';
 import type { ToolResult } from '../hosts/contract.ts';
 import { noteActivity } from './activity.ts';
 import type { HookCall } from './call.ts';
@@ -19,6 +22,7 @@ export async function replyToResult(decoded: ToolResult, call: HookCall): Promis
     listener: listener && { ...listener, agent: `${call.flags.scope ?? 'user'}/${listener.agent}` },
     restoreTool: call.host.restoreTool,
     timeoutMs: call.timeoutMs,
+    isCountedElsewhere: await runsBesideUsersHook(call),
   };
   let reply: unknown;
   try {
@@ -31,4 +35,10 @@ export async function replyToResult(decoded: ToolResult, call: HookCall): Promis
   } finally {
     await copy?.close();
   }
+}
+
+/** A project's hook still answers then, since the user's may not be trusted, but leaves the counting to it. */
+async function runsBesideUsersHook({ host, flags }: HookCall): Promise<boolean> {
+  if (flags.scope !== 'project' || !host.userHooksFile) return false;
+  return (await readFile(host.userHooksFile(process.env, homedir()), 'utf8').catch(() => '')).includes(HOOK_FILE);
 }

@@ -16,6 +16,7 @@ export interface Job extends Omit<ToolResult, 'text' | 'reply'> {
   readonly source: string | FileHandle;
   readonly restoreTool: string;
   readonly timeoutMs: number;
+  readonly isCountedElsewhere?: boolean;
 }
 
 /**
@@ -37,7 +38,7 @@ export async function shortenAndDeliver(
     const { output, ref, inputChars } = outcome;
     const fits = typeof output === 'string' && !(job.ceiling && job.ceiling.sizeOf(output) > job.ceiling.size);
     if (!fits || !deliver(output, ref)) return 'passed through: a result that is best left whole';
-    for (const usage of usages) await store?.record(usage);
+    if (!job.isCountedElsewhere) for (const usage of usages) await store?.record(usage);
     return `shortened ${inputChars} characters to ${output.length}`;
   } finally {
     await store?.close();

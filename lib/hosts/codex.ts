@@ -77,8 +77,10 @@ function sample(output: string, transcriptFile: string): Sample {
   };
 }
 
+const userFolderOf = (env: Place['env'], home: string): string => env.CODEX_HOME || `${home}/.codex`;
+
 function setup(place: Place, choices: Choices): Setup {
-  const userFolder = place.path(place.env.CODEX_HOME || place.path(place.home, '.codex'));
+  const userFolder = place.path(userFolderOf(place.env, place.home));
   const folder = place.scope === 'user' ? userFolder : place.path(place.project, '.codex');
   const [hooks, config] = [place.path(folder, 'hooks.json'), place.path(folder, 'config.toml')];
   // Codex runs the hooks of both scopes on one result. Unless they are told apart, the second takes it for a repeat.
@@ -131,6 +133,7 @@ export const host: Host = {
   title: 'Codex CLI',
   restoreTool: 'mcp__trc__restore',
   decode: (payload) => decodeHook(payload, { decodeResult }),
+  userHooksFile: (env, home) => `${userFolderOf(env, home)}/hooks.json`,
   sample,
   setup,
 };

@@ -71,6 +71,8 @@ export interface Host {
   readonly restoreTool: string;
   /** Throws for a payload that is not this host's. `folder` is where the agent works, if the host says. */
   decode(payload: unknown): HostEvent & { readonly folder?: string | undefined };
+  /** Where the user's hooks are, on a host that runs them beside a project's on the same result. */
+  userHooksFile?(env: Place['env'], home: string): string;
   sample(output: string, transcriptFile: string): Sample;
   setup(place: Place, choices: Choices): Setup;
 }

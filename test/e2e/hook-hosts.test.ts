@@ -99,6 +99,17 @@ test('codex: in code mode, or with no exit code, nothing is replaced or counted'
   assert.equal(totalsIn(home).results, 0);
 });
 
+test('codex: with hooks in both scopes each answers, and the saving is counted once', () => {
+  const home = scratch();
+  const send = (scope) => hook('codex', calls.codex.shell(log), { home, flags: ['--scope', scope] });
+  const first = send('project');
+  assert.equal(totalsIn(home).results, 1);
+  assert.equal(trc(['install', 'codex'], { home }).status, 0);
+  hook('codex', calls.codex.compaction, { home });
+  assert.deepEqual([send('user'), send('project')], [first, first]);
+  assert.equal(totalsIn(home).results, 2);
+});
+
 test('codex: structured content is what is shortened, unless digits or an image would be lost', () => {
   const send = (response) => hook('codex', postToolUse('mcp__logs__fetch', response));
   const rows = Array.from({ length: 2000 }, (_, id) => ({ id, state: 'ready' }));

@@ -1,12 +1,12 @@
 // `npm run test:hosts [HOST…]`: installs the pinned hosts, then runs `checks.ts` in a network namespace of its own.
 import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { root } from '../../support/cli.ts';
 import { drivers } from './drivers.ts';
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(drivers);
-const folder = process.env.TEST_HOSTS_FOLDER || join(root, 'node_modules/.cache/hosts');
+const folder = resolve(process.env.TEST_HOSTS_FOLDER || join(root, 'node_modules/.cache/hosts'));
 
 function run(program, args, options) {
   const { status, error } = spawnSync(program, args, { stdio: 'inherit', ...options });
