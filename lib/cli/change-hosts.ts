@@ -1,7 +1,8 @@
 import { createTwoFilesPatch } from 'diff';
 import { isCompressorError } from '../base/errors.ts';
-import type { Host } from '../hosts/contract.ts';
-import { loadHost } from '../hosts/index.ts';
+import { checkHostName } from '../hosts/index.ts';
+import type { Installable } from '../hosts/setup.ts';
+import { installables } from '../hosts/setups/index.ts';
 import { type Applied, applyChanges, checkChanges, isReal } from '../install/apply.ts';
 import type { Change } from '../install/plan.ts';
 import { print, warn } from './io.ts';
@@ -17,9 +18,9 @@ export interface HostPlan {
 export async function changeHosts(
   names: readonly string[],
   dryRun: boolean,
-  plan: (host: Host) => HostPlan,
+  plan: (host: Installable) => HostPlan,
 ): Promise<number> {
-  const hosts = await Promise.all([...new Set(names)].map(loadHost));
+  const hosts = [...new Set(names)].map((name) => installables[checkHostName(name)]);
   let exitCode = 0;
   for (const host of hosts) {
     try {

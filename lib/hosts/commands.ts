@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import { PRODUCT } from '../base/version.ts';
-import { asList, type Entry, problem, type Remark, type ShimSettings } from './setup.ts';
+import { asList, type Choices, type Entry, problem, type Remark, type ShimSettings } from './setup.ts';
 
 /** The file names by which our entries are known, wherever the package was installed. */
 export const HOOK_FILE = 'trc-hook.cjs';
@@ -22,6 +22,10 @@ export function hookEntry(event: string, words: readonly string[], matcher?: str
   const command = `${shellWords(words)} 2>/dev/null || true`;
   const handler = { type: 'command', command, timeout: HOST_TIMEOUT_SECONDS };
   return { kind: 'hook', path: ['hooks', event], matcher, handler };
+}
+
+export function policyWords({ policy }: Choices): string[] {
+  return policy === 'off' ? [] : ['--policy', policy];
 }
 
 const Group = v.object({ hooks: v.array(v.unknown()) });

@@ -1,4 +1,4 @@
-import type { Choices, Place, Setup } from './setup.ts';
+export type Environment = Readonly<Record<string, string | undefined>>;
 
 /** A file in which the host keeps the whole of an output that it cut. */
 export interface FullCopy {
@@ -57,22 +57,12 @@ export type HostEvent =
   /** `why` is for `doctor`, and holds nothing from the payload. */
   | { readonly kind: 'ignored'; readonly why: string };
 
-/** A made-up call with which `doctor` tries an installed command. */
-export interface Sample {
-  readonly payload: unknown;
-  /** The content of the transcript that the payload names. */
-  readonly transcript?: string;
-}
-
-/** What each host's module exports as `host`. */
+/** What each host's module exports as `host`: all that a hook needs, and no more, since it is loaded at every call. */
 export interface Host {
-  readonly title: string;
   /** The name under which the model sees the restore tool. */
   readonly restoreTool: string;
   /** Throws for a payload that is not this host's. `folder` is where the agent works, if the host says. */
   decode(payload: unknown): HostEvent & { readonly folder?: string | undefined };
   /** Where the user's hooks are, on a host that runs them beside a project's on the same result. */
-  userHooksFile?(env: Place['env'], home: string): string;
-  sample(output: string, transcriptFile: string): Sample;
-  setup(place: Place, choices: Choices): Setup;
+  userHooksFile?(env: Environment, home: string): string;
 }

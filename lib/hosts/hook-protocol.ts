@@ -2,7 +2,6 @@
 import * as v from 'valibot';
 import type { HostEvent, ToolResult } from './contract.ts';
 import { checked, ignored } from './payload.ts';
-import type { Choices } from './setup.ts';
 
 const Envelope = v.object({
   hook_event_name: v.string(),
@@ -57,8 +56,4 @@ function eventOf(envelope: Envelope, { decodeResult, preludeVariable }: Dialect)
 
 function guide(additionalContext: string): unknown {
   return { hookSpecificOutput: { hookEventName: 'SessionStart', additionalContext } };
-}
-
-export function policyWords({ policy }: Choices): string[] {
-  return policy === 'off' ? [] : ['--policy', policy];
 }

@@ -1,11 +1,7 @@
 import * as v from 'valibot';
-import { commandOfShim, serverRemarks } from './commands.ts';
 import type { Host, HostEvent, ToolResult } from './contract.ts';
 import { checked, commandIn, ignored, textOfBlocks, withText } from './payload.ts';
-import { guidanceOf } from './policy.ts';
-import type { Choices, Place, SettingsFile, Setup } from './setup.ts';
 
-const RESTORE_TOOL = 'trc_restore';
 /** The host cuts an MCP result at 50 KB, after us. */
 const MCP_CHARS = 51_200;
 /** The host's own remark at the end of an output, on a time-out for instance. Its full copy lacks it. */
@@ -64,38 +60,7 @@ function decodeResult({ input: { tool, sessionID, args }, output }: v.InferInput
   return { kind: 'result', result };
 }
 
-function setup(place: Place, { policy }: Choices): Setup {
-  const { OPENCODE_CONFIG_DIR: moved, XDG_CONFIG_HOME: configHome } = place.env;
-  const userFolder = place.path(moved || place.path(configHome || place.path(place.home, '.config'), 'opencode'));
-  const [configFolder, pluginFolder] =
-    place.scope === 'user' ? [userFolder, userFolder] : [place.project, place.path(place.project, '.opencode')];
-  const plugin = place.path(pluginFolder, 'plugins', 'trc.js');
-  const [plain, commented] = [place.path(configFolder, 'opencode.json'), place.path(configFolder, 'opencode.jsonc')];
-  // The host merges both files, so an entry in the other one would override a server that the user wrote.
-  const isTaken = /"trc"\s*:/.test(place.read(plain) ?? '');
-  const config = !isTaken && place.list(configFolder).includes('opencode.jsonc') ? commented : plain;
-  const fields = { type: 'local', command: place.server };
-  const configFile = (file: string): SettingsFile => ({
-    file,
-    format: 'json',
-    entries: [{ kind: 'server', path: ['mcp', 'trc'], fields, unwanted: file !== config }],
-  });
-  const settings = { command: [...place.hook, 'opencode'], guidance: guidanceOf(policy, RESTORE_TOOL) };
-
-  return {
-    signs: { folder: userFolder, program: 'opencode' },
-    files: [configFile(plain), configFile(commented), { file: plugin, shim: 'opencode.js', settings }],
-    inspect(files) {
-      const server = files.value(commented, 'json', 'mcp', 'trc') ?? files.value(plain, 'json', 'mcp', 'trc');
-      return { command: commandOfShim(files.text(plugin)), remarks: serverRemarks(server, config) };
-    },
-  };
-}
-
 export const host: Host = {
-  title: 'OpenCode',
-  restoreTool: RESTORE_TOOL,
+  restoreTool: 'trc_restore',
   decode,
-  sample: (output) => ({ payload: { input: { tool: 'bash' }, output: { output, metadata: { exit: 1 } } } }),
-  setup,
 };

@@ -1,3 +1,4 @@
+import type { Environment } from './contract.ts';
 import type { Policy } from './policy.ts';
 
 export type Scope = 'user' | 'project';
@@ -8,7 +9,7 @@ export interface Place {
   readonly scope: Scope;
   readonly home: string;
   readonly project: string;
-  readonly env: Readonly<Record<string, string | undefined>>;
+  readonly env: Environment;
   /** The words that start our hook, before the host's name. */
   readonly hook: readonly string[];
   /** The words that start our MCP server. */
@@ -87,6 +88,20 @@ export interface Setup {
   readonly signs: { readonly folder: string; readonly program: string };
   readonly files: readonly (SettingsFile | ShimFile)[];
   inspect(files: FileReader): Inspection;
+}
+
+/** A made-up call with which `doctor` tries an installed command. */
+export interface Sample {
+  readonly payload: unknown;
+  /** The content of the transcript that the payload names. */
+  readonly transcript?: string;
+}
+
+/** A host as `install`, `uninstall` and `doctor` know it. */
+export interface Installable {
+  readonly title: string;
+  sample(output: string, transcriptFile: string): Sample;
+  setup(place: Place, choices: Choices): Setup;
 }
 
 export interface FileReader {

@@ -2,9 +2,8 @@ import { isCompressorError, messageOf } from '../base/errors.ts';
 import { loadConfiguration } from '../config/settings.ts';
 import { type Activity, lastActivity } from '../hook/activity.ts';
 import { shellWords } from '../hosts/commands.ts';
-import type { Host } from '../hosts/contract.ts';
-import { hostNames, loadHost } from '../hosts/index.ts';
-import { fine, problem, type Remark, type Scope, warning } from '../hosts/setup.ts';
+import { fine, type Installable, problem, type Remark, type Scope, warning } from '../hosts/setup.ts';
+import { installables } from '../hosts/setups/index.ts';
 import { openStore } from '../store/open.ts';
 import { fileReader, isPresent, setupOf } from './installer.ts';
 import { findPlace } from './place.ts';
@@ -26,8 +25,7 @@ export interface Diagnosis {
 
 export async function diagnose(): Promise<Diagnosis> {
   const settings = await checkSettings();
-  const hosts: HostDiagnosis[] = [];
-  for (const name of hostNames) hosts.push(diagnoseHost(name, await loadHost(name)));
+  const hosts = Object.entries(installables).map(([name, host]) => diagnoseHost(name, host));
   const remarks = [...settings, ...hosts.flatMap(({ installs }) => installs.flatMap((install) => install.remarks))];
   return { healthy: remarks.every(({ level }) => level !== 'problem'), settings, hosts };
 }
@@ -60,7 +58,7 @@ async function checkSettings(): Promise<Remark[]> {
   return remarks;
 }
 
-function diagnoseHost(name: string, host: Host): HostDiagnosis {
+function diagnoseHost(name: string, host: Installable): HostDiagnosis {
   const user = setupOf(host, 'user');
   const userFiles = user.files.map(({ file }) => file);
   // In the home folder, the project's files can be the user's.
@@ -78,7 +76,7 @@ function diagnoseHost(name: string, host: Host): HostDiagnosis {
 }
 
 /** No remarks, if we are not installed in this scope. */
-function checkInstall(name: string, host: Host, scope: Scope): Remark[] {
+function checkInstall(name: string, host: Installable, scope: Scope): Remark[] {
   try {
     const { command, trap, remarks } = setupOf(host, scope).inspect(fileReader());
     if (command === undefined) return [];

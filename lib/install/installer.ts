@@ -1,15 +1,14 @@
 import { existsSync, lstatSync } from 'node:fs';
-import type { Host } from '../hosts/contract.ts';
-import type { Choices, FileReader, Scope, Setup } from '../hosts/setup.ts';
+import type { Choices, FileReader, Installable, Scope, Setup } from '../hosts/setup.ts';
 import { SettingsDocument } from './document.ts';
 import { missingFolders, readText } from './files.ts';
 import { findOnPath, findPlace, readShim } from './place.ts';
 import { type Change, type Found, planInstall, planUninstall } from './plan.ts';
 import { readReceipt } from './records.ts';
 
-export const DEFAULT_CHOICES: Choices = { policy: 'off', noFailureTrap: false, codexDirectTools: false };
+const DEFAULT_CHOICES: Choices = { policy: 'off', noFailureTrap: false, codexDirectTools: false };
 
-export function setupOf(host: Host, scope: Scope, choices: Choices = DEFAULT_CHOICES): Setup {
+export function setupOf(host: Installable, scope: Scope, choices: Choices = DEFAULT_CHOICES): Setup {
   return host.setup(findPlace(scope), choices);
 }
 

@@ -3,8 +3,7 @@ import { spawnSync } from 'node:child_process';
 import { closeSync, mkdtempSync, openSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
-import type { Host } from '../hosts/contract.ts';
-import { fine, type Inspection, problem, type Remark, warning } from '../hosts/setup.ts';
+import { fine, type Inspection, type Installable, problem, type Remark, warning } from '../hosts/setup.ts';
 import { readText } from './files.ts';
 
 const TIMEOUT_MS = 15_000;
@@ -33,7 +32,7 @@ function runHook(command: string, payload: unknown, cwd: string, env: NodeJS.Pro
   return spawnSync(command, { shell: true, input, cwd, env, timeout: TIMEOUT_MS, encoding: 'utf8' }).stdout ?? '';
 }
 
-export function probeHook(host: Host, command: string): Remark {
+export function probeHook(host: Installable, command: string): Remark {
   return inScratch((folder, env) => {
     const transcriptFile = join(folder, 'transcript');
     const { payload, transcript = '' } = host.sample(sampleLog(), transcriptFile);

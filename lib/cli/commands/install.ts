@@ -1,4 +1,5 @@
-import { hostNames, loadHost } from '../../hosts/index.ts';
+import { hostNames } from '../../hosts/index.ts';
+import { installables } from '../../hosts/setups/index.ts';
 import { changesToInstall, fileReader, isPresent, setupOf } from '../../install/installer.ts';
 import { assertLastingCopy } from '../../install/place.ts';
 import { toggle } from '../../options/option.ts';
@@ -14,11 +15,6 @@ const options = {
   codexDirectTools: toggle('Codex: take the shell out of code mode, where no hook can shorten its output'),
 };
 
-async function presentHosts(): Promise<string[]> {
-  const hosts = await Promise.all(hostNames.map(async (name) => ({ name, host: await loadHost(name) })));
-  return hosts.filter(({ host }) => isPresent(setupOf(host, 'user'))).map(({ name }) => name);
-}
-
 export const command: Command<typeof options> = {
   usage: `[${hostNames.join('|')}]… [flags]`,
   options,
@@ -31,7 +27,7 @@ export const command: Command<typeof options> = {
   async run({ args, flags }) {
     assertLastingCopy();
     const { dryRun, scope, ...choices } = settle(options, flags);
-    const names = args.length > 0 ? args : await presentHosts();
+    const names = args.length > 0 ? args : hostNames.filter((name) => isPresent(setupOf(installables[name], 'user')));
     if (names.length === 0) {
       warn(`found no agent host; name one of ${hostNames.join(', ')}`);
       return 1;
