@@ -2,7 +2,7 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { root } from '../../support/cli.ts';
+import { root, scratch } from '../../support/cli.ts';
 import { drivers } from './drivers.ts';
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(drivers);
@@ -23,8 +23,12 @@ function isInstalled(pinned) {
 const unknown = names.find((name) => !Object.hasOwn(drivers, name));
 if (unknown) throw new Error(`${unknown} is not one of ${Object.keys(drivers).join(', ')}`);
 const missing = names.map((name) => drivers[name].package).filter((pinned) => !isInstalled(pinned));
-if (missing.length > 0)
-  run('npm', ['install', '--prefix', folder, '--save-exact', '--no-audit', '--no-fund', ...missing]);
+if (missing.length > 0) {
+  // The hosts' install scripts stay out of the user's home. `npm run` has named its own settings and cache in variables.
+  const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith('XDG_')));
+  const flags = ['--prefix', folder, '--save-exact', '--no-audit', '--no-fund'];
+  run('npm', ['install', ...flags, ...missing], { env: { ...env, HOME: scratch() } });
+}
 
 const checks = [
   process.execPath,
