@@ -8,10 +8,10 @@ export const TRAP_FILE = 'trc-trap.cjs';
 const DEADLINE_SECONDS = 2;
 
 // An EXIT trap that is already set stays. A subshell of zsh has no traps, so there they are listed into the temporary
-// file of a here-string.
+// file of a here-string, which `eval` hides from shells that cannot parse it.
 const IS_FREE_IN_BASH = '{ [ -n "${BASH_VERSION-}" ] && [ -z "$(trap -p EXIT)" ]; }';
-const IS_FREE_IN_ZSH =
-  '{ [ -n "${ZSH_VERSION-}" ] && { trap >|/dev/fd/3 && [[ $(</dev/fd/3) != *EXIT* ]]; } 3<<<""; } 2>/dev/null';
+const ZSH_LISTS_NONE = shellWords(['{ trap >|/dev/fd/3 && [[ $(</dev/fd/3) != *EXIT* ]]; } 3<<<""']);
+const IS_FREE_IN_ZSH = `{ [ -n "\${ZSH_VERSION-}" ] && eval ${ZSH_LISTS_NONE} 2>/dev/null; }`;
 
 /**
  * Shell code, for bash and zsh, that hands the output of a failed command to `program` as the shell ends. The host

@@ -33,6 +33,14 @@ test("the trap is added once, after other hooks' lines, and not with --no-failur
   assert.match(read(env.CLAUDE_ENV_FILE), /^export THEIRS=1\nif .* EXIT; fi\n$/);
 });
 
+test('a plain POSIX shell runs the command as if the trap were not there', () => {
+  const capture = join(scratch(), 'task.output');
+  const { status } = spawnSync('/bin/sh', ['-c', `exec >"$0" 2>&1\n${preludeOf(bin)}echo oops; exit 3`, capture], {
+    env: bareEnv(),
+  });
+  assert.deepEqual([status, read(capture)], [3, 'oops\n']);
+});
+
 for (const shell of ['bash', 'zsh']) {
   const isMissing = spawnSync(shell, ['-c', '']).error !== undefined;
   const skip = (isMissing && `${shell} is missing`) || (!existsSync('/proc/self/fd') && 'there is no /proc');
