@@ -119,13 +119,13 @@ export function walk(text: string, visitor: Visitor, limits: Limits): number {
   }
 }
 
-/** How far a text reads as JSON, and whether a whole array or object ends there. */
-export function readUpTo(text: string, limits: Limits): { readonly stop: number; readonly isComplete: boolean } {
+/** How far a text reads as JSON, and whether a whole array or object ends there. Depth is judged later. */
+export function readUpTo(text: string, { checkTime }: Limits): { readonly stop: number; readonly isComplete: boolean } {
   let isComplete = false;
   const ignore = (): void => {};
   const close = (start: number): void => {
     isComplete = start === 0;
   };
-  const stop = walk(text, { open: ignore, close, scalar: ignore }, limits);
+  const stop = walk(text, { open: ignore, close, scalar: ignore }, { maxDepth: Number.POSITIVE_INFINITY, checkTime });
   return { stop: stop === WHOLE ? text.length : stop, isComplete };
 }

@@ -10,6 +10,8 @@ export interface UnitLimits {
 
 /** The share of the budget up to which a record of JSON Lines comes whole. */
 const WHOLE_LINE = { asked: 1 / 2, other: 1 / 7 } as const;
+/** Each value of a whole record is priced with all the others, so that time grows with the square of this. */
+const LONGEST_WHOLE_LINE = 4096;
 
 /**
  * All that must be shown with a value, parents first. A value never appears without the name and status of each record
@@ -17,7 +19,11 @@ const WHOLE_LINE = { asked: 1 / 2, other: 1 / 7 } as const;
  */
 export function unitOf(node: Node, reason: Reason, { tree, failures }: Survey, limits: UnitLimits): Node[] {
   const { budget, maxLineChars } = limits;
-  const lineChars = Math.min(maxLineChars, budget * WHOLE_LINE[reason === 'keep' ? 'asked' : 'other']);
+  const lineChars = Math.min(
+    maxLineChars,
+    LONGEST_WHOLE_LINE,
+    budget * WHOLE_LINE[reason === 'keep' ? 'asked' : 'other'],
+  );
   const record = recordOf(node);
   const unit: Node[] = [];
   for (const outer of pathTo(node)) {

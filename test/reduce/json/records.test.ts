@@ -101,3 +101,10 @@ test('a late failure survives any number of lines that were once an extreme', ()
   assert.ok(text.includes('boom'));
   assert.deepEqual(tablesFilled, []);
 });
+
+test('a huge record is shortened from inside, however wide a line may be', () => {
+  const wide = list(55, () => list(55, () => list(55, () => 1)));
+  const { text } = shorten(jsonLines([wide, [1], [2]]), 4_000_000, { maxLineChars: 1_000_000 });
+  assert.deepEqual(recordsOf(text).slice(2), [[1], [2]]);
+  assert.match(text, /\[trc: \d+ items/);
+});

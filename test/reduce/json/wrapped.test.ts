@@ -37,3 +37,10 @@ test('a log that merely holds a document is a log', () => {
 test('a pattern does not drop a whole document because text stands beside it', () => {
   assertHolds(shorten(`note\n${indented}\n`, { budgetChars: 1200, drop: ['"paid"'] }).text, '"has_more": true');
 });
+
+test('brackets that only look deep leave a log a log', () => {
+  for (const start of ['[[[['.repeat(300), `note\n${'{"a":'.repeat(600)}`]) {
+    const text = `${start}\n${'a step of the build\n'.repeat(30)}`;
+    assert.equal(reduce(text).handedOver, text);
+  }
+});
