@@ -6,7 +6,7 @@ export const OUTCOME = 2;
 // A line is shown to the costly patterns of the vocabulary only if one of its words has a cue. A cue of four letters
 // may stand anywhere in a word; a shorter one is the whole word. A word that is added there needs a cue here.
 const ALARM_CUES =
-  'err rror fail fata pani xcep crit seve abor warn depr asse xpec cann can coul unab not no deni refu reje inva ille ' +
+  'e f err rror fail fata pani xcep crit seve abor warn depr asse xpec cann can coul unab not no deni refu reje inva ille ' +
   'miss mism unkn unde unre unsu unau unhe unha unme unca forb imed nfli ault kill cras brok corr viol xcee dloc erfl ' +
   'memo want got exit retu ckof rtin evic ceba emer vuln decl wron diff dump prob fehl nich fout fel feil fejl virh hata hiba ' +
   'chyb eroa rreu erro gala fall falh aver atte adve avis vvis mpos ntro';

@@ -10,6 +10,7 @@ export function hasFailureLabel(text: string): boolean {
   return (
     words.ERROR_LABEL.test(text) ||
     words.ERROR_IN_CAPITALS.test(text) ||
+    words.ERROR_CODE.test(text) ||
     words.EXCEPTION.test(text) ||
     words.CRASH.test(text)
   );
@@ -36,6 +37,7 @@ export function gradeOfProse(text: string): number {
 /** How surely a line reports a failure, by where its failure word stands rather than by its presence. */
 export function gradeOf(line: string): number {
   const text = withoutNegations(line);
+  if (words.WARNING_CODE.test(text)) return GRADE.placed;
   const isFailure = hasFailureLabel(text);
   if (isFailure && !isWarningFirst(text)) return GRADE.label;
   return isFailure || hasWarningLabel(text) ? GRADE.warning : gradeOfProse(text);

@@ -65,7 +65,8 @@ export function traitsOf(line: string, cues: number, rules: readonly Rule[]): Tr
   let judged = row
     ? as(row.role === 'verdict' ? 'message' : 'plain', row.role === 'verdict' ? GRADE.label : 0)
     : judge(body, cues);
-  if (judged.kind === 'plain' && prefix?.[1]) judged = as('message', GRADE.wrapped);
+  if (prefix?.[1] && judged.kind === 'plain') judged = as('message', GRADE.wrapped);
+  else if (prefix?.[1] && judged.grade === GRADE.trouble) judged = as('message', GRADE.report);
   if (!row && judged.grade < GRADE.label && line.length > JUDGED_CHARS && hasLateFailure(line))
     judged = as('message', GRADE.report);
   const { kind, grade } = judged;

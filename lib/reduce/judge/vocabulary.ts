@@ -22,10 +22,13 @@ export const ERROR_IN_CAPITALS = new RegExp(
   `${ALONE}(?:ERROR|ERR|FATAL|FAIL|FAILED|FAILURES?|PANIC|CRITICAL|CRIT|SEVERE|EMERG|CRASHED|BROKEN|CONFLICT|PROBLEM|FEHLER|FEHLGESCHLAGEN|ÉCHEC|FALLO|ERREUR|ОШИБКА)${ENDS}|` +
     '\\.\\.FAIL|^[EF]\\d{4} \\d|^\\s*\\[?ERR_[A-Z]',
 );
+/** A linter's code after a place, whose letter is its severity. */
+export const ERROR_CODE = /:\d+: (?:[EF]\d{4}:|[EF]: |F[5-9]\d\d )/;
+export const WARNING_CODE = /:\d+: [CRW](?:\d{3,4}:?|:) /;
 export const EXCEPTION =
   /(?:^\s*|[:>!"-] |[Uu]n(?:caught|handled)[ .a-z]{0,12} )(?:[\w$]{1,60}(?:\.|\\|::)){0,12}\w{0,60}(?:Error|Exception|Failure|Fault|Panic)(?::(?!:)| \[| \(\w|\s*$)|\((?:\w{1,40}::){0,4}\w{1,40}Error\)(?:\s*$| \w)/;
 export const CRASH =
-  /\bpanicked at\b|\b[Ss]egmentation fault\b|\bcore dumped\b|^\s*(?:Killed|Aborted)\b|\b[Aa]ssertion\b.{0,200}\bfailed\b|: \*\*\* |^\s*\*\* \(|\b(?:CMake|Parse|Syntax|Runtime) [Ee]rror\b|^Error (?:in|at|on)\b|\bundefined (?:reference|symbol)\b/;
+  /\bpanicked at\b|\b[Ss]egmentation fault\b|\bcore dumped\b|^\s*(?:Killed|Aborted)\b|\b[Aa]ssertion\b.{0,200}\bfailed\b|: \*\*\* |^\s*\*\* \(|\b(?:CMake|Parse|Syntax|Runtime) [Ee]rror\b|^Error (?:in|at|on)\b|(?<![\w'"])Error [a-z]+ing \S|\bundefined (?:reference|symbol)\b/;
 /** Leads each line of an explanation, in pytest and its imitators. */
 export const MARKED_DETAIL = /^E(?: {2,}|\s*$)/;
 export const CAUSE =
@@ -118,4 +121,4 @@ export const QUIET_LEVEL = /^.{0,48}?(?:\b(?:INFO|DEBUG|TRACE)\b|\blevel"?[=:] ?
 
 /** What a wrapper puts before each line of the program that it runs: a service's name, a step's number, its own label. */
 export const STREAM_PREFIX =
-  /^(?: {0,12}[a-z][\w.-]{0,40} {1,24}\| |#\d{1,4} (?:\d+\.\d+ )?(?! *0x|\/|\{)|[@\w/-]{1,60}:[a-z][\w:-]{1,30}: |\[(?:\d{1,3}|INFO)\](?: |$)|remote: | ?[│┃┌└├╭╰]─?(?: |$)|==\d{1,8}== |--\d{1,8}-- |#(?= {2}))?((?:[a-z]{2,8} (?:error|ERR!)(?: |$)){0,2})/;
+  /^(?: {0,12}[a-z][\w.-]{0,40} {1,24}\| |#\d{1,4} (?:\d+\.\d+ )?(?! *0x|\/|\{)|[@\w/-]{1,60}:[a-z][\w:-]{1,30}: |\[(?:\d{1,3}|INFO)\](?: |$)|remote: | {0,12}\[(?!err|fail|fatal|warn|crit|panic)[a-z]{2,12}\] | ?[│┃┌└├╭╰]─?(?: |$)|==\d{1,8}== |--\d{1,8}-- |#(?= {2}))?((?:[a-z]{2,8} (?:error|ERR!)(?: |$)){0,2})/;

@@ -129,7 +129,7 @@ export function wordingOf(line: string): Wording {
   return { pattern, fixedWords, lead, words, cues };
 }
 
-/** A 5xx status, or a level's initial before a date, as in `E0102`. */
+/** A 5xx status, or a level's initial before a date or a rule's number, as in `E0102`. */
 function mayBeAlarmingCode(first: number, length: number): boolean {
-  return length === 3 ? first === 53 : length === 5 && (first === 69 || first === 70 || first === 87);
+  return length === 3 ? first === 53 : (length === 4 || length === 5) && (first === 69 || first === 70 || first === 87);
 }

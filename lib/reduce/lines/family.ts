@@ -17,7 +17,8 @@ export function isLog(survey: Survey, shape: Shape | undefined): boolean {
   const lines = survey.lines.filter(({ isEchoed }) => !isEchoed);
   const intent = intentOf(command);
   if (survey.isRunnerLog || intent === 'job') return true;
-  if (intent === 'show' || shape?.kind === 'notice') return exitCode !== 0 && lines.some(isOfCrash);
+  if (intent === 'show' || shape?.kind === 'notice')
+    return exitCode !== 0 && lines.some((line) => isOfCrash(line) || line.template.grade === GRADE.label);
   if (shape?.kind === 'hits') return lines.some((line) => !line.isRow && line.template.grade === GRADE.label);
   if (isRun(lines, survey.totalLines, shape)) return true;
 

@@ -50,11 +50,12 @@ export function claimEdges(claims: Claims, survey: Survey): void {
 }
 
 export function claimAlarms(claims: Claims, lines: readonly Line[], isTable: boolean): void {
+  const areFew = lines.filter(({ template }) => template.grade > GRADE.placed).length <= RAREST;
   for (const line of lines) {
     const { kind, grade } = line.template;
     if (kind === 'totals') raise(claims, line, WORTH.failure * GRADE.trouble, 'totals');
     else if (grade > 0 && grade !== GRADE.placed) {
-      const isSure = grade >= GRADE.report || (isTable && grade > GRADE.placed);
+      const isSure = grade >= GRADE.report || ((isTable || areFew) && grade > GRADE.placed);
       raise(claims, line, isSure ? WORTH.failure * grade : WORTH.trouble, grade > GRADE.placed ? 'failure' : 'warning');
     }
   }

@@ -53,7 +53,8 @@ export function findBlocks(lines: readonly Line[], isRoutine: (line: Line) => bo
   for (const line of lines) {
     const isAdjacent = follows(line, lines[line.index - 1]);
     if (line.template.kind === 'blank' && isAdjacent) {
-      if (++blanks > MAX_BLANK_LINES) open = undefined;
+      // The closing brackets of a printed value are no gap.
+      if (!/^[\s+-]+[{}[\]()"]/.test(line.text) && ++blanks > MAX_BLANK_LINES) open = undefined;
       continue;
     }
     const announced = line.template.kind === 'frame' ? messageAnnouncedBy(line, lines) : undefined;
@@ -172,7 +173,7 @@ function explains(block: Block, line: Line, isIndented: boolean, afterBlank: boo
   const { kind, grade, group } = line.template;
   if (block.grade < GRADE.trouble && grade >= GRADE.trouble) return false;
   if (kind === 'outcome') return !afterBlank && !block.lines.some(({ template }) => template.kind === 'outcome');
-  if (kind === 'cause' || kind === 'detail' || kind === 'value') return true;
+  if (kind === 'cause' || kind === 'detail' || kind === 'value' || grade === GRADE.wrapped) return true;
   const previous = block.lines.findLast((own) => opensBlock(own)) ?? block.lead;
   if (kind === 'opener') return !afterBlank || previous.template.kind === 'cause' || !block.message;
   if (previous.template.kind === 'opener') return true;

@@ -76,7 +76,7 @@ function valuesOf(block: Block, message: Line): Line[] {
   const values = block.lines.filter((line) => line !== message && line.index > first && isValue(line));
   // "- Expected" and "+ Received" are a diff's legend, and hold no value.
   const withContent = values.filter(
-    ({ text }) => !/^\W*(?:expected|received|actual)[\s\W\d]*$/i.test(text) || /:\s*\S/.test(text),
+    ({ text }) => !/^\W*(?:expected|received|actual|snapshot)[\s\W\d]*$/i.test(text) || /:\s*\S/.test(text),
   );
   return withContent.slice(0, MAX_VALUES);
 }

@@ -24,6 +24,7 @@ export function headingsOf(block: Block): Line[] {
 function canHead(parent: Line, block: Block): boolean {
   const { kind, role } = parent.template;
   if (kind === 'title' || kind === 'caption') return true;
+  if (parent.template.isPlaced && block.lead.template.kind === 'title') return true;
   // An indented title names itself; under a banner, the banner does.
   if (block.lead.template.kind === 'title' && parent.template.group.count > 8) return false;
   if (block.caption?.template.kind === 'banner' && parent !== block.caption) return false;

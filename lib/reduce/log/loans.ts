@@ -131,6 +131,14 @@ export function neighbourLoans(from: Line, step: 1 | -1, first: number, perLine:
     )
       break;
     if (kind === 'blank' || role || isSameBlock) continue;
+    // The end of some other report would be read as part of whatever is shown above it.
+    if (
+      !owner &&
+      step === -1 &&
+      from.index - line.index > 2 &&
+      (kind === 'frame' || kind === 'source' || kind === 'value')
+    )
+      break;
     const target = owner?.message ?? line;
     const isRoutine = run.isRoutine(target) || LIBRARY_CODE.test(target.text);
     // The line just before a stray message is the command, request or test that caused it, however ordinary.

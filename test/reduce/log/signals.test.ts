@@ -366,6 +366,41 @@ test("an identical message under several tests gets no count that would read as 
   assertLacks(text, '[×40] ');
 });
 
+test('a report goes on past the closing brackets of a printed value', () => {
+  const report = [
+    '  ● round-trips',
+    '',
+    '    expect(received).toEqual(expected)',
+    '',
+    '    -   "id": [',
+    '    +   "id": {',
+    '          ],',
+    '        },',
+    '      },',
+    '    }',
+    '',
+    '      at test/qs.test.js:6:40',
+  ];
+  assertHolds(buried(report, { budgetChars: 300 }), 'round-trips', '"id": {', 'qs.test.js:6:40');
+});
+
+test('the lines that a wrapper labels as errors are one failure, led by the one that says why', () => {
+  const lines = ['code ERESOLVE', 'ERESOLVE unable to resolve the tree', '', 'Found: stylelint@15.11.0'].map(
+    (line) => `npm error ${line}`,
+  );
+  assertHolds(
+    buried(lines, { budgetChars: 400, command: 'npm install --dry-run' }),
+    'unable to resolve',
+    'stylelint@15.11.0',
+  );
+});
+
+test("a linter's code tells an error from a convention", () => {
+  const findings = times(200, (at) => `kit/a.py:${at + 1}:0: C0${100 + at}: ${word(at)} ${word(at + 300)} is missing`);
+  findings.splice(120, 0, "kit/opts.py:93:25: E1120: No value for argument 'args'");
+  assertHolds(shorten(textOf(findings), { exitCode: 30, budgetChars: 300 }).text, 'E1120');
+});
+
 test('errors that passing tests print do not crowd out the failure, and are not counted', () => {
   const noisy = times(40, (at) => [
     `10:00:00 ERROR ${word(at)} ${word(at + 50)} rejected`,
