@@ -1,4 +1,4 @@
-import { asDisplayed } from '../terminal.ts';
+import stripAnsi from 'strip-ansi';
 
 const UNIFIED_HUNK = /^@{2,9} (?:-\d+(?:,(\d+))? ){1,8}\+\d+(?:,(\d+))? @@/;
 const CONTEXT_HUNK = /^\*\*\* \d+(?:,\d+)? \*{4}$/;
@@ -50,9 +50,10 @@ function mayHoldDiff(sample: string): boolean {
   );
 }
 
+/** A carriage return inside a line is the file's own, and redraws nothing. */
 function withoutColour(line: string): string {
   const text = line.endsWith('\r') ? line.slice(0, -1) : line;
-  return text.includes('\x1b') ? asDisplayed(text) : text;
+  return text.includes('\x1b') ? stripAnsi(text) : text;
 }
 
 function partStartedBy(line: string): Part | undefined {

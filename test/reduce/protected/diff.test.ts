@@ -43,3 +43,7 @@ test('a patch and a chained file read come back byte for byte, over budget', () 
   assert.equal(compress(log, '--command', "cd app && wc -l a.ts && sed -n '1,400p' a.ts"), log);
   assert.ok(compress(log, '--command', 'cat build.log').length <= 300);
 });
+
+test('a patch to a file that holds redraws and colour codes is a diff', () => {
+  assert.ok(isMostlyDiff(`--- a/a\n+++ b/a\n@@ -0,0 +1,9 @@\n${'+10%\r\x1b[32mdone\n'.repeat(9)}`));
+});
