@@ -60,10 +60,10 @@ export function lostFacts(item, output, budget) {
 }
 
 /** The mean over cases of the share of critical facts kept. */
-export function criticalRecall(cases, budget, shorten) {
+export function criticalRecall(cases, outputs, budget) {
   const critical = (facts) => facts.filter(({ importance }) => importance === 'critical').length;
-  const labelled = cases.filter(({ facts }) => critical(facts) > 0);
-  return mean(
-    labelled.map((item) => 1 - critical(lostFacts(item, shorten(item, budget), budget)) / critical(item.facts)),
+  const shares = cases.flatMap((item, at) =>
+    critical(item.facts) === 0 ? [] : 1 - critical(lostFacts(item, outputs[at], budget)) / critical(item.facts),
   );
+  return mean(shares);
 }

@@ -32,7 +32,11 @@ export function nodeProcess(args, { input, status = 0, node = process.execPath }
   };
 }
 
-export function printTable(title, head, rows) {
+export function tableOf(head, rows) {
   const line = (cells) => `| ${cells.join(' | ')} |`;
-  console.log([`\n## ${title}\n`, line(head), line(head.map(() => '---')), ...rows.map(line)].join('\n'));
+  return [line(head), line(head.map(() => '---')), ...rows.map(line)].join('\n');
+}
+
+export function printTable(title, head, rows) {
+  console.log(`\n## ${title}\n\n${tableOf(head, rows)}`);
 }

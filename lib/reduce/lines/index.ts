@@ -4,7 +4,6 @@ import { ListingSelector } from '../listing/selector.ts';
 import { shapeOf } from '../listing/shape.ts';
 import { LogSelector } from '../log/selector.ts';
 import { RULES } from '../rules/index.ts';
-import type { Rule } from '../rules/rule.ts';
 import { asDisplayed } from '../terminal.ts';
 import { isLog } from './family.ts';
 import { Holder } from './holder.ts';
@@ -19,11 +18,11 @@ const JUDGED_CHARS = 65_536;
 const JUDGED_LINES = 200;
 
 /** The reducer for logs and listings. Which of the two it was is known only at the end. */
-export function createLineReducer(sample: string, options: ReduceOptions, allRules: readonly Rule[] = RULES): Reducer {
+export function createLineReducer(sample: string, options: ReduceOptions): Reducer {
   const start = sample.slice(0, JUDGED_CHARS);
   const firstLines = start.split('\n', JUDGED_LINES);
   const stamp = findStamp(firstLines);
-  const rules = allRules.filter(({ detect }) => detect.test(start));
+  const rules = RULES.filter(({ detect }) => detect.test(start));
   const isRunnerLog = stamp?.isRunners === true || rules.length > 0;
   const isCiLog = isRunnerLog || stamp !== undefined;
   const shape = isRunnerLog ? undefined : shapeOf(firstLines.map(asDisplayed));
