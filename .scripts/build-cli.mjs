@@ -1,11 +1,17 @@
 import { cpSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
 import * as esbuild from 'esbuild';
+import { saveBytecode } from './bytecode.mjs';
 import { root } from './install-tools.mjs';
 
 /** Programs that Node starts, by the name of their bundle in `.build/cli`. */
 // Hosts' settings hold the path of `trc-hook`, so it must stay the same from release to release.
-const ENTRIES = { main: 'lib/cli/main.ts', 'trc-hook': 'lib/cli/hook-entry.ts', 'trc-trap': 'lib/cli/trap-entry.ts' };
+const ENTRIES = {
+  main: 'lib/cli/main.ts',
+  'trc-hook': 'lib/cli/hook-entry.ts',
+  'trc-trap': 'lib/cli/trap-entry.ts',
+  cached: 'lib/cli/cached-entry.ts',
+};
 
 /**
  * Bundles the command line as CommonJS, which starts faster than ES modules. esbuild cannot split that format, so
@@ -42,6 +48,7 @@ export async function buildCli(out = join(root, '.build')) {
     });
     inputs.push(...Object.keys(metafile.inputs));
   }
+  saveBytecode(join(out, 'cli'));
   cpSync(join(root, 'lib/hosts/shims'), join(out, 'shims'), { recursive: true });
   return inputs;
 }
