@@ -220,6 +220,11 @@ test('a long line is folded around its cause, when its label is at the start any
   );
 });
 
+test('thousands of identical failures are one, and fill no table', () => {
+  const { text, status } = shorten(textOf(times(3000, () => 'error: the lock is held')));
+  assert.deepEqual([status, text.split('\n')[1]], ['shortened', '[×3000] error: the lock is held']);
+});
+
 test('when a table fills, the header says so and counts no more than it knows', () => {
   const errors = textOf(times(3000, (at) => `error: job ${at} was lost`));
   assert.match(

@@ -91,6 +91,7 @@ function judge(body: string, cues: number): Judgement {
   const mayAlarm = (cues & ALARM) !== 0;
   if (words.SOURCE.test(body)) return as('source');
   if (words.BLANK.test(body)) return as('blank');
+  if (words.ANNOUNCEMENT.test(body)) return as('plain');
   if (words.MARKED_DETAIL.test(body)) return as('detail', GRADE.label);
   if (words.PROGRESS_DOTS.test(body) || (cues !== 0 && hasPassed(body, mayAlarm))) return as('pass');
   if (words.FRAME.test(body)) return as('frame');

@@ -45,10 +45,12 @@ export const EXPECTED_FAILURE = /# (?:TODO|SKIP)\b|\(TODO\)|\bexpected failure\b
 /** An outcome with no name: it closes the report of what is named above it. */
 export const BARE_OUTCOME =
   /^\s*(?:\w{1,12}: +)?(?:FAIL|FAILED|ERROR)\s*$|^\s*(?:status|result|outcome|state|verdict): +(?:[Ff]ail(?:ed|ure)?|[Ee]rror)\s*$/;
+/** Says that a test starts. Its name may hold any word. */
+export const ANNOUNCEMENT = /^\s*(?:# Subtest: |=== (?:RUN|CONT|PAUSE|NAME) |\[ RUN +\] )/;
 /** Heads one test's report, but says nothing of its outcome. */
 export const CAPTION = /^\s*(?:● |\d{1,4}\)(?: |$))/;
 export const BANNER =
-  /^\s*(?!--- FAIL|=== [A-Z]+ {2})([-=_*#~⎯─━═])\1{2,}[ [<]+[^-=_*#~⎯─━═\s]|^_{1,2} [^_\s].{60,} _{1,2}$|^== \S.* ==$/;
+  /^\s*(?!--- FAIL)([-=_*#~⎯─━═])\1{2,}[ [<]+[^-=_*#~⎯─━═\s]|^_{1,2} [^_\s].{60,} _{1,2}$|^== \S.* ==$/;
 export const PASSED =
   /^\s*(?:-{3} |\[ {0,8})?(?:ok|OK|PASS|PASSED|Passed|SKIP|SKIPPED|XFAIL|XPASS)\b(?!.{0,3}\d+ (?:tests?|passed))|^\s*[✓✔√✅○↓]|(?:\s|\.{3})(?:PASSED|PASS|SKIPPED|XFAIL|XPASS|OK)\b\]?\s*(?:[[(].{0,80}[\])])?\s*$|\] (?:PASSED|SKIPPED|XFAIL) |\.{3} {0,4}(?:ok|[Pp]assed|ignored|[Ss]kipped)\b/;
 export const PROGRESS_DOTS = /^(?:\S{1,200} )?[.sx]{4,}\s*(?:\[ *\d+%\])?$/;
@@ -106,7 +108,7 @@ export const LEADING_PLACE =
 export const FRAME =
   /^\s*(?:(?:at|by(?= 0x)) \S.{0,380}(?:\d[).]?|\)|\d\]|>)(?: \{| ~?\[.{0,80}\])?\s*$|File "|#\d+ +(?:0x|\/|\{)|from \S+:\d|\d+: +(?:0x|<|\w+(?:::|$))|\.\.\. \d+ (?:more|common)|(?:-->|[#›❯╵]|┌─|╭─) ?(?:\S+ )?\S+:\d\S*\s*$|\S+:\d+(?::\d+)?(?::? in \S.{0,80}|:in \S+| \+0x\w+|:? ?|: \w+(?:Error|Exception|Failure|Warning))$|(?:async )?[\w.<>]+ \(\S+:\d+:\d+\)$)/;
 export const LIBRARY_CODE =
-  /node_modules|(?:site|dist)-packages|[( ]node:|<frozen |\/usr\/(?:lib|include|local\/(?:go|lib))|\/lib\/(?:python|ruby)|\/rustc\/|\/\.cargo\/|\/go\/(?:src|pkg)\/|\/gems\/|\/vendor\/|libsanitizer|\/src\/(?:testing|runtime)\/\w+\.go|\(in \/(?:usr|lib)|libc[-_.]|\b_start\b|<anonymous>\)|\(native|Native Method|\.\.\. \d+ |\bat (?:async )?(?:java|javax|jdk|sun|kotlin|kotlinx|scala|akka|reactor|okhttp3|io\.(?:netty|grpc)|com\.(?:sun|google|fasterxml|zaxxer|mysql)|junit|System|Microsoft|Xunit|NUnit|org\.(?:junit|apache|springframework|gradle|hibernate|mockito|testng|assertj|opentest4j|eclipse|postgresql|h2))\.|^\s*\d+: +<?(?:core|std|alloc|__rustc|rust_begin|fn\()/;
+  /node_modules|(?:site|dist)-packages|[( ]node:[a-z]|<frozen |\/usr\/(?:lib|include|local\/(?:go|lib))|\/lib\/(?:python|ruby)|\/rustc\/|\/\.cargo\/|\/go\/(?:src|pkg)\/|\/gems\/|\/vendor\/|libsanitizer|\/src\/(?:testing|runtime)\/\w+\.go|\(in \/(?:usr|lib)|libc[-_.]|\b_start\b|<anonymous>\)|\(native|Native Method|\.\.\. \d+ |\bat (?:async )?(?:java|javax|jdk|sun|kotlin|kotlinx|scala|akka|reactor|okhttp3|io\.(?:netty|grpc)|com\.(?:sun|google|fasterxml|zaxxer|mysql)|junit|System|Microsoft|Xunit|NUnit|org\.(?:junit|apache|springframework|gradle|hibernate|mockito|testng|assertj|opentest4j|eclipse|postgresql|h2))\.|^\s*\d+: +<?(?:core|std|alloc|__rustc|rust_begin|fn\()/;
 /** Quoted source code behind a gutter, or the marks under it. */
 export const SOURCE = /^\s*(?:[>❯] ?)?\d*\s*[|│┃](?: |$)(?!.*\|\s*$)|^\s*[~^][~^ ]*$|^> {3}/;
 export const POINTED_SOURCE = /^\s*[>❯]|\| >>> |[-^]{2} \w|\^ \w/;

@@ -97,7 +97,8 @@ export class Holder {
     const earlier = group.held++;
     const purpose = isFailure ? (earlier === 0 || role === 'verdict' ? 'newFailure' : 'failure') : 'trouble';
     if (earlier >= (isFailure ? NARROW.first : FIRST_OF_WEAK_GROUP) || this.#left[purpose] <= 0) {
-      if (isFailure && !line.isHeld) this.failuresMissed += 1;
+      const isRepeat = line.template.isIdentical && line.template.count > 1;
+      if (isFailure && !line.isHeld && !isRepeat) this.failuresMissed += 1;
       return;
     }
     const { before, after } = isFailure && earlier < WIDE.first ? WIDE : NARROW;

@@ -19,6 +19,8 @@ export interface Losses {
 }
 
 const LEAST_FOLDED_CHARS = 40;
+/** `leastChars` is enough for the ref, which goes before any line. */
+const HEADER = { shareInFull: 1 / 8, mostShare: 0.55, leastChars: 40 };
 
 /** A log or a listing, ready to be fitted: the header, the pinned lines, and then the selector's choice. */
 export class LineReduction implements Reduction {
@@ -104,12 +106,8 @@ export class LineReduction implements Reduction {
 }
 
 /** The full header where it takes little of the budget, and otherwise a shorter one that leaves room for facts. */
-function roomForHeader(frame: Frame, widest: Account): number {
-  const full = frame.header(widest, frame.budget - 1).length;
-  if (full <= frame.budget / 8) return full;
-  const shorter = frame.header(widest, Math.min(full - 1, Math.floor(frame.budget * 0.55)));
-  const way = /sha256:|not recoverable/;
-  if (way.test(shorter))
-    return frame.header(widest, full).includes('Rest not') && full <= frame.budget * 0.55 ? full : shorter.length;
-  return full;
+function roomForHeader({ header, budget }: Frame, widest: Account): number {
+  const full = header(widest, Number.POSITIVE_INFINITY).length;
+  if (full <= HEADER.shareInFull * budget) return full;
+  return header(widest, Math.min(full - 1, budget - 1, Math.max(HEADER.mostShare * budget, HEADER.leastChars))).length;
 }

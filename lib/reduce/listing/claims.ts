@@ -43,13 +43,13 @@ export function claimsOf(survey: Survey, shape: Shape | undefined, hasRows: bool
   return claims;
 }
 
-export function claimEdges(claims: Claims, survey: Survey): void {
+function claimEdges(claims: Claims, survey: Survey): void {
   const { head, tail } = edgesOf(survey);
   for (const [at, line] of head.entries()) raise(claims, line, WORTH.edge * WORTH.perEdgeLine ** at, 'head');
   for (const [at, line] of tail.entries()) raise(claims, line, WORTH.edge * WORTH.perEdgeLine ** (3 * at + 1), 'tail');
 }
 
-export function claimAlarms(claims: Claims, lines: readonly Line[], isTable: boolean): void {
+function claimAlarms(claims: Claims, lines: readonly Line[], isTable: boolean): void {
   const areFew = lines.filter(({ template }) => template.grade > GRADE.placed).length <= RAREST;
   for (const line of lines) {
     const { kind, grade } = line.template;
@@ -62,7 +62,7 @@ export function claimAlarms(claims: Claims, lines: readonly Line[], isTable: boo
 }
 
 /** Each heading, and the first line under it. A line that heads others only by indentation counts if few do. */
-export function claimHeadings(claims: Claims, lines: readonly Line[], { totalLines }: Survey): void {
+function claimHeadings(claims: Claims, lines: readonly Line[], { totalLines }: Survey): void {
   const titled = lines.filter((line) => line.template.kind === 'banner' || TITLE.test(line.text));
   const parents = lines.filter((line, at) => lines[at + 1]?.parent === line && !line.parent);
   const headings = new Set(parents.length <= MAX_SHARE * totalLines ? [...titled, ...parents] : titled);
@@ -76,7 +76,7 @@ export function claimHeadings(claims: Claims, lines: readonly Line[], { totalLin
 }
 
 /** Lines that are unlike the others. Where many are, only those with the rarest words, and for less. */
-export function claimOdd(claims: Claims, odd: readonly Line[], { totalLines, rarityOf }: Survey): void {
+function claimOdd(claims: Claims, odd: readonly Line[], { totalLines, rarityOf }: Survey): void {
   const areFew = odd.length <= Math.max(MAX_SHARE * totalLines, 5);
   const rarest = areFew
     ? odd

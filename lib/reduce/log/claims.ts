@@ -26,7 +26,7 @@ export function claimsOf(survey: Survey, run: RunFacts, floor: number, rarity: n
 }
 
 /** Every count of failures, and the last of each other count; more so at the end of the run. */
-export function claimTotals(claims: Claims, { lines, totalLines }: Survey, run: RunFacts): void {
+function claimTotals(claims: Claims, { lines, totalLines }: Survey, run: RunFacts): void {
   const end = run.verdict?.line.number ?? totalLines;
   const seen = new Set<Group>();
   for (const line of lines.filter(({ template, isEchoed }) => template.kind === 'totals' && !isEchoed).reverse()) {
@@ -44,7 +44,7 @@ export function claimTotals(claims: Claims, { lines, totalLines }: Survey, run: 
   }
 }
 
-export function claimEdges(claims: Claims, survey: Survey, run: RunFacts, floor: number): void {
+function claimEdges(claims: Claims, survey: Survey, run: RunFacts, floor: number): void {
   const { head, tail } = edgesOf(survey);
   // Of a green run only the very ends are wanted. Otherwise all of these come, once there is room to spare.
   const least = run.isGreen || run.verdict ? 0 : floor;
@@ -65,7 +65,7 @@ export function claimEdges(claims: Claims, survey: Survey, run: RunFacts, floor:
 }
 
 /** The job's name, and the heading and script of the step that failed. */
-export function claimJob(claims: Claims, { lines }: Survey, { verdict }: RunFacts): void {
+function claimJob(claims: Claims, { lines }: Survey, { verdict }: RunFacts): void {
   const job = lines.find(({ template }) => template.role === 'job');
   if (job) raise(claims, job, OWN.job, 'job');
   if (!verdict?.step) return;
@@ -76,7 +76,7 @@ export function claimJob(claims: Claims, { lines }: Survey, { verdict }: RunFact
 }
 
 /** One example of what most of the output is, so that the gaps are no mystery. */
-export function claimCommon(claims: Claims, { lines, totalLines, options }: Survey): void {
+function claimCommon(claims: Claims, { lines, totalLines, options }: Survey): void {
   const seen = new Set<Group>();
   for (const line of lines) {
     if (line.number > options.headLines && line.number <= USUAL_LINES) continue;
@@ -102,7 +102,7 @@ function bodyOf({ lines, isCiLog }: Survey, run: RunFacts): { first: number; las
 }
 
 /** Lines with words that few others have. Beside a named failure they are wanted only if they are few themselves. */
-export function claimRare(claims: Claims, survey: Survey, run: RunFacts, floor: number, weight: number): void {
+function claimRare(claims: Claims, survey: Survey, run: RunFacts, floor: number, weight: number): void {
   const { first, last } = bodyOf(survey, run);
   const rare = survey.lines
     .slice(first, last)

@@ -15,6 +15,7 @@ const LEAST_SHARE = 0.03;
 const ID_REACH = 40;
 
 export function loansOf(failure: Failure, plan: LogPlan): Loan[] {
+  if (failure.grade < WEIGHTS.grade.placed) return [];
   const { block, message } = failure;
   const [first = message, last = message] = [block.lines[0], block.lines.at(-1)];
   // A bare exit status explains nothing; the cause is in the lines that lead up to it, in whatever words.
@@ -22,7 +23,9 @@ export function loansOf(failure: Failure, plan: LogPlan): Loan[] {
   const [before, perLineBefore] = isClosing
     ? [LOAN.beforeVerdict, LOAN.perLineBeforeVerdict]
     : [LOAN.before, LOAN.perLineAway];
-  return [
+  // A lesser failure gets less context still, or the errors of set-up would each bring their surroundings.
+  const credit = Math.min(1, failure.worth / plan.topWorth + LOAN.leastCredit);
+  const loans = [
     ...bodyLoans(failure),
     ...frameLoans(failure),
     ...neighbourLoans(first, -1, before, perLineBefore, plan),
@@ -30,10 +33,17 @@ export function loansOf(failure: Failure, plan: LogPlan): Loan[] {
     ...sharedIdLoans(message, plan.survey.lines),
     ...summaryLoans(failure, plan),
   ];
+  return loans.map(([line, share, reason]) => [line, credit * share, reason]);
+}
+
+/** Where no failure explains a run, a rare line may be one in words that we do not know. */
+export function rareLineLoans(line: Line, plan: LogPlan): Loan[] {
+  if (plan.isExplained || plan.claims.get(line)?.reason !== 'rare') return [];
+  return ([-1, 1] as const).flatMap((step) => neighbourLoans(line, step, LOAN.besideRare, LOAN.besideRare, plan));
 }
 
 /** Further messages and values first; then the rest, fading with distance from the message. */
-export function bodyLoans({ block, message }: Failure): Loan[] {
+function bodyLoans({ block, message }: Failure): Loan[] {
   const own = block.lines.filter(
     ({ template, parent }) =>
       template.kind !== 'blank' && template.kind !== 'frame' && parent?.template.kind !== 'frame',
@@ -60,7 +70,7 @@ export function bodyLoans({ block, message }: Failure): Loan[] {
 }
 
 /** In each trace the project's own frames, fading from the innermost. Library frames get nothing. */
-export function frameLoans({ block }: Failure): Loan[] {
+function frameLoans({ block }: Failure): Loan[] {
   const isInnermostLast = block.lines.some(({ template }) => template.kind === 'opener');
   const shares = new Map<Line, number>();
   const seen = new Set<number>();
@@ -111,7 +121,7 @@ export function frameLoans({ block }: Failure): Loan[] {
 const packageOf = ({ text }: Line): string => /\bat (\w+\.\w+)\./.exec(text)?.[1] ?? '';
 
 /** The lines next to a block in one direction, up to a passed test or a step's edge. Another block counts as one line. */
-export function neighbourLoans(from: Line, step: 1 | -1, first: number, perLine: number, plan: LogPlan): Loan[] {
+function neighbourLoans(from: Line, step: 1 | -1, first: number, perLine: number, plan: LogPlan): Loan[] {
   const { survey, run, owners } = plan;
   const loans: Loan[] = [];
   for (let [line, share] = [from, first]; share > LEAST_SHARE; ) {
@@ -152,7 +162,7 @@ export function neighbourLoans(from: Line, step: 1 | -1, first: number, perLine:
 }
 
 /** The runner's last mention of the top failure names it as it can be run again. */
-export function summaryLoans(failure: Failure, { failures }: LogPlan): Loan[] {
+function summaryLoans(failure: Failure, { failures }: LogPlan): Loan[] {
   if (failure !== failures.find(({ counts }) => counts)) return [];
   const mentions = failures.filter(({ echoOf }) => echoOf === failure).map(({ message }) => message);
   return mentions
@@ -169,7 +179,7 @@ function isStray(failure: Failure | undefined): boolean {
 }
 
 /** Nearby lines that carry a request, job or order id of the message, which few others do. */
-export function sharedIdLoans(message: Line, lines: readonly Line[]): Loan[] {
+function sharedIdLoans(message: Line, lines: readonly Line[]): Loan[] {
   const tokens = message.text.slice(0, 400).match(/[\w-]{5,64}/g) ?? [];
   const ids = tokens.filter((token) => /\d.*\d.*\d/.test(token) && !/^\d{4}-\d\d-\d\d/.test(token));
   if (ids.length === 0) return [];

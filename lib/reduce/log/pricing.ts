@@ -8,10 +8,10 @@ import { type Claim, raise } from '../lines/survey.ts';
 import { WEIGHTS } from '../weights.ts';
 import { isValue } from './core.ts';
 import { type Failure, inOrder } from './failure.ts';
-import { loansOf, neighbourLoans } from './loans.ts';
+import { type Loan, loansOf, rareLineLoans } from './loans.ts';
 import type { LogPlan } from './plan.ts';
 
-const { grade: GRADE, novelty: NOVELTY, block: FACTOR, loan: LOAN } = WEIGHTS;
+const { grade: GRADE, novelty: NOVELTY, loan: LOAN } = WEIGHTS;
 
 const MAX_HOLE_CHARS = 60;
 const FEW_FAILURES = 8;
@@ -25,7 +25,7 @@ export class LogPricing implements Pricing<Line> {
   readonly #shown = new Set<Failure>();
   #mentions = 0;
   #harmless = 0;
-  /** The distinct failures that are shown, or named by a mention that is. */
+  /** The distinct failures that are shown, themselves or by a repeat. */
   readonly accountedFor = new Set<Failure>();
 
   constructor(plan: LogPlan, page: Page) {
@@ -68,31 +68,34 @@ export class LogPricing implements Pricing<Line> {
       this.#page.add(part, this.#reasonFor(part, failure));
       this.#novelty.show(part);
     }
-    const raised: Line[] = [];
-    const lend = (to: Line, loan: number, reason = 'context'): void => {
-      if (loan >= this.#plan.floor && raise(this.#claims, to, loan, reason)) raised.push(to);
-    };
-    if (failure) {
-      this.#shown.add(failure);
-      if (failure.isMention) this.#mentions += 1;
-      if (failure.isHarmless) this.#harmless += 1;
-      const distinct = failure.repeatOf ?? failure;
-      if (distinct.counts) this.accountedFor.add(distinct);
+    if (failure) this.#show(failure);
+    const holes = unit
+      .flatMap((part) => this.#page.holesBeside(part))
+      .filter(({ text, isEchoed }) => text.length < MAX_HOLE_CHARS && !isEchoed);
+    return [
+      ...this.#lend(worth, failure ? loansOf(failure, this.#plan) : rareLineLoans(line, this.#plan)),
+      ...this.#lend(
+        Math.min(worth, LOAN.hole),
+        holes.map((hole) => [hole, 1]),
+      ),
+    ];
+  }
 
-      // A lesser failure gets less context still, or the errors of set-up would each bring their surroundings.
-      const credit = worth * Math.min(1, failure.worth / this.#plan.topWorth + LOAN.leastCredit);
-      if (failure.grade >= GRADE.placed)
-        for (const [to, share, reason] of loansOf(failure, this.#plan)) lend(to, credit * share, reason);
-    } else if (!this.#plan.isExplained && this.#plan.claims.get(line)?.reason === 'rare') {
-      for (const step of [-1, 1] as const) {
-        for (const [to, share, reason] of neighbourLoans(line, step, LOAN.besideRare, LOAN.besideRare, this.#plan))
-          lend(to, worth * share, reason);
-      }
-    }
-    for (const part of unit)
-      for (const hole of this.#page.holesBeside(part))
-        if (hole.text.length < MAX_HOLE_CHARS && !hole.isEchoed) lend(hole, Math.min(worth, LOAN.hole));
-    return raised;
+  #show(failure: Failure): void {
+    this.#shown.add(failure);
+    if (failure.isMention) this.#mentions += 1;
+    if (failure.isHarmless) this.#harmless += 1;
+    const distinct = failure.repeatOf ?? failure;
+    if (distinct.counts) this.accountedFor.add(distinct);
+  }
+
+  /** Returns the lines that are now worth more. */
+  #lend(worth: number, loans: readonly Loan[]): Line[] {
+    const raised = loans.filter(
+      ([line, share, reason = 'context']) =>
+        worth * share >= this.#plan.floor && raise(this.#claims, line, worth * share, reason),
+    );
+    return raised.map(([line]) => line);
   }
 
   #unshownOwner(line: Line): Failure | undefined {
@@ -142,7 +145,7 @@ export class LogPricing implements Pricing<Line> {
       this.#novelty.ofPattern(message, isWeak ? NOVELTY.perSimilarWarning : NOVELTY.perSimilar) *
       this.#novelty.ofWords(judged);
     if (failure.isHarmless) return novelty / (1 + NOVELTY.perHarmless * this.#harmless);
-    if (echoOf && this.#shown.has(echoOf)) return novelty * FACTOR.echoOfShown;
+
     // Failures that differ only in an id or a name still go before mere filling.
     const least = message.template.group.count <= FEW_FAILURES ? NOVELTY.leastForFewFailures : NOVELTY.leastForFailure;
     return counts || (echoOf && !similarTo) ? Math.max(novelty, least + novelty / 10) : novelty;

@@ -39,7 +39,7 @@ export function weigh(failures: readonly Failure[], lines: readonly Line[], run:
       grade < GRADE.placed ? (hasStrong ? FACTOR.warningBesideFailures : 1) : harmOf(failure, lines, run, company);
     const phase = phaseOf(message, run.verdict);
     const isStatus = block.lines.length === 1 && isExitStatus(message);
-    failure.worth = grade * harm * phase * (echoOf ? FACTOR.echo : 1) * (isStatus ? FACTOR.exitStatus : 1);
+    failure.worth = grade * harm * phase * (isStatus ? FACTOR.exitStatus : 1);
 
     failure.isHarmless = grade >= GRADE.placed && harm === FACTOR.ofPassingTest && company.hasNamed;
     if (failure.isHarmless) failure.passedAt = passAfter(failure, lines);
@@ -58,12 +58,9 @@ function harmOf(failure: Failure, lines: readonly Line[], run: RunFacts, company
   if (company.hasTitled && isNoteOfUnlistedTest(failure)) return FACTOR.ofPassingTest;
   const hasClearer = isNamed ? company.hasTitled : company.hasNamed;
   if (hasClearer && belongsToPassingTest(failure, lines)) return FACTOR.ofPassingTest;
-  const routine = grade < GRADE.report && run.isRoutine(message) ? FACTOR.routineTrouble : 1;
-  if (run.isGreen)
-    return grade < GRADE.report && company.hasMuchTrouble ? FACTOR.troubleBesideNamed : routine * FACTOR.inGreenRun;
-  if (!company.hasNamed || isNamed) return routine;
-  if (grade < GRADE.report) return routine * FACTOR.troubleBesideNamed;
-  return block.lead.template.isLogged ? FACTOR.loggedBesideNamed : FACTOR.untitled;
+  if (grade < GRADE.report)
+    return (run.isGreen ? company.hasMuchTrouble : company.hasNamed && !isNamed) ? FACTOR.troubleBesideNamed : 1;
+  return company.hasNamed && !isNamed && block.lead.template.isLogged ? FACTOR.loggedBesideNamed : 1;
 }
 
 /** Trouble in prose under a test's name, when the runner names its failed tests and this is none of them. */

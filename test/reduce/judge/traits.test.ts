@@ -68,6 +68,7 @@ test('a failure word raises no alarm in a name, a path, a negation, a measuremen
     'batch finished size=62 failed=0 errors=0',
     'epoch 3 loss: 0.41 error: 0.027',
     'gcc -Werror -c a.c',
+    '    # Subtest: survives a timeout error',
     'tests/test_a.py::test_error_is_fatal PASSED',
     '  ✓ throws an Error: on bad input',
     'not ok 2 - parses dates # TODO not ported',
