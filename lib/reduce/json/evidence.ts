@@ -1,5 +1,6 @@
 import type { Field } from './field.ts';
 import { recordOf } from './members.ts';
+import { failureOf } from './reports.ts';
 import type { Trait } from './signals.ts';
 import { isScalar, type Node, sizeOf, type Tree, textOf } from './tree.ts';
 
@@ -24,15 +25,17 @@ export interface Evidence {
 const VALUES_PER_FAILURE = 3;
 const COMPARED_CHARS = 8192;
 
+export const isFailure = ({ reason, isKind }: Trait): boolean => reason === 'failure' && !isKind;
+
 /** Finds the values that traits point to, and groups the failures among them by record. */
 export function evidenceOf(traits: readonly Trait[], tree: Tree, root: Node): Evidence {
   const found = traits.flatMap((trait) =>
     trait.spots.flatMap((spot, rank) => {
       const node = tree.nodeAt(root, spot);
-      return node ? { node, trait, rank } : [];
+      return node && (!trait.isKind || failureOf(tree, recordOf(node))) ? { node, trait, rank } : [];
     }),
   );
-  const failing = found.filter(({ trait }) => trait.reason === 'failure');
+  const failing = found.filter(({ trait }) => isFailure(trait));
   const recordOfFailure = new Map(failing.map(({ node }) => [node, recordOf(node)]));
   const failures = new Map<Node, Node[]>();
   for (const [node, record] of recordOfFailure) {
@@ -65,9 +68,7 @@ export function leftOutOf(evidence: Evidence, shown: ReadonlySet<Node>): LeftOut
 /** Two fields may tell of the same records, so these cannot be added. A field counts if it is once in a record. */
 function countsByField(traits: readonly Trait[], failing: readonly Clue[]): number[] {
   const counts = new Map<Field, number>();
-  for (const { reason, field, count } of traits) {
-    if (reason === 'failure') counts.set(field, (counts.get(field) ?? 0) + count);
-  }
+  for (const { field, count } of traits.filter(isFailure)) counts.set(field, (counts.get(field) ?? 0) + count);
   const seen = new Map<Field, Set<Node>>();
   for (const { node, trait } of failing) {
     const records = seen.get(trait.field) ?? new Set();

@@ -48,12 +48,14 @@ export function fold(written: string, kept: readonly Span[]): string[] {
   return parts;
 }
 
-/** From the start of the line, if that is near. */
+/** From the start of a line to the end of one, if those are near. A stack frame has its file and line last. */
 function spanAround(written: string, at: number, chars: number): Span {
-  const earliest = Math.max(0, Math.floor(at - Math.min(LEAD_CHARS, chars / 3)));
+  const near = Math.min(LEAD_CHARS, chars / 3);
+  const earliest = Math.max(0, Math.floor(at - near));
   const lineEnd = written.slice(earliest, at).lastIndexOf('\\n');
   const start = lineEnd < 0 ? earliest : earliest + lineEnd + 2;
-  return [start, start + chars];
+  const end = Math.floor(start + chars);
+  return [start, end + Math.max(0, written.slice(end, end + near).indexOf('\\n'))];
 }
 
 /** The nearest place at or before `at` that splits no escape and no surrogate pair, escaped or not. */

@@ -26,15 +26,33 @@ const ROLES: readonly (readonly [Role, RegExp])[] = [
 ];
 const JUDGED_CHARS = 64;
 
+/** What a key holds in the record of a finding. `end` is the far side of a span. */
+type Fact = 'kind' | 'file' | 'line' | 'end';
+
+const FACTS: readonly (readonly [Fact, RegExp])[] = [
+  ['kind', /(?:^|_)(?:code|rule|check|type|kind|category|class|reason)(?:_?(?:id|name))?$/],
+  ['file', /^(?:file|path|file_?(?:name|path))$/],
+  ['line', /^(?:(?:start_)?(?:line|row)|line_?(?:no|number|start))$/],
+  ['end', /^end(?:_|$)/],
+];
+
 /** `key` is as written, quotes included. */
 export function roleOf(key: string): Role {
+  return meaningOf(key, ROLES) ?? 'plain';
+}
+
+export function factOf(key: string): Fact | undefined {
+  return meaningOf(key, FACTS);
+}
+
+function meaningOf<Meaning>(key: string, table: readonly (readonly [Meaning, RegExp])[]): Meaning | undefined {
   const words = key
     .slice(1, Math.min(key.length - 1, JUDGED_CHARS))
     .replace(/([a-z\d])([A-Z])/g, '$1_$2')
     .toLowerCase()
     .replace(/[^a-z\d]+/g, '_')
     .replace(/^_|_$/g, '');
-  return ROLES.find(([, pattern]) => pattern.test(words))?.[0] ?? 'plain';
+  return table.find(([, pattern]) => pattern.test(words))?.[0];
 }
 
 /** Whether a field says what happened, and not what a thing is. */

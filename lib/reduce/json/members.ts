@@ -47,7 +47,8 @@ function namesAmong(nodes: readonly Node[]): Node[] {
   );
   // After an id, a title says more than a second number.
   const inWords = rest.filter(({ kind, field }) => kind === 'string' && field.role === 'name');
-  return first ? [...new Set([first, ...inWords, ...rest])] : [];
+  const names = first ? [first, ...inWords, ...rest] : [];
+  return names.filter((name, at) => names.findIndex((other) => textOf(other) === textOf(name)) === at);
 }
 
 function canName(node: Node): boolean {

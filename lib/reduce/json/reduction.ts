@@ -1,7 +1,7 @@
 import { counted } from '../../base/text.ts';
 import { choose } from '../../budget/choose.ts';
 import type { Account, Fitted, Frame, ReduceOptions, Reduction } from '../contract.ts';
-import { type LeftOut, leftOutOf } from './evidence.ts';
+import { isFailure, type LeftOut, leftOutOf } from './evidence.ts';
 import { namesOf, recordOf } from './members.ts';
 import { leadOf, Outline } from './outline.ts';
 import { Selection } from './select.ts';
@@ -99,7 +99,7 @@ function headerOf(frame: Frame, account: Account, room: number): string {
 /** The members that name the first failure or, with none, the totals. */
 function headlineOf(survey: Survey, options: ReduceOptions, room: number): string {
   const { tree, clues, failures } = survey;
-  const failure = clues.find(({ trait }) => trait.reason === 'failure')?.node;
+  const failure = clues.find(({ trait }) => isFailure(trait))?.node;
   const record = failure && recordOf(failure);
   const nodes = record
     ? [...namesOf(tree, record, 1), ...(failures.get(record) ?? [])]

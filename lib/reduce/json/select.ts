@@ -107,9 +107,9 @@ export class Selection implements Pricing<Piece> {
     const times = this.#times(trait);
     const share = times === 0 ? 1 : repeat[kind] / (1 + repeat[`${kind}Fall`] * (times - 1));
     const crowd = isCuriosity(trait) ? 1 + curiosityFall * this.#curiosities.size : 1;
-    return (
-      (trait.worth * share * repeat.later ** rank) / crowd / (1 + fieldFall[kind] * (this.#times(trait.field) - times))
-    );
+    // Every kind of a report has its turn before any has a second, however many they are.
+    const turns = trait.isKind ? 0 : this.#times(trait.field) - times;
+    return (trait.worth * share * repeat.later ** rank) / crowd / (1 + fieldFall[kind] * turns);
   }
 
   #isFailureTooMany(piece: Piece): boolean {
@@ -120,7 +120,8 @@ export class Selection implements Pricing<Piece> {
   }
 
   #unitOf(piece: Clue | Lead): Node[] {
-    const unit = this.#units.get(piece) ?? unitOf(piece.node, reasonOf(piece), this.#survey, this.#limits);
+    const reason = 'trait' in piece && piece.trait.isKind ? 'kind' : reasonOf(piece);
+    const unit = this.#units.get(piece) ?? unitOf(piece.node, reason, this.#survey, this.#limits);
     this.#units.set(piece, unit);
     return unit;
   }

@@ -13,6 +13,8 @@ export interface Trait {
   readonly spots: readonly number[];
   /** How many values have it, those without a spot too. */
   readonly count: number;
+  /** Set for a value, such as a rule's code, that sorts the failures of a report and need not be one itself. */
+  readonly isKind?: boolean;
 }
 
 type Signal = (field: Field, parent: Field | undefined) => Trait[];

@@ -2,6 +2,7 @@ import type { Evidence } from './evidence.ts';
 import { isStatusLike } from './keys.ts';
 import { poolMaps } from './maps.ts';
 import type { Profile } from './profile.ts';
+import { withKindsOfFailure } from './reports.ts';
 import { type Reason, type Trait, traitsOf } from './signals.ts';
 import type { Node, Tree } from './tree.ts';
 import { WEIGHTS } from './weights.ts';
@@ -38,7 +39,7 @@ export function bestTraitsOf(profile: Profile): Trait[] {
   poolMaps(profile.root);
   const { keptSpots: spots, root: field } = profile;
   const wanted: Trait = { reason: 'keep', worth: WEIGHTS.clue.keep, field, spots, count: spots.length };
-  const traits = traitsOf(field).filter(({ worth }) => worth >= WEIGHTS.floor);
+  const traits = withKindsOfFailure(traitsOf(field), field).filter(({ worth }) => worth >= WEIGHTS.floor);
   let left = MOST_CLUES;
   const best = traits
     .sort((a, b) => b.worth - a.worth)

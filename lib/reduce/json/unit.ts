@@ -1,4 +1,5 @@
 import { comesWhole, messageOf, namesOf, pathTo, recordOf, statusOf } from './members.ts';
+import { factsOf } from './reports.ts';
 import type { Reason } from './signals.ts';
 import type { Survey } from './survey.ts';
 import { type Node, sizeOf } from './tree.ts';
@@ -17,7 +18,7 @@ const LONGEST_WHOLE_LINE = 4096;
  * All that must be shown with a value, parents first. A value never appears without the name and status of each record
  * around it, nor a record without its failure.
  */
-export function unitOf(node: Node, reason: Reason, { tree, failures }: Survey, limits: UnitLimits): Node[] {
+export function unitOf(node: Node, reason: Reason | 'kind', { tree, failures }: Survey, limits: UnitLimits): Node[] {
   const { budget, maxLineChars } = limits;
   const lineChars = Math.min(
     maxLineChars,
@@ -33,7 +34,8 @@ export function unitOf(node: Node, reason: Reason, { tree, failures }: Survey, l
       break;
     }
     unit.push(outer);
-    if (outer.isItem) unit.push(...namesOf(tree, outer, outer === record ? 2 : 1), ...statusOf(tree, outer));
+    if (outer === record && reason === 'kind') unit.push(...factsOf(tree, record, budget));
+    else if (outer.isItem) unit.push(...namesOf(tree, outer, outer === record ? 2 : 1), ...statusOf(tree, outer));
     if (isLine) unit.push(...messageOf(tree, outer));
   }
   if (record.isItem) unit.push(...(failures.get(record) ?? []).flatMap(pathTo));

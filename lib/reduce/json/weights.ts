@@ -22,6 +22,8 @@ export const WEIGHTS = {
     commonStatus: 0.2,
     commonTrouble: 0.15,
   },
+  /** Where most records fail: each kind, more if rare; an error's own words; the failure that most of them share. */
+  report: { kind: 0.9, rarity: 0.09, wording: 0.85, shared: 0.5 },
   /** What the second value of a trait keeps of the first's worth, and how fast later ones fall. */
   repeat: { failure: 0.7, other: 0.55, failureFall: 0.04, otherFall: 0.45, later: 0.998 },
   /** How fast a field's traits fall with each that is shown, so that every field gets a turn. */
