@@ -23,7 +23,7 @@ export function saveBytecode(folder) {
     const source = `(function (module, exports, require, __dirname) {${escaped(readFileSync(bundle, 'utf8'))}\n})`;
     // V8 compiles a function at its first call, so without this the cache would hold next to nothing.
     setFlagsFromString('--no-lazy');
-    const script = new Script(source);
+    const script = new Script(source, { filename: `${name}.source` });
     setFlagsFromString('--lazy');
     writeFileSync(join(folder, `${name}.${process.version}-${process.arch}`), script.createCachedData());
     writeFileSync(join(folder, `${name}.source`), source);

@@ -1,11 +1,10 @@
 // compress as a whole process, beside the least that such a program must do, and beside a peer.
 // The peer stalls on Node 20, so its rows need a newer one: NEW_NODE=/path/to/node.
-import { spawnSync } from 'node:child_process';
-import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { bareEnv, bin, scratch } from '../support/cli.ts';
+import { bin } from '../support/cli.ts';
 import { shared } from './cases.ts';
 import { realLog } from './logs.ts';
+import { measure } from './measure.ts';
 import { PEER_VERSION, peerFolder } from './peer.ts';
 import { nodeProcess, printTable, race } from './timing.ts';
 
@@ -15,20 +14,6 @@ const SIZES = [
   { name: '10 MB', bytes: 1e7, rounds: 7, most: 3, leastFaster: 10 },
   { name: '100 MB', bytes: 1e8, rounds: 3, most: 3 },
 ];
-
-/** Read from the kernel's own account, which unlike `maxRSS` does not start from the parent's peak. */
-function peakMebibytes(file) {
-  const reporter = join(scratch(), 'peak.cjs');
-  writeFileSync(
-    reporter,
-    "process.on('exit', () => console.error(require('fs').readFileSync('/proc/self/status', 'utf8')));",
-  );
-  const { stderr } = spawnSync(process.execPath, ['-r', reporter, bin, 'compress', file], {
-    env: bareEnv(),
-    encoding: 'utf8',
-  });
-  return Number(/VmHWM:\s+(\d+)/.exec(stderr)[1]) / 1024;
-}
 
 const node = process.env.NEW_NODE;
 const [floorRows, peerRows] = [[], []];
@@ -42,7 +27,7 @@ for (const { name, bytes, rounds, most, leastFaster } of SIZES) {
     times.ours.toFixed(0),
     (times.ours / times.floor).toFixed(1),
     most,
-    peakMebibytes(file).toFixed(0),
+    measure(['compress', file]).peakMiB,
   ]);
   if (!node || !leastFaster) continue;
   const peer = nodeProcess([join(peerFolder(), 'dist/cli/main.js'), 'reduce', file], { node });

@@ -1,6 +1,6 @@
 import type { ReduceOptions } from '../contract.ts';
 import { WEIGHTS } from '../weights.ts';
-import type { Line } from './line.ts';
+import { type Line, NO_RANK } from './line.ts';
 import type { Group } from './templates.ts';
 
 /** Lines held around a graded line: many for the first of its group, few for the next ones. */
@@ -53,7 +53,7 @@ export class Holder {
       this.pinned += 1;
       this.#hold(line, 'pinned');
     }
-    if (line.opensGroup) this.#hold(line, 'facet');
+    if (line.groupRank < NO_RANK) this.#hold(line, 'facet');
     if (this.#linesAfter > 0) {
       this.#linesAfter -= 1;
       this.#hold(line, this.#purposeAfter);

@@ -1,4 +1,5 @@
 import { detach } from '../../base/text.ts';
+import type { Tally } from '../listing/facets.ts';
 import { asDisplayed } from '../terminal.ts';
 import type { Template } from './templates.ts';
 
@@ -9,6 +10,8 @@ export interface Overflow {
   /** Where its first failure word or `--keep` match is, or -1. */
   readonly focus: number;
 }
+
+export const NO_RANK = 2 ** 29;
 
 /** One line of the input. Until it is held it only points into the block that it came in. */
 export class Line {
@@ -31,10 +34,10 @@ export class Line {
   overflow: Overflow | undefined = undefined;
   /** Its place among the held lines, once they are all known. */
   index = -1;
-  /** It is a row of a listing: a hit, a path or a line of a table. */
-  isRow = false;
-  /** It is among the first rows of some group of a listing. */
-  opensGroup = false;
+  /** The groups that it is in, if it is a row of a listing: a hit, a path or a line of a table. */
+  groups: readonly Tally[] | undefined = undefined;
+  /** If it is among the first rows of a group, how many groups of that sort there were by then. */
+  groupRank = NO_RANK;
   isHeld = false;
   #source: string;
   readonly #start: number;
@@ -48,6 +51,10 @@ export class Line {
     this.#source = source;
     this.#start = start;
     this.#end = end;
+  }
+
+  get isRow(): boolean {
+    return this.groups !== undefined;
   }
 
   /** As displayed, without its time stamp. */

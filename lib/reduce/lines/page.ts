@@ -11,7 +11,7 @@ export interface Style {
   countsOf(line: Line): 'identical' | 'similar' | undefined;
 }
 
-const digitsOf = (number: number): number => (number < 10 ? 1 : 1 + digitsOf(Math.floor(number / 10)));
+const digitsOf = (number: number): number => String(number).length;
 const MAX_PRINTED_GAP = 4;
 const MANY_IDENTICAL = 20;
 

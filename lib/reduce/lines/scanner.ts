@@ -8,6 +8,8 @@ import { LONG_CHARS, LongLine } from './long-line.ts';
 import type { Stamp } from './stamps.ts';
 import type { Templates } from './templates.ts';
 
+/** Further blank lines in a row are only counted. */
+const MAX_BLANK_RUN = 1000;
 const PIECE_CHARS = 1 << 17;
 /** A line that is indented further heads nothing, which bounds the chain of parents. */
 const MAX_HEADING_INDENT = 48;
@@ -22,6 +24,7 @@ export class Scanner {
   readonly #encoder = new TextEncoder();
   readonly #hasPatterns: boolean;
   #bytes = new Uint8Array(0);
+  #blankRun = 0;
   #ownStamp = '';
   #unfinished = '';
   #long: LongLine | undefined;
@@ -132,7 +135,10 @@ export class Scanner {
 
   #add(source: string, start: number, end: number): void {
     const template = this.#templates.add(this.#fingerprint, source, start, end);
-    this.#place(new Line(this.#nextNumber(), template, this.#fingerprint.exact, source, start, end), -1);
+    const number = this.#nextNumber();
+    this.#blankRun = template.kind === 'blank' ? this.#blankRun + 1 : 0;
+    if (this.#blankRun <= MAX_BLANK_RUN)
+      this.#place(new Line(number, template, this.#fingerprint.exact, source, start, end), -1);
   }
 
   #nextNumber(): number {

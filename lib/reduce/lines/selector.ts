@@ -16,6 +16,11 @@ export interface Selector {
   headlines(): (readonly Line[])[];
 }
 
+/** More pieces than this are not worth pricing: with their markers, so many could hardly fit. */
+export function mostPiecesIn(room: number): number {
+  return 60 + Math.floor(room / 30);
+}
+
 export function rankOf(worth: number, cost: number): number {
   return worth / (WEIGHTS.cost.base + Math.max(cost, 0)) ** WEIGHTS.cost.exponent;
 }

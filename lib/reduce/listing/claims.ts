@@ -7,7 +7,9 @@ import type { Shape } from './shape.ts';
 type Claims = Map<Line, Claim>;
 
 const { listing: WORTH, grade: GRADE } = WEIGHTS;
-const TITLE = /^#{1,6} \S|^\S.{0,80}:$/;
+const isTitle = ({ text, template }: Line): boolean =>
+  template.kind === 'banner' ||
+  (text.endsWith(':') ? template.indent === 0 && text.length <= 80 : /^#{1,6} \S/.test(text));
 /** A trait that more of the lines have than this is the listing's nature, and marks no line out. */
 const MAX_SHARE = 0.1;
 const RAREST = 8;
@@ -63,7 +65,7 @@ function claimAlarms(claims: Claims, lines: readonly Line[], isTable: boolean): 
 
 /** Each heading, and the first line under it. A line that heads others only by indentation counts if few do. */
 function claimHeadings(claims: Claims, lines: readonly Line[], { totalLines }: Survey): void {
-  const titled = lines.filter((line) => line.template.kind === 'banner' || TITLE.test(line.text));
+  const titled = lines.filter(isTitle);
   const parents = lines.filter((line, at) => lines[at + 1]?.parent === line && !line.parent);
   const headings = new Set(parents.length <= MAX_SHARE * totalLines ? [...titled, ...parents] : titled);
   lines.forEach((line, at) => {

@@ -2,8 +2,16 @@ import { detach } from '../../base/text.ts';
 import type { Line } from '../lines/line.ts';
 import { HIT, PATH, type Shape } from './shape.ts';
 
+/** One way in which rows fall into groups: by file, by folder at one depth, or by the value in one column. */
+export interface Facet {
+  /** Empty once it had too many values to be a grouping. */
+  readonly tallies: Map<string, Tally>;
+  isGivenUp: boolean;
+}
+
 /** The rows that have one value in one facet. */
 export interface Tally {
+  readonly facet: Facet;
   rows: number;
 }
 
@@ -12,64 +20,66 @@ const TABLE = { values: 64, heldRows: 6 };
 const PATHS = { values: 4000, heldRows: 1 };
 const MAX_COLUMNS = 24;
 const MAX_FOLDER_DEPTH = 5;
+const READ_CHARS = 600;
 
-/** The ways in which rows fall into groups: by file, by folder at each depth, or by the value in each column. */
+/** Sorts the rows of a listing into groups as they stream by. */
 export class Facets {
   readonly #shape: Shape | undefined;
-  /** For each facet the rows by value, or null once it has too many values to be a grouping. */
-  readonly #tallies: (Map<string, Tally> | null)[] = [];
+  readonly #facets: Facet[] = [];
   rows = 0;
 
   constructor(shape: Shape | undefined) {
     this.#shape = shape;
   }
 
-  /** Counts a line, and marks it if it is a row, and if it is among the first of some group. */
+  /** Counts a line, and gives it its groups if it is a row. */
   add(line: Line): void {
-    const values = this.valuesOf(line.text);
+    const values = this.#valuesOf(line.text.slice(0, READ_CHARS));
+    if (values.length === 0) return;
     const limits = this.#shape?.kind === 'table' ? TABLE : PATHS;
-    line.isRow = values.length > 0;
-    if (line.isRow) this.rows += 1;
-    for (let facet = 0; facet < values.length; facet += 1) {
-      const value = values[facet] as string;
-      if (this.#tallies[facet] === undefined) this.#tallies[facet] = new Map();
-      const tallies = this.#tallies[facet];
-      if (!tallies) continue;
-      const tally = tallies.get(value) ?? { rows: 0 };
-      if (tally.rows === 0) tallies.set(detach(value), tally);
-      if (tally.rows++ < limits.heldRows) line.opensGroup = true;
-      if (tallies.size > limits.values) this.#tallies[facet] = null;
+    const groups: Tally[] = [];
+    for (let at = 0; at < values.length; at += 1) {
+      this.#facets[at] ??= { tallies: new Map(), isGivenUp: false };
+      const facet = this.#facets[at] as Facet;
+      if (facet.isGivenUp) continue;
+      const tally = facet.tallies.get(values[at] as string) ?? { facet, rows: 0 };
+      if (tally.rows === 0) facet.tallies.set(detach(values[at] as string), tally);
+      if (tally.rows++ < limits.heldRows) line.groupRank = Math.min(line.groupRank, facet.tallies.size);
+      groups.push(tally);
+      facet.isGivenUp = facet.tallies.size > limits.values;
+      if (facet.isGivenUp) facet.tallies.clear();
     }
-  }
-
-  talliesOf(facet: number): ReadonlyMap<string, Tally> | undefined {
-    return this.#tallies[facet] ?? undefined;
+    this.rows += 1;
+    line.groups = groups;
   }
 
   /** A row's value in each facet. None for a line that is no row. */
-  valuesOf(line: string): string[] {
+  #valuesOf(text: string): string[] {
     const shape = this.#shape;
-    const text = line.slice(0, 600);
     if (shape?.kind === 'table') {
       const cells = text.trim().split(shape.separator, MAX_COLUMNS);
-      return cells.length < 3 ? [] : cells.map(categoryOf);
+      return cells.length < 3 ? [] : cells.map((cell, at) => (this.#facets[at]?.isGivenUp ? '' : categoryOf(cell)));
     }
     const path = (shape?.kind === 'hits' ? HIT : PATH).exec(text)?.[1];
     if (path === undefined) return [];
-    const values = shape?.kind === 'hits' ? [path] : [];
-    // Each folder from the top down, and for a shallow path its deepest again. A file at the top stands for itself.
-    let end = path.startsWith('./') ? 1 : 0;
-    let folder = path;
-    for (let depth = 0; depth < MAX_FOLDER_DEPTH; depth += 1) {
-      if (end >= 0) end = path.indexOf(path.includes('/') ? '/' : '\\', end + 1);
-      if (end >= 0) folder = path.slice(0, end);
-      values.push(folder);
-    }
-    return values;
+    const folders = foldersOf(path);
+    if (shape?.kind === 'hits') return [path, ...folders];
+    // A file at the top stands for itself.
+    return folders.length > 0 ? folders : [path];
   }
+}
+
+/** From the top down. */
+function foldersOf(path: string): string[] {
+  const separator = path.includes('/') ? '/' : '\\';
+  const folders: string[] = [];
+  let end = path.indexOf(separator, path.startsWith('./') ? 2 : 1);
+  for (; end >= 0 && folders.length < MAX_FOLDER_DEPTH; end = path.indexOf(separator, end + 1))
+    folders.push(path.slice(0, end));
+  return folders;
 }
 
 /** A short number may be a code or a flag; other numbers are amounts, which make no group. */
 function categoryOf(cell: string): string {
-  return /^\d{1,3}$/.test(cell) ? cell : cell.replace(/\w*\d[\w.:]*/g, '#').slice(0, 80);
+  return /^\d{1,3}$/.test(cell) ? cell : cell.replace(/\b\w*\d[\w.:]*/g, '#').slice(0, 80);
 }

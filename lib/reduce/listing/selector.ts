@@ -2,13 +2,13 @@ import { choose, type Pricing } from '../../budget/choose.ts';
 import type { Line } from '../lines/line.ts';
 import { Novelty } from '../lines/novelty.ts';
 import type { Page, Style } from '../lines/page.ts';
-import { inGivenOrder, rankOf, type Selector } from '../lines/selector.ts';
+import { inGivenOrder, mostPiecesIn, rankOf, type Selector } from '../lines/selector.ts';
 import { type Claim, edgesOf, type Survey } from '../lines/survey.ts';
 import type { Template } from '../lines/templates.ts';
 import { WEIGHTS } from '../weights.ts';
 import { claimsOf } from './claims.ts';
 import { Coverage } from './coverage.ts';
-import type { Facets, Tally } from './facets.ts';
+import type { Facets } from './facets.ts';
 import type { Shape } from './shape.ts';
 
 const MAX_HEADINGS = 3;
@@ -22,14 +22,16 @@ export class ListingSelector implements Selector {
   readonly failures = 0;
   readonly #survey: Survey;
   readonly #shape: Shape | undefined;
-  readonly #coverage: Coverage;
+  readonly #rows: number;
+  readonly #hasRows: boolean;
   readonly #claims: Map<Line, Claim>;
 
   constructor(survey: Survey, shape: Shape | undefined, facets: Facets) {
     this.#survey = survey;
     this.#shape = shape;
-    this.#coverage = new Coverage(facets, shape?.kind === 'table', survey.totalLines);
-    this.#claims = claimsOf(survey, shape, this.#coverage.hasRows);
+    this.#rows = facets.rows;
+    this.#hasRows = facets.rows > survey.totalLines / 2;
+    this.#claims = claimsOf(survey, shape, this.#hasRows);
   }
 
   styleFor(budget: number): Style {
@@ -67,9 +69,11 @@ export class ListingSelector implements Selector {
   }
 
   fill(page: Page, room: number): number {
-    const rows = this.#coverage.hasRows ? this.#survey.lines.filter((line) => line.opensGroup) : [];
+    // No more groups of one sort than this could be shown, so the rest are never priced.
+    const most = mostPiecesIn(room);
+    const rows = this.#hasRows ? this.#survey.lines.filter(({ groupRank }) => groupRank <= most) : [];
     // Text that is not rows is read from its start, which is often the newest or the most important.
-    const share = this.#coverage.hasRows ? 0 : Math.floor(room * WEIGHTS.listing.shareForStart);
+    const share = this.#hasRows ? 0 : Math.floor(room * WEIGHTS.listing.shareForStart);
     const left = room - share + (share > 0 ? this.#fillFromTop(page, share) : 0);
     this.#fillFromTop(page, choose(new Set([...this.#claims.keys(), ...rows]), left, this.#pricing(page)));
     return 0;
@@ -107,10 +111,10 @@ export class ListingSelector implements Selector {
   #pricing(page: Page): Pricing<Line> {
     const novelty = new Novelty();
     for (const line of this.#survey.lines) if (page.has(line)) novelty.show(line);
-    const shown = new Map<Tally, number>();
+    const coverage = new Coverage(this.#rows, this.#shape?.kind === 'table');
     const missing = (line: Line): Line[] => this.withHeadings(line).filter((part) => !page.has(part));
     const bestClaim = (line: Line): Claim => {
-      const covering = { worth: this.#coverage.worthOf(line, shown), reason: 'group' };
+      const covering = { worth: coverage.worthOf(line), reason: 'group' };
       const claim = this.#claims.get(line);
       if (!claim) return covering;
       if (this.#floods(line.template) && novelty.isShown(line)) return covering;
@@ -128,7 +132,7 @@ export class ListingSelector implements Selector {
         for (const part of missing(line)) {
           page.add(part, part === line ? reason : 'heading');
           novelty.show(part);
-          this.#coverage.show(part, shown);
+          coverage.show(part);
         }
         return undefined;
       },

@@ -1,7 +1,7 @@
 import { choose } from '../../budget/choose.ts';
 import type { Line } from '../lines/line.ts';
 import type { Page, Style } from '../lines/page.ts';
-import { inGivenOrder, type Selector } from '../lines/selector.ts';
+import { inGivenOrder, mostPiecesIn, type Selector } from '../lines/selector.ts';
 import type { Survey } from '../lines/survey.ts';
 import { WEIGHTS } from '../weights.ts';
 import { type Failure, inOrder } from './failure.ts';
@@ -10,8 +10,6 @@ import { LogPricing } from './pricing.ts';
 
 /** An ordinary line gets a count only from here on. */
 const MANY_LINES = 5;
-const LEAST_OFFERS = 60;
-const CHARS_PER_OFFER = 30;
 
 /** Chooses a log's failures as units, then their context, totals, ends and rare lines. */
 export class LogSelector implements Selector {
@@ -71,7 +69,7 @@ export class LogSelector implements Selector {
         left = choose([top.message], left, inGivenOrder(page, headings, 'failure'));
       }
     }
-    choose(pricing.offers(LEAST_OFFERS + Math.floor(room / CHARS_PER_OFFER)), left, pricing);
+    choose(pricing.offers(mostPiecesIn(room)), left, pricing);
     return this.#ranked.filter((failure) => !pricing.accountedFor.has(failure) && !page.has(failure.message)).length;
   }
 
