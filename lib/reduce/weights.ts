@@ -32,6 +32,7 @@ export const WEIGHTS = {
     later: 0.6, // not the first with such a message
     exitStatus: 0.6,
     warningBesideFailures: 0.5,
+    strayBesideNamed: 0.7,
     loggedBesideNamed: 0.4,
     ofPassingTest: 0.3,
     troubleBesideNamed: 0.28,

@@ -10,7 +10,7 @@ import { printTable } from './timing.ts';
 
 const BUDGETS = [4000, 2000, 1000];
 const ROWS = [
-  { name: 'CI logs', sets: ['logdx'], least: [1, 0.97, 0.88] },
+  { name: 'CI logs', sets: ['logdx'], least: [1, 0.98, 0.92] },
   { name: 'tool output', sets: ['tools', 'reports'], least: [1, 1, 0.99] },
   { name: 'tool output, with no command or exit code', sets: ['tools', 'reports'], isBare: true, least: [1, 1, 0.99] },
   { name: 'CI logs, with every rule off', sets: ['logdx'], hasNoRules: true, least: [0.98, 0.97, 0.85] },

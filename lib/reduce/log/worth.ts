@@ -60,7 +60,8 @@ function harmOf(failure: Failure, lines: readonly Line[], run: RunFacts, company
   if (hasClearer && belongsToPassingTest(failure, lines)) return FACTOR.ofPassingTest;
   if (grade < GRADE.report)
     return (run.isGreen ? company.hasMuchTrouble : company.hasNamed && !isNamed) ? FACTOR.troubleBesideNamed : 1;
-  return company.hasNamed && !isNamed && block.lead.template.isLogged ? FACTOR.loggedBesideNamed : 1;
+  if (!company.hasNamed || isNamed) return 1;
+  return block.lead.template.isLogged ? FACTOR.loggedBesideNamed : FACTOR.strayBesideNamed;
 }
 
 /** Trouble in prose under a test's name, when the runner names its failed tests and this is none of them. */
