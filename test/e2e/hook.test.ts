@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { closeSync, openSync, readFileSync, statSync } from 'node:fs';
+import { closeSync, existsSync, openSync, readFileSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { test } from 'node:test';
@@ -193,7 +193,9 @@ test('a small result loads one host, and neither the engine nor the store', () =
     );
     return stderr.trim().split('\n').slice(1);
   };
-  const holdsEngine = (files) => files.some((file) => readFileSync(file, 'utf8').includes('not recoverable'));
+  // A large bundle only calls the loader, and has its code in a file beside it.
+  const codeOf = (file) => readFileSync([file.replace(/cjs$/, 'source'), file].find(existsSync), 'utf8');
+  const holdsEngine = (files) => files.some((file) => codeOf(file).includes('not recoverable'));
   const small = loadedFor('ok');
   assert.deepEqual(
     small.map((file) => basename(file)),
