@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { shellWords } from '../hosts/commands.ts';
 import type { HookCall } from './call.ts';
 
-export const TRAP_FILE = 'trc-trap.cjs';
+const TRAP_FILE = 'trc-trap.cjs';
 const DEADLINE_SECONDS = 2;
 
 // An EXIT trap that is already set stays. A subshell of zsh has no traps, so there they are listed into the temporary

@@ -12,17 +12,19 @@ import { tableOf } from './timing.ts';
 const BUDGETS = [500, 1000, 2000, 4000, 8000];
 const SETS = { 'CI logs': ['logdx'], 'Tool output': ['tools', 'reports'] };
 const peer = `node ${JSON.stringify(join(shared, 'tools/tokenjuice.mjs'))}`;
+/** Each tool's ways to run. It gets the best score of them. */
 const TOOLS = {
-  'tool-result-compressor': [],
-  'tokenjuice, tuned': ['--with', `${peer} --fill --errors`],
-  'tokenjuice, as shipped': ['--with', peer],
-  tail: ['--with', 'tail'],
-  'head and tail': ['--with', 'head-tail'],
-  grep: ['--with', 'grep'],
+  'tool-result-compressor': [undefined],
+  'tokenjuice, tuned': [`${peer} --fill`, `${peer} --errors`, `${peer} --fill --errors`],
+  'tokenjuice, as shipped': [peer],
+  tail: ['tail'],
+  'head and tail': ['head-tail'],
+  grep: ['grep'],
 };
 const env = { ...process.env, NODE_EXTRA_CA_CERTS: '', TOKENJUICE_DIR: peerFolder() };
 
-function score(sets, budget, flags) {
+function score(sets, budget, way) {
+  const flags = way ? ['--with', way] : [];
   const args = [
     join(shared, 'tools/score.mjs'),
     ...sets.map((set) => join(shared, 'corpus', set)),
@@ -42,9 +44,10 @@ function score(sets, budget, flags) {
 
 async function panelOf([title, sets]) {
   const recalls = [];
-  for (const flags of Object.values(TOOLS)) {
+  for (const ways of Object.values(TOOLS)) {
     recalls.push([]);
-    for (const budget of BUDGETS) recalls.at(-1).push(await score(sets, budget, flags));
+    for (const budget of BUDGETS)
+      recalls.at(-1).push(Math.max(...(await Promise.all(ways.map((way) => score(sets, budget, way))))));
   }
   const cases = loadCases(...sets).filter(({ facts }) => facts.length > 0).length;
   return { title: `${title} (${cases} cases)`, recalls };
@@ -101,8 +104,8 @@ is over budget, or JSON that no longer parses, scores 0.
 
 ${recallTables.join('\n\n')}
 
-tokenjuice is version ${PEER_VERSION}. *Tuned* overrides its rules to fill the budget and, where it has no rule for a tool, to keep
-lines with an error word. *grep* keeps the last lines that hold an error word.
+tokenjuice is version ${PEER_VERSION}. *Tuned* is the best of three overrides of its rules: to fill the budget, to keep lines with an
+error word where it has no rule for a tool, and both. *grep* keeps the last lines that hold an error word.
 
 ## Size with default settings
 

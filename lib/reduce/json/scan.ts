@@ -1,7 +1,7 @@
 import { LimitReached, type ReduceOptions } from '../contract.ts';
 
 export const QUOTE = 0x22;
-export const OPEN_ARRAY = 0x5b;
+const OPEN_ARRAY = 0x5b;
 export const OPEN_OBJECT = 0x7b;
 const BACKSLASH = 0x5c;
 const COMMA = 0x2c;

@@ -16,16 +16,16 @@ export function hasFailureLabel(text: string): boolean {
   );
 }
 
-export function hasWarningLabel(text: string): boolean {
+function hasWarningLabel(text: string): boolean {
   return words.WARNING.test(text) || words.WARNING_IN_CAPITALS.test(text);
 }
 
-export function withoutNegations(text: string): string {
+function withoutNegations(text: string): string {
   return text.replace(words.NEGATION, ' ');
 }
 
 /** Trouble told in prose. It weighs more after a place or a program's name, and less in a record marked as routine. */
-export function gradeOfProse(text: string): number {
+function gradeOfProse(text: string): number {
   if (!TROUBLE_FORMS.some((form) => form.test(text))) return 0;
   if (words.QUIET_LEVEL.test(text)) return GRADE.quietTrouble;
   if (words.MISMATCH.test(text)) return GRADE.report;

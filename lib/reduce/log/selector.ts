@@ -69,7 +69,9 @@ export class LogSelector implements Selector {
         left = choose([top.message], left, inGivenOrder(page, headings, 'failure'));
       }
     }
-    choose(pricing.offers(mostPiecesIn(room)), left, pricing);
+    // Other lines alone would give a false picture of a run that failed.
+    const isFit = (line: Line): boolean => !top || page.has(top.message) || line.template.grade > 0;
+    choose(pricing.offers(mostPiecesIn(room)).filter(isFit), left, pricing);
     return this.#ranked.filter((failure) => !pricing.accountedFor.has(failure) && !page.has(failure.message)).length;
   }
 

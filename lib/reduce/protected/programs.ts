@@ -36,7 +36,7 @@ const WRAPPERS: readonly Wrapper[] = [
 ];
 const VARIABLE = /^[A-Za-z_]\w*=/;
 
-export function programOf(word: string): string {
+function programOf(word: string): string {
   const name = word.slice(Math.max(word.lastIndexOf('/'), word.lastIndexOf('\\')) + 1);
   return name.toLowerCase().replace(/@[^@]*$|\.(?:exe|cmd|mjs)$/, '');
 }

@@ -561,6 +561,13 @@ test('a count is true: plain for identical lines, and "similar" for the others',
   assert.equal(text.match(/the cache is cold/g).length, 1);
 });
 
+test('at a budget too small for any failure, ordinary lines are not shown in its place', () => {
+  const text = shorten(textOf('go', chatter(200), 'error: the linker gave up on this library', chatter(200), 'done'), {
+    budgetChars: 85,
+  }).text;
+  assert.match(text, /^\[trc: .*\]\n\[lines 1-403\]\n$/);
+});
+
 test('at a budget too small for its unit, the message of the top failure still goes first', () => {
   const failure = [`FAIL ${'a long name '.repeat(9)}`, '  Error: connect ECONNRESET', '    at dial (src/net.js:1:1)'];
   assertHolds(buried([failure, '1 failed, 9 passed'], { budgetChars: 160 }), 'ECONNRESET');
