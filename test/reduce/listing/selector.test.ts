@@ -99,6 +99,13 @@ test('a row of a table that tells of trouble is kept, in a column of free text t
   assertHolds(shorten(textOf(rows), { budgetChars: 500 }).text, rows[333]);
 });
 
+test('a warning is kept, also where it is too frequent to be a rare line', () => {
+  const entries = times(900, (at) =>
+    at > 300 && at < 800 && at % 9 === 0 ? `WARN pool at ${at}` : `INFO served ${at}`,
+  );
+  assertHolds(shorten(textOf(entries), { budgetChars: 500 }).text, 'WARN pool');
+});
+
 test('a row whose amount dwarfs the others is kept', () => {
   const rows = times(900, (at) => `${at === 444 ? '46M' : `${8 + (at % 40)}K`}\t./data/${word(at % 30)}/${word(at)}`);
   assertHolds(shorten(textOf(rows), { budgetChars: 500 }).text, rows[444]);
