@@ -220,6 +220,11 @@ test('a long line is folded around its cause, when its label is at the start any
   );
 });
 
+test('what is left of a broken escape code does not take the text after it', () => {
+  const line = 'error: \x1b\x1b[2K[31mount is gone';
+  assertHolds(shorten(textOf(chatter(300), line, chatter(300))).text, '[31mount is gone');
+});
+
 test('thousands of identical failures are one, and fill no table', () => {
   const { text, status } = shorten(textOf(times(3000, () => 'error: the lock is held')));
   assert.deepEqual([status, text.split('\n')[1]], ['shortened', '[×3000] error: the lock is held']);

@@ -38,6 +38,8 @@ export class Line {
   groups: readonly Tally[] | undefined = undefined;
   /** If it is among the first rows of a group, how many groups of that sort there were by then. */
   groupRank = NO_RANK;
+  /** Its escape codes are gone already. Removing them twice could take text that now looks like one. */
+  isDisplayed = false;
   isHeld = false;
   #source: string;
   readonly #start: number;
@@ -59,7 +61,10 @@ export class Line {
 
   /** As displayed, without its time stamp. */
   get text(): string {
-    this.#text ??= asDisplayed(this.isHeld ? this.#source : this.#source.slice(this.#start, this.#end));
+    if (this.#text === undefined) {
+      const source = this.isHeld ? this.#source : this.#source.slice(this.#start, this.#end);
+      this.#text = this.isDisplayed ? source : asDisplayed(source);
+    }
     return this.#text;
   }
 

@@ -130,6 +130,7 @@ export class Scanner {
     if (overflow) template.isIdentical = false;
     const line = new Line(this.#nextNumber(), template, this.#fingerprint.exact, text, 0, text.length);
     line.overflow = overflow;
+    line.isDisplayed = true;
     this.#place(line, pinnedAt);
   }
 
