@@ -1,10 +1,11 @@
-const isLowSurrogate = (unit: number): boolean => (unit & 0xfc00) === 0xdc00;
+/** Whether a cut at `at` would split a surrogate pair. */
+export const splitsCharacter = (text: string, at: number): boolean => (text.charCodeAt(at) & 0xfc00) === 0xdc00;
 
 /** The longest start of `text` within `chars` that ends between characters. */
 export function startOf(text: string, chars: number): string {
   if (chars >= text.length) return text;
   if (chars <= 0) return '';
-  return text.slice(0, isLowSurrogate(text.charCodeAt(chars)) ? chars - 1 : chars);
+  return text.slice(0, splitsCharacter(text, chars) ? chars - 1 : chars);
 }
 
 /** The longest end of `text` within `chars` that starts between characters. */
@@ -12,7 +13,7 @@ export function endOf(text: string, chars: number): string {
   if (chars >= text.length) return text;
   if (chars <= 0) return '';
   const from = text.length - chars;
-  return text.slice(isLowSurrogate(text.charCodeAt(from)) ? from + 1 : from);
+  return text.slice(splitsCharacter(text, from) ? from + 1 : from);
 }
 
 /** A copy that does not keep the string it was sliced from alive. */

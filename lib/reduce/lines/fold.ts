@@ -1,3 +1,4 @@
+import { splitsCharacter } from '../../base/text.ts';
 import { alarmIn } from '../judge/grade.ts';
 import { PLACE } from '../judge/vocabulary.ts';
 import { foldMarker } from '../markers.ts';
@@ -6,8 +7,6 @@ import type { Line, Overflow } from './line.ts';
 const CAUSE_IN_LINE = /\b[Cc]aused by\b|\bE(?:CONN|NO|ADDR|ACCES|PERM|PIPE|TIMEDOUT)[A-Z]*\b/;
 /** With less room than this, a line keeps one part of itself and not two. */
 const LEAST_SPLIT_CHARS = 40;
-
-const isLowSurrogate = (text: string, at: number): boolean => (text.charCodeAt(at) & 0xfc00) === 0xdc00;
 
 /** The line within about `width`: its start, then the part that matters or else its end, and markers for the rest. */
 export function fold(line: Line, width: number): string {
@@ -65,8 +64,8 @@ function show({ chars, parts }: Overflow, ranges: readonly [number, number][]): 
     if (!part) continue;
     let from = Math.max(wantedFrom, reached, part.at) - part.at;
     let to = Math.min(wantedTo - part.at, part.text.length);
-    if (isLowSurrogate(part.text, from)) from += 1;
-    if (isLowSurrogate(part.text, to)) to -= 1;
+    if (splitsCharacter(part.text, from)) from += 1;
+    if (splitsCharacter(part.text, to)) to -= 1;
     if (to <= from) continue;
     if (part.at + from > reached) shown += foldMarker(part.at + from - reached);
     shown += part.text.slice(from, to);

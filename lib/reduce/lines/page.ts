@@ -11,7 +11,6 @@ export interface Style {
   countsOf(line: Line): 'identical' | 'similar' | undefined;
 }
 
-const digitsOf = (number: number): number => String(number).length;
 const MAX_PRINTED_GAP = 4;
 const MANY_IDENTICAL = 20;
 
@@ -144,7 +143,7 @@ export class Page {
     if (from > to) return 0;
     const spacing = to - from < MAX_PRINTED_GAP ? this.#spacingBetween(above, below) : undefined;
     if (spacing) return spacing.reduce((chars, line) => chars + line.text.length + 1, 0);
-    return from === to ? '[line ]\n'.length + digitsOf(from) : '[lines -]\n'.length + digitsOf(from) + digitsOf(to);
+    return gapMarker(from, to).length + 1;
   }
 
   /** A gap of blank lines that is shorter than its marker, and so is printed. */
