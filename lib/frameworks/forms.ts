@@ -1,5 +1,6 @@
 import { toBytes } from '../base/bytes.ts';
 import { CompressorError } from '../base/errors.ts';
+import { parsedOrNothing } from '../base/json.ts';
 import { counted } from '../base/text.ts';
 import { compressStream } from '../engine/compress.ts';
 import { deposit } from '../engine/deposit.ts';
@@ -12,7 +13,7 @@ import { requestFor } from '../library/request.ts';
 import type { ShortenOptions } from '../library/types.ts';
 import type { Account } from '../reduce/contract.ts';
 import type { Store } from '../store/contract.ts';
-import { parsedOrNothing, type ToolText } from './history.ts';
+import type { ToolText } from './history.ts';
 import type { Form } from './history-budget.ts';
 
 export const RESTORE_TOOL = 'restore_result';

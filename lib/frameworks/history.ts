@@ -1,4 +1,5 @@
 import { CompressorError } from '../base/errors.ts';
+import { parsedOrNothing } from '../base/json.ts';
 
 /** One text in a tool's result. */
 export interface ResultText {
@@ -88,12 +89,4 @@ function commandIn(input: unknown): string | undefined {
 
 function quotedForShell(word: string): string {
   return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
-}
-
-export function parsedOrNothing(json: string): unknown {
-  try {
-    return JSON.parse(json);
-  } catch {
-    return undefined;
-  }
 }

@@ -1,6 +1,7 @@
 import { constants } from 'node:fs';
 import { type FileHandle, open, realpath } from 'node:fs/promises';
 import { dirname } from 'node:path';
+import { parsedOrNothing } from '../base/json.ts';
 import type { FullCopy, ToolResult, Transcript } from '../hosts/contract.ts';
 
 /** The wanted line was written a moment ago; this leaves room for many parallel calls after it. */
@@ -34,13 +35,4 @@ export async function completeFromTranscript({ file, clue, complete }: Transcrip
     if (line.includes(clue)) found = complete(parsedOrNothing(line)) ?? found;
   }
   return found;
-}
-
-/** The first line of the tail and the last of the file may be incomplete. */
-function parsedOrNothing(line: string): unknown {
-  try {
-    return JSON.parse(line);
-  } catch {
-    return undefined;
-  }
 }
