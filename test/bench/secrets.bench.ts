@@ -1,9 +1,8 @@
 // What screening costs beside decoding alone, on real logs and on text made to be slow.
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync } from 'node:fs';
 import { createScreen } from '../../lib/secrets/screen.ts';
 import { keyLines } from '../secrets/samples.ts';
-import { root } from '../support/cli.ts';
+import { loadCases, shared } from './cases.ts';
 import { printTable, race } from './timing.ts';
 
 const CHUNK_BYTES = 1 << 18;
@@ -34,10 +33,16 @@ const inputs = [...HOSTILE, `${keyLines()[0]}\\`].map((piece) => [
   Buffer.alloc(1e6, piece),
   1,
 ]);
-const corpus = join(root, '../shared/corpus/logdx');
-if (existsSync(corpus)) {
-  const logs = readdirSync(corpus, { recursive: true }).filter((path) => path.endsWith('raw.log'));
-  inputs.unshift(['real CI logs', Buffer.concat(logs.map((path) => readFileSync(join(corpus, path)))), 15]);
+if (existsSync(shared)) {
+  inputs.unshift([
+    'real CI logs',
+    Buffer.from(
+      loadCases('logdx')
+        .map(({ text }) => text)
+        .join(''),
+    ),
+    15,
+  ]);
 }
 
 const rows = [];
