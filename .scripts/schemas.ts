@@ -3,7 +3,7 @@
 import { toJsonSchema } from '@valibot/to-json-schema';
 import * as v from 'valibot';
 import { PRODUCT } from '../lib/base/version.ts';
-import type { CompressReport, CompressRuleId } from '../lib/engine/report.ts';
+import type { CompressReport, CompressRuleId } from '../lib/operations/report.ts';
 import type { OptionTable } from '../lib/options/option.ts';
 import { projectOptions, settingOptions } from '../lib/options/settings.ts';
 import { documentSchema, KINDS, STATUSES } from '../lib/pack/document.ts';

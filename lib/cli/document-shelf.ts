@@ -1,5 +1,5 @@
-import type { Shelf } from '../engine/restore.ts';
-import { textShelf } from '../engine/text-shelf.ts';
+import type { Shelf } from '../operations/restore.ts';
+import { textShelf } from '../operations/text-shelf.ts';
 import { findSectionText } from '../pack/find-section.ts';
 import { readDocument } from './read-document.ts';
 

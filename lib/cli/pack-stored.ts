@@ -1,5 +1,5 @@
 import { loadConfiguration } from '../config/settings.ts';
-import { packIntoStore } from '../engine/pack.ts';
+import { packIntoStore } from '../operations/pack.ts';
 import type { Given } from '../options/option.ts';
 import type { PackSettings, storingOptions } from '../options/pack.ts';
 import type { Caller } from '../pack/check.ts';

@@ -1,6 +1,6 @@
 import { type Configuration, loadConfiguration } from '../config/settings.ts';
-import { type ByteSource, compressStream } from '../engine/compress.ts';
-import { type Outcome, reportOf } from '../engine/outcome.ts';
+import { type ByteSource, compressStream } from '../operations/compress.ts';
+import { type Outcome, reportOf } from '../operations/outcome.ts';
 import { compressOptions } from '../options/compress.ts';
 import { type Given, toggle } from '../options/option.ts';
 import { settle } from '../options/read.ts';

@@ -1,8 +1,8 @@
 import { bytesToHex } from '@noble/hashes/utils.js';
+import { callback, checkUpFront, shortenOptions, storeOption } from '../api/options.ts';
 import { toBytes } from '../base/bytes.ts';
 import { isCompressorError } from '../base/errors.ts';
-import { restorePage, restoreSignature } from '../engine/restore-tool.ts';
-import { callback, checkUpFront, shortenOptions, storeOption } from '../library/options.ts';
+import { restorePage, restoreSignature } from '../operations/restore-tool.ts';
 import { wholeNumber } from '../options/option.ts';
 import { checkOptions } from '../options/read.ts';
 import { type ArgumentsSchema, argumentsSchema, messageForModel } from '../options/tool-arguments.ts';

@@ -1,6 +1,6 @@
 import { type Agent, type AgentInputItem, type CallModelInputFilter, tool } from '@openai/agents';
+import { callback } from '../api/options.ts';
 import { CompressorError } from '../base/errors.ts';
-import { callback } from '../library/options.ts';
 import { checkOptions } from '../options/read.ts';
 import type { Store } from '../store/contract.ts';
 import { createAdapter } from './adapter.ts';

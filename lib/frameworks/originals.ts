@@ -1,8 +1,8 @@
+import type { ShortenOptions } from '../api/types.ts';
 import { CompressorError, isCompressorError } from '../base/errors.ts';
 import { shortRef } from '../base/ref.ts';
-import { deposit } from '../engine/deposit.ts';
-import type { Shelf } from '../engine/restore.ts';
-import type { ShortenOptions } from '../library/types.ts';
+import { deposit } from '../operations/deposit.ts';
+import type { Shelf } from '../operations/restore.ts';
 import type { Original, Store, Usage } from '../store/contract.ts';
 import { Recent } from './recent.ts';
 

@@ -1,4 +1,4 @@
-import type { ShortenOptions } from '../library/types.ts';
+import type { ShortenOptions } from '../api/types.ts';
 import type { Store } from '../store/contract.ts';
 
 /** The options of every adapter. A budget holds for each text of a result. */

@@ -1,6 +1,6 @@
 import { CompressorError, isCompressorError } from '../base/errors.ts';
-import { restorePage } from '../engine/restore-tool.ts';
 import type { HostEvent } from '../hosts/contract.ts';
+import { restorePage } from '../operations/restore-tool.ts';
 import { openStore } from '../store/open.ts';
 import type { HookCall } from './call.ts';
 

@@ -1,10 +1,10 @@
 import type { FileHandle } from 'node:fs/promises';
 import { CompressorError } from '../base/errors.ts';
 import type { Configuration } from '../config/settings.ts';
-import { type ByteSource, compressStream } from '../engine/compress.ts';
-import type { Outcome } from '../engine/outcome.ts';
-import type { CompressRequest } from '../engine/request.ts';
 import type { Ceiling, ToolResult } from '../hosts/contract.ts';
+import { type ByteSource, compressStream } from '../operations/compress.ts';
+import type { Outcome } from '../operations/outcome.ts';
+import type { CompressRequest } from '../operations/request.ts';
 import { compressOptions } from '../options/compress.ts';
 import { settle } from '../options/read.ts';
 import type { Usage } from '../store/contract.ts';

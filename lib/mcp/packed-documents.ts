@@ -1,5 +1,5 @@
-import type { Shelf } from '../engine/restore.ts';
-import { textShelf } from '../engine/text-shelf.ts';
+import type { Shelf } from '../operations/restore.ts';
+import { textShelf } from '../operations/text-shelf.ts';
 import { sectionTextsOf } from '../pack/find-section.ts';
 import type { PackDocument } from '../pack/types.ts';
 

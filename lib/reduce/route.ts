@@ -1,6 +1,6 @@
 import type { ReduceOptions, Reducer } from './contract.ts';
 import { jsonReducerFor } from './json/index.ts';
-import { createLineReducer } from './lines/index.ts';
+import { createLineReducer } from './lines.ts';
 import { isText } from './not-text.ts';
 import { type Origin, protectedReason } from './protected/index.ts';
 

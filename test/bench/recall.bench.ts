@@ -1,8 +1,8 @@
 // The share of critical facts that survive. It fails under the levels reached, and CI runs it.
 import { toBytes } from '../../lib/base/bytes.ts';
-import { compressStream } from '../../lib/engine/compress.ts';
-import { reportOf } from '../../lib/engine/outcome.ts';
-import { RULES } from '../../lib/reduce/rules/index.ts';
+import { compressStream } from '../../lib/operations/compress.ts';
+import { reportOf } from '../../lib/operations/outcome.ts';
+import { RULES } from '../../lib/reduce/signals/rules/index.ts';
 import { memoryStore } from '../../lib/store/memory.ts';
 import { requestFor } from '../support/shorten.ts';
 import { criticalRecall, loadCases } from './cases.ts';

@@ -5,7 +5,7 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, test } from 'node:test';
 import { parse as parseYaml } from 'yaml';
-import { restoreSignature } from '../../lib/engine/restore-tool.ts';
+import { restoreSignature } from '../../lib/operations/restore-tool.ts';
 import { calls } from '../hosts/calls.ts';
 import { FAILURE, logLine, longLog, refIn } from '../hosts/samples.ts';
 import { machine } from '../install/machine.ts';

@@ -3,7 +3,7 @@ import { spawnSync } from 'node:child_process';
 import { mkdirSync, readFileSync, statSync, truncateSync, utimesSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { test } from 'node:test';
-import { compressStream } from '../../lib/engine/compress.ts';
+import { compressStream } from '../../lib/operations/compress.ts';
 import { compressOptions } from '../../lib/options/compress.ts';
 import { settle } from '../../lib/options/read.ts';
 import { memoryStore } from '../../lib/store/memory.ts';

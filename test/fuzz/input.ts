@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { isCompressorError } from '../../lib/base/errors.ts';
-import { compressStream } from '../../lib/engine/compress.ts';
-import { reportOf } from '../../lib/engine/outcome.ts';
+import { compressStream } from '../../lib/operations/compress.ts';
+import { reportOf } from '../../lib/operations/outcome.ts';
 import { memoryStore } from '../../lib/store/memory.ts';
 import { requestFor, shorten, times, word } from '../support/shorten.ts';
 

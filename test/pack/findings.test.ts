@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { packDocument } from '../../lib/engine/pack.ts';
+import { packDocument } from '../../lib/operations/pack.ts';
 import { textOf } from '../../lib/pack/notice.ts';
 import { documentOf, failed, pack, packSettings, ruleIds, section, succeeded } from '../support/pack.ts';
 

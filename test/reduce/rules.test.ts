@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
-import { traitsOf } from '../../lib/reduce/judge/traits.ts';
-import { RULES } from '../../lib/reduce/rules/index.ts';
+import { RULES } from '../../lib/reduce/signals/rules/index.ts';
+import { traitsOf } from '../../lib/reduce/signals/traits.ts';
 
 for (const rule of RULES) {
   test(`${rule.id}: its fixture is detected, and each line has the role in the margin`, () => {

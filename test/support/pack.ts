@@ -1,4 +1,4 @@
-import { packDocument } from '../../lib/engine/pack.ts';
+import { packDocument } from '../../lib/operations/pack.ts';
 import { packOptions } from '../../lib/options/pack.ts';
 import { settle } from '../../lib/options/read.ts';
 

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { compressText } from '../../lib/engine/compress-text.ts';
+import { compressText } from '../../lib/operations/compress-text.ts';
 import { compressOptions } from '../../lib/options/compress.ts';
 import { settle } from '../../lib/options/read.ts';
 

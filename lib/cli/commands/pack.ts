@@ -69,7 +69,7 @@ async function packFile(file: string, budgetChars: number, flags: Flags): Promis
   const { store, ...others } = flags;
   if (store) return (await import('../pack-stored.ts')).packStored(read.document, settings, caller, others);
   if (settings.evidence === 'excerpt') {
-    return (await import('../../engine/pack.ts')).packDocument(read.document, settings, caller);
+    return (await import('../../operations/pack.ts')).packDocument(read.document, settings, caller);
   }
   return new Packing(read.document, settings, caller).summarize().report;
 }

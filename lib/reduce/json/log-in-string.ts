@@ -1,5 +1,5 @@
 import type { ReduceOptions } from '../contract.ts';
-import { createLineReducer } from '../lines/index.ts';
+import { createLineReducer } from '../lines.ts';
 import type { Span } from './fold.ts';
 
 const FEWEST_LINES = 30;

@@ -1,5 +1,5 @@
 import { counted } from '../../base/text.ts';
-import { labelFor } from '../markers.ts';
+import { labelFor } from '../text/markers.ts';
 
 /** Under this key an object, or a record of JSON Lines, carries a marker. */
 export const MARKER_KEY = '"[trc]"';

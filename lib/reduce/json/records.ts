@@ -1,6 +1,6 @@
 import { countLineEnds } from '../../base/text.ts';
 import type { ReduceOptions, Reducer, Reduction } from '../contract.ts';
-import { asDisplayed } from '../terminal.ts';
+import { asDisplayed } from '../text/terminal.ts';
 import { LEADING_MEMBERS, LONGEST_DOCUMENT, TABLES_FULL } from './document.ts';
 import { evidenceOf } from './evidence.ts';
 import { HeldLines, type Line } from './held.ts';

@@ -1,5 +1,5 @@
-import type { Line } from '../lines/line.ts';
-import { type Claim, edgesOf, raise, type Survey } from '../lines/survey.ts';
+import type { Line } from '../text/line.ts';
+import { type Claim, edgesOf, raise, type Survey } from '../text/survey.ts';
 import { WEIGHTS } from '../weights.ts';
 import { outliersOf } from './outliers.ts';
 import type { Shape } from './shape.ts';

@@ -1,5 +1,5 @@
 import { detach } from '../../base/text.ts';
-import type { Line } from '../lines/line.ts';
+import type { Line } from '../text/line.ts';
 import { HIT, PATH, type Shape } from './shape.ts';
 
 /** One way in which rows fall into groups: by file, by folder at one depth, or by the value in one column. */

@@ -1,4 +1,4 @@
-import type { Line } from '../lines/line.ts';
+import type { Line } from '../text/line.ts';
 
 const AMOUNT = /(?<![^\s,;|])(\d{1,15}(?:\.\d+)?)([KMGT]?)(?:i?B|ms|s|%)?(?![^\s,;|])/g;
 const MAX_COLUMNS = 6;

@@ -1,10 +1,10 @@
 import { choose, type Pricing } from '../../budget/choose.ts';
-import type { Line } from '../lines/line.ts';
-import { Novelty } from '../lines/novelty.ts';
-import type { Page, Style } from '../lines/page.ts';
-import { inGivenOrder, mostPiecesIn, rankOf, type Selector } from '../lines/selector.ts';
-import { type Claim, edgesOf, type Survey } from '../lines/survey.ts';
-import type { Template } from '../lines/templates.ts';
+import type { Page, Style } from '../text/excerpt.ts';
+import type { Line } from '../text/line.ts';
+import { Novelty } from '../text/novelty.ts';
+import { inGivenOrder, mostPiecesIn, rankOf, type Selector } from '../text/selector.ts';
+import { type Claim, edgesOf, type Survey } from '../text/survey.ts';
+import type { Template } from '../text/templates.ts';
 import { WEIGHTS } from '../weights.ts';
 import { claimsOf } from './claims.ts';
 import { Coverage } from './coverage.ts';

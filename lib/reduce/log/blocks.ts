@@ -1,5 +1,5 @@
-import { BARE_PLACE } from '../judge/vocabulary.ts';
-import type { Line } from '../lines/line.ts';
+import { BARE_PLACE } from '../signals/vocabulary.ts';
+import type { Line } from '../text/line.ts';
 import { WEIGHTS } from '../weights.ts';
 
 /** One failure or warning: the lines that belong together. */

@@ -1,6 +1,6 @@
-import type { Line } from '../lines/line.ts';
-import { type Claim, edgesOf, raise, type Survey } from '../lines/survey.ts';
-import type { Group } from '../lines/templates.ts';
+import type { Line } from '../text/line.ts';
+import { type Claim, edgesOf, raise, type Survey } from '../text/survey.ts';
+import type { Group } from '../text/templates.ts';
 import { WEIGHTS } from '../weights.ts';
 import { phaseOf } from './phases.ts';
 import type { RunFacts } from './run-facts.ts';

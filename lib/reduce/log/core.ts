@@ -1,5 +1,5 @@
-import { COMPARISON, LIBRARY_CODE, PLACE } from '../judge/vocabulary.ts';
-import type { Line } from '../lines/line.ts';
+import { COMPARISON, LIBRARY_CODE, PLACE } from '../signals/vocabulary.ts';
+import type { Line } from '../text/line.ts';
 import { WEIGHTS } from '../weights.ts';
 import { type Block, follows, isStrong } from './blocks.ts';
 

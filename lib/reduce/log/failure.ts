@@ -1,4 +1,4 @@
-import type { Line } from '../lines/line.ts';
+import type { Line } from '../text/line.ts';
 import { WEIGHTS } from '../weights.ts';
 import { type Block, isStrong } from './blocks.ts';
 import { coreOf, isOwnPlace, messageOf } from './core.ts';

@@ -1,4 +1,4 @@
-import type { Line } from '../lines/line.ts';
+import type { Line } from '../text/line.ts';
 import { type Block, follows, opensBlock } from './blocks.ts';
 
 const MAX_PARENTS = 3;

@@ -1,4 +1,4 @@
-import type { Line } from '../lines/line.ts';
+import type { Line } from '../text/line.ts';
 import { WEIGHTS } from '../weights.ts';
 import type { Failure } from './failure.ts';
 

@@ -1,5 +1,5 @@
-import { LIBRARY_CODE, POINTED_SOURCE } from '../judge/vocabulary.ts';
-import type { Line } from '../lines/line.ts';
+import { LIBRARY_CODE, POINTED_SOURCE } from '../signals/vocabulary.ts';
+import type { Line } from '../text/line.ts';
 import { WEIGHTS } from '../weights.ts';
 import { follows, isStrong } from './blocks.ts';
 import { isOwnPlace, isValue } from './core.ts';

@@ -1,5 +1,5 @@
-import type { Kind } from '../judge/traits.ts';
-import type { Line } from '../lines/line.ts';
+import type { Kind } from '../signals/traits.ts';
+import type { Line } from '../text/line.ts';
 import { follows } from './blocks.ts';
 
 const LEAST_NAME_CHARS = 12;

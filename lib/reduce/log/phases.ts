@@ -1,5 +1,5 @@
-import { EXIT_STATUS } from '../judge/vocabulary.ts';
-import type { Line } from '../lines/line.ts';
+import { EXIT_STATUS } from '../signals/vocabulary.ts';
+import type { Line } from '../text/line.ts';
 import { WEIGHTS } from '../weights.ts';
 
 const { phase: PHASE } = WEIGHTS;

@@ -1,5 +1,5 @@
-import type { Line } from '../lines/line.ts';
-import type { Claim, Survey } from '../lines/survey.ts';
+import type { Line } from '../text/line.ts';
+import type { Claim, Survey } from '../text/survey.ts';
 import { WEIGHTS } from '../weights.ts';
 import { findBlocks } from './blocks.ts';
 import { claimsOf } from './claims.ts';

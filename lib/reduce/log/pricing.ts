@@ -1,10 +1,10 @@
 import type { Pricing } from '../../budget/choose.ts';
-import { UNDERLINE } from '../judge/vocabulary.ts';
-import type { Line } from '../lines/line.ts';
-import { Novelty } from '../lines/novelty.ts';
-import type { Page } from '../lines/page.ts';
-import { rankOf } from '../lines/selector.ts';
-import { type Claim, raise } from '../lines/survey.ts';
+import { UNDERLINE } from '../signals/vocabulary.ts';
+import type { Page } from '../text/excerpt.ts';
+import type { Line } from '../text/line.ts';
+import { Novelty } from '../text/novelty.ts';
+import { rankOf } from '../text/selector.ts';
+import { type Claim, raise } from '../text/survey.ts';
 import { WEIGHTS } from '../weights.ts';
 import { isValue } from './core.ts';
 import { type Failure, inOrder } from './failure.ts';

@@ -1,6 +1,6 @@
-import { CLOSING_SUCCESS } from '../judge/vocabulary.ts';
-import type { Line } from '../lines/line.ts';
-import type { Survey } from '../lines/survey.ts';
+import { CLOSING_SUCCESS } from '../signals/vocabulary.ts';
+import type { Line } from '../text/line.ts';
+import type { Survey } from '../text/survey.ts';
 import { isStrong } from './blocks.ts';
 import { findVerdict, type Verdict } from './phases.ts';
 

@@ -1,8 +1,8 @@
 import { choose } from '../../budget/choose.ts';
-import type { Line } from '../lines/line.ts';
-import type { Page, Style } from '../lines/page.ts';
-import { inGivenOrder, mostPiecesIn, type Selector } from '../lines/selector.ts';
-import type { Survey } from '../lines/survey.ts';
+import type { Page, Style } from '../text/excerpt.ts';
+import type { Line } from '../text/line.ts';
+import { inGivenOrder, mostPiecesIn, type Selector } from '../text/selector.ts';
+import type { Survey } from '../text/survey.ts';
 import { WEIGHTS } from '../weights.ts';
 import { type Failure, inOrder } from './failure.ts';
 import { type LogPlan, planLog } from './plan.ts';

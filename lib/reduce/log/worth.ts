@@ -1,5 +1,5 @@
-import type { Line } from '../lines/line.ts';
-import type { Group } from '../lines/templates.ts';
+import type { Line } from '../text/line.ts';
+import type { Group } from '../text/templates.ts';
 import { WEIGHTS } from '../weights.ts';
 import type { Failure } from './failure.ts';
 import { isExitStatus, phaseOf } from './phases.ts';

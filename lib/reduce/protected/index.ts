@@ -1,6 +1,6 @@
+import { type Printed, printedBy, switchesOff } from '../command/printed.ts';
+import { parseScript } from '../command/shell.ts';
 import { isMostlyDiff } from './diff.ts';
-import { type Printed, printedBy, switchesOff } from './printed.ts';
-import { parseScript } from './shell.ts';
 import { isOwnTool, isReadingTool } from './tools.ts';
 
 /** Where an output came from, as far as anyone told us. */

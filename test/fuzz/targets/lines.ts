@@ -1,7 +1,7 @@
 // Logs and listings, with escape codes, redraws and time stamps.
 import assert from 'node:assert/strict';
-import { findStamp } from '../../../lib/reduce/lines/stamps.ts';
-import { asDisplayed } from '../../../lib/reduce/terminal.ts';
+import { findStamp } from '../../../lib/reduce/text/stamps.ts';
+import { asDisplayed } from '../../../lib/reduce/text/terminal.ts';
 import { keptLinesOf, times } from '../../support/shorten.ts';
 import { EXPANSIONS, expanded, partsOf, seedOf, shortenChecked } from '../input.ts';
 

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { compilePattern } from '../../../lib/base/pattern.ts';
-import { createFrame } from '../../../lib/engine/header.ts';
+import { createFrame } from '../../../lib/operations/header.ts';
 import { jsonReducerFor } from '../../../lib/reduce/json/index.ts';
 import { SAMPLE_CHARS } from '../../../lib/reduce/route.ts';
 

@@ -1,0 +1,59 @@
+import * as v from 'valibot';
+import { CompressorError } from '../base/errors.ts';
+import { compilePattern } from '../base/pattern.ts';
+import type { LinePatterns } from '../operations/intake.ts';
+import { hintOptions, limitOptions, secretOptions, selectionOptions } from '../options/compress.ts';
+import { type Given, type Option, wholeNumber } from '../options/option.ts';
+import { checkOptions } from '../options/read.ts';
+import type { Store } from '../store/contract.ts';
+import { tokenCapOf } from './tokens.ts';
+import type { CompressOptions, CountTokens, ShortenOptions } from './types.ts';
+
+/** An option that only code can give. */
+function codeOption<Value>(isValid: (value: unknown) => boolean, wanted: string): Option<Value, undefined> {
+  return { schema: v.custom<Value>(isValid), fallback: undefined, help: '', wanted, fromText: String };
+}
+
+export function callback<Value>(): Option<Value, undefined> {
+  return codeOption((value) => typeof value === 'function', 'a function');
+}
+
+export const storeOption = codeOption<Store>(
+  (value) => v.is(v.object({ begin: v.function(), read: v.function() }), value),
+  'a store, such as memoryStore()',
+);
+
+export const tokenOptions = {
+  budgetTokens: wholeNumber(1, undefined, 'Hard cap on the output, in tokens'),
+  countTokens: callback<CountTokens>(),
+};
+
+export const shortenOptions = { ...selectionOptions, ...tokenOptions, ...secretOptions, ...limitOptions };
+
+const callOptions = { ...shortenOptions, ...hintOptions };
+
+/** Checks the options of one call. Node gives a null status for a killed process, which is as good as none. */
+export function checkCallOptions(options: CompressOptions): Given<typeof callOptions> {
+  return checkOptions(callOptions, options?.exitCode === null ? { ...options, exitCode: undefined } : options);
+}
+
+/** Throws for a bad pattern, naming the option as the library spells it. */
+export function patternsOf({ keep = [], drop = [] }: ShortenOptions): LinePatterns {
+  return {
+    keep: keep.map((source) => compilePattern(source, 'keep')),
+    drop: drop.map((source) => compilePattern(source, 'drop')),
+  };
+}
+
+/** Fails at set-up for what would otherwise fail at the first long output. */
+export function checkUpFront<Options extends ShortenOptions>(options: Options): Options {
+  patternsOf(options);
+  tokenCapOf(options);
+  return options;
+}
+
+/** Callers without types pass buffers and objects, which would otherwise be read as "[object Object]". */
+export function checkText(value: unknown, name: string): string {
+  if (typeof value === 'string') return value;
+  throw new CompressorError('BAD_OPTION', `${name} must be a string`, { option: name });
+}

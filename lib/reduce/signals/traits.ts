@@ -1,0 +1,147 @@
+import { WEIGHTS } from '../weights.ts';
+import { ALARM } from './cues.ts';
+import { alarmIn, gradeOf, hasFailureLabel } from './grade.ts';
+import type { Role, Rule } from './rules/rule.ts';
+import * as words from './vocabulary.ts';
+import { JUDGED_CHARS } from './wording.ts';
+
+export type Kind =
+  /** Nothing, or only punctuation. */
+  | 'blank'
+  | 'pass'
+  | 'totals'
+  /** Names what failed. */
+  | 'title'
+  /** Says that what is named nearby failed, and no more. */
+  | 'outcome'
+  /** Heads a report, by a bullet or number (`caption`) or between rules (`banner`). */
+  | 'caption'
+  | 'banner'
+  /** Opens a traceback whose exception comes last. */
+  | 'opener'
+  /** Has a grade: a failure, trouble or a warning. */
+  | 'message'
+  | 'cause'
+  /** A line that is marked as part of a failure's explanation. */
+  | 'detail'
+  | 'value'
+  | 'note'
+  | 'frame'
+  | 'source'
+  /** A record of a running program's log, with no grade. */
+  | 'entry'
+  | 'plain';
+
+interface Judgement {
+  readonly kind: Kind;
+  /** From 0 to 1: how surely it reports a failure. */
+  readonly grade: number;
+}
+
+/** What a line is, judged by its own text alone. */
+export interface Traits extends Judgement {
+  /** Past any stream prefix. */
+  readonly indent: number;
+  /** A banner's fill character. */
+  readonly fill: string;
+  readonly role: Role | undefined;
+  /** It has a grade and starts with a file and line, as a compiler's or linter's diagnostic does. */
+  readonly isPlaced: boolean;
+  /** It has a grade and starts with a time or a level, as a record of a running program does. */
+  readonly isLogged: boolean;
+}
+
+const { grade: GRADE } = WEIGHTS;
+
+const as = (kind: Kind, grade = 0): Judgement => ({ kind, grade });
+
+/** `cues` come from the line's wording, and only spare it patterns that could not match. */
+export function traitsOf(line: string, cues: number, rules: readonly Rule[]): Traits {
+  const start = line.length > JUDGED_CHARS ? line.slice(0, JUDGED_CHARS) : line;
+  const prefix = words.STREAM_PREFIX.exec(start);
+  const row = rowFor(start, rules);
+  const body = row ? start.replace(row.match, '') : start.slice(prefix?.[0].length);
+
+  let judged = row
+    ? as(row.role === 'verdict' ? 'message' : 'plain', row.role === 'verdict' ? GRADE.label : 0)
+    : judge(body, cues);
+  if (prefix?.[1] && judged.kind === 'plain') judged = as('message', GRADE.wrapped);
+  else if (prefix?.[1] && judged.grade === GRADE.trouble) judged = as('message', GRADE.report);
+  if (!row && judged.grade < GRADE.label && line.length > JUDGED_CHARS && hasLateFailure(line))
+    judged = as('message', GRADE.report);
+  const { kind, grade } = judged;
+  return {
+    kind,
+    grade,
+    indent: indentOf(body) || (grade > 0 ? indentAfterLevel(body) : 0),
+    fill: kind === 'banner' ? body.trimStart().charAt(0) : '',
+    role: row?.role,
+    isPlaced: grade > 0 && words.LEADING_PLACE.test(body),
+    isLogged: grade > 0 && words.LOG_ENTRY.test(body),
+  };
+}
+
+function rowFor(line: string, rules: readonly Rule[]): Rule['lines'][number] | undefined {
+  for (const rule of rules) for (const row of rule.lines) if (row.match.test(line)) return row;
+  return undefined;
+}
+
+/** The first form that fits decides, so that the words of a test's name or of quoted code raise no alarm. */
+function judge(body: string, cues: number): Judgement {
+  const mayAlarm = (cues & ALARM) !== 0;
+  if (words.SOURCE.test(body)) return as('source');
+  if (words.BLANK.test(body)) return as('blank');
+  if (words.ANNOUNCEMENT.test(body)) return as('plain');
+  if (words.MARKED_DETAIL.test(body)) return as('detail', GRADE.label);
+  if (words.PROGRESS_DOTS.test(body) || (cues !== 0 && hasPassed(body, mayAlarm))) return as('pass');
+  if (words.FRAME.test(body)) return as('frame');
+  if (cues !== 0 && isTotals(body)) return as('totals', words.FAILING_TOTALS.test(body) ? GRADE.label : 0);
+  if (words.CAPTION.test(body)) return as('caption');
+  if (mayAlarm && words.TRACE_OPENER.test(body)) return as('opener', GRADE.label);
+  if (words.CAUSE.test(body)) return as('cause', GRADE.label);
+  if (words.BANNER.test(body)) return as('banner');
+  if (mayAlarm && words.BARE_OUTCOME.test(body)) return as('outcome', GRADE.label);
+  if (mayAlarm && words.FAILED_TITLE.test(body)) return as('title', GRADE.label);
+  if (cues !== 0 && words.NOTE.test(body) && !hasFailureLabel(body)) return as('note');
+  const grade = (mayAlarm ? gradeOf(body) : 0) || (words.LEADING_PLACE.test(body) ? GRADE.placed : 0);
+  if (grade < GRADE.report && words.VALUE.test(body))
+    return as('value', /^\W{0,8}expected\b/i.test(body) ? GRADE.trouble : 0);
+  if (grade > 0) return as('message', grade);
+  return as(words.LOG_ENTRY.test(body) ? 'entry' : 'plain');
+}
+
+function hasPassed(body: string, mayAlarm: boolean): boolean {
+  if (words.PASSED.test(body)) return !(mayAlarm && words.FAILED_TITLE.test(body));
+  return words.EXPECTED_FAILURE.test(body);
+}
+
+/** A count of outcomes, unless a failure's message or a test's name merely holds one. */
+function isTotals(body: string): boolean {
+  const at = body.search(words.TOTALS);
+  if (at < 0) return false;
+  const before = body.slice(0, at);
+  if (/^\W*(?:ERROR|FAIL(?:ED|URE)?|test result: FAILED|Failed!)?\W*$/.test(before)) return true;
+  return !words.LEADING_PLACE.test(body) && !words.FAILED_TITLE.test(before) && gradeOf(before) === 0;
+}
+
+function hasLateFailure(line: string): boolean {
+  const at = alarmIn(line);
+  return at >= 0 && gradeOf(line.slice(Math.max(0, at - 80), at + 120)) === GRADE.label;
+}
+
+/** A logger that stamps each line of a report keeps the report's indentation after the level, beyond any padding. */
+function indentAfterLevel(body: string): number {
+  const level = words.LEVEL_AND_SPACES.exec(body)?.[1] ?? '';
+  const extra = level.length - level.trimEnd().length - 1;
+  return extra >= 2 ? extra : 0;
+}
+
+function indentOf(body: string): number {
+  let indent = 0;
+  for (let at = 0; at < body.length; at += 1) {
+    const code = body.charCodeAt(at);
+    if (code !== 32 && code !== 9) break;
+    indent += code === 32 ? 1 : 8;
+  }
+  return indent;
+}

@@ -1,0 +1,75 @@
+import { splitsCharacter } from '../../base/text.ts';
+import { alarmIn } from '../signals/grade.ts';
+import { PLACE } from '../signals/vocabulary.ts';
+import type { Line, Overflow } from './line.ts';
+import { foldMarker } from './markers.ts';
+
+const CAUSE_IN_LINE = /\b[Cc]aused by\b|\bE(?:CONN|NO|ADDR|ACCES|PERM|PIPE|TIMEDOUT)[A-Z]*\b/;
+/** With less room than this, a line keeps one part of itself and not two. */
+const LEAST_SPLIT_CHARS = 40;
+
+/** The line within about `width`: its start, then the part that matters or else its end, and markers for the rest. */
+export function fold(line: Line, width: number): string {
+  const { text, overflow, pinnedAt } = line;
+  if (!overflow && text.length <= width) return text;
+  const whole = overflow ?? {
+    chars: text.length,
+    parts: [{ at: 0, text }],
+    focus: pinnedAt < 0 ? focusOf(line) : pinnedAt,
+  };
+  const folded = show(whole, rangesToShow(whole, width));
+  return overflow || folded.length < text.length ? folded : text;
+}
+
+/** In a frame the file's name and line matter, and not the folders that lead there. */
+function focusOf({ text, template }: Line): number {
+  const place = template.kind === 'frame' ? text.search(PLACE) : -1;
+  if (place >= 0) return Math.max(0, text.lastIndexOf('/', place));
+  // A label at the start is shown anyway, so a cause further on matters more.
+  const cause = text.search(CAUSE_IN_LINE);
+  return cause >= 0 ? cause : alarmIn(text);
+}
+
+function rangesToShow({ chars, focus }: Overflow, width: number): [number, number][] {
+  const marker = foldMarker(chars).length;
+  const room = Math.max(width - marker, 1);
+  if (room < LEAST_SPLIT_CHARS)
+    return [[Math.max(focus, 0), Math.max(focus, 0) + Math.max(room - (focus > 0 ? marker : 0), Math.ceil(width / 2))]];
+  if (focus < room / 2) {
+    const end = Math.floor(room / 5);
+    return [
+      [0, room - end],
+      [chars - end, chars],
+    ];
+  }
+  const start = Math.floor(room / 4);
+  if (focus >= chars - (room - start) * 0.8) {
+    return [
+      [0, start],
+      [chars - (room - start), chars],
+    ];
+  }
+  const around = Math.max(room - marker - start, 1);
+  const from = focus - Math.floor(around / 4);
+  return [
+    [0, start],
+    [from, from + around],
+  ];
+}
+
+function show({ chars, parts }: Overflow, ranges: readonly [number, number][]): string {
+  let [shown, reached] = ['', 0];
+  for (const [wantedFrom, wantedTo] of ranges) {
+    const part = parts.findLast(({ at }) => at <= Math.max(wantedFrom, reached) || (wantedFrom > 0 && at < wantedTo));
+    if (!part) continue;
+    let from = Math.max(wantedFrom, reached, part.at) - part.at;
+    let to = Math.min(wantedTo - part.at, part.text.length);
+    if (splitsCharacter(part.text, from)) from += 1;
+    if (splitsCharacter(part.text, to)) to -= 1;
+    if (to <= from) continue;
+    if (part.at + from > reached) shown += foldMarker(part.at + from - reached);
+    shown += part.text.slice(from, to);
+    reached = part.at + to;
+  }
+  return reached < chars ? shown + foldMarker(chars - reached) : shown;
+}

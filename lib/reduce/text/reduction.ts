@@ -1,0 +1,113 @@
+import { counted } from '../../base/text.ts';
+import { choose } from '../../budget/choose.ts';
+import type { Account, Family, Fitted, Frame, Reduction } from '../contract.ts';
+import { Page } from './excerpt.ts';
+import { fold } from './fold.ts';
+import type { Line } from './line.ts';
+import { labelFor } from './markers.ts';
+import { inGivenOrder, type Selector } from './selector.ts';
+import type { Survey } from './survey.ts';
+
+/** What the pass over the input had to leave behind. */
+export interface Losses {
+  readonly dropped: number;
+  readonly redraws: number;
+  readonly pinned: number;
+  /** There were failure lines that no table had room for, so a count of failures is a lower bound. */
+  readonly missedFailures: boolean;
+  readonly tablesFilled: readonly string[];
+}
+
+const LEAST_FOLDED_CHARS = 40;
+/** `leastChars` is enough for the ref, which goes before any line. */
+const HEADER = { shareInFull: 1 / 8, mostShare: 0.55, leastChars: 40 };
+
+/** A log or a listing, ready to be fitted: the header, the pinned lines, and then the selector's choice. */
+export class LineReduction implements Reduction {
+  readonly family: Family;
+  readonly #survey: Survey;
+  readonly #losses: Losses;
+  readonly #createSelector: () => Selector;
+  #selector: Selector | undefined;
+
+  constructor(family: Family, survey: Survey, losses: Losses, createSelector: () => Selector) {
+    this.family = family;
+    this.#survey = survey;
+    this.#losses = losses;
+    this.#createSelector = createSelector;
+  }
+
+  fit(frame: Frame): Fitted {
+    this.#selector ??= this.#createSelector();
+    const selector = this.#selector;
+    const { lines, totalLines } = this.#survey;
+    const { tablesFilled, pinned, missedFailures } = this.#losses;
+    // The header is reserved at its widest, since what it says depends on what fits beside it.
+    const headerRoom = roomForHeader(frame, this.#account(totalLines, selector.failures, pinned));
+    const page = new Page(lines, totalLines, selector.styleFor(frame.budget));
+    const room = frame.budget - (headerRoom > 0 ? headerRoom + 1 : 0) - page.emptyCost;
+    if (room < 0) {
+      const text = `${frame.header(this.#account(0, selector.failures, pinned), frame.budget - 1)}\n`;
+      return { text, kept: [], failuresLeftOut: selector.failures, tablesFilled };
+    }
+
+    const pinnedLines = pinned > 0 ? lines.filter((line) => line.pinnedAt >= 0) : [];
+    const left = choose(pinnedLines, room, inGivenOrder(page, selector.withHeadings, 'keep'));
+    const leftOut = selector.fill(page, left);
+    const { text, kept, keptLines } = page.render();
+    const pinnedLeftOut = pinned - pinnedLines.filter((line) => page.has(line)).length;
+    const header = frame.header(this.#account(keptLines, leftOut, pinnedLeftOut), headerRoom);
+    return {
+      text: header ? `${header}\n${text}` : text,
+      kept,
+      failuresLeftOut: leftOut || Number(missedFailures && selector.failures > 0),
+      tablesFilled,
+    };
+  }
+
+  headline(room: number): string {
+    this.#selector ??= this.#createSelector();
+    const texts = new Map<Line, string>();
+    let left = room + 1;
+    for (const [first, ...others] of this.#selector.headlines()) {
+      if (!first) continue;
+      // Each set's first line says the most: without it the others are not worth their room.
+      const width = texts.size === 0 ? Math.floor(left * (others.length > 0 ? 0.7 : 1)) - 12 : Number.POSITIVE_INFINITY;
+      const needed = texts.size === 0 ? [first] : [first, ...others.slice(0, 1)];
+      const shown = (line: Line): string =>
+        labelFor(line.text) + fold(line, line === first ? Math.max(width, LEAST_FOLDED_CHARS) : 200);
+      if ([...new Set(needed)].reduce((chars, line) => chars + shown(line).length + 1, 0) > left) continue;
+      for (const line of [first, ...others]) {
+        if (texts.has(line) || shown(line).length >= left) continue;
+        texts.set(line, shown(line));
+        left -= shown(line).length + 1;
+      }
+    }
+    return [...texts]
+      .sort(([a], [b]) => a.number - b.number)
+      .map(([, text]) => text)
+      .join('\n');
+  }
+
+  #account(keptLines: number, failuresLeftOut: number, pinnedLeftOut: number): Account {
+    const { dropped, redraws, missedFailures, tablesFilled } = this.#losses;
+    const notes = [
+      failuresLeftOut > 0 && `${missedFailures ? 'over ' : ''}${counted(failuresLeftOut, 'more failure')}`,
+      ...tablesFilled,
+      dropped > 0 && `${counted(dropped, 'line')} dropped by --drop`,
+      // With more redraws than lines, the line count alone would hide most of the input.
+      redraws > this.#survey.totalLines && `${counted(redraws, 'redraw')} removed`,
+      pinnedLeftOut > 0 && counted(pinnedLeftOut, 'more --keep line'),
+    ].filter((note) => note !== false);
+    const { totalLines, lines } = this.#survey;
+    const selectors = totalLines === 1 && lines[0]?.overflow ? 'bytes' : 'lines';
+    return { kept: `kept ${keptLines} of ${counted(totalLines, 'line')}`, notes, selectors };
+  }
+}
+
+/** The full header where it takes little of the budget, and otherwise a shorter one that leaves room for facts. */
+function roomForHeader({ header, budget }: Frame, widest: Account): number {
+  const full = header(widest, Number.POSITIVE_INFINITY).length;
+  if (full <= HEADER.shareInFull * budget) return full;
+  return header(widest, Math.min(full - 1, budget - 1, Math.max(HEADER.mostShare * budget, HEADER.leastChars))).length;
+}

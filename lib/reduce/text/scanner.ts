@@ -1,0 +1,196 @@
+import { startOf } from '../../base/text.ts';
+import type { ReduceOptions } from '../contract.ts';
+import { alarmIn } from '../signals/grade.ts';
+import { Fingerprint } from './fingerprint.ts';
+import { Line, type Overflow } from './line.ts';
+import { LONG_CHARS, LongLine } from './long-line.ts';
+import type { Stamp } from './stamps.ts';
+import type { Templates } from './templates.ts';
+import { asDisplayed, countRedraws } from './terminal.ts';
+
+/** Further blank lines in a row are only counted. */
+const MAX_BLANK_RUN = 1000;
+const PIECE_CHARS = 1 << 17;
+/** A line that is indented further heads nothing, which bounds the chain of parents. */
+const MAX_HEADING_INDENT = 48;
+
+/** Splits the input into lines, finds each one's template and heading, and hands it on. */
+export class Scanner {
+  readonly #options: ReduceOptions;
+  readonly #templates: Templates;
+  readonly #stamp: Stamp | undefined;
+  readonly #onLine: (line: Line) => void;
+  readonly #fingerprint = new Fingerprint();
+  readonly #encoder = new TextEncoder();
+  readonly #hasPatterns: boolean;
+  #bytes = new Uint8Array(0);
+  #blankRun = 0;
+  #ownStamp = '';
+  #unfinished = '';
+  #long: LongLine | undefined;
+  #heading: Line | undefined;
+  #banner: Line | undefined;
+  #isInScript = false;
+  lines = 0;
+  dropped = 0;
+  /** The parts of lines that were drawn over. */
+  redraws = 0;
+
+  constructor(options: ReduceOptions, templates: Templates, stamp: Stamp | undefined, onLine: (line: Line) => void) {
+    this.#options = options;
+    this.#templates = templates;
+    this.#stamp = stamp;
+    this.#onLine = onLine;
+    this.#hasPatterns = options.keep.length + options.drop.length > 0;
+  }
+
+  push(text: string): void {
+    for (let at = 0; at < text.length; ) {
+      const piece = startOf(text.slice(at), PIECE_CHARS);
+      this.#pushPiece(piece);
+      at += piece.length;
+    }
+  }
+
+  #pushPiece(text: string): void {
+    const first = text.indexOf('\n') + 1;
+    const last = text.lastIndexOf('\n') + 1;
+    const continues = first > 0 && (this.#unfinished !== '' || this.#long !== undefined);
+    if (continues) {
+      this.#extend(text.slice(0, first - 1));
+      this.#endLine();
+    }
+    this.#readLines(text.slice(continues ? first : 0, last));
+    this.#extend(text.slice(last));
+  }
+
+  /** Reads whole lines, walking their text and their bytes side by side. */
+  #readLines(text: string): void {
+    if (this.#bytes.length < 3 * text.length) this.#bytes = new Uint8Array(3 * text.length);
+    const bytes = this.#bytes;
+    const isAscii = this.#encoder.encodeInto(text, bytes).written === text.length;
+    const fingerprint = this.#fingerprint;
+    for (let start = 0, byte = 0; start < text.length; ) {
+      const from = this.#pastStamp(text, start);
+      byte = fingerprint.take(bytes, byte + from - start) + 1;
+      this.#ownStamp = this.#stamp?.isRunners === false ? text.slice(start, from) : '';
+      const end = isAscii ? byte - 1 : text.indexOf('\n', from);
+      if (end - start > LONG_CHARS) {
+        this.#extend(text.slice(start, end));
+        this.#endLine();
+      } else if (fingerprint.isPlain && !this.#hasPatterns) this.#add(text, from, end);
+      else {
+        this.redraws += countRedraws(text.slice(from, end));
+        this.#addAsDisplayed(asDisplayed(text.slice(from, end)));
+      }
+      start = end + 1;
+    }
+  }
+
+  finish(): void {
+    if (this.#unfinished !== '' || this.#long) this.#endLine();
+  }
+
+  #extend(piece: string): void {
+    if (this.#long) {
+      this.#long.push(piece);
+      return;
+    }
+    this.#unfinished += piece;
+    if (this.#unfinished.length <= LONG_CHARS) return;
+    this.#long = new LongLine((text) => (this.#options.keep.length > 0 ? this.#pinnedAt(text) : alarmIn(text)));
+    this.#long.push(this.#unfinished.slice(this.#pastStamp(this.#unfinished, 0)));
+    this.#unfinished = '';
+  }
+
+  #endLine(): void {
+    const [unfinished, long] = [this.#unfinished, this.#long];
+    [this.#unfinished, this.#long] = ['', undefined];
+    if (long) this.#readLong(long);
+    else this.#readLines(`${unfinished}\n`);
+  }
+
+  #readLong(long: LongLine): void {
+    const { text, judged, overflow } = long.finish();
+    this.redraws += long.redraws;
+    this.#ownStamp = '';
+    this.#addAsDisplayed(judged, text, overflow);
+  }
+
+  /** The slower way, for a line whose raw bytes say too little. */
+  #addAsDisplayed(judged: string, text: string = judged, overflow?: Overflow): void {
+    const pinnedAt = this.#pinnedAt(judged);
+    if (pinnedAt < 0 && this.#drops(judged)) {
+      this.lines += 1;
+      return;
+    }
+    this.#fingerprint.take(this.#encoder.encode(`${judged}\n`), 0);
+    const template = this.#templates.add(this.#fingerprint, judged, 0, judged.length);
+    // What was folded away may differ.
+    if (overflow) template.isIdentical = false;
+    const line = new Line(this.#nextNumber(), template, this.#fingerprint.exact, text, 0, text.length);
+    line.overflow = overflow;
+    line.isDisplayed = true;
+    this.#place(line, pinnedAt);
+  }
+
+  #add(source: string, start: number, end: number): void {
+    const template = this.#templates.add(this.#fingerprint, source, start, end);
+    const number = this.#nextNumber();
+    this.#blankRun = template.kind === 'blank' ? this.#blankRun + 1 : 0;
+    if (this.#blankRun <= MAX_BLANK_RUN)
+      this.#place(new Line(number, template, this.#fingerprint.exact, source, start, end), -1);
+  }
+
+  #nextNumber(): number {
+    if ((this.lines & 0xfff) === 0xfff) this.#options.checkTime();
+    return ++this.lines;
+  }
+
+  #pastStamp(block: string, start: number): number {
+    if (!this.#stamp) return start;
+    this.#stamp.pattern.lastIndex = start;
+    return this.#stamp.pattern.test(block) ? this.#stamp.pattern.lastIndex : start;
+  }
+
+  #pinnedAt(text: string): number {
+    for (const test of this.#options.keep) {
+      const match = test(text);
+      if (match) return match.start;
+    }
+    return -1;
+  }
+
+  #drops(text: string): boolean {
+    const drops = this.#options.drop.some((test) => test(text));
+    if (drops) this.dropped += 1;
+    return drops;
+  }
+
+  /** Links the line to what heads it, by indentation and by banners. */
+  #place(line: Line, pinnedAt: number): void {
+    const { kind, indent, fill, role } = line.template;
+    line.pinnedAt = pinnedAt;
+    line.stamp = this.#ownStamp;
+    if (role !== undefined && role !== 'noise') {
+      this.#isInScript = role === 'step';
+      this.#banner = undefined;
+    } else line.isEchoed = this.#isInScript;
+
+    if (kind !== 'blank') {
+      let parent = this.#heading;
+      while (parent && parent.template.indent >= indent) parent = parent.parent;
+      line.parent = parent;
+      this.#heading = kind === 'source' || indent > MAX_HEADING_INDENT ? parent : line;
+    }
+    if (kind === 'banner') {
+      // Banners nest by their fill character: one that is in use already closes all that came after it.
+      let same = this.#banner;
+      while (same && same.template.fill !== fill) same = same.banner;
+      line.banner = same ? same.banner : this.#banner;
+      this.#banner = line;
+    } else if (kind === 'pass' && indent < 4) this.#banner = undefined;
+    else line.banner = this.#banner;
+    this.#onLine(line);
+  }
+}

@@ -1,0 +1,105 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { intentOf } from '../../../lib/reduce/command/intent.ts';
+import { assertHolds, assertLacks, chatter, shorten, textOf, times, word } from '../../support/shorten.ts';
+
+test('a job is known by its program or its task, and never by a path or a dry run', () => {
+  const jobs = [
+    'pytest -v',
+    'CI=1 npx jest -i',
+    'python3 -m pytest',
+    'cd api && npm run test:unit 2>&1 | tail',
+    'make',
+    'make -j4 check',
+    './run_tests.sh',
+    'cargo build',
+  ];
+  const showing = [
+    'git clean -nd build',
+    'cd test && git log',
+    'rsync -avn build/ host:/srv/build',
+    'make -n clean',
+    'apt-get install -s foo',
+    'pip install -h',
+    'cd ops && ./cleanup.sh --dry-run',
+    'grep -rn error test',
+  ];
+  const neither = ['make train', 'psql -d test', './deploy build', 'grep x src; rustc -V', '', undefined];
+  for (const [commands, intent] of [
+    [jobs, 'job'],
+    [showing, 'show'],
+    [neither, undefined],
+  ]) {
+    for (const command of commands) assert.equal(intentOf(command), intent, command);
+  }
+});
+
+test('a green run is known by its closing line, with no hints', () => {
+  const closings = [
+    'All 600 checks passed',
+    '[INFO] BUILD SUCCESS',
+    '480 examples, 0 failures',
+    '    Finished `dev` profile in 3.9s',
+    'Successfully installed a-1.0',
+    '[100%] Built target app',
+  ];
+  for (const closing of closings) {
+    const { family, text } = shorten(
+      textOf(
+        times(600, (at) => `working on ${word(at)} in ${at}ms`),
+        closing,
+      ),
+    );
+    assert.ok(family === 'log' && text.length < 400, text);
+    assertHolds(text, closing);
+  }
+});
+
+test('rows stay a listing although they have times, error rates or a failed status', () => {
+  const listings = [
+    times(140, (at) => `2025-03-01T12:10:${10 + (at % 50)}Z step ${at} loss=0.${900 - at}`),
+    times(140, (at) => `Epoch ${at}: train error: ${at % 20}% test error: ${at % 30}%`),
+    times(160, (at) => `would delete stack ${word(at)}  status ${at % 9 ? 'READY' : 'FAILED'}`),
+    ['usage: tool [option]', times(140, (at) => `${word(at)}: error: shown when the ${word(at + 1)} is not there`)],
+  ];
+  for (const text of listings.map((lines) => textOf(lines))) {
+    assert.ok(text.length > 5000);
+    assert.equal(shorten(text).text, text);
+  }
+});
+
+test('a shortened listing keeps its times, and a log loses those of any runner', () => {
+  const series = times(2000, (at) => `12:${10 + (at % 50)}:00 reading ${at}`);
+  assertHolds(shorten(textOf(series)).text, `\n${series[0]}\n`);
+
+  const stamps = [
+    '2026-01-02T03:04:05.1234567Z ',
+    'unit\tRun tests\t2026-01-02T03:04:05.1234567Z ',
+    '2026-01-02T03:04:05.123456Z 01O ',
+    '[2026-01-02T03:04:05.123Z] ',
+    '[2026-01-02 03:04:05] ',
+    '2026-01-02T03:04:05.123+00:00 ',
+    '03:04:05 ',
+    '[03:04:05]i: ',
+    '\x1b_bk;t=1700000001000\x07',
+  ];
+  for (const stamp of stamps) {
+    const { text } = shorten(textOf([...chatter(300), 'error: gave up', ...chatter(300)].map((line) => stamp + line)));
+    assertHolds(text, '\nerror: gave up\n');
+    assertLacks(text, '03:04', '_bk');
+  }
+});
+
+test('a failure that is no row makes a log of what began as a listing', () => {
+  const rows = times(400, (at) => `aws_bucket.${word(at)}: Refreshing state... [id=${at}]`);
+  const { family, text } = shorten(
+    textOf(rows, '╷', '│ Error: Invalid value', '│ ', '│   on main.tf line 11, in resource "a":', '╵'),
+  );
+  assert.equal(family, 'log');
+  assertHolds(text, 'Error: Invalid value', 'main.tf line 11');
+});
+
+test('a line that differs from all others in one word is kept', () => {
+  const events = times(900, (at) => `event: {"i":${at},"type":"${at === 450 ? 'reset' : 'delta'}"} .`);
+  assertHolds(shorten(textOf(events), { budgetChars: 700 }).text, events[450]);
+});
