@@ -1,4 +1,4 @@
-import { POLICIES } from '../hosts/policy.ts';
+import { POLICIES } from '../hosts/common/policy.ts';
 import { choice, toggle } from '../options/option.ts';
 
 export const scopeOption = choice(['user', 'project'], 'user', "The user's settings, or those of this folder");

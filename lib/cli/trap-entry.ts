@@ -1,5 +1,5 @@
 // The program that the exit trap starts. Its words come from `trapScript`.
-import { firstEnvironmentOf } from '../hook/processes.ts';
+import { firstEnvironmentOf } from '../hosts/hook/processes.ts';
 
 const [hostName = '', folder = '', exitCode, shell, capture = ''] = process.argv.slice(2);
 
@@ -9,6 +9,6 @@ const { TRC_DISABLE } = process.env;
 for (const name of Object.keys(process.env)) delete process.env[name];
 Object.assign(process.env, firstEnvironmentOf(Number(shell)), TRC_DISABLE === '1' && { TRC_DISABLE });
 
-import('../hook/capture.ts').then(({ shortenCapture }) =>
+import('../hosts/hook/capture.ts').then(({ shortenCapture }) =>
   shortenCapture({ hostName, folder, exitCode: Number(exitCode), shell: Number(shell), capture }),
 );

@@ -1,12 +1,12 @@
 import { CompressorError } from '../base/errors.ts';
-import type { Host } from './contract.ts';
+import type { Host } from './common/contract.ts';
 
 /** A hook pays only for the host that calls it. */
 const hosts = {
-  'claude-code': () => import('./claude-code.ts'),
-  codex: () => import('./codex.ts'),
-  opencode: () => import('./opencode.ts'),
-  hermes: () => import('./hermes.ts'),
+  'claude-code': () => import('./claude-code/events.ts'),
+  codex: () => import('./codex/events.ts'),
+  opencode: () => import('./opencode/events.ts'),
+  hermes: () => import('./hermes/events.ts'),
 };
 
 export type HostName = keyof typeof hosts;

@@ -3,7 +3,7 @@ import { appendFileSync, existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { calls, hook } from '../hosts/calls.ts';
-import { machine } from '../install/machine.ts';
+import { machine } from '../hosts/machine.ts';
 import { copyPackage, put } from '../support/files.ts';
 
 test('every installed command is tried, and the trial counts as neither a call nor a saving', () => {

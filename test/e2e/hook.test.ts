@@ -6,7 +6,7 @@ import { closeSync, existsSync, openSync, readFileSync, statSync } from 'node:fs
 import { basename, join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { test } from 'node:test';
-import { USUAL_MIN_CHARS } from '../../lib/hook/answer.ts';
+import { USUAL_MIN_CHARS } from '../../lib/hosts/hook/answer.ts';
 import { hostNames, loadHost } from '../../lib/hosts/index.ts';
 import { compressOptions } from '../../lib/options/compress.ts';
 import { calls, hook, totalsIn } from '../hosts/calls.ts';

@@ -7,7 +7,7 @@ import { parse as parseToml } from 'smol-toml';
 import { hostNames } from '../../lib/hosts/index.ts';
 import { calls } from '../hosts/calls.ts';
 import { FAILURE, longLog } from '../hosts/samples.ts';
-import { machine } from '../install/machine.ts';
+import { machine } from '../hosts/machine.ts';
 import { copyPackage, put, snapshot } from '../support/files.ts';
 
 const SETTINGS = '.claude/settings.json';

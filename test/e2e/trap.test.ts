@@ -4,7 +4,7 @@ import { spawnSync } from 'node:child_process';
 import { closeSync, existsSync, openSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, test } from 'node:test';
-import { shellWords } from '../../lib/hosts/commands.ts';
+import { shellWords } from '../../lib/hosts/common/commands.ts';
 import { hook, totalsIn } from '../hosts/calls.ts';
 import { FAILURE, longDiff, longLog, refIn } from '../hosts/samples.ts';
 import { bareEnv, bin, scratch, trc } from '../support/cli.ts';

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { guidanceOf } from '../../lib/hosts/policy.ts';
+import { guidanceOf } from '../../lib/hosts/common/policy.ts';
 
 for (const policy of ['balanced', 'aggressive']) {
   test(`${policy} is at most 800 characters, and says what is never skipped and what comes first`, () => {

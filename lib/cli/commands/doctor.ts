@@ -1,6 +1,6 @@
-import type { Activity } from '../../hook/activity.ts';
-import type { Remark } from '../../hosts/setup.ts';
-import { diagnose, type HostDiagnosis } from '../../install/doctor.ts';
+import type { Activity } from '../../hosts/hook/activity.ts';
+import type { Remark } from '../../hosts/common/setup.ts';
+import { diagnose, type HostDiagnosis } from '../../hosts/install/doctor.ts';
 import { toggle } from '../../options/option.ts';
 import type { Command } from '../command.ts';
 import { print } from '../io.ts';

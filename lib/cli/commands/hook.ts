@@ -1,4 +1,4 @@
-import { answerHook } from '../../hook/answer.ts';
+import { answerHook } from '../../hosts/hook/answer.ts';
 import type { Command } from '../command.ts';
 import { hookOptions } from '../host-options.ts';
 import { print } from '../io.ts';

@@ -1,5 +1,5 @@
 import { hostNames } from '../../hosts/index.ts';
-import { changesToUninstall, setupOf } from '../../install/installer.ts';
+import { changesToUninstall, setupOf } from '../../hosts/install/installer.ts';
 import { settle } from '../../options/read.ts';
 import { changeHosts } from '../change-hosts.ts';
 import type { Command } from '../command.ts';

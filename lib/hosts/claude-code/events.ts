@@ -1,0 +1,83 @@
+import * as v from 'valibot';
+import type { FullCopy, Host, HostEvent, ToolResult } from '../common/contract.ts';
+import { type Call, decodeHook, type Envelope } from '../common/hook-protocol.ts';
+import { checked, commandIn, ignored, textOfBlocks, withText } from '../common/payload.ts';
+
+export const PRELUDE_VARIABLE = 'CLAUDE_ENV_FILE';
+/** A longer reply is saved to a file, like any long output. */
+const CEILING = { size: 25_000, sizeOf: (short: string) => short.length };
+/** Of an output that it saved, the host sends a notice and the first 2 KB. */
+const PREVIEW_CHARS = 2200;
+const SAVED_NOTICE = /^Error: result \([^)\n]*\) exceeds maximum allowed tokens\. Output has been saved to (.+)\.\n/;
+
+const ShellResponse = v.object({
+  stdout: v.string(),
+  interrupted: v.optional(v.boolean()),
+  isImage: v.optional(v.boolean()),
+  persistedOutputPath: v.optional(v.string()),
+  persistedOutputSize: v.optional(v.number()),
+  returnCodeInterpretation: v.optional(v.unknown()),
+  backgroundTaskId: v.optional(v.unknown()),
+});
+const GrepResponse = v.object({ content: v.optional(v.string()) });
+const McpResponse = v.union([v.string(), v.array(v.unknown())]);
+
+/** A result whose `reply` gives the new `tool_response`. */
+type Output = Omit<ToolResult, keyof Call>;
+
+function decodeResult(envelope: Envelope, call: Call): HostEvent {
+  const output = outputOf(envelope, call.tool);
+  if (!output) return ignored('a result that is left alone');
+  const reply = (short: string): unknown => ({
+    hookSpecificOutput: { hookEventName: 'PostToolUse', updatedToolOutput: output.reply(short) },
+  });
+  return { kind: 'result', result: { ...call, ...output, ceiling: CEILING, reply } };
+}
+
+function outputOf(envelope: Envelope, tool: string): Output | undefined {
+  if (tool === 'Bash') return shellOutput(envelope);
+  if (tool.startsWith('mcp__')) return mcpOutput(envelope);
+  if (tool !== 'Grep') return undefined;
+  const response = checked(GrepResponse, envelope.tool_response);
+  const text = response.content ?? '';
+  return { text, hostChars: text.length, reply: (content) => ({ ...response, content }) };
+}
+
+function shellOutput({ tool_input, tool_response }: Envelope): Output | undefined {
+  // With these two fields in the reply, the model would get only its first 2 KB.
+  const { persistedOutputPath: file, persistedOutputSize: _, ...response } = checked(ShellResponse, tool_response);
+  if (response.isImage) return undefined;
+  // This event also comes for a command that goes on in the background, or whose status 1 means "no match".
+  const isPlainSuccess = !response.interrupted && !response.backgroundTaskId && !response.returnCodeInterpretation;
+  return {
+    command: commandIn(tool_input),
+    exitCode: isPlainSuccess ? 0 : undefined,
+    text: response.stdout,
+    wasCut: file !== undefined,
+    fullCopy: file === undefined ? undefined : { file },
+    hostChars: file === undefined ? response.stdout.length : PREVIEW_CHARS,
+    reply: (stdout) => ({ ...response, stdout }),
+  };
+}
+
+function mcpOutput(envelope: Envelope): Output {
+  const response = checked(McpResponse, envelope.tool_response);
+  if (typeof response !== 'string') {
+    const text = textOfBlocks(response);
+    return { text, hostChars: text.length, reply: (short) => withText(response, short) };
+  }
+  const fullCopy = savedCopy(response, envelope);
+  return { text: fullCopy ? '' : response, fullCopy, hostChars: response.length, reply: (short) => short };
+}
+
+/** A server could imitate the host's notice, so its path counts only inside this session's own folder. */
+function savedCopy(notice: string, { transcript_path }: Envelope): FullCopy | undefined {
+  const file = SAVED_NOTICE.exec(notice)?.[1];
+  if (!file || !transcript_path) return undefined;
+  return { file, within: `${transcript_path.replace(/\.jsonl$/, '')}/tool-results` };
+}
+
+export const host: Host = {
+  restoreTool: 'mcp__trc__restore',
+  decode: (payload) => decodeHook(payload, { decodeResult, preludeVariable: PRELUDE_VARIABLE }),
+};

@@ -1,0 +1,57 @@
+import { PRELUDE_VARIABLE } from './events.ts';
+import { findHooks, hookEntry, policyWords, serverRemarks } from '../common/commands.ts';
+import { asList, type Choices, type Installable, type Place, problem, type Setup, warning } from '../common/setup.ts';
+
+const ALLOW_RULE = 'mcp__trc';
+
+function setup(place: Place, choices: Choices): Setup {
+  const moved = place.env.CLAUDE_CONFIG_DIR;
+  const folder = moved ? place.path(moved) : place.path(place.home, '.claude');
+  const [settings, servers] =
+    place.scope === 'user'
+      ? [place.path(folder, 'settings.json'), place.path(moved || place.home, '.claude.json')]
+      : [place.path(place.project, '.claude', 'settings.json'), place.path(place.project, '.mcp.json')];
+  const hook = [...place.hook, 'claude-code'];
+  const start = [...hook, ...policyWords(choices), ...(choices.noFailureTrap ? ['--no-failure-trap'] : [])];
+  const [command, ...args] = place.server;
+  // Without `alwaysLoad` the model would have to look the restore tool up first.
+  const fields = { type: 'stdio', command, args, alwaysLoad: true };
+
+  return {
+    signs: { folder, program: 'claude' },
+    files: [
+      { file: servers, format: 'json', entries: [{ kind: 'server', path: ['mcpServers', 'trc'], fields }] },
+      {
+        file: settings,
+        format: 'json',
+        entries: [
+          hookEntry('PostToolUse', hook, 'Bash|Grep|mcp__.*'),
+          hookEntry('SessionStart', start),
+          hookEntry('PreCompact', hook),
+          { kind: 'item', path: ['permissions', 'allow'], value: ALLOW_RULE },
+        ],
+      },
+    ],
+    inspect(files) {
+      const setting = (...path: string[]): unknown => files.value(settings, 'json', ...path);
+      const commandOf = (event: string): string | undefined => findHooks(setting('hooks', event))[0]?.command;
+      const remarks = serverRemarks(files.value(servers, 'json', 'mcpServers', 'trc'), servers);
+      if (setting('disableAllHooks') === true) remarks.push(problem(`disableAllHooks is set in ${settings}`));
+      if (!asList(setting('permissions', 'allow')).includes(ALLOW_RULE)) {
+        remarks.push(warning(`${settings} does not allow ${ALLOW_RULE}, so each restore asks for permission`));
+      }
+      if (setting('sandbox', 'enabled') === true) {
+        remarks.push(warning('the Bash sandbox is on, and commands that fail inside it are not shortened'));
+      }
+      const payload = { hook_event_name: 'SessionStart', source: 'startup' };
+      const trap = { command: commandOf('SessionStart'), payload, variable: PRELUDE_VARIABLE };
+      return { command: commandOf('PostToolUse'), trap, remarks };
+    },
+  };
+}
+
+export const claudeCode: Installable = {
+  title: 'Claude Code',
+  sample: (stdout) => ({ payload: { hook_event_name: 'PostToolUse', tool_name: 'Bash', tool_response: { stdout } } }),
+  setup,
+};

@@ -1,0 +1,75 @@
+import * as v from 'valibot';
+import { toBytes } from '../../base/bytes.ts';
+import type { Environment, Host, HostEvent, ToolResult } from '../common/contract.ts';
+import { type Call, decodeHook, type Envelope } from '../common/hook-protocol.ts';
+import { checked, commandIn, ignored, isTextBlock, textOfBlocks } from '../common/payload.ts';
+
+/** The host cuts a reply at 2,500 tokens, which it reckons as four bytes each. */
+const CEILING_BYTES = 9000;
+/** The most of an MCP result that the host sends on. */
+const MCP_CHARS = 48_000;
+const CUT_NOTICE = 'Warning: truncated output';
+const CUT_IN_TRANSCRIPT = /\n\.\.\. (?:command output truncated for persistence|\d+ bytes omitted) \.\.\.\n/;
+
+const McpResponse = v.object({ content: v.array(v.unknown()), structuredContent: v.optional(v.unknown()) });
+const CommandRecord = v.object({
+  payload: v.object({
+    item: v.object({ id: v.string(), exit_code: v.number(), aggregated_output: v.nullish(v.string()) }),
+  }),
+});
+
+function decodeResult(envelope: Envelope, call: Call): HostEvent {
+  if (envelope.tool_use_id?.startsWith('exec-')) return ignored('code mode, in which Codex ignores a replacement');
+  if (call.tool === 'Bash') return shellResult(envelope, call);
+  if (!call.tool.startsWith('mcp__')) return ignored('a result that is left alone');
+  const text = textForModel(checked(McpResponse, envelope.tool_response));
+  if (text === undefined) return ignored('an MCP result that a text cannot stand for');
+  return { kind: 'result', result: { ...call, text, hostChars: Math.min(text.length, MCP_CHARS), ...replacing('') } };
+}
+
+/** A reply replaces the host's own line with the exit code, and only the transcript has that code. */
+function shellResult(envelope: Envelope, call: Call): HostEvent {
+  const { transcript_path: file, tool_use_id: id } = envelope;
+  if (!file || !id) return ignored('no transcript to take the exit code from');
+  const text = checked(v.string(), envelope.tool_response);
+  const wasCut = text.startsWith(CUT_NOTICE);
+  const known = { ...call, command: commandIn(envelope.tool_input), text, wasCut, hostChars: text.length };
+
+  const complete = (line: unknown): ToolResult | undefined => {
+    if (!v.is(CommandRecord, line) || line.payload.item.id !== id) return undefined;
+    const { exit_code: exitCode, aggregated_output: recorded } = line.payload.item;
+    const hasMore = wasCut && recorded && recorded.length > text.length;
+    // A model that asked for little output gets no more than that, however much the transcript has.
+    const size = hasMore ? Math.min(CEILING_BYTES, toBytes(text).length) : CEILING_BYTES;
+    const fuller = hasMore ? { text: recorded, wasCut: CUT_IN_TRANSCRIPT.test(recorded) } : {};
+    return { ...known, ...fuller, exitCode, ...replacing(`Process exited with code ${exitCode}\n`, size) };
+  };
+  return { kind: 'result', result: { ...known, ...replacing(''), transcript: { file, clue: id, complete } } };
+}
+
+/** The model gets structured content instead of the blocks. Nothing, if a reply would lose an image or digits. */
+function textForModel({ content, structuredContent }: v.InferInput<typeof McpResponse>): string | undefined {
+  if (!content.every(isTextBlock)) return undefined;
+  if (structuredContent === undefined || structuredContent === null) return textOfBlocks(content);
+  let isExact = true;
+  const text = JSON.stringify(structuredContent, (_, value: unknown) => {
+    if (typeof value === 'number' && Math.abs(value) > Number.MAX_SAFE_INTEGER) isExact = false;
+    return value;
+  });
+  return isExact ? text : undefined;
+}
+
+function replacing(opening: string, size = CEILING_BYTES): Pick<ToolResult, 'ceiling' | 'reply'> {
+  return {
+    ceiling: { size, sizeOf: (short) => toBytes(opening + short).length },
+    reply: (short) => ({ continue: false, stopReason: opening + short }),
+  };
+}
+
+export const userFolderOf = (env: Environment, home: string): string => env.CODEX_HOME || `${home}/.codex`;
+
+export const host: Host = {
+  restoreTool: 'mcp__trc__restore',
+  decode: (payload) => decodeHook(payload, { decodeResult }),
+  userHooksFile: (env, home) => `${userFolderOf(env, home)}/hooks.json`,
+};

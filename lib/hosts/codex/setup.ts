@@ -1,0 +1,80 @@
+import { userFolderOf } from './events.ts';
+import { findHooks, hookEntry, policyWords, serverRemarks } from '../common/commands.ts';
+import {
+  asList,
+  type Choices,
+  type Entry,
+  fine,
+  type Installable,
+  type Place,
+  problem,
+  type Sample,
+  type Setup,
+  warning,
+} from '../common/setup.ts';
+
+const DIRECT_TOOLS = ['features', 'code_mode', 'direct_only_tool_namespaces'];
+
+function sample(output: string, transcriptFile: string): Sample {
+  const call = { tool_name: 'Bash', tool_use_id: 'sample', tool_response: output };
+  return {
+    payload: { hook_event_name: 'PostToolUse', transcript_path: transcriptFile, ...call },
+    transcript: JSON.stringify({ payload: { item: { id: 'sample', exit_code: 1 } } }),
+  };
+}
+
+function setup(place: Place, choices: Choices): Setup {
+  const userFolder = place.path(userFolderOf(place.env, place.home));
+  const folder = place.scope === 'user' ? userFolder : place.path(place.project, '.codex');
+  const [hooks, config] = [place.path(folder, 'hooks.json'), place.path(folder, 'config.toml')];
+  // Codex runs the hooks of both scopes on one result. Unless they are told apart, the second takes it for a repeat.
+  const hook = [...place.hook, 'codex', ...(place.scope === 'user' ? [] : ['--scope', place.scope])];
+  const [command, ...args] = place.server;
+  // The server gets a bare environment. Passing variables on by name keeps keys and passwords out of the file.
+  const fields = { command, args, env_vars: place.storeVariables };
+  const direct = ['functions', 'mcp__trc'].map(
+    (value): Entry => ({ kind: 'item', path: DIRECT_TOOLS, value, unwanted: !choices.codexDirectTools }),
+  );
+  const start = hookEntry('SessionStart', [...hook, ...policyWords(choices)]);
+
+  return {
+    signs: { folder: userFolder, program: 'codex' },
+    files: [
+      { file: config, format: 'toml', entries: [{ kind: 'server', path: ['mcp_servers', 'trc'], fields }, ...direct] },
+      { file: hooks, format: 'json', entries: [hookEntry('PostToolUse', hook), start, hookEntry('PreCompact', hook)] },
+    ],
+    inspect(files) {
+      const own = (...path: string[]): unknown => files.value(config, 'toml', ...path);
+      const user = (...path: string[]): unknown => files.value(place.path(userFolder, 'config.toml'), 'toml', ...path);
+      const found = (event: string) => findHooks(files.value(hooks, 'json', 'hooks', event))[0];
+      const isApproved = ([event, key]: [string, string]): boolean => {
+        const state = ['hooks', 'state', `${hooks}:${key}:${found(event)?.group}:${found(event)?.index}`];
+        return user(...state, 'trusted_hash') !== undefined && user(...state, 'enabled') !== false;
+      };
+      const events = { PostToolUse: 'post_tool_use', SessionStart: 'session_start', PreCompact: 'pre_compact' };
+      const isDirect = asList(own(...DIRECT_TOOLS) ?? user(...DIRECT_TOOLS)).includes('functions');
+      const remarks = [
+        ...serverRemarks(own('mcp_servers', 'trc'), config),
+        Object.entries(events).every(isApproved)
+          ? fine('the hooks have a trust record; if their commands changed since, approve them again in /hooks')
+          : problem('Codex skips hooks until you trust them: start codex, open /hooks and approve the three of trc'),
+        isDirect
+          ? fine('direct tools are on, so code mode leaves the shell to the hook; scripts cannot call the shell')
+          : warning(
+              'in code mode, which most Codex models use, nothing is shortened or saved; ' +
+                '"trc install codex --codex-direct-tools" changes that',
+            ),
+      ];
+      if (place.scope === 'project' && user('projects', place.project, 'trust_level') !== 'trusted') {
+        remarks.push(problem('Codex ignores the .codex folder until you trust this project, which it asks at start'));
+      }
+      return { command: found('PostToolUse')?.command, remarks };
+    },
+  };
+}
+
+export const codex: Installable = {
+  title: 'Codex CLI',
+  sample,
+  setup,
+};

@@ -1,0 +1,75 @@
+import * as v from 'valibot';
+import { PRODUCT } from '../../base/version.ts';
+import { asList, type Choices, type Entry, problem, type Remark, type ShimSettings } from './setup.ts';
+
+/** The file names by which our entries are known, wherever the package was installed. */
+export const HOOK_FILE = 'trc-hook.cjs';
+export const SERVER_FILE = `${PRODUCT}.mjs`;
+/** Every shim says this of itself. */
+export const SHIM_MARK = 'Written by "trc install"';
+
+/** Twice the hook's own deadline, so that the host never has to report a time-out. */
+const HOST_TIMEOUT_SECONDS = 10;
+const SHIM_SETTINGS = /(?<=\bSETTINGS = )\{.*\}/;
+
+/** Quotes words for any POSIX shell. The form never varies, because Codex ties its trust to the exact text. */
+export function shellWords(words: readonly string[]): string {
+  return words.map((word) => (/^[\w-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`)).join(' ');
+}
+
+/** A command hook as Claude Code and Codex list it. The guard keeps a removed program from disturbing the host. */
+export function hookEntry(event: string, words: readonly string[], matcher?: string): Entry {
+  const command = `${shellWords(words)} 2>/dev/null || true`;
+  const handler = { type: 'command', command, timeout: HOST_TIMEOUT_SECONDS };
+  return { kind: 'hook', path: ['hooks', event], matcher, handler };
+}
+
+export function policyWords({ policy }: Choices): string[] {
+  return policy === 'off' ? [] : ['--policy', policy];
+}
+
+const Group = v.object({ hooks: v.array(v.unknown()) });
+const OurHandler = v.object({ command: v.pipe(v.string(), v.includes(HOOK_FILE)) });
+
+export interface FoundHook {
+  readonly group: number;
+  readonly index: number;
+  readonly command: string;
+  /** Whether the group holds no other handler. */
+  readonly isAlone: boolean;
+}
+
+/** Our handlers among the groups of one event. */
+export function findHooks(groups: unknown): FoundHook[] {
+  return asList(groups).flatMap((listed, group) => {
+    const handlers = v.is(Group, listed) ? listed.hooks : [];
+    return handlers.flatMap((handler, index) =>
+      v.is(OurHandler, handler) ? [{ group, index, command: handler.command, isAlone: handlers.length === 1 }] : [],
+    );
+  });
+}
+
+export function isOurServer(entry: unknown): boolean {
+  return entry !== undefined && JSON.stringify(entry).includes(SERVER_FILE);
+}
+
+/** What is amiss with the entry of the server that restores. */
+export function serverRemarks(entry: unknown, file: string): Remark[] {
+  if (entry === undefined) return [problem(`${file} lists no MCP server "trc", so nothing can be restored`)];
+  if (v.is(v.object({ enabled: v.literal(false) }), entry)) {
+    return [problem(`the MCP server "trc" is switched off in ${file}, so nothing can be restored`)];
+  }
+  if (isOurServer(entry)) return [];
+  return [{ level: 'warning', text: `the MCP server "trc" in ${file} is your own entry; it must run "trc mcp"` }];
+}
+
+export function fillShim(source: string, settings: ShimSettings): string {
+  return source.replace(SHIM_SETTINGS, () => JSON.stringify(settings));
+}
+
+/** The command that an installed shim runs, as a shell would take it. */
+export function commandOfShim(text: string | undefined): string | undefined {
+  const literal = text?.includes(SHIM_MARK) ? SHIM_SETTINGS.exec(text)?.[0] : undefined;
+  const settings = v.safeParse(v.pipe(v.string(), v.parseJson(), v.object({ command: v.array(v.string()) })), literal);
+  return settings.success ? shellWords(settings.output.command) : undefined;
+}

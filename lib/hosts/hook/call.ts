@@ -1,0 +1,53 @@
+import { type Configuration, loadConfiguration } from '../../config/settings.ts';
+import type { Host, HostEvent } from '../common/contract.ts';
+import { guidanceOf, type Policy } from '../common/policy.ts';
+import type { Scope } from '../common/setup.ts';
+import { noteActivity, noteError } from './activity.ts';
+
+export interface HookFlags {
+  readonly policy?: Policy | undefined;
+  readonly noFailureTrap?: boolean | undefined;
+  readonly scope?: Scope | undefined;
+}
+
+/** One call of a hook. */
+export interface HookCall {
+  readonly name: string;
+  readonly host: Host;
+  readonly flags: HookFlags;
+  /** Where the agent works. */
+  readonly folder: string;
+  readonly timeoutMs: number;
+  readonly configuration: Configuration;
+}
+
+/** The reply to an event under the user's settings; nothing for silence. */
+export async function replyTo(
+  event: Exclude<HostEvent, { kind: 'ignored' }>,
+  given: Omit<HookCall, 'configuration'>,
+): Promise<unknown> {
+  const call = { ...given, configuration: loadConfiguration({}, given.folder) };
+  if (event.kind === 'session') return replyToSession(event, call);
+  if (event.kind === 'restore') return event.reply(await (await import('./restore.ts')).restoreFor(event, call));
+  if (call.configuration.disabled) return noteActivity(call.name, 'call', 'passed through: TRC_DISABLE=1');
+  if (!event.result.fullCopy && isSmall(event.result.text.length, call.configuration))
+    return noteActivity(call.name, 'call', 'passed through: a small result');
+  return (await import('./result.ts')).replyToResult(event.result, call);
+}
+
+/** Whether the engine would pass a text of this size, whatever is in it. */
+export function isSmall(chars: number, { settings: { budgetChars, minChars } }: Configuration): boolean {
+  return budgetChars === undefined ? chars < minChars : chars <= budgetChars;
+}
+
+async function replyToSession(event: HostEvent & { kind: 'session' }, call: HookCall): Promise<unknown> {
+  const { name, host, flags, configuration } = call;
+  const note = (error: unknown): void => noteError(name, error);
+  if (event.compacted) await (await import('./forget.ts')).forget(event.compacted, configuration).catch(note);
+  if (configuration.disabled) return undefined;
+
+  const prelude = event.preludeVariable && process.env[event.preludeVariable];
+  if (prelude && !flags.noFailureTrap) await (await import('./trap.ts')).addTrap(prelude, call).catch(note);
+  const guidance = guidanceOf(flags.policy ?? 'off', host.restoreTool);
+  return guidance ? event.guide?.(guidance) : undefined;
+}

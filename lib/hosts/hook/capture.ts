@@ -1,0 +1,68 @@
+import { constants, fstatSync, ftruncateSync, writeSync } from 'node:fs';
+import { loadConfiguration } from '../../config/settings.ts';
+import { loadHost } from '../index.ts';
+import { noteActivity, noteError } from './activity.ts';
+import { isSmall } from './call.ts';
+import { openPlainFile } from './host-files.ts';
+import { lineageOf, writersOf } from './processes.ts';
+import { type Job, shortenAndDeliver } from './shortener.ts';
+
+/** Of a failed command the host sends this much, its own line with the exit code included. */
+const HOST_CHARS = 10_000;
+const CEILING = { size: HOST_CHARS - 100, sizeOf: (short: string) => short.length };
+/** Short of the deadline at which the trap kills us, so that the reason can still be noted. */
+const TIMEOUT_MS = 1500;
+
+export interface FailedCommand {
+  readonly hostName: string;
+  readonly folder: string;
+  readonly exitCode: number;
+  readonly shell: number;
+  /** The file in which the host collects the shell's output. */
+  readonly capture: string;
+}
+
+/** Replaces the captured output of a failed command with its short form, or leaves it as it is. Never rejects. */
+export async function shortenCapture(failed: FailedCommand): Promise<void> {
+  try {
+    noteActivity(failed.hostName, 'call', `a failed command, ${await rewrite(failed)}`);
+  } catch (error) {
+    noteError(failed.hostName, error);
+  }
+}
+
+async function rewrite({ hostName, folder, exitCode, shell, capture }: FailedCommand): Promise<string> {
+  const configuration = loadConfiguration({}, folder);
+  if (configuration.disabled) return 'passed through: TRC_DISABLE=1';
+  const file = await openPlainFile(capture, constants.O_RDWR);
+  if (!file) return 'passed through: its capture file cannot be written';
+  try {
+    const before = await file.stat({ bigint: true });
+    if (isSmall(Number(before.size), configuration)) return 'passed through: a small result';
+    const writers = writersOf(capture, before);
+    if (before.nlink !== 1n || !writers.includes(shell))
+      return "passed through: the file is no longer the host's alone";
+    // The host, which opened the file, is among our ancestors.
+    const ours = lineageOf(process.pid);
+    if (writers.some((pid) => !ours.includes(pid))) return 'passed through: another process still writes its output';
+
+    const overwrite = (short: string, ref: string | null): boolean => {
+      if (ref === null || fstatSync(file.fd, { bigint: true }).size !== before.size) return false;
+      // Written before the rest is cut off, so that the ref is there whenever anything is gone.
+      ftruncateSync(file.fd, writeSync(file.fd, short, 0));
+      return true;
+    };
+    const job: Job = {
+      tool: 'Bash',
+      exitCode,
+      source: file,
+      hostChars: HOST_CHARS,
+      ceiling: CEILING,
+      restoreTool: (await loadHost(hostName)).restoreTool,
+      timeoutMs: TIMEOUT_MS,
+    };
+    return await shortenAndDeliver(job, configuration, overwrite);
+  } finally {
+    await file.close();
+  }
+}

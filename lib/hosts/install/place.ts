@@ -1,0 +1,58 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { delimiter, isAbsolute, join, resolve } from 'node:path';
+import { CompressorError } from '../../base/errors.ts';
+import { variableOf } from '../../base/option-names.ts';
+import { PRODUCT } from '../../base/version.ts';
+import { HOOK_FILE, SERVER_FILE } from '../common/commands.ts';
+import type { Place, Scope } from '../common/setup.ts';
+import { storeOptions } from '../../options/store.ts';
+import { listFolder, readText } from './files.ts';
+
+/** The folders in which npx, pnpm dlx, yarn dlx and bunx keep a package for a while. */
+const RUNNER_CACHE = /[\\/](?:_npx|dlx|dlx-\d+|bunx-[^\\/]+)[\\/]/;
+/** A version manager's link that ends with the shell that made it. */
+const PASSING_LINK = /fnm_multishells/;
+
+/** The installed package. This code runs from its `.build/cli`. */
+const packageFolder = (): string => resolve(import.meta.dirname, '../..');
+
+export function findOnPath(program: string): string[] {
+  const folders = (process.env.PATH ?? '').split(delimiter).filter(isAbsolute);
+  return folders.map((folder) => join(folder, program)).filter((file) => existsSync(file));
+}
+
+/** Node's own path often holds its version. A link to it on the PATH outlives an upgrade. */
+function stableNode(): string {
+  const isThisNode = (file: string): boolean => !PASSING_LINK.test(file) && realpathSync(file) === process.execPath;
+  return findOnPath('node').find(isThisNode) ?? process.execPath;
+}
+
+export function assertLastingCopy(): void {
+  if (!RUNNER_CACHE.test(packageFolder())) return;
+  const remedy = `install ${PRODUCT} for good, with npm install -g, and run its "trc install"`;
+  throw new CompressorError('BAD_FILE', `this copy is in the cache of npx or its like, and will vanish; ${remedy}`);
+}
+
+export function readShim(name: string): string {
+  const shim = readText(join(packageFolder(), '.build', 'shims', name));
+  if (shim === undefined) throw new CompressorError('BAD_FILE', `the package lacks ${name}; install it again`);
+  return shim;
+}
+
+export function findPlace(scope: Scope): Place {
+  const node = stableNode();
+  const settings = ['home', 'store', 'key', 'secrets', ...Object.keys(storeOptions)];
+  return {
+    scope,
+    home: homedir(),
+    project: process.cwd(),
+    env: process.env,
+    hook: [node, join(packageFolder(), '.build', 'cli', HOOK_FILE)],
+    server: [node, join(packageFolder(), 'bin', SERVER_FILE), 'mcp'],
+    storeVariables: [...settings.map(variableOf), 'XDG_CONFIG_HOME', 'XDG_DATA_HOME'],
+    path: resolve,
+    list: listFolder,
+    read: readText,
+  };
+}
