@@ -3,6 +3,7 @@ import { join, relative, resolve } from 'node:path';
 import * as esbuild from 'esbuild';
 import { saveBytecode } from './bytecode.mjs';
 import { root } from './install-tools.mjs';
+import { filesIn } from './stamp.mjs';
 
 /** Programs that Node starts, by the name of their bundle in `.build/cli`. */
 // Hosts' settings hold the path of `trc-hook`, so it must stay the same from release to release.
@@ -49,7 +50,9 @@ export async function buildCli(out = join(root, '.build')) {
     inputs.push(...Object.keys(metafile.inputs));
   }
   saveBytecode(join(out, 'cli'));
-  cpSync(join(root, 'lib/hosts/shims'), join(out, 'shims'), { recursive: true });
+  for (const plugin of filesIn(join(root, 'lib/hosts')).filter((file) => !file.endsWith('.ts'))) {
+    cpSync(join(root, 'lib/hosts', plugin), join(out, 'shims', plugin));
+  }
   return inputs;
 }
 

@@ -8,8 +8,8 @@ const BUNDLES = [
   'cli-commands-compress',
   'cli-commands-run',
   'cli-commands-pack',
-  'hook-result',
-  'hook-capture',
+  'hosts-hook-result',
+  'hosts-hook-capture',
   'store-disk',
 ];
 

@@ -1,10 +1,10 @@
 import { createTwoFilesPatch } from 'diff';
 import { isCompressorError } from '../base/errors.ts';
-import { checkHostName } from '../hosts/index.ts';
 import type { Installable } from '../hosts/common/setup.ts';
-import { installables } from '../hosts/setups.ts';
+import { checkHostName } from '../hosts/index.ts';
 import { type Applied, applyChanges, checkChanges, isReal } from '../hosts/install/apply.ts';
 import type { Change } from '../hosts/install/plan.ts';
+import { installables } from '../hosts/setups.ts';
 import { print, warn } from './io.ts';
 
 /** One host's changes, with the lines that follow them in the report. */

@@ -1,7 +1,7 @@
 // `trc hook` without the rest of the command line. It is what `install` writes, as it starts once per tool call.
 import { messageOf } from '../base/errors.ts';
-import { answerHook } from '../hosts/hook/answer.ts';
 import { POLICIES } from '../hosts/common/policy.ts';
+import { answerHook } from '../hosts/hook/answer.ts';
 import { print, warn } from './io.ts';
 
 // Only `install` writes these flags, so there is no mistake of a user's to report.

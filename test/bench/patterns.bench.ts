@@ -13,7 +13,7 @@ const FILLERS = [...' \t\naA1_-.:/\\"=,([{$<*', '\\n', '\x1b[0m', 'a ', 'a.', 'a
 /** Files whose patterns never see more than so many characters at once, whatever the input. */
 const SEES_AT_MOST = {
   // A plugin file of our own, or a number.
-  'hosts/commands.ts': 4000,
+  'hosts/common/commands.ts': 4000,
   'store/render-stats.ts': 20,
   // Only the start of a line is judged.
   'reduce/judge/vocabulary.ts': 400,

@@ -199,7 +199,7 @@ test('a small result loads one host, and neither the engine nor the store', () =
   const small = loadedFor('ok');
   assert.deepEqual(
     small.map((file) => basename(file)),
-    ['trc-hook.cjs', 'hosts-claude-code.cjs'],
+    ['trc-hook.cjs', 'hosts-claude-code-events.cjs'],
   );
   assert.deepEqual([holdsEngine(small), holdsEngine(loadedFor(log))], [false, true]);
 });

@@ -6,8 +6,8 @@ import { test } from 'node:test';
 import { parse as parseToml } from 'smol-toml';
 import { hostNames } from '../../lib/hosts/index.ts';
 import { calls } from '../hosts/calls.ts';
-import { FAILURE, longLog } from '../hosts/samples.ts';
 import { machine } from '../hosts/machine.ts';
+import { FAILURE, longLog } from '../hosts/samples.ts';
 import { copyPackage, put, snapshot } from '../support/files.ts';
 
 const SETTINGS = '.claude/settings.json';

@@ -7,8 +7,8 @@ import { describe, test } from 'node:test';
 import { parse as parseYaml } from 'yaml';
 import { restoreSignature } from '../../lib/operations/restore-tool.ts';
 import { calls } from '../hosts/calls.ts';
-import { FAILURE, logLine, longLog, refIn } from '../hosts/samples.ts';
 import { machine } from '../hosts/machine.ts';
+import { FAILURE, logLine, longLog, refIn } from '../hosts/samples.ts';
 import { root } from '../support/cli.ts';
 import { copyPackage, put } from '../support/files.ts';
 

@@ -4,10 +4,10 @@ import { closeSync, existsSync, openSync, readFileSync, writeSync } from 'node:f
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { shortenCapture } from '../../lib/hosts/hook/capture.ts';
-import { totalsIn } from './calls.ts';
-import { longLog } from './samples.ts';
 import { bareEnv, scratch } from '../support/cli.ts';
 import { put } from '../support/files.ts';
+import { totalsIn } from './calls.ts';
+import { longLog } from './samples.ts';
 
 const log = longLog(400);
 const skip = !existsSync('/proc/self/fd') && 'there is no /proc';

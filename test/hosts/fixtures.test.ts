@@ -4,8 +4,8 @@ import { readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { test } from 'node:test';
 import { hostNames, loadHost } from '../../lib/hosts/index.ts';
-import { installables } from '../../lib/hosts/setups.ts';
 import { planInstall, planUninstall } from '../../lib/hosts/install/plan.ts';
+import { installables } from '../../lib/hosts/setups.ts';
 import { root } from '../support/cli.ts';
 
 const place = {

@@ -1,5 +1,5 @@
-import type { Activity } from '../../hosts/hook/activity.ts';
 import type { Remark } from '../../hosts/common/setup.ts';
+import type { Activity } from '../../hosts/hook/activity.ts';
 import { diagnose, type HostDiagnosis } from '../../hosts/install/doctor.ts';
 import { toggle } from '../../options/option.ts';
 import type { Command } from '../command.ts';

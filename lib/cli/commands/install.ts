@@ -1,7 +1,7 @@
 import { hostNames } from '../../hosts/index.ts';
-import { installables } from '../../hosts/setups.ts';
 import { changesToInstall, fileReader, isPresent, setupOf } from '../../hosts/install/installer.ts';
 import { assertLastingCopy } from '../../hosts/install/place.ts';
+import { installables } from '../../hosts/setups.ts';
 import { toggle } from '../../options/option.ts';
 import { settle } from '../../options/read.ts';
 import { changeHosts } from '../change-hosts.ts';

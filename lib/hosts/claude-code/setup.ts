@@ -1,6 +1,6 @@
-import { PRELUDE_VARIABLE } from './events.ts';
 import { findHooks, hookEntry, policyWords, serverRemarks } from '../common/commands.ts';
 import { asList, type Choices, type Installable, type Place, problem, type Setup, warning } from '../common/setup.ts';
+import { PRELUDE_VARIABLE } from './events.ts';
 
 const ALLOW_RULE = 'mcp__trc';
 

@@ -1,4 +1,3 @@
-import { userFolderOf } from './events.ts';
 import { findHooks, hookEntry, policyWords, serverRemarks } from '../common/commands.ts';
 import {
   asList,
@@ -12,6 +11,7 @@ import {
   type Setup,
   warning,
 } from '../common/setup.ts';
+import { userFolderOf } from './events.ts';
 
 const DIRECT_TOOLS = ['features', 'code_mode', 'direct_only_tool_namespaces'];
 

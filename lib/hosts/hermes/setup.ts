@@ -1,6 +1,5 @@
 import { PRODUCT } from '../../base/version.ts';
 import { commandOfShim } from '../common/commands.ts';
-import { host } from './events.ts';
 import { guidanceOf } from '../common/policy.ts';
 import {
   asList,
@@ -12,6 +11,7 @@ import {
   type Setup,
   warning,
 } from '../common/setup.ts';
+import { host } from './events.ts';
 
 /** The home of the profile in use. */
 function homeOf(place: Place): string {

@@ -4,7 +4,7 @@ import { findFolders } from '../../config/folders.ts';
 import type { HostEvent } from '../common/contract.ts';
 import { loadHost } from '../index.ts';
 import { noteActivity, noteError } from './activity.ts';
-import type { HookFlags } from './call.ts';
+import type { HookFlags } from './context.ts';
 import { readPayload } from './payload.ts';
 
 const DEADLINE_MS = 5000;

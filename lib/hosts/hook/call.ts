@@ -1,25 +1,8 @@
 import { type Configuration, loadConfiguration } from '../../config/settings.ts';
-import type { Host, HostEvent } from '../common/contract.ts';
-import { guidanceOf, type Policy } from '../common/policy.ts';
-import type { Scope } from '../common/setup.ts';
+import type { HostEvent } from '../common/contract.ts';
+import { guidanceOf } from '../common/policy.ts';
 import { noteActivity, noteError } from './activity.ts';
-
-export interface HookFlags {
-  readonly policy?: Policy | undefined;
-  readonly noFailureTrap?: boolean | undefined;
-  readonly scope?: Scope | undefined;
-}
-
-/** One call of a hook. */
-export interface HookCall {
-  readonly name: string;
-  readonly host: Host;
-  readonly flags: HookFlags;
-  /** Where the agent works. */
-  readonly folder: string;
-  readonly timeoutMs: number;
-  readonly configuration: Configuration;
-}
+import type { HookCall } from './context.ts';
 
 /** The reply to an event under the user's settings; nothing for silence. */
 export async function replyTo(

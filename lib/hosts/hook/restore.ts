@@ -1,8 +1,8 @@
 import { CompressorError, isCompressorError } from '../../base/errors.ts';
-import type { HostEvent } from '../common/contract.ts';
 import { restorePage } from '../../operations/restore-tool.ts';
 import { openStore } from '../../store/open.ts';
-import type { HookCall } from './call.ts';
+import type { HostEvent } from '../common/contract.ts';
+import type { HookCall } from './context.ts';
 
 /** Answers the restore tool of a host that has no MCP server of ours. Why it cannot be done is told to the model. */
 export async function restoreFor(event: HostEvent & { kind: 'restore' }, call: HookCall): Promise<string> {

@@ -4,7 +4,7 @@ import { CompressorError } from '../../base/errors.ts';
 import { HOOK_FILE } from '../common/commands.ts';
 import type { ToolResult } from '../common/contract.ts';
 import { noteActivity } from './activity.ts';
-import type { HookCall } from './call.ts';
+import type { HookCall } from './context.ts';
 import { completeFromTranscript, openFullCopy } from './host-files.ts';
 import { shortenAndDeliver } from './shortener.ts';
 

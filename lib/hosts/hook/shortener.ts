@@ -1,7 +1,6 @@
 import type { FileHandle } from 'node:fs/promises';
 import { CompressorError } from '../../base/errors.ts';
 import type { Configuration } from '../../config/settings.ts';
-import type { Ceiling, ToolResult } from '../common/contract.ts';
 import { type ByteSource, compressStream } from '../../operations/compress.ts';
 import type { Outcome } from '../../operations/outcome.ts';
 import type { CompressRequest } from '../../operations/request.ts';
@@ -9,6 +8,7 @@ import { compressOptions } from '../../options/compress.ts';
 import { settle } from '../../options/read.ts';
 import type { Usage } from '../../store/contract.ts';
 import { openStore } from '../../store/open.ts';
+import type { Ceiling, ToolResult } from '../common/contract.ts';
 
 const CHUNK_BYTES = 1 << 18;
 

@@ -2,7 +2,7 @@
 import { appendFile, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { shellWords } from '../common/commands.ts';
-import type { HookCall } from './call.ts';
+import type { HookCall } from './context.ts';
 
 const TRAP_FILE = 'trc-trap.cjs';
 const DEADLINE_SECONDS = 2;

@@ -1,10 +1,10 @@
 import { isCompressorError, messageOf } from '../../base/errors.ts';
 import { loadConfiguration } from '../../config/settings.ts';
-import { type Activity, lastActivity } from '../hook/activity.ts';
+import { openStore } from '../../store/open.ts';
 import { shellWords } from '../common/commands.ts';
 import { fine, type Installable, problem, type Remark, type Scope, warning } from '../common/setup.ts';
+import { type Activity, lastActivity } from '../hook/activity.ts';
 import { installables } from '../setups.ts';
-import { openStore } from '../../store/open.ts';
 import { fileReader, isPresent, setupOf } from './installer.ts';
 import { findPlace } from './place.ts';
 import { probeHook, probeTrap } from './probes.ts';

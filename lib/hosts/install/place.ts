@@ -4,9 +4,9 @@ import { delimiter, isAbsolute, join, resolve } from 'node:path';
 import { CompressorError } from '../../base/errors.ts';
 import { variableOf } from '../../base/option-names.ts';
 import { PRODUCT } from '../../base/version.ts';
+import { storeOptions } from '../../options/store.ts';
 import { HOOK_FILE, SERVER_FILE } from '../common/commands.ts';
 import type { Place, Scope } from '../common/setup.ts';
-import { storeOptions } from '../../options/store.ts';
 import { listFolder, readText } from './files.ts';
 
 /** The folders in which npx, pnpm dlx, yarn dlx and bunx keep a package for a while. */

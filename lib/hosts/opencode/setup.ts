@@ -1,7 +1,7 @@
 import { commandOfShim, serverRemarks } from '../common/commands.ts';
-import { host } from './events.ts';
 import { guidanceOf } from '../common/policy.ts';
 import type { Choices, Installable, Place, SettingsFile, Setup } from '../common/setup.ts';
+import { host } from './events.ts';
 
 function setup(place: Place, { policy }: Choices): Setup {
   const { OPENCODE_CONFIG_DIR: moved, XDG_CONFIG_HOME: configHome } = place.env;
