@@ -1,16 +1,12 @@
 import { compressOptions } from '../options/compress.ts';
 import { settle } from '../options/read.ts';
-import { type Excerpts, excerptsOf } from '../reduce/evidence.ts';
+import type { ReduceOptions, Reduction } from '../reduce/contract.ts';
+import { reduceText } from '../reduce/evidence.ts';
 
-export interface ExcerptContext {
-  readonly largestBudget: number;
-  readonly command?: string | undefined;
-  readonly exitCode?: number | undefined;
-  checkTime(): void;
-}
+type Stated = Pick<ReduceOptions, 'largestBudget'> & Partial<ReduceOptions>;
 
-/** The lines of a text that `compress` would keep with its default settings. */
-export function defaultExcerpts(text: string, context: ExcerptContext): Excerpts {
-  const options = { ...settle(compressOptions, {}), keep: [], drop: [], ...context };
-  return excerptsOf(text.replace(/^\ufeff/, ''), options);
+/** What `compress` would find in a text with its default settings. */
+export function reduceWithDefaults(text: string, stated: Stated): Reduction {
+  const defaults = { ...settle(compressOptions, {}), keep: [], drop: [], checkTime: () => {} };
+  return reduceText(text.replace(/^\ufeff/, ''), { ...defaults, ...stated });
 }

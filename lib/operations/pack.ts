@@ -8,9 +8,10 @@ import { type Aids, Packing, type Summary } from '../pack/pack.ts';
 import type { Deposit } from '../pack/pieces.ts';
 import type { Omission } from '../pack/report.ts';
 import type { PackReport } from '../pack/types.ts';
+import { excerptOf } from '../reduce/evidence.ts';
 import type { Store } from '../store/contract.ts';
 import { deposit } from './deposit.ts';
-import { defaultExcerpts } from './excerpts.ts';
+import { reduceWithDefaults } from './excerpts.ts';
 
 /** Finds the budget in characters that meets one in another unit, by summarizing as often as it needs. */
 export type Refit = (summarize: (budgetChars?: number) => Summary) => Summary;
@@ -18,7 +19,8 @@ const asBudgeted: Refit = (summarize) => summarize();
 
 const excerpterFor: Aids['excerpterFor'] = (largestBudget, checkTime) => (text) => {
   checkTime();
-  return defaultExcerpts(text, { largestBudget, checkTime });
+  const reduction = reduceWithDefaults(text, { largestBudget, checkTime });
+  return { within: (room) => excerptOf(reduction, room) };
 };
 
 /** Holds the place of a ref while it is not yet known whether the text will be omitted. It is never printed. */

@@ -4,7 +4,7 @@ import { hintOptions } from '../options/compress.ts';
 import { text } from '../options/option.ts';
 import { checkOptions } from '../options/read.ts';
 import type { ResultStatus, Section, ToolResult } from '../pack/types.ts';
-import { defaultExcerpts, type ExcerptContext } from './excerpts.ts';
+import { reduceWithDefaults } from './excerpts.ts';
 
 /** What a tool call printed, and what is known of the call. */
 export interface RawResult {
@@ -39,7 +39,7 @@ export function toResult(raw: RawResult): ToolResult {
   if (output === undefined) throw missing('output', 'text');
 
   const status = statusOf(exitCode);
-  const reason = status === 'succeeded' ? '' : failureLines(output, { command, exitCode });
+  const reason = status === 'succeeded' ? '' : failureLines(output, command, exitCode);
   const sections: Section[] = reason ? [{ name: 'error', kind: 'failure', priority: 0, text: reason }] : [];
   sections.push({ name: 'output', kind: 'evidence', priority: OUTPUT_PRIORITY[status], text: output });
   return { id, tool, status, sections };
@@ -55,10 +55,10 @@ function statusOf(exitCode: number | undefined): ResultStatus {
 }
 
 /** With no exit code, only lines that read as a failure count: totals may be those of a run that went well. */
-function failureLines(output: string, call: Pick<ExcerptContext, 'command' | 'exitCode'>): string {
-  const excerpts = defaultExcerpts(output, { ...call, largestBudget: FAILURE_CHARS, checkTime: () => {} });
-  if (call.exitCode === undefined && !excerpts.hasFailures()) return '';
-  return excerpts.headline(FAILURE_CHARS) || lastLines(output);
+function failureLines(output: string, command: string | undefined, exitCode: number | undefined): string {
+  const reduction = reduceWithDefaults(output, { command, exitCode, largestBudget: FAILURE_CHARS });
+  if (exitCode === undefined && reduction.failures === 0) return '';
+  return reduction.headline(FAILURE_CHARS) || lastLines(output);
 }
 
 /** Where no line reads as a failure, a program's last words are the best guess at why it stopped. */

@@ -56,6 +56,8 @@ export interface Fitted {
 /** What a reducer found in the whole input. It can be fitted to any budget, any number of times. */
 export interface Reduction {
   readonly family: Family;
+  /** How many distinct failures the input holds. */
+  readonly failures: number;
   fit(frame: Frame): Fitted;
   /** The top failure lines or else the totals, verbatim or folded, within `room`. Empty if there are none. */
   headline(room: number): string;

@@ -2,29 +2,8 @@ import { LimitReached, type ReduceOptions, type Reducer, type Reduction } from '
 import { jsonReducerFor } from './json/index.ts';
 import { createLineReducer } from './lines.ts';
 
-/** The lines of a text that `compress` would keep, for a caller that does its own framing. */
-export interface Excerpts {
-  /** Kept lines and gap markers within `room`, each with its line end, and no header. Empty if no line fits. */
-  within(room: number): string;
-  /** The top failure lines or else the totals, within `room`, with no final line end. Empty if there are none. */
-  headline(room: number): string;
-  /** Whether `headline` is failure lines. */
-  hasFailures(): boolean;
-}
-
-export function excerptsOf(text: string, options: ReduceOptions): Excerpts {
-  const reduction = reductionOf(text, options);
-  return {
-    within(room) {
-      const fitted = reduction.fit({ budget: room, header: () => '' });
-      return fitted.kept.length > 0 ? fitted.text : '';
-    },
-    headline: (room) => reduction.headline(room),
-    hasFailures: () => reduction.fit({ budget: 1, header: () => '' }).failuresLeftOut > 0,
-  };
-}
-
-function reductionOf(text: string, options: ReduceOptions): Reduction {
+/** Reduces a text that is held whole, for a caller that writes its own header. No text counts as protected. */
+export function reduceText(text: string, options: ReduceOptions): Reduction {
   const asLines = (): Reducer => createLineReducer(text, options);
   const readBy = (reducer: Reducer): Reduction => {
     reducer.push(text);
@@ -37,4 +16,10 @@ function reductionOf(text: string, options: ReduceOptions): Reduction {
     if (error instanceof LimitReached) return readBy(asLines());
     throw error;
   }
+}
+
+/** Kept lines and gap markers within `room`, each with its line end, and no header. Empty if no line fits. */
+export function excerptOf(reduction: Reduction, room: number): string {
+  const { kept, text } = reduction.fit({ budget: room, header: () => '' });
+  return kept.length > 0 ? text : '';
 }

@@ -68,6 +68,7 @@ function reduceDocument(text: string, options: ReduceOptions): Reduction | undef
 
 function withLimit(reduction: Reduction, limit: string): Reduction {
   return {
+    failures: reduction.failures,
     family: reduction.family,
     headline: (room) => reduction.headline(room),
     fit({ budget, header }) {

@@ -17,6 +17,7 @@ const STRING = { share: 1 / 6, least: 40 } as const;
 export function reductionOf(survey: Survey, options: ReduceOptions): Reduction {
   return {
     family: 'json',
+    failures: leftOutOf(survey, new Set()).distinct,
     fit: (frame) => fitWhole(survey, options, frame) ?? fitBest(survey, options, frame) ?? fitHeader(survey, frame),
     headline: (room) => headlineOf(survey, options, room),
   };

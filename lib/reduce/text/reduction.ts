@@ -37,6 +37,11 @@ export class LineReduction implements Reduction {
     this.#createSelector = createSelector;
   }
 
+  get failures(): number {
+    this.#selector ??= this.#createSelector();
+    return this.#selector.failures;
+  }
+
   fit(frame: Frame): Fitted {
     this.#selector ??= this.#createSelector();
     const selector = this.#selector;
