@@ -1,4 +1,5 @@
 import { bytesToHex } from '@noble/hashes/utils.js';
+import { LRUCache } from 'lru-cache';
 import { callback, checkUpFront, shortenOptions, storeOption } from '../api/options.ts';
 import { toBytes } from '../base/bytes.ts';
 import { isCompressorError } from '../base/errors.ts';
@@ -12,7 +13,6 @@ import { type Answer, answerFor, type FormContext, RESTORE_TOOL } from './forms.
 import { type MapMessage, readHistory, type ToolText } from './history.ts';
 import { type Form, fitHistory, RESULT_SHARE } from './history-budget.ts';
 import { Originals } from './originals.ts';
-import { Recent } from './recent.ts';
 import type { AdapterOptions } from './types.ts';
 
 const MAX_PROTECTED_CHARS = 100_000;
@@ -48,7 +48,7 @@ export function createAdapter(stated: AdapterOptions): Adapter {
   const maxProtectedChars = Math.min(given.maxProtectedChars ?? MAX_PROTECTED_CHARS, ceilingChars ?? Infinity);
   const options = checkUpFront({ ...given, maxProtectedChars });
   const originals = new Originals(store, options.secrets);
-  const answers = new Recent<Answer>(REMEMBERED_CHARS);
+  const answers = new LRUCache<string, Answer>({ maxSize: REMEMBERED_CHARS });
   const context: FormContext = { options, ceilingChars, store, report };
 
   function report(error: unknown): void {
@@ -65,7 +65,7 @@ export function createAdapter(stated: AdapterOptions): Adapter {
     });
     // Another request with the same history may have got there in the meantime.
     const answer = answers.get(key) ?? made;
-    answers.set(key, answer, ENTRY_CHARS + (answer.text?.length ?? 0));
+    answers.set(key, answer, { size: Math.min(REMEMBERED_CHARS, ENTRY_CHARS + (answer.text?.length ?? 0)) });
     return answer;
   }
 

@@ -1,10 +1,11 @@
+// Version 11 imports a Node module, and the adapters also run where there is none.
+import { LRUCache } from 'lru-cache';
 import type { ShortenOptions } from '../api/types.ts';
 import { CompressorError, isCompressorError } from '../base/errors.ts';
 import { shortRef } from '../base/ref.ts';
 import { deposit } from '../operations/deposit.ts';
 import type { Shelf } from '../operations/restore.ts';
 import type { Original, Store, Usage } from '../store/contract.ts';
-import { Recent } from './recent.ts';
 
 /** These strings are mostly the application's own, so holding them costs little while a conversation lasts. */
 const HELD_CHARS = 2 ** 25;
@@ -14,7 +15,7 @@ export class Originals implements Shelf {
   readonly #store: Store;
   readonly #secrets: ShortenOptions['secrets'];
   /** For a store too small for a whole history, which drops one original as it is given the next. */
-  readonly #held = new Recent<string>(HELD_CHARS);
+  readonly #held = new LRUCache<string, string>({ maxSize: HELD_CHARS });
 
   constructor(store: Store, secrets: ShortenOptions['secrets']) {
     this.#store = store;
@@ -23,7 +24,7 @@ export class Originals implements Shelf {
 
   /** Notes that `ref`, which is about to be sent, stands for `text`. */
   hold(ref: string, text: string): void {
-    this.#held.set(shortRef(ref), text, text.length);
+    this.#held.set(shortRef(ref), text, { size: Math.min(HELD_CHARS, text.length + 1) });
   }
 
   /** Renews an original, or stores it again if the store has lost it. */

@@ -1,8 +1,8 @@
+import { canonicalize } from 'json-canonicalize';
 import { toBytes } from '../base/bytes.ts';
 import type { Clock } from '../base/clock.ts';
 import { hashOf } from '../base/hash.ts';
 import type { PackSettings } from '../options/pack.ts';
-import { canonicalJson } from './canonical.ts';
 import { parseDocument } from './document.ts';
 import { exceededLimits, extentOf } from './limits.ts';
 import { outlineOf } from './outline.ts';
@@ -33,7 +33,7 @@ export function check(input: unknown, settings: PackSettings, caller: Caller): P
 
   const document = parseDocument(input);
   const calls = outlineOf(document);
-  const canonical = isTextOnly && documentBytes !== undefined ? undefined : toBytes(canonicalJson(document));
+  const canonical = isTextOnly && documentBytes !== undefined ? undefined : toBytes(canonicalize(document));
   const findings = [...exceededLimits(extent, settings, documentBytes ?? canonical?.length), ...review(calls)];
   return { budgetChars, calls, inputHash: canonical && hash(canonical), findings };
 }

@@ -3,7 +3,6 @@ import { test } from 'node:test';
 import fc from 'fast-check';
 import { createAdapter } from '../../lib/frameworks/adapter.ts';
 import { readHistory } from '../../lib/frameworks/history.ts';
-import { Recent } from '../../lib/frameworks/recent.ts';
 import { ERROR_LINE, failingLog, passingLine, refIn } from '../support/failing-log.ts';
 import { brokenStore, watchedStore } from '../support/watched-store.ts';
 
@@ -200,15 +199,4 @@ test('the command is found under the names and shapes that shell tools use', () 
   assert.equal(commandOf({ commands: ['cd a', 'make'] }), 'cd a\nmake');
   for (const input of [undefined, null, '{broken', { command: 7 }, { query: 'x' }])
     assert.equal(commandOf(input), undefined);
-});
-
-test('the memory of answers drops what was used longest ago', () => {
-  const recent = new Recent(10);
-  for (const key of ['a', 'b']) recent.set(key, key, 4);
-  recent.get('a');
-  recent.set('c', 'c', 4);
-  assert.deepEqual(
-    ['a', 'b', 'c'].map((key) => recent.get(key)),
-    ['a', undefined, 'c'],
-  );
 });

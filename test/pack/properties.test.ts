@@ -1,8 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
-import { canonicalize } from 'json-canonicalize';
-import { canonicalJson } from '../../lib/pack/canonical.ts';
 import { escapeText } from '../../lib/pack/escape.ts';
 import { pack, unfencedLines } from '../support/pack.ts';
 
@@ -105,8 +103,4 @@ property('key order changes nothing', ({ document, options, report }) => {
     value?.constructor === Object ? Object.fromEntries(Object.entries(value).reverse()) : value;
   const reversed = JSON.parse(JSON.stringify(document), reverseKeys);
   assert.equal(JSON.stringify(pack(reversed, options)), JSON.stringify(report));
-});
-
-property('canonical JSON written in parts is that of one call', ({ document, report }) => {
-  for (const value of [document, report]) assert.equal(canonicalJson(value), canonicalize(value));
 });

@@ -1,10 +1,10 @@
 import { hash } from 'node:crypto';
 import { basename, isAbsolute } from 'node:path';
+import { canonicalize } from 'json-canonicalize';
 import { CompressorError } from '../../base/errors.ts';
 import { type Given, text, toggle } from '../../options/option.ts';
 import { packOptions, storingOptions } from '../../options/pack.ts';
 import { settle } from '../../options/read.ts';
-import { canonicalJson } from '../../pack/canonical.ts';
 import type { PackFinding } from '../../pack/findings.ts';
 import { textOf } from '../../pack/notice.ts';
 import { Packing } from '../../pack/pack.ts';
@@ -47,7 +47,7 @@ export const command: Command<typeof options> = {
     outFile?.checkOutFile(out, file);
 
     const report = await packFile(file, budgetChars, flags);
-    const output = flags.json ? `${canonicalJson(located(report, file))}\n` : textOf(report);
+    const output = flags.json ? `${canonicalize(located(report, file))}\n` : textOf(report);
     outFile?.writeOutFile(out, file, output);
     if ((await print(output)) && !flags.json) warnOf(report.findings);
     return EXIT_CODES[report.status];
