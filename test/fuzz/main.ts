@@ -1,5 +1,8 @@
 // npm run fuzz -- TARGET [SECONDS] [FOLDER]: mutates inputs, and goes on from those that reach new blocks of `lib/`.
 // FOLDER keeps the corpus for the next run, and the smallest input found for each fault.
+//
+// This stands in for Jazzer.js, which does not run on Debian 12, the system of CI: the native add-on of 4.0.0 needs
+// glibc 2.38 where there is 2.36, and comes without its sources. A target's `fuzz(bytes)` is what Jazzer.js expects.
 import { createHash } from 'node:crypto';
 import { mkdirSync, mkdtempSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';

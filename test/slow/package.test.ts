@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { PRODUCT, VERSION } from '../../lib/base/version.ts';
 import { bareEnv, root, scratch } from '../support/cli.ts';
+import { put } from '../support/files.ts';
 
 const manifest = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
 
@@ -13,7 +14,7 @@ function copyOf(...paths) {
   const cwd = scratch();
   for (const path of paths) cpSync(join(root, path), join(cwd, path), { recursive: true });
   symlinkSync(join(root, 'node_modules'), join(cwd, 'node_modules'));
-  const node = (script) => spawnSync(process.execPath, [script], { cwd, env: bareEnv(), encoding: 'utf8' });
+  const node = (...args) => spawnSync(process.execPath, args, { cwd, env: bareEnv(), encoding: 'utf8' });
   return { at: (path) => join(cwd, path), node };
 }
 
@@ -69,4 +70,6 @@ test('the test script fails unless a test ran and passed', () => {
   assert.equal(statusWith("test.skip('a');"), 1);
   assert.equal(statusWith("test('a', () => { throw 1; });"), 1);
   assert.equal(statusWith("test('a', () => {});"), 0);
+  put(at('test/slow/b.test.ts'), 'throw 1;');
+  assert.deepEqual([node('.scripts/test.mjs').status, node('.scripts/test.mjs', '--slow').status], [0, 1]);
 });
