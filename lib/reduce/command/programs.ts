@@ -1,11 +1,11 @@
 /** A program's name, without folder, version or Windows suffix, and what follows it. */
-export interface Call {
+export interface Invocation {
   readonly program: string;
   readonly args: readonly string[];
   /** The `NAME=value` words in front of it. */
   readonly variables: readonly string[];
-  /** `xargs` adds arguments that the command line does not show. */
-  readonly getsMoreArgs: boolean;
+  /** The programs that it runs under, such as `sudo` and `xargs`, the outermost first. */
+  readonly wrappers: readonly string[];
 }
 
 /** A program that runs the rest of its arguments. */
@@ -25,8 +25,8 @@ const WRAPPERS: readonly Wrapper[] = [
   { name: /^nice /, valued: /^-n$/ },
   { name: /^timeout /, valued: /^-[sk]$/, hasTarget: true },
   { name: /^xargs /, valued: /^-[InPLdsaE]$/ },
-  { name: /^(?:npx|bunx|pnpx|(?:npm|pnpm|yarn) (?:exec|dlx)|pnpm|yarn) /, valued: /^(?:-p|--package)$/ },
-  { name: /^(?:(?:uv|poetry|pipenv|pdm) run|adb shell) / },
+  { name: /^(?:npx|bunx|pnpx|(?:npm|pnpm|yarn) (?:exec|dlx)|pnpm|yarn) /, valued: /^(?:-[pCF]|--package|--filter)$/ },
+  { name: /^(?:(?:uv|poetry|pipenv|pdm) run|uvx|bundle exec|python[\d.]* -m|adb shell) / },
   { name: /^ssh /, valued: /^-[pilFoJ]$/, hasTarget: true },
   {
     name: /^(?:docker|podman|docker compose|docker-compose|kubectl(?: (?:-n|--namespace|--context) \S+)?) (?:exec|run) /,
@@ -34,6 +34,7 @@ const WRAPPERS: readonly Wrapper[] = [
     hasTarget: true,
   },
 ];
+export const DEEPEST_SHELL = 6;
 const VARIABLE = /^[A-Za-z_]\w*=/;
 
 function programOf(word: string): string {
@@ -42,21 +43,21 @@ function programOf(word: string): string {
 }
 
 /** Looks past variables and wrappers for the program that does the work. */
-export function callOf(words: readonly string[]): Call {
+export function invocationOf(words: readonly string[]): Invocation {
   const variables: string[] = [];
-  let getsMoreArgs = false;
+  const wrappers: string[] = [];
   let at = 0;
   for (;;) {
     while (VARIABLE.test(words[at] ?? '')) variables.push(words[at++] as string);
     const program = programOf(words[at] ?? '');
     const start = `${[program, ...words.slice(at + 1, at + 4)].join(' ')} `;
     const wrapper = WRAPPERS.find(({ name }) => name.test(start));
-    if (!wrapper) return { program, args: words.slice(at + 1), variables, getsMoreArgs };
-    getsMoreArgs ||= program === 'xargs';
+    if (!wrapper) return { program, args: words.slice(at + 1), variables, wrappers };
+    wrappers.push(program);
     at = pastFlags(words, at + (wrapper.name.exec(start)?.[0] ?? '').trim().split(' ').length, wrapper.valued);
     if (wrapper.hasTarget) at = pastFlags(words, at + 1, wrapper.valued);
     // `ssh host 'cat a.py'` hands one word to the remote shell.
-    if (program === 'ssh') return { program: 'eval', args: words.slice(at), variables, getsMoreArgs };
+    if (program === 'ssh') return { program: 'eval', args: words.slice(at), variables, wrappers };
   }
 }
 
@@ -67,7 +68,7 @@ export function pastFlags(words: readonly string[], from: number, valued: RegExp
 }
 
 /** The command line that a shell is asked to run. */
-export function innerCommandOf({ program, args }: Call): string | undefined {
+export function innerCommandOf({ program, args }: Invocation): string | undefined {
   if (program === 'eval') return args.join(' ');
   const isPosix = /^(?:(?:ba|z|da|k|a|fi)?sh|su)$/.test(program);
   if (!isPosix && !/^(?:pwsh|powershell|cmd)$/.test(program)) return undefined;
@@ -76,6 +77,6 @@ export function innerCommandOf({ program, args }: Call): string | undefined {
   return isPosix ? args[pastFlags(args, flag, undefined)] : args.slice(flag + 1).join(' ');
 }
 
-export function isOwnProgram({ program, args }: Call): boolean {
+export function isOwnProgram({ program, args }: Invocation): boolean {
   return /^(?:trc|tool-result-compressor)$/.test(program === 'node' ? programOf(args[0] ?? '') : program);
 }

@@ -1,17 +1,18 @@
 import { type ParseEntry, parse, quote } from 'shell-quote';
+import { anyOf } from '../signals/patterns.ts';
 
 /** One program with its arguments, or a group: `( … )`, `{ … }`, a loop or an `if`. */
 export interface Stage {
-  readonly words: string[];
-  group?: Script;
-  /** The file after `<`. */
-  stdin?: string;
-  /** The file after `>`. */
-  stdout?: string;
+  readonly words: readonly string[];
+  readonly group?: Script;
+  /** The files after `<` and `>`. */
+  readonly stdin?: string;
+  readonly stdout?: string;
 }
 
-export type Pipeline = Stage[];
-export type Script = Pipeline[];
+export type Pipeline = readonly Stage[];
+export type Script = readonly Pipeline[];
+type OpenStage = { words: string[]; group?: Script; stdin?: string; stdout?: string };
 
 const JUDGED_CHARS = 16_384;
 const DEEPEST_GROUP = 16;
@@ -19,18 +20,27 @@ const OPENERS = ['(', '<(', '>(', '{', 'for', 'while', 'until', 'if'];
 const CLOSERS = [')', '}', 'done', 'fi'];
 const KEYWORDS = ['do', 'then', 'else', 'elif', '!'];
 const HEREDOC = /(?<!<)<<-? ?['"\\]?([A-Za-z_][\w-]*)/;
-/** Quoted text, which stays as it is, and then all that shell-quote would misread. */
-const MISREAD =
-  /'[^']*'?|"(?:\\[\s\S]|[^"\\])*"?|\\\r?\n|\\[\s\S]|\$\([^()]*\)|`[^`]*`|(?<!\S)#.*|#|\n|(?<!\S)[02-9]>>?(?:&[\d-]| ?[^\s;|&()]+)|(?<!\S)1(?=>)/g;
+/** Quoted and escaped text, which stays as it is, and then all that shell-quote would misread. */
+const MISREAD = anyOf(
+  [
+    /'[^']*'?|"(?:\\[\s\S]|[^"\\])*"?/, // 'a # b'
+    /\\\r?\n|\\[\s\S]/, // \;
+    /\$\([^()]*\)|`[^`]*`/, // $(date)
+    /(?<!\S)#.*|#|\n/, // # a comment
+    /(?<!\S)[02-9]>>?(?:&[\d-]| ?[^\s;|&()]+)/, // 2>&1
+    /(?<!\S)1(?=>)/, // 1>out.txt
+  ],
+  'g',
+);
 
 /** The pipelines of a command line. Nothing is expanded or run: `$name` and `$(…)` stay words. */
 export function parseScript(command: string): Script {
-  const outer: Script[] = [];
-  let script: Script = [[{ words: [] }]];
+  const outer: OpenStage[][][] = [];
+  let script: OpenStage[][] = [[{ words: [] }]];
   let redirect: string | undefined;
   for (const token of tokensOf(command)) {
-    const pipeline = script.at(-1) as Pipeline;
-    const stage = pipeline.at(-1) as Stage;
+    const pipeline = script.at(-1) as OpenStage[];
+    const stage = pipeline.at(-1) as OpenStage;
     const word = wordOf(token);
     const operator = word === undefined && typeof token === 'object' && 'op' in token ? token.op : '';
     const syntax = operator || (stage.words.length === 0 ? (word ?? '') : '');
@@ -42,7 +52,7 @@ export function parseScript(command: string): Script {
       outer.push(script);
       script = [[{ words: syntax === 'for' ? [syntax] : [] }]];
       if (!/^[<>]/.test(syntax)) stage.group = script;
-    } else if (CLOSERS.includes(syntax) && outer.length > 0) script = outer.pop() as Script;
+    } else if (CLOSERS.includes(syntax) && outer.length > 0) script = outer.pop() ?? script;
     else if (operator === '|' || operator === '|&') pipeline.push({ words: [] });
     // A bracket that closes nothing ends a label of `case`.
     else if (/^[;&|)]+$/.test(operator)) script.push([{ words: [] }]);

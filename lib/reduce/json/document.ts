@@ -1,8 +1,8 @@
 import type { ReduceOptions, Reducer, Reduction } from '../contract.ts';
-import { evidenceOf } from './evidence.ts';
-import { Profile } from './profile.ts';
+import { evidenceOf } from './analysis.ts';
+import { bestHighlightsOf, sortedOffsetsOf } from './highlights.ts';
+import { Profiler } from './profile.ts';
 import { reductionOf } from './reduction.ts';
-import { bestTraitsOf, sortedSpotsOf } from './survey.ts';
 import { nodeOf, Tree } from './tree.ts';
 
 /** A document is held in one string. This is a quarter of the longest that Node allows. */
@@ -10,7 +10,7 @@ export const LONGEST_DOCUMENT = 2 ** 27;
 export const LEADING_MEMBERS = 200;
 /** Each value that is shown takes a few hundred bytes, so a huge budget must not admit millions. */
 const MOST_SHOWN_WHOLE = 500_000;
-/** Up to this many budgets, any member of a document may be shown. */
+/** In a document of up to this many times the budget, every member gets a node. */
 const NEARLY_FITS = 6;
 export const TABLES_FULL = 'too varied to compare every JSON field';
 const TOO_LONG = `JSON over ${LONGEST_DOCUMENT} chars read as text`;
@@ -49,21 +49,20 @@ export class DocumentReducer implements Reducer {
 
 function reduceDocument(text: string, options: ReduceOptions): Reduction | undefined {
   const patterns = options.keep.length + options.drop.length > 0 ? options : undefined;
-  const profile = new Profile(options, patterns);
-  if (!profile.read(text, 0)) return undefined;
+  const profiler = new Profiler(options, patterns);
+  if (!profiler.read(text, 0)) return undefined;
 
+  const profile = profiler.finish();
   const { values, dropped, largeEnds } = profile;
   const tablesFilled = profile.isFull ? [TABLES_FULL] : [];
-  const traits = bestTraitsOf(profile);
+  const highlights = bestHighlightsOf(profile);
   const leastChars = values <= MOST_SHOWN_WHOLE ? profile.leastChars : Number.POSITIVE_INFINITY;
   const leading = leastChars <= NEARLY_FITS * options.largestBudget ? values : LEADING_MEMBERS;
-  const tree = new Tree({ spots: sortedSpotsOf(traits), leading, largeEnds, patterns, checkTime: options.checkTime });
+  const offsets = sortedOffsetsOf(highlights);
+  const tree = new Tree({ offsets, leading, largeEnds, patterns, checkTime: options.checkTime });
   const root = nodeOf({ text, base: 0, space: '' }, profile.root);
-  const evidence = evidenceOf(traits, tree, root);
-  return reductionOf(
-    { ...evidence, tree, root, leads: [], values, leastChars, dropped, tablesFilled, relatedTo: () => [] },
-    options,
-  );
+  const known = { tree, root, scored: [], values, leastChars, dropped, tablesFilled, relatedTo: () => [] };
+  return reductionOf({ ...known, ...evidenceOf(highlights, tree, root) }, options);
 }
 
 function withLimit(reduction: Reduction, limit: string): Reduction {

@@ -1,4 +1,4 @@
-import type { Role } from './keys.ts';
+import type { KeyMeaning as Role } from './keys.ts';
 import { GRADE } from './weights.ts';
 
 const FAILED_STATE =

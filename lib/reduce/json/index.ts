@@ -1,17 +1,27 @@
-import { startOf } from '../../base/text.ts';
+// JSON in, shorter JSON out. The text is never parsed into objects, so all that is kept is copied as written.
+//
+// 1. Detect (this file): one document (document.ts), JSON Lines (records.ts), or neither.
+// 2. Profile (profile.ts, fields.ts, values.ts): one pass counts the values of each field, such as `/orders/*/state`,
+//    and notes the offsets of the first few. Of JSON Lines, line-buffer.ts holds only the lines at those offsets.
+// 3. Highlight (highlights.ts): the counts say what stands out, such as one "failed" among 999 "paid".
+// 4. Analyse (analysis.ts, tree.ts): the offsets of those values become nodes, and failures are grouped by record.
+// 5. Select (select.ts, members.ts): the best values are chosen for a budget, each with the name of its record.
+// 6. Write (outline.ts, strings.ts): the chosen nodes are printed, with a marker for each gap.
+//
+// Stages 1 to 4 run once and their results are read-only. reduction.ts runs 5 and 6 for each budget.
+import { countLineEnds, startOf } from '../../base/text.ts';
 import type { ReduceOptions, Reducer, Reduction } from '../contract.ts';
 import { DocumentReducer } from './document.ts';
 import { MOST_TEXT_LINES, RecordsReducer } from './records.ts';
 import { readUpTo } from './scan.ts';
-import { isWrappedDocument, startOfDocument } from './wrapped.ts';
 
 const WALKED_CHARS = 1 << 16;
-/** The end of what is walked may cut a number or a word short. */
+/** The walked part may end in the middle of a number or of `true`, and so seem invalid this near its end. */
 const BARE_CHARS = 32;
 const JUDGED_LINES = 40;
 const JUDGED_CHARS = 1 << 22;
 const TEXT_SHARE = 0.2;
-/** Up to here JSON Lines are also held as they came, so that they can still be handed over. */
+/** This much of JSON Lines is also kept raw, to be read again as a log if too much of it is plain text. */
 const REPLAYED_CHARS = 1 << 22;
 
 /** A reducer for input that starts like JSON or JSON Lines. It hands over to `asLines` if the rest is neither. */
@@ -35,7 +45,7 @@ function startsAsJson(start: string, options: ReduceOptions): boolean {
   return rest.length < BARE_CHARS || /^(?:"[^\n]*$|\{")/.test(rest);
 }
 
-/** The sample may end inside the document, so one that is still open after so long counts too. */
+/** The sample may end inside the document, so a long stretch of valid JSON counts even if it is not closed. */
 function mayWrapDocument(sample: string, options: ReduceOptions): boolean {
   const start = startOfDocument(sample);
   if (start === undefined) return false;
@@ -86,4 +96,28 @@ function recordsOrLines(records: RecordsReducer, asLines: () => Reducer): Reduce
       return reducer.finish();
     },
   };
+}
+
+/** A bracket alone on its line above an indented one, or the start of a value that is written on one line. */
+const OPENING = /^(?:[{[]\r?\n[ \t]|\{"|\[[{"])/m;
+const LEADING_CHARS = 8192;
+const WRAPPING_SHARE = 0.1;
+
+/** Where the first line that opens a document starts, if few lines stand before it. */
+export function startOfDocument(text: string): number | undefined {
+  const start = text.slice(0, LEADING_CHARS).search(OPENING);
+  return start >= 0 && countLineEnds(text.slice(0, start)) <= MOST_TEXT_LINES ? start : undefined;
+}
+
+/** Whether a text is one document and a few short lines around it: HTTP headers, say, or a warning on stderr. */
+export function isWrappedDocument(text: string, options: ReduceOptions): boolean {
+  const start = startOfDocument(text);
+  // In JSON Lines, --keep and --drop apply to whole records, and here one record is the whole document.
+  if (start === undefined || options.keep.length + options.drop.length > 0) return false;
+  const { stop, isComplete } = readUpTo(text.slice(start), options);
+  const [before, document, after] = [text.slice(0, start), text.slice(start, start + stop), text.slice(start + stop)];
+  if (!isComplete || before.length + after.length > WRAPPING_SHARE * text.length) return false;
+  const hasOwnLines = /(?:^|\n)$/.test(before) && (after === '' || document.endsWith('\n'));
+  const isOneRecord = /^.\r?\n/.test(document) || !document.trimEnd().includes('\n');
+  return hasOwnLines && isOneRecord && countLineEnds(before + after) < MOST_TEXT_LINES;
 }

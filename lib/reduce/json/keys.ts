@@ -1,51 +1,47 @@
-/** What a key's name says of its value. */
-export type Role =
-  'error' | 'success' | 'exit' | 'level' | 'status' | 'message' | 'paging' | 'name' | 'id' | 'time' | 'place' | 'plain';
+// What the name of a key says about its value. Keys are compared in snake case, and the first row that matches wins.
+import { oneOf } from '../signals/patterns.ts';
 
-/** Matched against a key in snake case. The first row that matches wins. */
-const ROLES: readonly (readonly [Role, RegExp])[] = [
-  // Settings about failures, which report none.
-  ['plain', /(?:^|_)(?:on|allow|allowed|ignore|max|no|expect|expected|standard|std)_(?:err|fail|exception)/],
-  [
-    'error',
-    /(?:^|_)(?:err|errors?|exceptions?|exc|failures?|failed|faults?|problems|violations|traceback|stack_?trace|timed_out|oom_?killed)(?:_(?:messages?|msg|code|reason|type|details?|text|info|description|count|tests|test_suites))?$/,
-  ],
-  ['success', /^(?:is_|was_)?(?:ok|success|successful|succeeded|pass|passed|healthy|ready|valid)$/],
-  ['exit', /(?:^|_)(?:exit|exit_?(?:code|status)|return_?code|rc)$/],
-  ['level', /(?:^|_)(?:(?:log)?level(?:_?name)?|lvl|severity(?:_text)?)$/],
-  ['status', /(?:^|_)(?:status(?:_?code)?|state|result|outcome|conclusion|phase|health|verdict|reason|actions?|code)$/],
-  ['message', /(?:^|_)(?:messages?|msg|logs?|output|stdout|stderr|text|details?|event|rendered|longrepr|warnings?)$/],
-  [
-    'paging',
-    /(?:^|_)(?:next|cursor|marker|continue|continuation|truncated|incomplete|total|count|has_more|more|pages?|offset|limit|remaining|scroll)(?:_|$)/,
-  ],
-  ['name', /^(?:id|name|title|key|full_?name|display_name|node_?id|test|path|file|file_?(?:name|path)|number|sha)$/],
-  ['id', /(?:^|_)(?:id|uuid|guid|uid|arn|name|identifier|key|slug|address|package|host|hostname|login|email|sku)$/],
-  ['time', /(?:^|_)(?:at|ts|time|timestamp|date|created|updated|modified|nano)$/],
-  ['place', /(?:^|_)(?:line|lineno|line_number|line_start|row|rule|path|file|location|expected|actual|namespace)$/],
-];
+const any = (words: string): string => oneOf(words.trim().split(/\s+/));
+const is = (words: string): RegExp => new RegExp(`^${any(words)}$`);
+const endsWith = (words: string, suffix = ''): RegExp => new RegExp(`(?:^|_)${any(words)}${suffix}$`);
+const has = (words: string): RegExp => endsWith(words, '(?:_.*)?');
+
+const SETTING = 'on allow allowed ignore max no expect expected standard std';
+const ERROR = 'err errors? exceptions? exc failures? failed faults? problems violations traceback stack_?trace';
+const ERROR_PART = 'messages? msg code reason type details? text info description count tests test_suites';
+
+const MEANINGS = [
+  ['plain', endsWith(SETTING, '_(?:err|fail|exception).*')], // allow_failure is a setting, and reports no failure
+  ['error', endsWith(`${ERROR} timed_out oom_?killed`, `(?:_${any(ERROR_PART)})?`)], // last_error_message
+  ['success', is(`(?:is_|was_)?${any('ok success successful succeeded pass passed healthy ready valid')}`)],
+  ['exit', endsWith('exit exit_?code exit_?status return_?code rc')],
+  ['level', endsWith('(?:log)?level(?:_?name)? lvl severity severity_text')],
+  ['status', endsWith('status status_?code state result outcome conclusion phase health verdict reason actions? code')],
+  ['message', endsWith('messages? msg logs? output stdout stderr text details? event rendered longrepr warnings?')],
+  ['paging', has('next cursor marker continue continuation truncated incomplete total count more pages?')],
+  ['paging', has('offset limit remaining scroll')],
+  ['name', is('id name title key full_?name display_name node_?id test path file file_?name file_?path number sha')],
+  ['id', endsWith('id uuid guid uid arn name identifier key slug address package host hostname login email sku')],
+  ['time', endsWith('at ts time timestamp date created updated modified nano')],
+  ['place', endsWith('line lineno line_number line_start row rule path file location expected actual namespace')],
+] as const;
+
+/** The parts of a linter's finding. `end` is where its span ends. */
+const FINDING_PARTS = [
+  ['kind', endsWith('code rule check type kind category class reason', '(?:_?(?:id|name))?')],
+  ['file', is('file path file_?name file_?path')],
+  ['line', is('line row start_line start_row line_?no line_?number line_?start')],
+  ['end', is('end end_.*')],
+] as const;
 const JUDGED_CHARS = 64;
 
-/** What a key holds in the record of a finding. `end` is the far side of a span. */
-type Fact = 'kind' | 'file' | 'line' | 'end';
-
-const FACTS: readonly (readonly [Fact, RegExp])[] = [
-  ['kind', /(?:^|_)(?:code|rule|check|type|kind|category|class|reason)(?:_?(?:id|name))?$/],
-  ['file', /^(?:file|path|file_?(?:name|path))$/],
-  ['line', /^(?:(?:start_)?(?:line|row)|line_?(?:no|number|start))$/],
-  ['end', /^end(?:_|$)/],
-];
+export type KeyMeaning = (typeof MEANINGS)[number][0];
 
 /** `key` is as written, quotes included. */
-export function roleOf(key: string): Role {
-  return meaningOf(key, ROLES) ?? 'plain';
-}
+export const meaningOfKey = (key: string): KeyMeaning => lookUp(key, MEANINGS) ?? 'plain';
+export const findingPartOf = (key: string): (typeof FINDING_PARTS)[number][0] | undefined => lookUp(key, FINDING_PARTS);
 
-export function factOf(key: string): Fact | undefined {
-  return meaningOf(key, FACTS);
-}
-
-function meaningOf<Meaning>(key: string, table: readonly (readonly [Meaning, RegExp])[]): Meaning | undefined {
+function lookUp<Meaning>(key: string, table: readonly (readonly [Meaning, RegExp])[]): Meaning | undefined {
   const words = key
     .slice(1, Math.min(key.length - 1, JUDGED_CHARS))
     .replace(/([a-z\d])([A-Z])/g, '$1_$2')
@@ -56,10 +52,10 @@ function meaningOf<Meaning>(key: string, table: readonly (readonly [Meaning, Reg
 }
 
 /** Whether a field says what happened, and not what a thing is. */
-export function isTelling(role: Role): boolean {
-  return role === 'message' || isStatusLike(role);
+export function describesOutcome(meaning: KeyMeaning): boolean {
+  return meaning === 'message' || isStatusLike(meaning);
 }
 
-export function isStatusLike(role: Role): boolean {
-  return role === 'status' || role === 'level' || role === 'success' || role === 'exit' || role === 'error';
+export function isStatusLike(meaning: KeyMeaning): boolean {
+  return ['status', 'level', 'success', 'exit', 'error'].includes(meaning);
 }

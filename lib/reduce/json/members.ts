@@ -1,7 +1,8 @@
+// Questions about a node: which record it is in, what names that record, and how much each member matters.
 import { gradeOf } from './failure.ts';
-import { isStatusLike } from './keys.ts';
-import { isScalar, type Node, sizeOf, type Tree, textOf } from './tree.ts';
-import { GRADE, WEIGHTS } from './weights.ts';
+import { findingPartOf, isStatusLike } from './keys.ts';
+import { isScalar, type Node, sizeOf, type Tree, writtenText } from './tree.ts';
+import { GRADE, SCORES } from './weights.ts';
 
 /** Indentation seldom makes JSON more than this many times its compact size. */
 const MOST_INDENTED = 6;
@@ -42,13 +43,13 @@ export function namesOf(tree: Tree, record: Node, most: number): Node[] {
 }
 
 function namesAmong(nodes: readonly Node[]): Node[] {
-  const [first, ...rest] = ['name', 'id'].flatMap((role) =>
-    nodes.filter((node) => node.field.role === role && canName(node)),
+  const [first, ...rest] = ['name', 'id'].flatMap((meaning) =>
+    nodes.filter((node) => node.field.meaning === meaning && canName(node)),
   );
   // After an id, a title says more than a second number.
-  const inWords = rest.filter(({ kind, field }) => kind === 'string' && field.role === 'name');
+  const inWords = rest.filter(({ kind, field }) => kind === 'string' && field.meaning === 'name');
   const names = first ? [first, ...inWords, ...rest] : [];
-  return names.filter((name, at) => names.findIndex((other) => textOf(other) === textOf(name)) === at);
+  return names.filter((name, at) => names.findIndex((other) => writtenText(other) === writtenText(name)) === at);
 }
 
 function canName(node: Node): boolean {
@@ -56,22 +57,25 @@ function canName(node: Node): boolean {
 }
 
 /** An object's first status, if it has one. */
-export function statusOf(tree: Tree, object: Node): Node[] {
-  const isStatus = (member: Node): boolean => isStatusLike(member.field.role) && isScalar(member) && !isBlank(member);
+export function statusIn(tree: Tree, object: Node): Node[] {
+  const isStatus = (member: Node): boolean =>
+    isStatusLike(member.field.meaning) && isScalar(member) && !isBlank(member);
   return object.kind === 'object' ? tree.membersOf(object).filter(isStatus).slice(0, 1) : [];
 }
 
 /** An object's first message, after the containers on the way to it. */
-export function messageOf(tree: Tree, object: Node): Node[] {
-  const isMessage = (member: Node): boolean => member.field.role === 'message' && !isBlank(member);
+export function messageIn(tree: Tree, object: Node): Node[] {
+  const isMessage = (member: Node): boolean => member.field.meaning === 'message' && !isBlank(member);
   const message = object.kind === 'object' ? tree.membersOf(object).find(isMessage) : undefined;
-  return message ? [message, ...messageOf(tree, message)] : [];
+  return message ? [message, ...messageIn(tree, message)] : [];
 }
 
 /** Indentation does not count, so that a document is treated alike however it is laid out. */
 export function isWithin(node: Node, chars: number): boolean {
   if (sizeOf(node) <= chars) return true;
-  return sizeOf(node) <= MOST_INDENTED * chars && textOf(node).replace(/\r?\n[ \t]*|(?<=":) /g, '').length <= chars;
+  return (
+    sizeOf(node) <= MOST_INDENTED * chars && writtenText(node).replace(/\r?\n[ \t]*|(?<=":) /g, '').length <= chars
+  );
 }
 
 /** Whether a container is shown all at once or not at all. */
@@ -91,50 +95,77 @@ export function shareOf(node: Node, count: number): number {
 }
 
 function shareOfRecord({ index, key }: Node, count: number): number {
-  const { leading, last, few, named } = WEIGHTS.item;
-  // The keys of a map say more than the places of an array, so more of them count as few.
+  const { leading, last, few, named } = SCORES.item;
+  // A map's keys are names, which say more than indexes, so twice as many of them are shown.
   if (count <= (key === '' ? FEW_ITEMS : 2 * FEW_ITEMS)) return (count === 1 ? 1 : few) / (1 + index / 3);
   return leading[index] ?? (index === count - 1 ? last : count <= NAMED_ITEMS ? named : 0);
 }
 
 function shareOfScalarItem({ index, kind, key }: Node, count: number): number {
-  const { last, few } = WEIGHTS.item;
+  const { last, few } = SCORES.item;
   const halvedAt = key !== '' && count <= 2 * NAMED_ITEMS ? 30 : kind === 'string' ? 3 : 1;
   return Math.max(few / (1 + index / halvedAt), index === count - 1 ? last : 0);
 }
 
 function shareOfValue(node: Node): number {
-  const { plain, long, link, blank, constant } = WEIGHTS.member;
-  const { role } = node.field;
-  const isKnown = role !== 'plain' && role !== 'time';
+  const { plain, long, link, blank, constant } = SCORES.member;
+  const { meaning } = node.field;
+  const isKnown = meaning !== 'plain' && meaning !== 'time';
   if (isBlank(node)) return isKnown ? plain * blank * 2 : blank;
   if (!isScalar(node)) return 1;
-  if (isConstant(node) && !isStatusLike(role)) return constant;
+  if (isConstant(node) && !isStatusLike(meaning)) return constant;
   if (isKnown) return 1;
   if (node.field.count > 1 && node.source.text.startsWith('"http', node.start)) return link;
   return sizeOf(node) > LONG_CHARS ? long : plain;
 }
 
 function isBlank(node: Node): boolean {
-  return sizeOf(node) <= 4 && /^(?:null|""|\[\s*\]|\{\s*\})$/.test(textOf(node));
+  return sizeOf(node) <= 4 && /^(?:null|""|\[\s*\]|\{\s*\})$/.test(writtenText(node));
 }
 
 export function isFailing(node: Node): boolean {
   if (!isScalar(node)) return false;
   const { field, source, start, end } = node;
-  const grade = field.tally.entryOf(source.text, start, end)?.grade ?? gradeOf(textOf(node), field.role, field.inError);
+  const grade =
+    field.values.groupOf(source.text, start, end)?.grade ?? gradeOf(writtenText(node), field.meaning, field.inError);
   return grade === GRADE.failure;
 }
 
 /** How many values of the node's field are like it. */
 export function countLike({ field, source, start, end }: Node): number {
-  return field.tally.entryOf(source.text, start, end)?.count ?? 1;
+  return field.values.groupOf(source.text, start, end)?.count ?? 1;
 }
 
 /** Phrases that differ in a number are counted as one, so only words are known to be the same. */
 function isConstant(node: Node): boolean {
   const { count } = node.field;
   if (count <= 3 || countLike(node) <= 0.9 * count) return false;
-  const start = textOf(node).slice(0, LONG_CHARS);
+  const start = writtenText(node).slice(0, LONG_CHARS);
   return !(start.includes(' ') && /\d/.test(start));
+}
+
+/** A record's scalars outside its lists, the outer ones first. The end of a span is skipped. */
+function ownValuesOf(tree: Tree, record: Node): Node[] {
+  const nodes = [record];
+  for (const node of nodes) {
+    if (node.kind !== 'object' || findingPartOf(node.key) === 'end') continue;
+    for (const member of tree.membersOf(node)) if (!member.isItem) nodes.push(member);
+  }
+  return nodes.filter(isScalar);
+}
+
+/** The first value that says that a record failed. */
+export function failureOf(tree: Tree, record: Node): Node | undefined {
+  return ownValuesOf(tree, record).find(isFailing);
+}
+
+/** What a record of a report is shown with: its name, failure, message, file and line, parents first. */
+export function essentialsOf(tree: Tree, record: Node, budget: number): Node[] {
+  const values = ownValuesOf(tree, record);
+  const message = values.find(({ field }) => field.meaning === 'message');
+  const places = ['file', 'line'].map((fact) => values.find(({ key }) => findingPartOf(key) === fact));
+  return [...namesOf(tree, record, 1), values.find(isFailing), message, ...places]
+    .filter((node) => node !== undefined)
+    .flatMap(pathTo)
+    .flatMap((node) => (node.depth > record.depth && comesWhole(tree, node, budget) ? tree.wholeOf(node) : node));
 }

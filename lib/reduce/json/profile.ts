@@ -1,11 +1,10 @@
 import type { LineTest, ReduceOptions } from '../contract.ts';
-import { FIRST_SPOTS, Field } from './field.ts';
+import { FIRST_OFFSETS, type Field, FieldCounter, poolMaps } from './fields.ts';
 import { OPEN_OBJECT, type Visitor, WHOLE, walk } from './scan.ts';
-import { Spread } from './spread.ts';
-import type { Ledger } from './tally.ts';
+import { NumberSample, type TableSpace } from './values.ts';
 
 const MOST_FIELDS = 10_000;
-const MOST_ENTRIES = 60_000;
+const MOST_GROUPS = 60_000;
 /** Containers from this size have their end noted, so that stepping over them later costs nothing. */
 const LARGE_CHARS = 1 << 16;
 export const DEEPEST_SHOWN = 600;
@@ -15,41 +14,62 @@ export const MOST_KEPT = 2000;
 export type Patterns = Pick<ReduceOptions, 'keep' | 'drop'>;
 
 /** What the user asked for a member, given as written: `"key": value`, or up to the bracket for a container. */
-export function wishFor(member: string, { keep, drop }: Patterns): 'keep' | 'drop' | undefined {
+export function patternActionFor(member: string, { keep, drop }: Patterns): 'keep' | 'drop' | undefined {
   const matches = (test: LineTest): boolean => test(member) !== undefined;
   return keep.some(matches) ? 'keep' : drop.some(matches) ? 'drop' : undefined;
 }
 
-/** Reads JSON once and counts what each field holds. It keeps offsets, called spots, and no text. */
-export class Profile implements Visitor {
-  readonly ledger: Ledger = { fieldsLeft: MOST_FIELDS, entriesLeft: MOST_ENTRIES, noted: -1 };
+export interface Profile {
+  readonly root: Field;
+  /** Where each large container ends, by where it starts. */
+  readonly largeEnds: ReadonlyMap<number, number>;
+  /** Where the members that `--keep` matches start. */
+  readonly keptOffsets: readonly number[];
+  readonly values: number;
+  /** All the keys and values take at least this many characters, however they are laid out. */
+  readonly leastChars: number;
+  readonly dropped: number;
+  readonly isFull: boolean;
+}
+
+/** Reads JSON once and counts what each field holds. It keeps offsets into the input, and no text. */
+export class Profiler implements Visitor {
+  readonly #space: TableSpace = { fieldsLeft: MOST_FIELDS, groupsLeft: MOST_GROUPS, noted: -1 };
   /** A bare list of strings is read as messages. */
-  readonly root = new Field('', 'message', this.ledger);
-  /** Ends by start, both as spots. */
-  readonly largeEnds = new Map<number, number>();
-  readonly keptSpots: number[] = [];
-  values = 0;
-  /** The keys and values read so far take at least this many characters, however they are laid out. */
-  leastChars = 0;
-  dropped = 0;
+  readonly #root = new FieldCounter('', 'message', this.#space);
+  readonly #totals = { largeEnds: new Map(), keptOffsets: [] as number[], values: 0, leastChars: 0, dropped: 0 };
   readonly #options: ReduceOptions;
   readonly #patterns: Patterns | undefined;
   #text = '';
   #base = 0;
   /** The containers being read. One that is dropped has no field. */
-  readonly #open: (Field | undefined)[] = [];
-  #previous: Field | undefined;
+  readonly #open: (FieldCounter | undefined)[] = [];
+  #previous: FieldCounter | undefined;
 
   constructor(options: ReduceOptions, patterns: Patterns | undefined) {
     this.#options = options;
     this.#patterns = patterns;
   }
 
-  get isFull(): boolean {
-    return this.ledger.fieldsLeft <= 0 || this.ledger.entriesLeft <= 0;
+  finish(): Profile {
+    const isFull = this.#space.fieldsLeft <= 0 || this.#space.groupsLeft <= 0;
+    poolMaps(this.#root);
+    return { ...this.#totals, root: this.#root, isFull };
   }
 
-  /** Whether the text is JSON. Its spots are counted from `base`. */
+  /** Every offset that the tables refer to now. */
+  offsets(): Set<number> {
+    return offsetsOf(this.#root);
+  }
+
+  /** The highest grade among the values whose offsets were noted since the last call, or -1 if none was. */
+  takeNotedGrade(): number {
+    const { noted } = this.#space;
+    this.#space.noted = -1;
+    return noted;
+  }
+
+  /** Whether the text is JSON. Its offsets are counted from `base`. */
   read(text: string, base: number): boolean {
     this.#text = text;
     this.#base = base;
@@ -68,13 +88,13 @@ export class Profile implements Visitor {
     const field = this.#open.pop();
     this.#previous = field;
     if (end - start >= LARGE_CHARS && this.#open.length < DEEPEST_SHOWN) {
-      this.largeEnds.set(this.#base + start, this.#base + end);
+      this.#totals.largeEnds.set(this.#base + start, this.#base + end);
     }
     if (!field) return;
     const isObject = this.#text.charCodeAt(start) === OPEN_OBJECT;
     if (isObject) field.objects += 1;
     else field.arrays += 1;
-    field.tally.addShape(isObject, members, this.#base + start);
+    field.values.addShape(isObject, members, this.#base + start);
   }
 
   scalar(keyStart: number, keyEnd: number, start: number, end: number): void {
@@ -82,33 +102,34 @@ export class Profile implements Visitor {
     this.#previous = field;
     if (!field) return;
     const text = this.#text;
-    field.tally.addScalar(text, start, end, this.#base + start);
+    field.values.addScalar(text, start, end, this.#base + start);
     const first = text.charCodeAt(start);
     const isNumber = first >= 0x2d && first <= 0x39;
-    if (!isNumber || field.role === 'id' || field.role === 'name' || field.role === 'place') return;
-    field.spread ??= new Spread();
-    if (field.spread.add(Number(text.slice(start, end)), this.#base + start)) this.#note();
+    if (!isNumber || field.meaning === 'id' || field.meaning === 'name' || field.meaning === 'place') return;
+    field.numbers ??= new NumberSample();
+    const isNoted = field.numbers.add(Number(text.slice(start, end)), this.#base + start);
+    if (isNoted) this.#space.noted = Math.max(this.#space.noted, 0);
   }
 
-  #enter(keyStart: number, keyEnd: number, start: number, end: number, isScalar: boolean): Field | undefined {
-    this.values += 1;
-    this.leastChars += keyEnd - keyStart + end - start + 1;
+  #enter(keyStart: number, keyEnd: number, start: number, end: number, isScalar: boolean): FieldCounter | undefined {
+    this.#totals.values += 1;
+    this.#totals.leastChars += keyEnd - keyStart + end - start + 1;
     const depth = this.#open.length;
-    let field = this.root;
+    let field = this.#root;
     if (depth > 0) {
       const parent = this.#open[depth - 1];
       const isItem = keyStart === keyEnd;
       if (!parent || (this.#patterns && this.#drops(isItem ? start : keyStart, start, end))) return undefined;
       field = isItem ? parent.item(keyStart, isScalar) : this.#memberOf(parent, keyStart, keyEnd);
     }
-    if (field.count++ < FIRST_SPOTS) {
-      field.firstSpots.push(this.#base + start);
-      this.#note();
+    if (field.count++ < FIRST_OFFSETS) {
+      field.firstOffsets.push(this.#base + start);
+      this.#space.noted = Math.max(this.#space.noted, 0);
     }
     return field;
   }
 
-  #memberOf(parent: Field, keyStart: number, keyEnd: number): Field {
+  #memberOf(parent: FieldCounter, keyStart: number, keyEnd: number): FieldCounter {
     const previous = this.#previous;
     const key = this.#text.slice(keyStart, keyEnd);
     const expected = previous ? previous.nextKey : parent.firstKey;
@@ -120,21 +141,17 @@ export class Profile implements Visitor {
   }
 
   #drops(from: number, start: number, end: number): boolean {
-    const wish = wishFor(this.#text.slice(from, end), this.#patterns as Patterns);
-    if (wish === 'keep' && this.keptSpots.length < MOST_KEPT) this.keptSpots.push(this.#base + start);
-    if (wish === 'drop') this.dropped += 1;
-    return wish === 'drop';
-  }
-
-  #note(): void {
-    if (this.ledger.noted < 0) this.ledger.noted = 0;
+    const action = patternActionFor(this.#text.slice(from, end), this.#patterns as Patterns);
+    if (action === 'keep' && this.#totals.keptOffsets.length < MOST_KEPT)
+      this.#totals.keptOffsets.push(this.#base + start);
+    if (action === 'drop') this.#totals.dropped += 1;
+    return action === 'drop';
   }
 }
 
-/** Every spot that a field or those below it refer to. */
-export function spotsOf(field: Field, spots = new Set<number>()): Set<number> {
-  for (const spot of [...field.firstSpots, ...(field.spread?.spots ?? [])]) spots.add(spot);
-  for (const entry of field.tally.entries.values()) for (const spot of entry.spots) spots.add(spot);
-  for (const child of field.children) spotsOf(child, spots);
-  return spots;
+function offsetsOf(field: Field, offsets = new Set<number>()): Set<number> {
+  for (const offset of [...field.firstOffsets, ...(field.numbers?.offsets ?? [])]) offsets.add(offset);
+  for (const group of field.values.groups.values()) for (const offset of group.offsets) offsets.add(offset);
+  for (const child of field.children) offsetsOf(child, offsets);
+  return offsets;
 }

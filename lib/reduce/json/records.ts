@@ -1,16 +1,16 @@
 import { countLineEnds } from '../../base/text.ts';
 import type { ReduceOptions, Reducer, Reduction } from '../contract.ts';
 import { asDisplayed } from '../text/terminal.ts';
+import { evidenceOf, type ScoredNode } from './analysis.ts';
 import { LEADING_MEMBERS, LONGEST_DOCUMENT, TABLES_FULL } from './document.ts';
-import { evidenceOf } from './evidence.ts';
-import { HeldLines, type Line } from './held.ts';
+import { bestHighlightsOf, sortedOffsetsOf } from './highlights.ts';
+import { LineBuffer, type LineRecord } from './line-buffer.ts';
 import { textRecord } from './markers.ts';
-import { countLike, isFailing, messageOf, statusOf } from './members.ts';
-import { MOST_KEPT, Profile, spotsOf, wishFor } from './profile.ts';
+import { countLike, isFailing, messageIn, statusIn } from './members.ts';
+import { MOST_KEPT, Profiler, patternActionFor } from './profile.ts';
 import { reductionOf } from './reduction.ts';
-import { bestTraitsOf, type Lead, sortedSpotsOf } from './survey.ts';
 import { type Node, nodeOf, sizeOf, Tree } from './tree.ts';
-import { GRADE, WEIGHTS } from './weights.ts';
+import { GRADE, SCORES } from './weights.ts';
 
 const LINES_FULL = 'too many unusual records to hold';
 const RECORD_TOO_LONG = `a line over ${LONGEST_DOCUMENT} chars skipped`;
@@ -26,10 +26,10 @@ export class RecordsReducer implements Reducer {
   lines = 0;
   readonly #options: ReduceOptions;
   readonly #isIndented: boolean;
-  readonly #profile: Profile;
-  readonly #held: HeldLines;
-  /** Worth and reason by `base`, for lines that are wanted whatever they hold. */
-  readonly #wanted = new Map<number, Omit<Lead, 'node'>>();
+  readonly #profiler: Profiler;
+  readonly #buffer: LineBuffer;
+  /** Score and reason by `base`, for lines that are wanted whatever they hold. */
+  readonly #wanted = new Map<number, Omit<ScoredNode, 'node'>>();
   #unended = '';
   #indented: string[] = [];
   #indentedChars = 0;
@@ -42,8 +42,8 @@ export class RecordsReducer implements Reducer {
   constructor(options: ReduceOptions, isIndented: boolean) {
     this.#options = options;
     this.#isIndented = isIndented;
-    this.#profile = new Profile(options, undefined);
-    this.#held = new HeldLines(() => spotsOf(this.#profile.root));
+    this.#profiler = new Profiler(options, undefined);
+    this.#buffer = new LineBuffer(() => this.#profiler.offsets());
   }
 
   push(text: string): void {
@@ -59,62 +59,46 @@ export class RecordsReducer implements Reducer {
   finish(): Reduction {
     if (this.#unended !== '') this.#takeLine(this.#unended);
     this.#endIndented();
-    const profile = this.#profile;
+    const profile = this.#profiler.finish();
     const { tailLines, checkTime } = this.#options;
-    const lines = this.#held.finish(tailLines);
+    const lines = this.#buffer.finish(tailLines);
     const filled = [
       profile.isFull && TABLES_FULL,
-      this.#held.isFull && LINES_FULL,
+      this.#buffer.isFull && LINES_FULL,
       this.#skippedLongLine && RECORD_TOO_LONG,
     ];
-    const traits = bestTraitsOf(profile);
+    const highlights = bestHighlightsOf(profile);
     const { largeEnds, values } = profile;
-    const tree = new Tree({
-      spots: sortedSpotsOf(traits),
-      leading: LEADING_MEMBERS,
-      largeEnds,
-      patterns: undefined,
-      checkTime,
-    });
     const root: Node = { ...nodeOf({ text: '', base: 0, space: '' }, profile.root), kind: 'lines', end: this.#base };
     const members = lines.map((line) =>
       nodeOf(line, profile.root, { parent: root, index: line.first, lastIndex: line.last }),
     );
-    tree.setContents(root, { count: this.lines, members });
+    const reach = { offsets: sortedOffsetsOf(highlights), leading: LEADING_MEMBERS, patterns: undefined };
+    const tree = new Tree({ ...reach, largeEnds, checkTime }, [[root, { count: this.lines, members }]]);
 
     const byBase = new Map(members.map((member) => [member.source.base, member]));
-    const relatedTo = (record: Node): Lead[] =>
-      (this.#held.related.get(record.source.base) ?? [])
+    const relatedTo = (record: Node): ScoredNode[] =>
+      (this.#buffer.related.get(record.source.base) ?? [])
         .flatMap((base) => byBase.get(base) ?? [])
-        // Other failures compete as failures.
-        .filter((node) => !statusOf(tree, node).some(isFailing))
-        .map((node, rank) => ({ node, worth: worthOfRelated(tree, node, rank), reason: 'related' }));
-    const leads: Lead[] = [
+        // A related line that failed too is chosen as a failure.
+        .filter((node) => !statusIn(tree, node).some(isFailing))
+        .map((node, rank) => ({ node, score: scoreOfRelated(tree, node, rank), reason: 'related' }));
+    const last = members.toReversed().slice(0, tailLines);
+    const scored: ScoredNode[] = [
       // A record that is most of the input is the document that was asked for.
       ...members
         .filter((node) => 2 * sizeOf(node) > sizeOf(root))
-        .map((node): Lead => ({ node, worth: WEIGHTS.interest.root, reason: 'structure' })),
+        .map((node): ScoredNode => ({ node, score: SCORES.interest.root, reason: 'structure' })),
       ...members.flatMap((node) => {
         const wanted = this.#wanted.get(node.source.base);
         return wanted ? { ...wanted, node } : [];
       }),
-      ...members
-        .toReversed()
-        .slice(0, tailLines)
-        .map((node, rank) => ({ node, ...outerLine('tail', rank) })),
+      ...last.map((node, rank) => ({ node, ...outerLine('tail', rank) })),
     ];
     const tablesFilled = filled.filter((table) => table !== false);
-    const survey = {
-      tree,
-      root,
-      leads,
-      values,
-      leastChars: Number.POSITIVE_INFINITY,
-      dropped: this.#dropped,
-      tablesFilled,
-      relatedTo,
-    };
-    return reductionOf({ ...evidenceOf(traits, tree, root), ...survey }, this.#options);
+    const counts = { values, leastChars: Number.POSITIVE_INFINITY, dropped: this.#dropped, tablesFilled };
+    const evidence = evidenceOf(highlights, tree, root);
+    return reductionOf({ ...evidence, ...counts, tree, root, scored, relatedTo }, this.#options);
   }
 
   #takeLine(line: string): void {
@@ -139,47 +123,46 @@ export class RecordsReducer implements Reducer {
     const text = written.trim();
     if (text === '') return;
     const { keep, drop, headLines, checkTime } = this.#options;
-    const wish = keep.length + drop.length > 0 ? wishFor(text, this.#options) : undefined;
-    if (wish === 'drop') {
+    const action = keep.length + drop.length > 0 ? patternActionFor(text, this.#options) : undefined;
+    if (action === 'drop') {
       this.#dropped += countLineEnds(text) + 1;
       return;
     }
-    const { ledger } = this.#profile;
-    ledger.noted = -1;
     const line = this.#read(text, first, false) ?? this.#readText(written, first);
 
-    let wanted: Omit<Lead, 'node'> | undefined;
-    if (wish === 'keep' && this.#wanted.size < MOST_KEPT) wanted = { worth: WEIGHTS.clue.keep, reason: 'keep' };
-    else if (line.isOurs && this.textLines <= MOST_TEXT_LINES) wanted = { worth: WEIGHTS.line.text, reason: 'odd' };
+    let wanted: Omit<ScoredNode, 'node'> | undefined;
+    if (action === 'keep' && this.#wanted.size < MOST_KEPT) wanted = { score: SCORES.highlight.keep, reason: 'keep' };
+    else if (line.isOurs && this.textLines <= MOST_TEXT_LINES) wanted = { score: SCORES.line.text, reason: 'odd' };
     else if (this.#records < headLines) wanted = outerLine('head', this.#records);
     if (wanted) this.#wanted.set(line.base, wanted);
-    const need = ledger.noted === GRADE.failure ? 'failure' : ledger.noted >= 0 ? 'noted' : undefined;
-    this.#held.add(line, need, wanted !== undefined);
+    const grade = this.#profiler.takeNotedGrade();
+    const need = grade === GRADE.failure ? 'failure' : grade >= 0 ? 'noted' : undefined;
+    this.#buffer.add(line, need, wanted !== undefined);
     if (++this.#records % RECORDS_PER_TIME_CHECK === 0) checkTime();
   }
 
-  /** A line that fails part of the way has spots of its own, which so lead to no held line. */
-  #read(text: string, first: number, isOurs: boolean): Line | undefined {
+  /** A line that is not JSON still uses up its offsets, so that those noted in it point to no other line. */
+  #read(text: string, first: number, isOurs: boolean): LineRecord | undefined {
     const base = this.#base;
     this.#base += text.length;
-    if (!this.#profile.read(text, base)) return undefined;
+    if (!this.#profiler.read(text, base)) return undefined;
     const isSpaced = first === this.lines && text[text.indexOf('":') + 2] === ' ';
     return { text, base, space: isSpaced ? ' ' : '', isOurs, first, last: this.lines };
   }
 
-  #readText(written: string, first: number): Line {
+  #readText(written: string, first: number): LineRecord {
     this.textLines += this.lines - first + 1;
     const shown = written.split('\n').map(asDisplayed).join('\n');
-    return this.#read(textRecord(shown), first, true) as Line;
+    return this.#read(textRecord(shown), first, true) as LineRecord;
   }
 }
 
-function outerLine(reason: 'head' | 'tail', rank: number): Omit<Lead, 'node'> {
-  return { worth: WEIGHTS.line[reason] * WEIGHTS.line.fade ** rank, reason };
+function outerLine(reason: 'head' | 'tail', rank: number): Omit<ScoredNode, 'node'> {
+  return { score: SCORES.line[reason] * SCORES.line.fade ** rank, reason };
 }
 
-function worthOfRelated(tree: Tree, record: Node, rank: number): number {
-  const { related, routineRelated, relatedFade } = WEIGHTS.line;
-  const message = messageOf(tree, record).at(-1);
+function scoreOfRelated(tree: Tree, record: Node, rank: number): number {
+  const { related, routineRelated, relatedFade } = SCORES.line;
+  const message = messageIn(tree, record).at(-1);
   return (!message || countLike(message) > ROUTINE ? routineRelated : related) * relatedFade ** rank;
 }

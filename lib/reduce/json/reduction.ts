@@ -1,63 +1,62 @@
 import { counted } from '../../base/text.ts';
 import { choose } from '../../budget/choose.ts';
 import type { Account, Fitted, Frame, ReduceOptions, Reduction } from '../contract.ts';
-import { isFailure, type LeftOut, leftOutOf } from './evidence.ts';
+import { type Analysis, isFailure, type LeftOut, leftOutOf } from './analysis.ts';
 import { namesOf, recordOf } from './members.ts';
-import { leadOf, Outline } from './outline.ts';
+import { HEADER_OVERHEAD, keptRanges, Outline, prefixOf, write } from './outline.ts';
 import { Selection } from './select.ts';
 import { Strings } from './strings.ts';
-import type { Survey } from './survey.ts';
-import { isScalar, type Node, sizeOf, textOf } from './tree.ts';
-import { HEADER_OVERHEAD, keptRanges, write } from './write.ts';
+import { isScalar, type Node, sizeOf, writtenText } from './tree.ts';
 
 /** The header may always take enough for the way to restore, and with less than the ref's room it stands alone. */
 const HEADER = { share: 0.2, usual: 80, least: 34 } as const;
 const STRING = { share: 1 / 6, least: 40 } as const;
 
-export function reductionOf(survey: Survey, options: ReduceOptions): Reduction {
+export function reductionOf(analysis: Analysis, options: ReduceOptions): Reduction {
   return {
     family: 'json',
-    failures: leftOutOf(survey, new Set()).distinct,
-    fit: (frame) => fitWhole(survey, options, frame) ?? fitBest(survey, options, frame) ?? fitHeader(survey, frame),
-    headline: (room) => headlineOf(survey, options, room),
+    failures: leftOutOf(analysis, new Set()).distinct,
+    fit: (frame) =>
+      fitWhole(analysis, options, frame) ?? fitBest(analysis, options, frame) ?? fitHeader(analysis, frame),
+    headline: (room) => headlineOf(analysis, options, room),
   };
 }
 
 /** A document that fits once its white space is gone loses nothing else. */
-function fitWhole(survey: Survey, options: ReduceOptions, frame: Frame): Fitted | undefined {
-  const { tree, root } = survey;
-  if (survey.leastChars > frame.budget) return undefined;
+function fitWhole(analysis: Analysis, options: ReduceOptions, frame: Frame): Fitted | undefined {
+  const { tree, root } = analysis;
+  if (analysis.leastChars > frame.budget) return undefined;
   const outline = new Outline(tree, new Strings(Number.POSITIVE_INFINITY, options));
   const room = frame.budget - outline.show(tree.wholeOf(root), 'structure') - HEADER_OVERHEAD - 1;
-  if (room < HEADER.usual || outline.shown.size < survey.values) return undefined;
-  return fittedOf(survey, outline, { all: 0, distinct: 0 }, frame, room);
+  if (room < HEADER.usual || outline.shown.size < analysis.values) return undefined;
+  return fittedOf(analysis, outline, { all: 0, distinct: 0 }, frame, room);
 }
 
-function fitBest(survey: Survey, options: ReduceOptions, frame: Frame): Fitted | undefined {
+function fitBest(analysis: Analysis, options: ReduceOptions, frame: Frame): Fitted | undefined {
   const { budget } = frame;
   const stringChars = Math.min(options.maxLineChars, Math.max(STRING.least, Math.floor(budget * STRING.share)));
-  const outline = new Outline(survey.tree, new Strings(stringChars, options));
-  const room = budget - outline.show([survey.root], 'structure') - HEADER_OVERHEAD - 1;
+  const outline = new Outline(analysis.tree, new Strings(stringChars, options));
+  const room = budget - outline.show([analysis.root], 'structure') - HEADER_OVERHEAD - 1;
   if (room < HEADER.least) return undefined;
 
   // The header's counts depend on what is chosen, so it is reserved at its widest.
-  const widest = accountOf(survey, totalOf(survey), survey.failureCount);
+  const widest = accountOf(analysis, totalOf(analysis), analysis.failureCount);
   const reserved = headerOf(frame, widest, Math.min(room, Math.max(HEADER.usual, budget * HEADER.share))).length;
-  const selection = new Selection(survey, outline, options, budget);
+  const selection = new Selection(analysis, outline, options, budget);
   const left = choose(selection.start(), room - reserved, selection);
-  return fittedOf(survey, outline, leftOutOf(survey, selection.failuresShown), frame, reserved + left);
+  return fittedOf(analysis, outline, leftOutOf(analysis, selection.failuresShown), frame, reserved + left);
 }
 
-function fittedOf(survey: Survey, outline: Outline, leftOut: LeftOut, frame: Frame, room: number): Fitted {
-  const { tree, root, tablesFilled } = survey;
+function fittedOf(analysis: Analysis, outline: Outline, leftOut: LeftOut, frame: Frame, room: number): Fitted {
+  const { tree, root, tablesFilled } = analysis;
   const kept = keptRanges(outline, root);
-  const count = countKept(survey, outline);
-  const header = headerOf(frame, accountOf(survey, count, leftOut.all), room);
+  const count = countKept(analysis, outline);
+  const header = headerOf(frame, accountOf(analysis, count, leftOut.all), room);
   return { text: write(tree, outline, root, header), kept, failuresLeftOut: leftOut.distinct, tablesFilled };
 }
 
 /** Values that are whole or, of JSON Lines, lines. An indented record with a cut in it counts as one line. */
-function countKept({ tree, root }: Survey, { shown, strings }: Outline): number {
+function countKept({ tree, root }: Analysis, { shown, strings }: Outline): number {
   const isFolded = (node: Node): boolean => node.kind === 'string' && strings.partsOf(node).length > 1;
   if (root.kind !== 'lines') return [...shown.keys()].filter((node) => !isFolded(node)).length;
   const isWhole = (node: Node): boolean => {
@@ -69,25 +68,29 @@ function countKept({ tree, root }: Survey, { shown, strings }: Outline): number 
 }
 
 /** The header as a JSON string. The only JSON of one character is a digit. */
-function fitHeader(survey: Survey, frame: Frame): Fitted {
-  const { failureCount, tablesFilled } = survey;
-  const header = headerOf(frame, accountOf(survey, 0, failureCount), frame.budget - 3);
+function fitHeader(analysis: Analysis, frame: Frame): Fitted {
+  const { failureCount, tablesFilled } = analysis;
+  const header = headerOf(frame, accountOf(analysis, 0, failureCount), frame.budget - 3);
   const text = frame.budget === 1 ? '0' : `"${header}"\n`.slice(0, frame.budget);
-  return { text, kept: [], failuresLeftOut: leftOutOf(survey, new Set()).distinct, tablesFilled };
+  return { text, kept: [], failuresLeftOut: leftOutOf(analysis, new Set()).distinct, tablesFilled };
 }
 
-function totalOf({ tree, root, values }: Survey): number {
+function totalOf({ tree, root, values }: Analysis): number {
   return root.kind === 'lines' ? tree.contentsOf(root).count : values;
 }
 
-function accountOf(survey: Survey, kept: number, failuresLeftOut: number): Account {
-  const isLines = survey.root.kind === 'lines';
+function accountOf(analysis: Analysis, kept: number, failuresLeftOut: number): Account {
+  const isLines = analysis.root.kind === 'lines';
   const noun = isLines ? 'line' : 'value';
-  const notes = [...survey.tablesFilled];
-  if (survey.dropped > 0) notes.unshift(`${counted(survey.dropped, noun)} dropped`);
+  const notes = [...analysis.tablesFilled];
+  if (analysis.dropped > 0) notes.unshift(`${counted(analysis.dropped, noun)} dropped`);
   if (failuresLeftOut > 0) notes.unshift(counted(failuresLeftOut, 'more failure'));
-  if (isScalar(survey.root)) return { kept: `a value of ${sizeOf(survey.root)} chars`, notes, selectors: 'bytes' };
-  return { kept: `kept ${kept} of ${counted(totalOf(survey), noun)}`, notes, selectors: isLines ? 'lines' : 'pointer' };
+  if (isScalar(analysis.root)) return { kept: `a value of ${sizeOf(analysis.root)} chars`, notes, selectors: 'bytes' };
+  return {
+    kept: `kept ${kept} of ${counted(totalOf(analysis), noun)}`,
+    notes,
+    selectors: isLines ? 'lines' : 'pointer',
+  };
 }
 
 /** The header as it is written inside a JSON string, within `room`. */
@@ -98,16 +101,16 @@ function headerOf(frame: Frame, account: Account, room: number): string {
 }
 
 /** The members that name the first failure or, with none, the totals. */
-function headlineOf(survey: Survey, options: ReduceOptions, room: number): string {
-  const { tree, clues, failures } = survey;
-  const failure = clues.find(({ trait }) => isFailure(trait))?.node;
+function headlineOf(analysis: Analysis, options: ReduceOptions, room: number): string {
+  const { tree, examples, failures } = analysis;
+  const failure = examples.find(({ highlight }) => isFailure(highlight))?.node;
   const record = failure && recordOf(failure);
   const nodes = record
     ? [...namesOf(tree, record, 1), ...(failures.get(record) ?? [])]
-    : clues.filter(({ trait }) => trait.reason === 'paging').map(({ node }) => node);
+    : examples.filter(({ highlight }) => highlight.reason === 'paging').map(({ node }) => node);
   const strings = new Strings(Math.min(options.maxLineChars, room / 2), options);
   const written = (node: Node): string =>
-    leadOf(node) + (node.kind === 'string' ? `"${strings.partsOf(node).join('')}"` : textOf(node));
+    prefixOf(node) + (node.kind === 'string' ? `"${strings.partsOf(node).join('')}"` : writtenText(node));
 
   let line = '';
   for (const member of new Set(nodes.filter(isScalar).map(written))) {

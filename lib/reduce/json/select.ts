@@ -1,180 +1,215 @@
 import type { Pricing } from '../../budget/choose.ts';
 import type { ReduceOptions } from '../contract.ts';
-import type { Clue } from './evidence.ts';
-import type { Field } from './field.ts';
-import { isTelling } from './keys.ts';
-import { isFailing, isWithin, pathTo, recordOf, shareOf } from './members.ts';
+import type { Analysis, Example, ScoredNode } from './analysis.ts';
+import type { Field } from './fields.ts';
+import type { Highlight, Reason } from './highlights.ts';
+import { describesOutcome } from './keys.ts';
+import {
+  comesWhole,
+  essentialsOf,
+  isFailing,
+  isWithin,
+  messageIn,
+  namesOf,
+  pathTo,
+  recordOf,
+  shareOf,
+  statusIn,
+} from './members.ts';
 import type { Outline } from './outline.ts';
-import type { Reason, Trait } from './signals.ts';
 import { charsOf } from './strings.ts';
-import type { Lead, Survey } from './survey.ts';
 import { isScalar, type Node, sizeOf } from './tree.ts';
-import { type UnitLimits, unitOf } from './unit.ts';
-import { WEIGHTS } from './weights.ts';
+import { SCORES } from './weights.ts';
 
-/** A value to show for a trait or for its place, or a longer view of a string that is shown. */
-export type Piece = Clue | Lead | Growth;
+/** A value to show for a highlight or for its place, or a longer view of a string that is shown. */
+type Choice = Example | ScoredNode | Growth;
 
 interface Growth {
   readonly node: Node;
-  readonly worth: number;
+  readonly score: number;
   readonly chars: number;
 }
 
+/** The share of the budget up to which a record of JSON Lines comes whole. */
+const WHOLE_LINE = { asked: 1 / 2, other: 1 / 7 } as const;
+/** Pricing a whole record takes time that grows with the square of its size. */
+const LONGEST_WHOLE_LINE = 4096;
 const SMALL_CHARS = 400;
-/** The clues of a trait fall in worth together, so only a few at a time are kept waiting in the queue. */
+/** Showing one example lowers the score of all its fellows, so only a few of them are in the queue at a time. */
 const OFFERED = 3;
 
-const reasonOf = (piece: Clue | Lead): Reason => ('trait' in piece ? piece.trait.reason : piece.reason);
+/** An odd value that is no status or message. In varied data nearly every record has one. */
+const isMinorOddity = ({ reason, field }: Highlight): boolean => reason === 'odd' && !describesOutcome(field.meaning);
 
-/** In varied data nearly every record is odd in some way. */
-const isCuriosity = ({ reason, field }: Trait): boolean => reason === 'odd' && !isTelling(field.role);
-
-/** Prices the pieces of JSON. What is kept passes interest on to its members, which so become pieces in turn. */
-export class Selection implements Pricing<Piece> {
+/** Prices the choices for one budget. Once a container is shown, its members are offered at a share of its score. */
+export class Selection implements Pricing<Choice> {
   readonly failuresShown = new Set<Node>();
-  readonly #survey: Survey;
+  readonly #analysis: Analysis;
   readonly #outline: Outline;
   readonly #options: ReduceOptions;
-  readonly #limits: UnitLimits;
-  readonly #units = new Map<Piece, Node[]>();
-  /** The clues of each trait that have not been offered yet. */
-  readonly #waiting = new Map<Trait, Clue[]>();
-
+  readonly #budget: number;
+  readonly #units = new Map<Choice, Node[]>();
+  /** The examples of each highlight that have not been offered yet. */
+  readonly #waiting = new Map<Highlight, Example[]>();
   readonly #interest = new Map<Node, number>();
-  readonly #curiosities = new Set<Node>();
-  readonly #timesShown = new Map<Trait | Field, number>();
+  readonly #minorOddities = new Set<Node>();
+  readonly #timesShown = new Map<Highlight | Field, number>();
 
-  constructor(survey: Survey, outline: Outline, options: ReduceOptions, budget: number) {
-    this.#survey = survey;
+  constructor(analysis: Analysis, outline: Outline, options: ReduceOptions, budget: number) {
+    this.#analysis = analysis;
     this.#outline = outline;
     this.#options = options;
-    this.#limits = { budget, maxLineChars: options.maxLineChars };
+    this.#budget = budget;
   }
 
-  start(): Piece[] {
-    const { root, clues, leads } = this.#survey;
-    for (const { trait } of clues) this.#waiting.set(trait, []);
-    for (const clue of clues) this.#waiting.get(clue.trait)?.push(clue);
+  start(): Choice[] {
+    const { root, examples, scored } = this.#analysis;
+    for (const { highlight } of examples) this.#waiting.set(highlight, []);
+    for (const example of examples) this.#waiting.get(example.highlight)?.push(example);
     const first = [...this.#waiting].flatMap(([{ reason }, waiting]) =>
       waiting.splice(0, reason === 'keep' ? waiting.length : OFFERED),
     );
-    return [...first, ...leads, ...this.#focus(root, WEIGHTS.interest.root, 'structure')];
+    return [...first, ...scored, ...this.#offerMembers(root, SCORES.interest.root, 'structure')];
   }
 
-  cost(piece: Piece): number {
+  cost(choice: Choice): number {
     this.#options.checkTime();
-    const outline = this.#outline;
-    if (!('chars' in piece)) return outline.costOf(this.#unitOf(piece));
-    return charsOf(outline.strings.partsWithin(piece.node, piece.chars)) - charsOf(outline.strings.partsOf(piece.node));
+    if (!('chars' in choice)) return this.#outline.costOf(this.#unitOf(choice));
+    const { strings } = this.#outline;
+    return charsOf(strings.partsWithin(choice.node, choice.chars)) - charsOf(strings.partsOf(choice.node));
   }
 
-  worth(piece: Piece): number {
-    const worth = 'trait' in piece ? this.#worthOfClue(piece) : piece.worth;
-    return worth >= WEIGHTS.floor && !this.#isFailureTooMany(piece) ? worth : 0;
+  worth(choice: Choice): number {
+    const score = 'highlight' in choice ? this.#scoreOfExample(choice) : choice.score;
+    return score >= SCORES.floor && !this.#isFailureTooMany(choice) ? score : 0;
   }
 
-  keep(piece: Piece): Piece[] {
-    const { node } = piece;
-    if ('chars' in piece) {
-      this.#outline.strings.resize(node, piece.chars);
-      return this.#growthOf(node, piece.worth, piece.chars);
+  keep(choice: Choice): Choice[] {
+    if ('chars' in choice) {
+      this.#outline.strings.resize(choice.node, choice.chars);
+      return this.#growthOf(choice.node, choice.score, choice.chars);
     }
-    const worth = this.worth(piece);
-    const reason = reasonOf(piece);
-    const unit = this.#unitOf(piece);
+    const { node, reason } = choice;
+    const score = this.worth(choice);
+    const unit = this.#unitOf(choice);
     this.#outline.show(unit, reason);
     const related = unit
       .filter(isFailing)
       .map(recordOf)
       .flatMap((record) => this.#noteFailure(record));
-    if (!('trait' in piece)) return [...related, ...this.#focus(node, worth, reason)];
+    if (!('highlight' in choice)) return [...related, ...this.#offerMembers(node, score, reason)];
 
-    for (const key of [piece.trait, piece.trait.field]) this.#timesShown.set(key, this.#times(key) + 1);
-    if (isCuriosity(piece.trait)) this.#curiosities.add(recordOf(node));
-    const next = this.#waiting.get(piece.trait)?.splice(0, 1) ?? [];
-    return [...next, ...related, ...this.#focusAround(node, Math.min(1, worth), reason)];
+    for (const key of [choice.highlight, choice.highlight.field]) this.#timesShown.set(key, this.#times(key) + 1);
+    if (isMinorOddity(choice.highlight)) this.#minorOddities.add(recordOf(node));
+    const next = this.#waiting.get(choice.highlight)?.splice(0, 1) ?? [];
+    return [...next, ...related, ...this.#offerAround(node, Math.min(1, score), reason)];
   }
 
-  #times(key: Trait | Field): number {
+  #times(key: Highlight | Field): number {
     return this.#timesShown.get(key) ?? 0;
   }
 
-  #worthOfClue({ trait, rank }: Clue): number {
-    if (trait.reason === 'keep') return trait.worth;
-    const { repeat, fieldFall, curiosityFall } = WEIGHTS;
-    const kind = trait.reason === 'failure' ? 'failure' : 'other';
-    const times = this.#times(trait);
+  #scoreOfExample({ highlight, rank }: Example): number {
+    if (highlight.reason === 'keep') return highlight.score;
+    const { repeat, fieldFall, oddityFall } = SCORES;
+    const kind = highlight.reason === 'failure' ? 'failure' : 'other';
+    const times = this.#times(highlight);
     const share = times === 0 ? 1 : repeat[kind] / (1 + repeat[`${kind}Fall`] * (times - 1));
-    const crowd = isCuriosity(trait) ? 1 + curiosityFall * this.#curiosities.size : 1;
+    const crowd = isMinorOddity(highlight) ? 1 + oddityFall * this.#minorOddities.size : 1;
     // Every kind of a report has its turn before any has a second, however many they are.
-    const turns = trait.isKind ? 0 : this.#times(trait.field) - times;
-    return (trait.worth * share * repeat.later ** rank) / crowd / (1 + fieldFall[kind] * turns);
+    const turns = highlight.isKind ? 0 : this.#times(highlight.field) - times;
+    return (highlight.score * share * repeat.later ** rank) / crowd / (1 + fieldFall[kind] * turns);
   }
 
-  #isFailureTooMany(piece: Piece): boolean {
-    if (this.failuresShown.size < this.#options.errorLines || 'chars' in piece) return false;
-    if (reasonOf(piece) === 'keep') return false;
-    const failed = this.#unitOf(piece).filter(isFailing).map(recordOf);
+  #isFailureTooMany(choice: Choice): boolean {
+    if (this.failuresShown.size < this.#options.errorLines || 'chars' in choice) return false;
+    if (choice.reason === 'keep') return false;
+    const failed = this.#unitOf(choice).filter(isFailing).map(recordOf);
     return failed.some((record) => record.isItem && !this.failuresShown.has(record));
   }
 
-  #unitOf(piece: Clue | Lead): Node[] {
-    const reason = 'trait' in piece && piece.trait.isKind ? 'kind' : reasonOf(piece);
-    const unit = this.#units.get(piece) ?? unitOf(piece.node, reason, this.#survey, this.#limits);
-    this.#units.set(piece, unit);
+  #unitOf(choice: Example | ScoredNode): Node[] {
+    const reason = 'highlight' in choice && choice.highlight.isKind ? 'kind' : choice.reason;
+    const unit = this.#units.get(choice) ?? this.#findUnit(choice.node, reason);
+    this.#units.set(choice, unit);
     return unit;
   }
 
-  #noteFailure(record: Node): Lead[] {
-    if (this.failuresShown.has(record)) return [];
-    const crowd = this.failuresShown.add(record).size ** 0.25;
-    return this.#survey.relatedTo(record).map((lead) => ({ ...lead, worth: lead.worth / crowd }));
+  /**
+   * All that must be shown with a value, parents first. A value never appears without the name and status of each
+   * record around it, nor a record without its failure.
+   */
+  #findUnit(node: Node, reason: Reason | 'kind'): Node[] {
+    const { tree, failures } = this.#analysis;
+    const share = WHOLE_LINE[reason === 'keep' ? 'asked' : 'other'];
+    const lineChars = Math.min(this.#options.maxLineChars, LONGEST_WHOLE_LINE, this.#budget * share);
+    const record = recordOf(node);
+    const unit: Node[] = [];
+    for (const outer of pathTo(node)) {
+      const isLine = outer.parent?.kind === 'lines';
+      if (isLine ? sizeOf(outer) <= lineChars : comesWhole(tree, outer, this.#budget)) {
+        unit.push(...tree.wholeOf(outer));
+        break;
+      }
+      unit.push(outer);
+      if (outer === record && reason === 'kind') unit.push(...essentialsOf(tree, record, this.#budget));
+      else if (outer.isItem) unit.push(...namesOf(tree, outer, outer === record ? 2 : 1), ...statusIn(tree, outer));
+      if (isLine) unit.push(...messageIn(tree, outer));
+    }
+    if (record.isItem) unit.push(...(failures.get(record) ?? []).flatMap(pathTo));
+    if (record.isItem && reason === 'failure' && node.parent) unit.push(...messageIn(tree, node.parent));
+    return [...new Set(unit)];
   }
 
-  #focusAround(node: Node, worth: number, reason: Reason): Piece[] {
-    const { ownRecord, outerRecord } = WEIGHTS.interest;
+  #noteFailure(record: Node): ScoredNode[] {
+    if (this.failuresShown.has(record)) return [];
+    const crowd = this.failuresShown.add(record).size ** 0.25;
+    return this.#analysis.relatedTo(record).map((line) => ({ ...line, score: line.score / crowd }));
+  }
+
+  #offerAround(node: Node, score: number, reason: Reason): Choice[] {
+    const { ownRecord, outerRecord } = SCORES.interest;
     const record = recordOf(node);
     const path = pathTo(node);
     const own = path.indexOf(record);
-    const failures = record.isItem ? (this.#survey.failures.get(record) ?? []) : [];
+    const failures = record.isItem ? (this.#analysis.failures.get(record) ?? []) : [];
     return [
       ...[node, ...failures].flatMap((value) =>
-        this.#focus(value, worth * (isScalar(value) ? 0.85 : ownRecord), reason),
+        this.#offerMembers(value, score * (isScalar(value) ? 0.85 : ownRecord), reason),
       ),
       ...path.flatMap((outer, at) => {
         if (outer.kind !== 'object' || outer === node || (at < own && !outer.isItem)) return [];
-        return this.#focus(outer, worth * (at < own ? outerRecord : ownRecord), reason);
+        return this.#offerMembers(outer, score * (at < own ? outerRecord : ownRecord), reason);
       }),
     ];
   }
 
-  /** The pieces that interest in a shown node gives rise to. */
-  #focus(node: Node, interest: number, reason: Reason): Piece[] {
+  /** The choices that a shown node opens up. `interest` is the score that its members take a share of. */
+  #offerMembers(node: Node, interest: number, reason: Reason): Choice[] {
     if (node.kind === 'lines' || interest <= (this.#interest.get(node) ?? 0)) return [];
     const isFirst = !this.#interest.has(node);
     this.#interest.set(node, interest);
     if (node.kind === 'string') return isFirst ? this.#growthOf(node, interest, this.#outline.strings.firstChars) : [];
-    const { count, members } = this.#survey.tree.contentsOf(node);
-    const passed = interest * (node.parent && !node.isItem ? WEIGHTS.interest.perLevel : 1);
+    const { count, members } = this.#analysis.tree.contentsOf(node);
+    const passed = interest * (node.parent && !node.isItem ? SCORES.interest.perLevel : 1);
     // While there is room, a small record is finished: its marker would save next to nothing.
-    const least = isWithin(node, SMALL_CHARS) ? WEIGHTS.floor : 0;
+    const least = isWithin(node, SMALL_CHARS) ? SCORES.floor : 0;
     return members.map((member) => ({
       node: member,
-      worth: Math.max(least, passed * shareOf(member, count)),
+      score: Math.max(least, passed * shareOf(member, count)),
       reason: reason === 'structure' && member.isItem ? 'typical' : reason,
     }));
   }
 
   /** Past the default width a string grows only if it tells of a failure or is in no list. */
-  #growthOf(node: Node, worth: number, chars: number): Growth[] {
-    if (this.#outline.strings.partsOf(node).length === 1 || chars >= this.#limits.budget) return [];
+  #growthOf(node: Node, score: number, chars: number): Growth[] {
+    if (this.#outline.strings.partsOf(node).length === 1 || chars >= this.#budget) return [];
     const { maxLineChars, isWidthStated } = this.#options;
-    const { telling, plain } = WEIGHTS.growth;
-    const matters = isFailing(node) || 2 * sizeOf(node) > sizeOf(this.#survey.root);
+    const { telling, plain } = SCORES.growth;
+    const matters = isFailing(node) || 2 * sizeOf(node) > sizeOf(this.#analysis.root);
     if (chars >= maxLineChars && (isWidthStated || (!matters && recordOf(node).isItem))) return [];
-    // A last step that doubled could not fit, and would leave half the budget unused.
-    const next = Math.min(2 * chars, chars < maxLineChars ? maxLineChars : chars + this.#limits.budget / 4);
-    return [{ node, worth: worth * (matters ? telling : plain), chars: next }];
+    // Doubling a long string may not fit, which would leave half the budget unused, so it grows in smaller steps.
+    const next = Math.min(2 * chars, chars < maxLineChars ? maxLineChars : chars + this.#budget / 4);
+    return [{ node, score: score * (matters ? telling : plain), chars: next }];
   }
 }

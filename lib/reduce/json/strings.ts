@@ -1,8 +1,10 @@
+// Shortens a long string to its ends and its failures or, if it holds a log, to that log's best lines.
 import type { ReduceOptions } from '../contract.ts';
-import { anchorsIn, fold, LEAST_CUT, type Span, spansAround } from './fold.ts';
-import { type BestLines, bestLinesOf } from './log-in-string.ts';
+import { createLineReducer } from '../lines.ts';
+import { failurePlacesIn } from './failure.ts';
 import { labelOf } from './markers.ts';
-import { type Node, textOf } from './tree.ts';
+import { type Node, writtenText } from './tree.ts';
+import { hashValue } from './values.ts';
 
 /** In less room than this, the lines around a failure word do better than a log's selection. */
 const ROOM_FOR_A_LOG = 600;
@@ -33,13 +35,14 @@ export class Strings {
   }
 
   partsWithin(node: Node, chars: number): string[] {
-    const written = textOf(node).slice(1, -1);
-    const parts = written.length <= chars + LEAST_CUT ? [written] : fold(written, this.#spansOf(node, written, chars));
+    const written = writtenText(node).slice(1, -1);
+    const parts =
+      written.length <= chars + LEAST_CUT ? [written] : foldString(written, this.#spansOf(node, written, chars));
     const imitatesUs = !node.source.isOurs && parts.some((part, at) => at % 2 === 0 && labelOf(part) !== '');
     return imitatesUs ? parts.with(0, labelOf('[trc]') + parts[0]) : parts;
   }
 
-  #spansOf(node: Node, written: string, chars: number): Span[] {
+  #spansOf(node: Node, written: string, chars: number): CharRange[] {
     if (chars >= ROOM_FOR_A_LOG) {
       if (!this.#logs.has(node)) this.#logs.set(node, bestLinesOf(written, this.#options));
       const lines = this.#logs.get(node)?.(chars);
@@ -47,8 +50,111 @@ export class Strings {
     }
     if (!this.#anchors.has(node)) {
       const wanted = this.#options.keep.flatMap((test) => test(written)?.start ?? []);
-      this.#anchors.set(node, [...wanted, ...anchorsIn(written, node.field.role === 'message')]);
+      this.#anchors.set(node, [...wanted, ...anchorsIn(written, node.field.meaning === 'message')]);
     }
     return spansAround(written, chars, this.#anchors.get(node) as number[]);
   }
+}
+
+const FEWEST_LINES = 30;
+
+/** The parts of a string, as written, that hold about `chars` of its best lines. */
+type BestLines = (chars: number) => CharRange[];
+
+/** A tool's `stdout` inside JSON is a log like any other, so its lines are chosen as a log's are. */
+function bestLinesOf(written: string, options: ReduceOptions): BestLines | undefined {
+  if (!/\\(?:n|u000a)/i.test(written)) return undefined;
+  const starts = [0];
+  for (const { 0: escaped, index } of written.matchAll(/\\(?:u000[aA]|.)/g)) {
+    if (escaped === '\\n' || escaped.length > 2) starts.push(index + escaped.length);
+  }
+  if (starts.length < FEWEST_LINES) return undefined;
+
+  const text: string = JSON.parse(`"${written}"`);
+  const reducer = createLineReducer(text, { ...options, drop: [] });
+  reducer.push(text);
+  const reduction = reducer.finish();
+  const spanOf = (line: number): CharRange => {
+    const start = starts[line - 1] ?? written.length;
+    return [start, Math.min(starts[line] ?? written.length, start + options.maxLineChars)];
+  };
+  return (chars) =>
+    reduction
+      .fit({ budget: Math.min(chars, options.largestBudget), header: () => '' })
+      .kept.flatMap(({ from, to }) => Array.from({ length: to - from + 1 }, (_, at) => spanOf(from + at)));
+}
+
+type CharRange = [start: number, end: number];
+
+/** A cut must save more than its marker takes. */
+const LEAST_CUT = 24;
+const CHARS_PER_FAILURE = 200;
+const MOST_FAILURES = 40;
+const MOST_SEARCHED = 5000;
+const LEAD_CHARS = 100;
+const KIND_CHARS = 60;
+
+/** Where the distinct failures of a long string are: the first, then the last, which is often the cause, then the rest. */
+function anchorsIn(written: string, isMessage: boolean): number[] {
+  const places = new Map<number, number>();
+  let searched = 0;
+  for (const at of failurePlacesIn(written, isMessage)) {
+    const lineChars = written.slice(at, at + KIND_CHARS).split('\\n', 1)[0]?.length ?? 0;
+    const kind = hashValue(written, at, at + lineChars);
+    if (!places.has(kind)) places.set(kind, at);
+    if (++searched === MOST_SEARCHED) break;
+  }
+  const [first, ...rest] = places.values();
+  return first === undefined ? [] : [first, ...rest.splice(-1), ...rest].slice(0, MOST_FAILURES);
+}
+
+/** About `chars` of the inside of a string as written: its start, its end and the lines at `anchors`. */
+function spansAround(written: string, chars: number, anchors: readonly number[]): CharRange[] {
+  const shown = anchors.slice(0, Math.ceil(chars / CHARS_PER_FAILURE));
+  const [head, tail] = shown.length > 0 ? [0.1 * chars, 0.1 * chars] : [0.75 * chars, 0.25 * chars];
+  const each = (chars - head - tail) / shown.length;
+  return [[0, head], ...shown.map((at) => spanAround(written, at, each)), [written.length - tail, written.length]];
+}
+
+/** The spans of a string, at even indexes, with markers between them. */
+function foldString(written: string, kept: readonly CharRange[]): string[] {
+  const spans: CharRange[] = [...kept.toSorted((a, b) => a[0] - b[0]), [written.length, written.length]];
+  const parts = [''];
+  let reached = 0;
+  for (const span of spans) {
+    const [start, end] = span.map((at) => cutBefore(written, Math.floor(at))) as CharRange;
+    if (start - reached > LEAST_CUT) parts.push(`[trc: ${start - reached} chars]`, written.slice(start, end));
+    else parts[parts.length - 1] += written.slice(reached, end);
+    reached = Math.max(reached, end);
+  }
+  return parts;
+}
+
+/** From the start of a line to the end of one, if those are near. A stack frame has its file and line last. */
+function spanAround(written: string, at: number, chars: number): CharRange {
+  const near = Math.min(LEAD_CHARS, chars / 3);
+  const earliest = Math.max(0, Math.floor(at - near));
+  const lineEnd = written.slice(earliest, at).lastIndexOf('\\n');
+  const start = lineEnd < 0 ? earliest : earliest + lineEnd + 2;
+  const end = Math.floor(start + chars);
+  return [start, end + Math.max(0, written.slice(end, end + near).indexOf('\\n'))];
+}
+
+/** The nearest place at or before `at` that splits no escape and no surrogate pair, escaped or not. */
+function cutBefore(written: string, at: number): number {
+  if (at >= written.length) return written.length;
+  let cut = at;
+  for (let back = 1; back <= 5 && back <= at; back += 1) {
+    if ((back === 1 || written[at - back + 1] === 'u') && startsEscape(written, at - back)) cut = at - back;
+  }
+  const isSecondHalf = /^(?:[\udc00-\udfff]|\\u[dD][c-fC-F])/.test(written.slice(cut, cut + 4));
+  if (!isSecondHalf || cut === 0) return cut;
+  if (written[cut] !== '\\') return cut - 1;
+  return startsEscape(written, cut - 6) && written[cut - 5] === 'u' ? cut - 6 : cut;
+}
+
+function startsEscape(written: string, at: number): boolean {
+  let run = 0;
+  while (written[at - run] === '\\') run += 1;
+  return run % 2 === 1;
 }

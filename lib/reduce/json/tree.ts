@@ -1,22 +1,22 @@
-import type { Field } from './field.ts';
-import { DEEPEST_SHOWN, type Patterns, wishFor } from './profile.ts';
+import type { Field } from './fields.ts';
+import { DEEPEST_SHOWN, type Patterns, patternActionFor } from './profile.ts';
 import { scalarEnd, skipSpace, valueEnd } from './scan.ts';
 
 /** A document, or one record of JSON Lines. */
-export interface Source {
+export interface JsonText {
   readonly text: string;
-  /** The spot of its first character. */
+  /** Where it starts in the input: 0 for a document, and more for a record. */
   readonly base: number;
   /** What follows its commas and colons in the output. */
   readonly space: '' | ' ';
-  /** Set for a record that we made to carry a line of plain text. */
+  /** Set for a record that was made here, to carry a line of plain text. */
   readonly isOurs?: boolean;
 }
 
 /** A value, as a place in its source. `lines` is the whole of JSON Lines, whose members are indexed by line. */
 export interface Node {
   readonly kind: 'lines' | 'object' | 'array' | 'string' | 'bare';
-  readonly source: Source;
+  readonly source: JsonText;
   readonly start: number;
   readonly end: number;
   /** As written, quotes included. Empty outside an object. */
@@ -37,10 +37,10 @@ export interface Contents {
   readonly members: readonly Node[];
 }
 
-export interface TreeOptions {
-  /** Sorted. A member that holds one of these is listed wherever it stands. */
-  readonly spots: readonly number[];
-  /** How many members of a container are listed for being its first. */
+interface TreeOptions {
+  /** Sorted. A member that contains one of these offsets always gets a node. */
+  readonly offsets: readonly number[];
+  /** So do this many members at the start of each container, and its last. */
   readonly leading: number;
   readonly largeEnds: ReadonlyMap<number, number>;
   readonly patterns: Patterns | undefined;
@@ -49,7 +49,7 @@ export interface TreeOptions {
 
 export const isScalar = ({ kind }: Node): boolean => kind === 'string' || kind === 'bare';
 export const sizeOf = ({ start, end }: Node): number => end - start;
-export const textOf = ({ source, start, end }: Node): string => source.text.slice(start, end);
+export const writtenText = ({ source, start, end }: Node): string => source.text.slice(start, end);
 
 function kindAt(text: string, start: number): Node['kind'] {
   const first = text[start];
@@ -57,7 +57,7 @@ function kindAt(text: string, start: number): Node['kind'] {
 }
 
 /** The node of a whole source. */
-export function nodeOf(source: Source, field: Field, place?: Pick<Node, 'parent' | 'index' | 'lastIndex'>): Node {
+export function nodeOf(source: JsonText, field: Field, place?: Pick<Node, 'parent' | 'index' | 'lastIndex'>): Node {
   const start = skipSpace(source.text, 0);
   const end = source.text.trimEnd().length;
   const { parent, index, lastIndex } = place ?? { parent: undefined, index: 0, lastIndex: 0 };
@@ -68,14 +68,12 @@ export function nodeOf(source: Source, field: Field, place?: Pick<Node, 'parent'
 /** Makes nodes on demand, so that of a million records only those that might be shown ever become objects. */
 export class Tree {
   readonly #options: TreeOptions;
-  readonly #contents = new Map<Node, Contents>();
+  readonly #contents: Map<Node, Contents>;
 
-  constructor(options: TreeOptions) {
+  /** JSON Lines have no text to scan at the top, so their root comes with its contents. */
+  constructor(options: TreeOptions, known: readonly (readonly [Node, Contents])[] = []) {
     this.#options = options;
-  }
-
-  setContents(node: Node, contents: Contents): void {
-    this.#contents.set(node, contents);
+    this.#contents = new Map(known);
   }
 
   contentsOf(node: Node): Contents {
@@ -89,31 +87,31 @@ export class Tree {
     return this.contentsOf(node).members;
   }
 
-  /** A node and all that is listed below it, parents first. */
+  /** A node and all the nodes below it, parents first. */
   wholeOf(node: Node): Node[] {
     const nodes = [node];
     for (const next of nodes) for (const member of this.membersOf(next)) nodes.push(member);
     return nodes;
   }
 
-  /** The value that starts at a spot, if it is held and not too deep to show. */
-  nodeAt(root: Node, spot: number): Node | undefined {
+  /** The value that starts at an offset, if it is held and not too deep to show. */
+  nodeAt(root: Node, offset: number): Node | undefined {
     let node: Node | undefined = root;
-    while (node && (node.kind === 'lines' || node.source.base + node.start !== spot)) {
+    while (node && (node.kind === 'lines' || node.source.base + node.start !== offset)) {
       const members = this.membersOf(node);
       const before: Node | undefined =
-        members[countUpTo(members, (member) => member.source.base + member.start <= spot) - 1];
-      node = before && spot < before.source.base + before.end ? before : undefined;
+        members[countUpTo(members, (member) => member.source.base + member.start <= offset) - 1];
+      node = before && offset < before.source.base + before.end ? before : undefined;
     }
     return node;
   }
 
   #scan(parent: Node): Contents {
-    const { spots, leading, largeEnds, patterns, checkTime } = this.#options;
+    const { offsets, leading, largeEnds, patterns, checkTime } = this.#options;
     const { text, base } = parent.source;
     checkTime();
     const members: Node[] = [];
-    let nextSpot = countUpTo(spots, (spot) => spot <= base + parent.start);
+    let nextOffset = countUpTo(offsets, (offset) => offset <= base + parent.start);
     let count = 0;
     for (let at = skipSpace(text, parent.start + 1); at < parent.end - 1; count += 1) {
       const keyStart = at;
@@ -122,12 +120,12 @@ export class Tree {
       const end = (largeEnds.get(base + start) ?? base + valueEnd(text, start)) - base;
       at = skipSpace(text, skipSpace(text, end) + 1);
 
-      const firstSpot = nextSpot;
-      while (nextSpot < spots.length && (spots[nextSpot] as number) < base + end) nextSpot += 1;
-      if (count >= leading && nextSpot === firstSpot && at < parent.end) continue;
+      const firstOffset = nextOffset;
+      while (nextOffset < offsets.length && (offsets[nextOffset] as number) < base + end) nextOffset += 1;
+      if (count >= leading && nextOffset === firstOffset && at < parent.end) continue;
       const member = memberOf(parent, text.slice(keyStart, keyEnd), count, start, end);
       const isDropped =
-        patterns && wishFor(text.slice(keyStart, isScalar(member) ? end : start + 1), patterns) === 'drop';
+        patterns && patternActionFor(text.slice(keyStart, isScalar(member) ? end : start + 1), patterns) === 'drop';
       if (!isDropped && member.depth <= DEEPEST_SHOWN) members.push(member);
     }
     return { count, members };
@@ -137,12 +135,14 @@ export class Tree {
 function memberOf(parent: Node, key: string, index: number, start: number, end: number): Node {
   const { source, field: outer } = parent;
   const kind = kindAt(source.text, start);
-  const field = key === '' ? outer.item(index, kind === 'string' || kind === 'bare') : outer.member(key);
+  const column = kind === 'string' || kind === 'bare' ? outer.columns[index] : undefined;
+  // Past the limits of the profile, a field also stands for all that is below it.
+  const field = (key === '' ? (column ?? outer.items) : (outer.named.get(key) ?? outer.unnamed)) ?? outer;
   const isItem = key === '' ? field === outer.items : outer.isMap && field === outer.unnamed;
   return { kind, source, start, end, key, index, lastIndex: index, parent, depth: parent.depth + 1, field, isItem };
 }
 
-/** How many leading items pass a test that the later ones all fail. */
+/** Binary search: how many items at the start pass a test that all the later ones fail. */
 export function countUpTo<Item>(items: readonly Item[], passes: (item: Item) => boolean): number {
   let [low, high] = [0, items.length];
   while (low < high) {

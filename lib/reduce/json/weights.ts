@@ -1,12 +1,12 @@
 /** How surely a value reports a failure. */
 export const GRADE = { failure: 1, tally: 0.7, trouble: 0.5, none: 0 } as const;
 
-/** Every number that decides what is kept of JSON. Pieces are kept from the worthiest down to `floor`. */
-export const WEIGHTS = {
+/** Every number that decides what is kept of JSON. Values are kept from the highest score down to `floor`. */
+export const SCORES = {
   floor: 0.03,
 
-  /** The first value of each trait. */
-  clue: {
+  /** The first value of each highlight. */
+  highlight: {
     keep: 10,
     paging: 1.05,
     failure: 1,
@@ -22,23 +22,22 @@ export const WEIGHTS = {
     commonStatus: 0.2,
     commonTrouble: 0.15,
   },
-  /** Where most records fail: each kind, more if rare; an error's own words; the failure that most of them share. */
+  /** In a list of failures: each kind, plus a bonus if it is rare; an error's text; a status that most of them share. */
   report: { kind: 0.9, rarity: 0.09, wording: 0.85, shared: 0.5 },
-  /** What the second value of a trait keeps of the first's worth, and how fast later ones fall. */
+  /** The second example of a highlight gets this share of the first's score. Later ones fall by the `…Fall` rates. */
   repeat: { failure: 0.7, other: 0.55, failureFall: 0.04, otherFall: 0.45, later: 0.998 },
-  /** How fast a field's traits fall with each that is shown, so that every field gets a turn. */
+  /** How fast a field's scores fall as its values are shown, so that every field gets a turn. */
   fieldFall: { failure: 0.02, other: 0.15 },
+  /** How fast the scores of minor oddities fall as records are shown for one. */
+  oddityFall: 0.15,
 
-  /** How fast odd values that tell of no status or message fall with each record shown for one. */
-  curiosityFall: 0.15,
-
-  /** Interest is what a container's members start from. */
+  /** A container's interest is the score that its members take a share of. */
   interest: { root: 0.68, ownRecord: 0.6, outerRecord: 0.22, perLevel: 0.85 },
   /** The share of its container's interest that a member gets. */
   member: { plain: 0.8, long: 0.6, link: 0.35, blank: 0.45, constant: 0.4 },
   /** The same for the items of a long list, of a short one, and for those only named. */
   item: { leading: [0.65, 0.16, 0.08], last: 0.1, few: 0.7, named: 0.065 },
-  /** What each doubling of a folded string keeps of its worth. */
+  /** Each doubling of a folded string gets this share of the score: more if it tells of a failure. */
   growth: { telling: 0.7, plain: 0.35 },
 
   /** JSON Lines: plain text, the outer lines, and those around a failure. Each further one gets `fade` of the one before. */

@@ -1,10 +1,16 @@
 import stripAnsi from 'strip-ansi';
+import { anyOf } from '../signals/patterns.ts';
 
 const UNIFIED_HUNK = /^@{2,9} (?:-\d+(?:,(\d+))? ){1,8}\+\d+(?:,(\d+))? @@/;
 const CONTEXT_HUNK = /^\*\*\* \d+(?:,\d+)? \*{4}$/;
 const NORMAL_HUNK = /^\d+(?:,\d+)?[acd]\d+(?:,\d+)?\r?$/m;
-const FILE_HEADER =
-  /^(?:diff |index [\da-f]|Index: |={67}$|(?:---|\+\+\+|\*\*\*) \S|(?:old|new|new file|deleted file) mode |(?:dis)?similarity index |(?:rename|copy) (?:from|to) |Binary files |Only in )/;
+const FILE_HEADER = anyOf([
+  /^(?:diff |index [\da-f]|Index: |={67}$)/, // diff --git a/x b/x
+  /^(?:---|\+\+\+|\*\*\*) \S/, // +++ b/x
+  /^(?:old|new|new file|deleted file) mode /, // new file mode 100644
+  /^(?:(?:dis)?similarity index|(?:rename|copy) (?:from|to)) /, // rename from x
+  /^(?:Binary files|Only in) /, // Only in a: x
+]);
 const COMMIT = /^commit [\da-f]{7,64}\b/;
 const MAIL = /^From [\da-f]{40,64} /;
 const ENVELOPE = '*** Begin Patch';
@@ -19,7 +25,7 @@ const BODIES = {
   commit: /^(?: |[A-Z][A-Za-z]+:|---$|$)/,
   mail: /^(?!diff |--- \S)/,
 } as const;
-type Part = keyof typeof BODIES;
+type DiffPart = keyof typeof BODIES;
 
 /** A diff with no `@@` or like mark is known only by a hunk this near its start. */
 const NORMAL_START_CHARS = 4096;
@@ -32,13 +38,13 @@ export function isMostlyDiff(sample: string): boolean {
   for (let start = 0; start < sample.length && 2 * chars.other < sample.length; ) {
     const end = sample.indexOf('\n', start) + 1 || sample.length + 1;
     const line = withoutColour(sample.slice(start, end - 1));
-    chars[reader.roleOf(line)] += line.length + 1;
+    chars[reader.classify(line)] += line.length + 1;
     start = end;
   }
   return reader.sawChange && chars.diff > chars.other;
 }
 
-/** Plain searches, which spare an ordinary log the reading of its lines. */
+/** A quick check, so that an ordinary log need not be read line by line. */
 function mayHoldDiff(sample: string): boolean {
   const start = sample.slice(0, NORMAL_START_CHARS);
   return (
@@ -56,7 +62,7 @@ function withoutColour(line: string): string {
   return text.includes('\x1b') ? stripAnsi(text) : text;
 }
 
-function partStartedBy(line: string): Part | undefined {
+function partStartedBy(line: string): DiffPart | undefined {
   if (CONTEXT_HUNK.test(line)) return 'context';
   if (line === 'GIT binary patch') return 'binary';
   if (line === ENVELOPE) return 'envelope';
@@ -67,11 +73,11 @@ function partStartedBy(line: string): Part | undefined {
 
 class DiffReader {
   sawChange = false;
-  #part: Part | undefined;
+  #part: DiffPart | undefined;
   /** Indented lines belong to a unified hunk only as far as its header says: a log has them too. */
   #contextLeft = 0;
 
-  roleOf(line: string): 'diff' | 'message' | 'other' {
+  classify(line: string): 'diff' | 'message' | 'other' {
     if (this.#part === 'unified' && (line === '' || line[0] === ' ') && this.#contextLeft-- > 0) return 'diff';
     const hunk = UNIFIED_HUNK.exec(line);
     if (hunk) this.#contextLeft = Math.max(Number(hunk[1] ?? 1), Number(hunk[2] ?? 1));

@@ -1,7 +1,7 @@
 import { type Printed, printedBy, switchesOff } from '../command/printed.ts';
 import { parseScript } from '../command/shell.ts';
+import { anyOf } from '../signals/patterns.ts';
 import { isMostlyDiff } from './diff.ts';
-import { isOwnTool, isReadingTool } from './tools.ts';
 
 /** Where an output came from, as far as anyone told us. */
 export interface Origin {
@@ -11,6 +11,14 @@ export interface Origin {
 }
 
 const REASONS: Record<Printed, string> = { diff: 'a diff', source: 'a file read', own: 'the output of trc' };
+const OWN_TOOL = /(?:^|_)(?:(?:trc|tool_result_compressor)_(?:restore|compress|pack|stats)|restore_result)$/;
+/** A bare verb counts only as the whole name: `slack_read` reads no file. */
+const READING_TOOL = anyOf([
+  /^(?:read|view|cat|open|notebook_read)$/, // read
+  /(?:^|_)(?:read|view|open|cat)_(?:text_|many_|multiple_)?files?$/, // filesystem_read_text_file
+  /(?:^|_)(?:file_read|fs_read|get_file_contents?)$/, // github_get_file_contents
+  /(?:^|_)(?:str_replace_(?:editor|based_edit_tool)|text_editor)$/, // str_replace_editor
+]);
 
 /** What makes the text one that must come back byte for byte, such as "a diff". Nothing, if it may be shortened. */
 export function protectedReason(sample: string, { command, tool, skipTools }: Origin): string | undefined {
@@ -23,8 +31,8 @@ export function protectedReason(sample: string, { command, tool, skipTools }: Or
 
 function reasonOfTool(tool: string, skipTools: readonly string[]): string | undefined {
   if (skipTools.includes(tool)) return 'the output of a skipped tool';
-  if (isOwnTool(tool)) return REASONS.own;
-  return isReadingTool(tool) ? REASONS.source : undefined;
+  if (OWN_TOOL.test(snakeCase(tool))) return REASONS.own;
+  return READING_TOOL.test(snakeCase(tool)) ? REASONS.source : undefined;
 }
 
 function reasonOfCommand(command: string): string | undefined {
@@ -32,4 +40,12 @@ function reasonOfCommand(command: string): string | undefined {
   if (switchesOff(script)) return 'the output of a command with TRC_DISABLE=1';
   const printed = printedBy(script);
   return printed && REASONS[printed];
+}
+
+/** Hosts join a server's name to a tool's in many ways: `mcp__trc__restore`, `trc.restore`, `readFile`. */
+function snakeCase(name: string): string {
+  return name
+    .replace(/([a-z])([A-Z])/g, '$1_$2')
+    .replace(/[^A-Za-z\d]+/g, '_')
+    .toLowerCase();
 }

@@ -13,6 +13,7 @@ test('a job is known by its program or its task, and never by a path or a dry ru
     'make -j4 check',
     './run_tests.sh',
     'cargo build',
+    "timeout 60 bash -lc 'pnpm test'",
   ];
   const showing = [
     'git clean -nd build',
@@ -23,8 +24,10 @@ test('a job is known by its program or its task, and never by a path or a dry ru
     'pip install -h',
     'cd ops && ./cleanup.sh --dry-run',
     'grep -rn error test',
+    'sh -c \'grep -n "a; make" src\'',
   ];
-  const neither = ['make train', 'psql -d test', './deploy build', 'grep x src; rustc -V', '', undefined];
+  const script = 'python - <<EOF\nlatest = load()\nEOF';
+  const neither = [script, 'make train', 'psql -d test', './deploy build', 'grep x src; rustc -V', '', undefined];
   for (const [commands, intent] of [
     [jobs, 'job'],
     [showing, 'show'],

@@ -1,29 +1,30 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { gradeOf } from '../../../lib/reduce/json/failure.ts';
-import { roleOf } from '../../../lib/reduce/json/keys.ts';
-import { poolMaps } from '../../../lib/reduce/json/maps.ts';
-import { Profile } from '../../../lib/reduce/json/profile.ts';
-import { failures, kinds, outliers, paging, rareKeys, rareValues } from '../../../lib/reduce/json/signals.ts';
+import { failures, kinds, outliers, paging, rareKeys, rareValues } from '../../../lib/reduce/json/highlights.ts';
+import { meaningOfKey } from '../../../lib/reduce/json/keys.ts';
+import { Profiler } from '../../../lib/reduce/json/profile.ts';
 import { GRADE } from '../../../lib/reduce/json/weights.ts';
 import { list, shorten } from './support.ts';
 
-/** The scalars that one signal points to, as written. */
-function pointedTo(signal, value) {
+/** The scalars that one detector points to, as written. */
+function pointedTo(detector, value) {
   const text = JSON.stringify(value);
-  const profile = new Profile({ maxDepth: 99, checkTime() {} }, undefined);
-  profile.read(text, 0);
-  poolMaps(profile.root);
-  const traitsOf = (field, parent) => [
-    ...signal(field, parent),
-    ...field.children.flatMap((child) => traitsOf(child, field)),
+  const profiler = new Profiler({ maxDepth: 99, checkTime() {} }, undefined);
+  profiler.read(text, 0);
+  const profile = profiler.finish();
+  const highlightsOf = (field, parent) => [
+    ...detector(field, parent),
+    ...field.children.flatMap((child) => highlightsOf(child, field)),
   ];
-  return traitsOf(profile.root).flatMap(({ spots }) => spots.map((spot) => /^[^,}\]]*/.exec(text.slice(spot))[0]));
+  return highlightsOf(profile.root).flatMap(({ offsets }) =>
+    offsets.map((offset) => /^[^,}\]]*/.exec(text.slice(offset))[0]),
+  );
 }
 
 const grade = (member) => {
   const [, key, token] = /^("[^"]*"):(.*)$/s.exec(member);
-  return gradeOf(token, roleOf(key), false);
+  return gradeOf(token, meaningOfKey(key), false);
 };
 
 test('a failure is known by its key and its value together', () => {

@@ -1,9 +1,9 @@
 import { detach } from '../../base/text.ts';
-import { roleOf } from './keys.ts';
-import { countUpTo, type Source } from './tree.ts';
+import { meaningOfKey } from './keys.ts';
+import { countUpTo, type JsonText } from './tree.ts';
 
 /** A record of JSON Lines, and the lines that it takes. */
-export interface Line extends Source {
+export interface LineRecord extends JsonText {
   readonly first: number;
   readonly last: number;
 }
@@ -11,7 +11,7 @@ export interface Line extends Source {
 const RECENT = { lines: 400, chars: 1 << 22 } as const;
 /** A failure's neighbours are gathered once this many lines have followed it. */
 const LINES_AFTER = 40;
-const MOST_EXPLAINED = 150;
+const MOST_WITH_RELATED = 150;
 const MOST_RELATED = 16;
 const FEW_LINES = 8;
 const SWEEP_CHARS = 1 << 22;
@@ -21,51 +21,51 @@ const SHORT_MEMBER = /("[\w.@-]{1,40}"): ?(?:"[^"\\]{1,200}"|\d{1,24}\b)/g;
 const LINKED_CHARS = 4096;
 
 /** The lines that may be shown, out of any number: those that the tables refer to, and those around failures. */
-export class HeldLines {
+export class LineBuffer {
   /** For a failed line, those that share an id with it, the nearest first. All by `base`. */
-  readonly related = new Map<number, number[]>();
+  readonly related = new Map<number, readonly number[]>();
   isFull = false;
-  readonly #held = new Map<number, Line>();
+  readonly #held = new Map<number, LineRecord>();
   readonly #pinned = new Set<number>();
-  readonly #referredSpots: () => Iterable<number>;
+  readonly #referredOffsets: () => Iterable<number>;
   #chars = 0;
   #nextSweep = SWEEP_CHARS;
-  #recent: Line[] = [];
+  #recent: LineRecord[] = [];
   #recentChars = 0;
-  readonly #unexplained: Line[] = [];
+  readonly #pendingFailures: LineRecord[] = [];
 
-  constructor(referredSpots: () => Iterable<number>) {
-    this.#referredSpots = referredSpots;
+  constructor(referredOffsets: () => Iterable<number>) {
+    this.#referredOffsets = referredOffsets;
   }
 
   /** `need` says why the tables refer to the line, if they do. */
-  add(line: Line, need: 'failure' | 'noted' | undefined, isPinned: boolean): void {
+  add(line: LineRecord, need: 'failure' | 'noted' | undefined, isPinned: boolean): void {
     this.#recent.push(line);
     this.#recentChars += line.text.length;
     if (isPinned) this.#pin(line);
     else if (need) this.#hold(line, need === 'failure');
-    if (need === 'failure' && this.related.size + this.#unexplained.length < MOST_EXPLAINED)
-      this.#unexplained.push(line);
-    while (this.#unexplained[0] && this.#unexplained[0].last + LINES_AFTER <= line.last) this.#explainNext();
+    if (need === 'failure' && this.related.size + this.#pendingFailures.length < MOST_WITH_RELATED)
+      this.#pendingFailures.push(line);
+    while (this.#pendingFailures[0] && this.#pendingFailures[0].last + LINES_AFTER <= line.last) this.#findRelated();
     if (this.#recent.length > 2 * RECENT.lines || this.#recentChars > 2 * RECENT.chars) this.#forgetOlder();
     if (this.#chars > this.#nextSweep) this.#sweep();
   }
 
   /** All that are held and the last `tail`, in order. */
-  finish(tail: number): Line[] {
-    while (this.#unexplained.length > 0) this.#explainNext();
+  finish(tail: number): LineRecord[] {
+    while (this.#pendingFailures.length > 0) this.#findRelated();
     for (const line of this.#recent.slice(Math.max(0, this.#recent.length - tail))) this.#held.set(line.base, line);
     return [...this.#held.values()].sort((a, b) => a.base - b.base);
   }
 
-  #hold(line: Line, isUrgent: boolean): void {
+  #hold(line: LineRecord, isUrgent: boolean): void {
     if (this.#held.has(line.base)) return;
     if (this.isFull && (!isUrgent || this.#chars > 4 * SWEEP_CHARS)) return;
     this.#held.set(line.base, { ...line, text: detach(line.text) });
     this.#chars += line.text.length + LINE_OVERHEAD;
   }
 
-  #pin(line: Line): void {
+  #pin(line: LineRecord): void {
     this.#pinned.add(line.base);
     this.#hold(line, true);
   }
@@ -80,11 +80,11 @@ export class HeldLines {
     this.#recent = this.#recent.slice(older + 1);
   }
 
-  /** Lets go of lines that were once an extreme and no longer are. */
+  /** Drops the lines that the tables no longer refer to, such as one whose number was the highest for a while. */
   #sweep(): void {
-    const spots = [...this.#referredSpots()].sort((a, b) => a - b);
+    const offsets = [...this.#referredOffsets()].sort((a, b) => a - b);
     for (const { base, text } of this.#held.values()) {
-      const next = spots[countUpTo(spots, (spot) => spot < base)];
+      const next = offsets[countUpTo(offsets, (offset) => offset < base)];
       if (this.#pinned.has(base) || (next !== undefined && next < base + text.length)) continue;
       this.#held.delete(base);
       this.#chars -= text.length + LINE_OVERHEAD;
@@ -93,28 +93,26 @@ export class HeldLines {
     this.#nextSweep = this.#chars + SWEEP_CHARS;
   }
 
-  #explainNext(): void {
-    const failure = this.#unexplained.shift() as Line;
+  #findRelated(): void {
+    const failure = this.#pendingFailures.shift() as LineRecord;
     const others = this.#recent.filter(({ base }) => base !== failure.base);
-    const distance = ({ first }: Line): number => (first < failure.first ? 1 : -2) * (failure.first - first);
+    const distance = ({ first }: LineRecord): number => (first < failure.first ? 1 : -2) * (failure.first - first);
     const sharing = idsOf(failure.text)
       .map((id) => others.filter(({ text }) => holdsMember(text, id)))
-      .filter((lines) => isOneStory(lines, others.length));
+      .filter((lines) => belongTogether(lines, others.length));
     // With no id to go by, what came just before the first failure is the likeliest cause.
     const before = this.related.size > 0 ? [] : others.filter(({ first }) => first < failure.first).slice(-2);
     const related = (sharing.sort((a, b) => a.length - b.length)[0] ?? before)
       .sort((a, b) => distance(a) - distance(b))
       .slice(0, MOST_RELATED);
     for (const line of related) this.#pin(line);
-    this.related.set(
-      failure.base,
-      related.map(({ base }) => base),
-    );
+    const bases = related.map(({ base }) => base);
+    this.related.set(failure.base, bases);
   }
 }
 
 /** The lines of one request or test are few, or close together. Those of one host or route are many and everywhere. */
-function isOneStory(lines: readonly Line[], outOf: number): boolean {
+function belongTogether(lines: readonly LineRecord[], outOf: number): boolean {
   const [first, last] = [lines[0], lines.at(-1)];
   if (!first || !last) return false;
   return lines.length <= FEW_LINES || (last.first - first.first < outOf / 2 && lines.length <= outOf / 4);
@@ -124,7 +122,7 @@ function isOneStory(lines: readonly Line[], outOf: number): boolean {
 function idsOf(text: string): string[] {
   const members = [...text.slice(0, LINKED_CHARS).matchAll(SHORT_MEMBER)];
   return members
-    .filter(([, key]) => /^(?:id|name)$/.test(roleOf(key as string)))
+    .filter(([, key]) => /^(?:id|name)$/.test(meaningOfKey(key as string)))
     .map(([member]) => member)
     .slice(0, 6);
 }
