@@ -1,8 +1,8 @@
 import { flagOf } from '../base/option-names.ts';
 import { counted } from '../base/text.ts';
 import type { Family, Fitted, Frame, Reduction } from '../reduce/contract.ts';
-import { fitNotText } from '../reduce/not-text.ts';
 import { accountsForEveryLine } from '../reduce/text/markers.ts';
+import { fitNotText } from '../reduce/text/not-text.ts';
 import * as found from './findings.ts';
 import { createFrame, type Recovery } from './header.ts';
 import { largestBudget, type Reading, type Trouble, troubleOf } from './intake.ts';

@@ -1,32 +1,30 @@
 import { intentOf } from './command/intent.ts';
 import type { Shape } from './listing/shape.ts';
+import { GRADE } from './signals/grade.ts';
 import { CLOSING_SUCCESS, EXIT_STATUS } from './signals/vocabulary.ts';
 import type { Line } from './text/line.ts';
 import type { Survey } from './text/survey.ts';
-import { WEIGHTS } from './weights.ts';
 
 const OUTCOME_WORD = /\bpass(?:ed|ing)\b|\bfail(?:ed|ing|ures?)\b|\bbuild succe/i;
 const CLOSING_LINES = 12;
 const ENOUGH_LINES = 5;
 
-const { grade: GRADE } = WEIGHTS;
-
 /** A log is a test, build or lint run, or holds failure lines. What the agent asked to see, or is in doubt, is a listing. */
-export function isLog(survey: Survey, shape: Shape | undefined): boolean {
+export function isLog(survey: Survey, shape: Shape | undefined, isRow: (line: Line) => boolean): boolean {
   const { command, exitCode = 0 } = survey.options;
-  const lines = survey.lines.filter(({ isEchoed }) => !isEchoed);
+  const lines = survey.lines.filter(({ isScript }) => !isScript);
   const intent = intentOf(command);
   if (survey.isRunnerLog || intent === 'job') return true;
   if (intent === 'show' || shape?.kind === 'notice')
     return exitCode !== 0 && lines.some((line) => isOfCrash(line) || line.template.grade === GRADE.label);
-  if (shape?.kind === 'hits') return lines.some((line) => !line.isRow && line.template.grade === GRADE.label);
+  if (shape?.kind === 'hits') return lines.some((line) => !isRow(line) && line.template.grade === GRADE.label);
   if (isRun(lines, survey.totalLines, shape)) return true;
 
   const hasFailure = lines.some(({ template }) => template.grade >= GRADE.report);
   if (!shape) return hasFailure || exitCode !== 0 || EXIT_STATUS.test(lines.at(-1)?.text ?? '');
   // Rows may hold failure words as data. It takes a failure that is no row to make them a log.
   const isStrayFailure = (line: Line): boolean =>
-    line.template.grade === GRADE.label && shape.kind === 'table' && !line.isRow;
+    line.template.grade === GRADE.label && shape.kind === 'table' && !isRow(line);
   return (
     hasFailure &&
     (lines.some((line) => isOfCrash(line) || isStrayFailure(line)) || (exitCode !== 0 && shape.kind !== 'paths'))

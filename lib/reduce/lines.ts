@@ -4,10 +4,11 @@ import { Facets } from './listing/facets.ts';
 import { ListingSelector } from './listing/selector.ts';
 import { shapeOf } from './listing/shape.ts';
 import { LogSelector } from './log/selector.ts';
-import { RULES } from './signals/rules/index.ts';
-import { Holder } from './text/candidates.ts';
+import { RUNNERS } from './signals/rules/runners.ts';
+import { Candidates } from './text/candidates.ts';
+import { LineReduction } from './text/fit.ts';
+import { markNamedReports } from './text/named-reports.ts';
 import { createRarity } from './text/rarity.ts';
-import { LineReduction } from './text/reduction.ts';
 import { Scanner } from './text/scanner.ts';
 import { findStamp } from './text/stamps.ts';
 import type { Survey } from './text/survey.ts';
@@ -22,19 +23,15 @@ export function createLineReducer(sample: string, options: ReduceOptions): Reduc
   const start = sample.slice(0, JUDGED_CHARS);
   const firstLines = start.split('\n', JUDGED_LINES);
   const stamp = findStamp(firstLines);
-  const rules = RULES.filter(({ detect }) => detect.test(start));
+  const rules = RUNNERS.filter(({ detect }) => detect.test(start));
   const isRunnerLog = stamp?.isRunners === true || rules.length > 0;
   const isCiLog = isRunnerLog || stamp !== undefined;
   const shape = isRunnerLog ? undefined : shapeOf(firstLines.map(asDisplayed));
 
   const templates = new Templates(rules);
   const facets = new Facets(shape);
-  const holder = new Holder(options);
-  const hasFacets = shape !== undefined && shape.kind !== 'prose';
-  const scanner = new Scanner(options, templates, stamp, (line) => {
-    if (hasFacets) facets.add(line);
-    holder.add(line);
-  });
+  const candidates = new Candidates(options);
+  const scanner = new Scanner(options, templates, stamp, (line) => candidates.add(line, facets.add(line)));
 
   return {
     push: (text) => scanner.push(text),
@@ -46,9 +43,11 @@ export function createLineReducer(sample: string, options: ReduceOptions): Reduc
         rarity ??= createRarity(templates.all(), totalLines);
         return rarity(line);
       };
-      const survey = { lines: holder.finish(), totalLines, options, isRunnerLog, isCiLog, rarityOf };
-      const family = isLog(survey, shape) ? 'log' : 'listing';
-      const missedFailures = family === 'log' && holder.failuresMissed > 0;
+      const lines = candidates.finish();
+      const survey = { lines, totalLines, options, isRunnerLog, isCiLog, rarityOf };
+      const family = isLog(survey, shape, (line) => facets.isRow(line)) ? 'log' : 'listing';
+      if (family === 'log') markNamedReports(lines);
+      const missedFailures = family === 'log' && candidates.failuresMissed > 0;
       const tablesFilled = [
         missedFailures && 'failure table limit reached',
         templates.isFull && 'pattern table limit reached',
@@ -56,7 +55,7 @@ export function createLineReducer(sample: string, options: ReduceOptions): Reduc
       const losses = {
         dropped: scanner.dropped,
         redraws: scanner.redraws,
-        pinned: holder.pinned,
+        pinned: candidates.pinned,
         missedFailures,
         tablesFilled: tablesFilled.filter((table) => table !== false),
       };

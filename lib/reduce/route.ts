@@ -1,8 +1,8 @@
 import type { ReduceOptions, Reducer } from './contract.ts';
 import { jsonReducerFor } from './json/index.ts';
 import { createLineReducer } from './lines.ts';
-import { isText } from './not-text.ts';
 import { type Origin, protectedReason } from './protected/index.ts';
+import { isText } from './text/not-text.ts';
 
 /** An input's kind is judged from this much of its start. */
 export const SAMPLE_CHARS = 2 ** 20;

@@ -1,16 +1,5 @@
 /** Every weight of the line selector. A worth is near 1 for a clear failure; a factor scales another worth. */
 export const WEIGHTS = {
-  /** How surely a line reports a failure. */
-  grade: {
-    label: 1, // "error:", "FAIL", an exception
-    report: 0.85, // trouble after a place or a program's name; "expected … got …"
-    trouble: 0.55, // "cannot", "denied" anywhere in prose
-    placed: 0.4, // any other "file:line: text"
-    wrapped: 0.35, // any other line behind a wrapper's "npm error"
-    quietTrouble: 0.32, // trouble in an INFO record
-    warning: 0.3,
-  },
-
   /** A piece ranks by worth / (base + characters) ** exponent: a long line is dearer, but not in proportion. */
   cost: { base: 30, exponent: 0.35 },
 
@@ -52,7 +41,7 @@ export const WEIGHTS = {
   },
 
   /** The share of a kept failure's worth that it lends to other lines, and how that fades `per…` line. */
-  loan: {
+  boost: {
     message: 0.6,
     value: 0.58,
     pointedSource: 0.45,

@@ -2,7 +2,7 @@
 import { toBytes } from '../../lib/base/bytes.ts';
 import { compressStream } from '../../lib/operations/compress.ts';
 import { reportOf } from '../../lib/operations/outcome.ts';
-import { RULES } from '../../lib/reduce/signals/rules/index.ts';
+import { RUNNERS } from '../../lib/reduce/signals/rules/runners.ts';
 import { memoryStore } from '../../lib/store/memory.ts';
 import { requestFor } from '../support/shorten.ts';
 import { criticalRecall, loadCases } from './cases.ts';
@@ -24,7 +24,7 @@ async function shortened({ text, command, exitCode }, budgetChars, isBare) {
 
 const table = [];
 for (const { name, sets, isBare, hasNoRules, least } of ROWS) {
-  const rules = hasNoRules ? RULES.splice(0) : [];
+  const rules = hasNoRules ? RUNNERS.splice(0) : [];
   const cases = loadCases(...sets);
   const cells = [];
   for (const [at, budget] of BUDGETS.entries()) {
@@ -37,7 +37,7 @@ for (const { name, sets, isBare, hasNoRules, least } of ROWS) {
       `${recall.toFixed(3)}${recall < least[at] ? ` (UNDER ${least[at]})` : ''}${isChanged ? ' (PROTECTED TEXT CHANGED)' : ''}`,
     );
   }
-  RULES.push(...rules);
+  RUNNERS.push(...rules);
   table.push([name, ...cells]);
 }
 printTable('Critical recall', ['cases', ...BUDGETS.map((budget) => `at ${budget}`)], table);

@@ -26,36 +26,52 @@ const READ_CHARS = 600;
 export class Facets {
   readonly #shape: Shape | undefined;
   readonly #facets: Facet[] = [];
+  readonly #ranks = new Map<number, number>();
   rows = 0;
 
   constructor(shape: Shape | undefined) {
     this.#shape = shape;
   }
 
-  /** Counts a line, and gives it its groups if it is a row. */
-  add(line: Line): void {
-    const values = this.#valuesOf(line.text.slice(0, READ_CHARS));
-    if (values.length === 0) return;
+  /** Counts a line, and tells whether it is among the first rows of a group. */
+  add(line: Line): boolean {
+    const values = this.#valuesOf(line);
     const limits = this.#shape?.kind === 'table' ? TABLE : PATHS;
-    const groups: Tally[] = [];
+    let rank = Number.POSITIVE_INFINITY;
     for (let at = 0; at < values.length; at += 1) {
       this.#facets[at] ??= { tallies: new Map(), isGivenUp: false };
       const facet = this.#facets[at] as Facet;
       if (facet.isGivenUp) continue;
       const tally = facet.tallies.get(values[at] as string) ?? { facet, rows: 0 };
       if (tally.rows === 0) facet.tallies.set(detach(values[at] as string), tally);
-      if (tally.rows++ < limits.heldRows) line.groupRank = Math.min(line.groupRank, facet.tallies.size);
-      groups.push(tally);
+      if (tally.rows++ < limits.heldRows) rank = Math.min(rank, facet.tallies.size);
       facet.isGivenUp = facet.tallies.size > limits.values;
       if (facet.isGivenUp) facet.tallies.clear();
     }
-    this.rows += 1;
-    line.groups = groups;
+    if (values.length > 0) this.rows += 1;
+    if (Number.isFinite(rank)) this.#ranks.set(line.number, rank);
+    return Number.isFinite(rank);
+  }
+
+  /** If the line is among the first rows of a group, how many groups of that sort there were by then. */
+  rankOf(line: Line): number {
+    return this.#ranks.get(line.number) ?? Number.POSITIVE_INFINITY;
+  }
+
+  /** It is a hit, a path or a line of a table. */
+  isRow(line: Line): boolean {
+    return this.#valuesOf(line).length > 0;
+  }
+
+  groupsOf(line: Line): Tally[] {
+    return this.#valuesOf(line).flatMap((value, at) => this.#facets[at]?.tallies.get(value) ?? []);
   }
 
   /** A row's value in each facet. None for a line that is no row. */
-  #valuesOf(text: string): string[] {
+  #valuesOf(line: Line): string[] {
     const shape = this.#shape;
+    if (!shape || shape.kind === 'prose') return [];
+    const text = line.text.slice(0, READ_CHARS);
     if (shape?.kind === 'table') {
       const cells = text.trim().split(shape.separator, MAX_COLUMNS);
       return cells.length < 3 ? [] : cells.map((cell, at) => (this.#facets[at]?.isGivenUp ? '' : categoryOf(cell)));

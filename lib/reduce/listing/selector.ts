@@ -1,18 +1,19 @@
 import { choose, type Pricing } from '../../budget/choose.ts';
-import type { Page, Style } from '../text/excerpt.ts';
+import { GRADE } from '../signals/grade.ts';
+import type { Excerpt, Style } from '../text/excerpt.ts';
 import type { Line } from '../text/line.ts';
 import { Novelty } from '../text/novelty.ts';
 import { inGivenOrder, mostPiecesIn, rankOf, type Selector } from '../text/selector.ts';
-import { type Claim, edgesOf, type Survey } from '../text/survey.ts';
+import { edgesOf, type Score, type Survey } from '../text/survey.ts';
 import type { Template } from '../text/templates.ts';
 import { WEIGHTS } from '../weights.ts';
-import { claimsOf } from './claims.ts';
 import { Coverage } from './coverage.ts';
 import type { Facets } from './facets.ts';
+import { scoresOf } from './scores.ts';
 import type { Shape } from './shape.ts';
 
 const MAX_HEADINGS = 3;
-/** Claims that are worth less with each similar line that is shown. */
+/** Scores that are worth less with each similar line that is shown. */
 const FADING_REASONS = new Set(['failure', 'warning', 'totals', 'rare', 'group']);
 /** Room for the header and a marker beside one long line. */
 const FRAME_CHARS = 120;
@@ -22,16 +23,16 @@ export class ListingSelector implements Selector {
   readonly failures = 0;
   readonly #survey: Survey;
   readonly #shape: Shape | undefined;
-  readonly #rows: number;
+  readonly #facets: Facets;
   readonly #hasRows: boolean;
-  readonly #claims: Map<Line, Claim>;
+  readonly #scores: Map<Line, Score>;
 
   constructor(survey: Survey, shape: Shape | undefined, facets: Facets) {
     this.#survey = survey;
     this.#shape = shape;
-    this.#rows = facets.rows;
+    this.#facets = facets;
     this.#hasRows = facets.rows > survey.totalLines / 2;
-    this.#claims = claimsOf(survey, shape, this.#hasRows);
+    this.#scores = scoresOf(survey, shape, this.#hasRows, (line) => facets.isRow(line));
   }
 
   styleFor(budget: number): Style {
@@ -68,19 +69,19 @@ export class ListingSelector implements Selector {
     return isWhole && start.every(({ parent }) => !parent) ? start : [];
   }
 
-  fill(page: Page, room: number): number {
+  fill(excerpt: Excerpt, room: number): number {
     // No more groups of one sort than this could be shown, so the rest are never priced.
     const most = mostPiecesIn(room);
-    const rows = this.#hasRows ? this.#survey.lines.filter(({ groupRank }) => groupRank <= most) : [];
+    const rows = this.#hasRows ? this.#survey.lines.filter((line) => this.#facets.rankOf(line) <= most) : [];
     // Text that is not rows is read from its start, which is often the newest or the most important.
     const share = this.#hasRows ? 0 : Math.floor(room * WEIGHTS.listing.shareForStart);
-    const left = room - share + (share > 0 ? this.#fillFromTop(page, share) : 0);
-    this.#fillFromTop(page, choose(new Set([...this.#claims.keys(), ...rows]), left, this.#pricing(page)));
+    const left = room - share + (share > 0 ? this.#fillFromTop(excerpt, share) : 0);
+    this.#fillFromTop(excerpt, choose(new Set([...this.#scores.keys(), ...rows]), left, this.#pricing(excerpt)));
     return 0;
   }
 
   headlines(): (readonly Line[])[] {
-    const failures = this.#survey.lines.filter(({ template }) => template.grade >= WEIGHTS.grade.report);
+    const failures = this.#survey.lines.filter(({ template }) => template.grade >= GRADE.report);
     const { head, tail } = edgesOf(this.#survey);
     return [...failures.slice(0, 3), ...head.slice(0, 1), ...tail.slice(0, 1)].map((line) => [line]);
   }
@@ -93,8 +94,8 @@ export class ListingSelector implements Selector {
   }
 
   /** An unbroken start reads best and needs no marker. It ends at the first line that does not fit. */
-  #fillFromTop(page: Page, room: number): number {
-    const pricing = inGivenOrder(page, this.withHeadings, 'in order');
+  #fillFromTop(excerpt: Excerpt, room: number): number {
+    const pricing = inGivenOrder(excerpt, this.withHeadings, 'in order');
     const seen = new Set<Template>();
     let left = room;
     for (const line of this.#survey.lines) {
@@ -108,29 +109,29 @@ export class ListingSelector implements Selector {
     return left;
   }
 
-  #pricing(page: Page): Pricing<Line> {
+  #pricing(excerpt: Excerpt): Pricing<Line> {
     const novelty = new Novelty();
-    for (const line of this.#survey.lines) if (page.has(line)) novelty.show(line);
-    const coverage = new Coverage(this.#rows, this.#shape?.kind === 'table');
-    const missing = (line: Line): Line[] => this.withHeadings(line).filter((part) => !page.has(part));
-    const bestClaim = (line: Line): Claim => {
+    for (const line of this.#survey.lines) if (excerpt.has(line)) novelty.show(line);
+    const coverage = new Coverage(this.#facets, this.#shape?.kind === 'table');
+    const missing = (line: Line): Line[] => this.withHeadings(line).filter((part) => !excerpt.has(part));
+    const bestScore = (line: Line): Score => {
       const covering = { worth: coverage.worthOf(line), reason: 'group' };
-      const claim = this.#claims.get(line);
-      if (!claim) return covering;
+      const score = this.#scores.get(line);
+      if (!score) return covering;
       if (this.#floods(line.template) && novelty.isShown(line)) return covering;
-      const worth = claim.worth * (FADING_REASONS.has(claim.reason) ? novelty.ofPattern(line) : 1);
-      return worth >= covering.worth ? { worth, reason: claim.reason } : covering;
+      const worth = score.worth * (FADING_REASONS.has(score.reason) ? novelty.ofPattern(line) : 1);
+      return worth >= covering.worth ? { worth, reason: score.reason } : covering;
     };
     return {
-      cost: (line) => page.costOf(missing(line)),
+      cost: (line) => excerpt.costOf(missing(line)),
       worth(line) {
-        const worth = page.has(line) ? 0 : bestClaim(line).worth;
-        return worth < WEIGHTS.listing.floor ? 0 : rankOf(worth, page.costOf(missing(line)));
+        const worth = excerpt.has(line) ? 0 : bestScore(line).worth;
+        return worth < WEIGHTS.listing.floor ? 0 : rankOf(worth, excerpt.costOf(missing(line)));
       },
       keep: (line) => {
-        const { reason } = bestClaim(line);
+        const { reason } = bestScore(line);
         for (const part of missing(line)) {
-          page.add(part, part === line ? reason : 'heading');
+          excerpt.add(part, part === line ? reason : 'heading');
           novelty.show(part);
           coverage.show(part);
         }

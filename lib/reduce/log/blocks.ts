@@ -1,6 +1,6 @@
+import { GRADE } from '../signals/grade.ts';
 import { BARE_PLACE } from '../signals/vocabulary.ts';
-import type { Line } from '../text/line.ts';
-import { WEIGHTS } from '../weights.ts';
+import { follows, type Line } from '../text/line.ts';
 
 /** One failure or warning: the lines that belong together. */
 export interface Block {
@@ -15,7 +15,6 @@ export interface Block {
   grade: number;
 }
 
-const { grade: GRADE } = WEIGHTS;
 /** Unindented lines of no known kind that may follow a failure and still belong to it. */
 const MAX_LOOSE_LINES = 2;
 const MAX_BLANK_LINES = 2;
@@ -28,13 +27,11 @@ export const isStrong = (line: Line): boolean => line.template.grade >= GRADE.re
 export const opensBlock = (line: Line): boolean =>
   line.template.grade > 0 &&
   line.template.kind !== 'totals' &&
-  !line.isEchoed &&
+  !line.isScript &&
   !line.isName &&
   !isQuotedByFrame(line);
 const isQuotedByFrame = ({ parent }: Line): boolean =>
   parent?.template.kind === 'frame' && /^\s*File "/.test(parent.text);
-export const follows = (line: Line | undefined, above: Line | undefined): line is Line =>
-  line !== undefined && above !== undefined && line.number === above.number + 1;
 
 /** A diagnostic that names its own place needs no title, and is no part of another's explanation. */
 const standsAlone = (line: Line): boolean =>
@@ -122,7 +119,7 @@ function resumes(block: Block, line: Line): boolean {
 
 function fitOf(block: Block, line: Line, lines: readonly Line[], afterBlank: boolean): 'yes' | 'loose' | 'no' {
   const { kind, indent, role } = line.template;
-  if (role || line.isEchoed || line.isName) return 'no';
+  if (role || line.isScript || line.isName) return 'no';
   if (kind === 'pass' || kind === 'totals' || kind === 'title' || kind === 'banner' || kind === 'caption') return 'no';
   const isIndented = indent > (block.caption?.template.kind === 'caption' ? block.caption : block.lead).template.indent;
   if (opensBlock(line)) return explains(block, line, isIndented, afterBlank) ? 'yes' : 'no';

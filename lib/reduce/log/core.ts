@@ -1,7 +1,7 @@
+import { GRADE } from '../signals/grade.ts';
 import { COMPARISON, LIBRARY_CODE, PLACE } from '../signals/vocabulary.ts';
-import type { Line } from '../text/line.ts';
-import { WEIGHTS } from '../weights.ts';
-import { type Block, follows, isStrong } from './blocks.ts';
+import { follows, type Line } from '../text/line.ts';
+import { type Block, isStrong } from './blocks.ts';
 
 /** A block this small is shown whole. */
 const SHORT = { lines: 5, chars: 360 };
@@ -117,12 +117,7 @@ function ownPlaceAbove({ lead }: Block, lines: readonly Line[], message: Line): 
   const reach = PLACE.test(message.text) ? PLACE_LINES_ABOVE.ofLibrary : PLACE_LINES_ABOVE.usual;
   for (let line = lead; lead.index - line.index < reach; ) {
     const above = lines[line.index - 1];
-    if (
-      !above ||
-      !follows(line, above) ||
-      above.template.grade > WEIGHTS.grade.placed ||
-      above.template.kind === 'blank'
-    )
+    if (!above || !follows(line, above) || above.template.grade > GRADE.placed || above.template.kind === 'blank')
       break;
     if (isOwnPlace(above)) return above.parent && reach === PLACE_LINES_ABOVE.usual ? undefined : above;
     line = above;

@@ -1,10 +1,8 @@
+import { GRADE } from '../signals/grade.ts';
 import type { Line } from '../text/line.ts';
-import { WEIGHTS } from '../weights.ts';
 import { type Block, isStrong } from './blocks.ts';
 import { coreOf, isOwnPlace, messageOf } from './core.ts';
 import { headingsOf } from './headings.ts';
-
-const { grade: GRADE } = WEIGHTS;
 
 export function inOrder(lines: readonly Line[]): readonly Line[] {
   return lines.length < 2 ? lines : [...new Set(lines)].sort((a, b) => a.number - b.number);
@@ -23,7 +21,7 @@ export class Failure {
   readonly isNamed: boolean;
   worth = 0;
   /** The fuller report of the same test, of which this is only a mention. */
-  echoOf: Failure | undefined = undefined;
+  mentionOf: Failure | undefined = undefined;
   /** The earlier failure that reads exactly the same. */
   repeatOf: Failure | undefined = undefined;
   /** The first failure with a similar message. */

@@ -1,5 +1,5 @@
-import type { Line } from '../text/line.ts';
-import { type Block, follows, opensBlock } from './blocks.ts';
+import { follows, type Line } from '../text/line.ts';
+import { type Block, opensBlock } from './blocks.ts';
 
 const MAX_PARENTS = 3;
 const MAX_PARAGRAPH_LEAD_IN = 3;
@@ -29,7 +29,7 @@ function canHead(parent: Line, block: Block): boolean {
   if (block.lead.template.kind === 'title' && parent.template.group.count > 8) return false;
   if (block.caption?.template.kind === 'banner' && parent !== block.caption) return false;
   if (kind === 'pass') return !/^\s*\d/.test(block.caption?.text ?? '') && block.lead.template.kind !== 'title';
-  return !role && !parent.isEchoed && (kind === 'plain' || kind === 'banner' || kind === 'frame');
+  return !role && !parent.isScript && (kind === 'plain' || kind === 'banner' || kind === 'frame');
 }
 
 /**
@@ -65,7 +65,7 @@ export function adoptLeadIns(
 }
 
 const isNear = (a: Block, b: Block): boolean => b.lead.number - a.lead.number <= RECORD_LINES;
-const isUnmarked = (line: Line): boolean => line.template.kind === 'plain' && !line.template.role && !line.isEchoed;
+const isUnmarked = (line: Line): boolean => line.template.kind === 'plain' && !line.template.role && !line.isScript;
 
 const endsParagraph = (line: Line, lead: Line): boolean =>
   line.template.kind === 'blank' || line.template.kind === 'pass' || line === lead.parent;

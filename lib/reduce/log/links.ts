@@ -1,5 +1,5 @@
+import { GRADE } from '../signals/grade.ts';
 import type { Line } from '../text/line.ts';
-import { WEIGHTS } from '../weights.ts';
 import type { Failure } from './failure.ts';
 
 /** Words that a runner puts around a test's name, and durations. */
@@ -31,19 +31,19 @@ function identityOf({ message, name, block, isNamed }: Failure): number | string
 }
 
 /** Finds the report that each mention is about. Runners name a failed test two or three times. */
-export function linkEchoes(failures: readonly Failure[]): void {
+export function linkMentions(failures: readonly Failure[]): void {
   const mentions = failures.filter(({ isMention }) => isMention);
   if (mentions.length === 0) return;
   const reports = new NameIndex();
   for (const failure of failures) {
     const { name, grade, isMention, repeatOf } = failure;
-    if (name && grade >= WEIGHTS.grade.trouble && !isMention && !repeatOf) reports.add(tokensOf(name), failure);
+    if (name && grade >= GRADE.trouble && !isMention && !repeatOf) reports.add(tokensOf(name), failure);
   }
   // The last mention is the runner's summary, which says more than the progress line did.
   for (const mention of mentions.filter(({ repeatOf }) => !repeatOf).reverse()) {
     const tokens = tokensOf(mention.block.lead);
-    mention.echoOf = reports.find(tokens);
-    if (!mention.echoOf) reports.add(tokens, mention);
+    mention.mentionOf = reports.find(tokens);
+    if (!mention.mentionOf) reports.add(tokens, mention);
   }
 }
 

@@ -14,7 +14,7 @@ export interface Verdict {
 }
 
 export function isExitStatus(line: Line): boolean {
-  return line.template.kind === 'message' && !line.isEchoed && line.text.length < 200 && EXIT_STATUS.test(line.text);
+  return line.template.kind === 'message' && !line.isScript && line.text.length < 200 && EXIT_STATUS.test(line.text);
 }
 
 /** The runner's last error annotation, or else the last exit status that is not 0. */

@@ -1,14 +1,13 @@
 import type { Line } from '../text/line.ts';
-import type { Claim, Survey } from '../text/survey.ts';
+import type { Score, Survey } from '../text/survey.ts';
 import { WEIGHTS } from '../weights.ts';
 import { findBlocks } from './blocks.ts';
-import { claimsOf } from './claims.ts';
 import { Failure } from './failure.ts';
 import { adoptLeadIns } from './headings.ts';
-import { linkEchoes, linkRepeats } from './links.ts';
-import { markNamedReports } from './named-reports.ts';
+import { linkMentions, linkRepeats } from './links.ts';
 import { isExitStatus } from './phases.ts';
 import { factsOf, type RunFacts } from './run-facts.ts';
+import { scoresOf } from './scores.ts';
 import { weigh } from './worth.ts';
 
 /** What is known of a log whatever the budget. */
@@ -19,7 +18,7 @@ export interface LogPlan {
   readonly failures: readonly Failure[];
   /** The failure that each held line belongs to, by the line's index. */
   readonly owners: readonly (Failure | undefined)[];
-  readonly claims: ReadonlyMap<Line, Claim>;
+  readonly scores: ReadonlyMap<Line, Score>;
   /** It has a failure with a name or a place. */
   readonly isExplained: boolean;
   /** That of the best failure that says more than an exit status. */
@@ -32,13 +31,12 @@ const { floor: FLOOR, own: OWN } = WEIGHTS;
 
 export function planLog(survey: Survey): LogPlan {
   const { lines } = survey;
-  markNamedReports(lines);
   const run = factsOf(survey);
   const blocks = findBlocks(lines, run.isRoutine);
   const leadIns = adoptLeadIns(blocks, lines, run.isRoutine);
   const all = blocks.map((block) => new Failure(block, leadIns.get(block) ?? [], lines));
   linkRepeats(all);
-  linkEchoes(all);
+  linkMentions(all);
   weigh(all, lines, run);
 
   const failures = all.filter(({ repeatOf }) => !repeatOf).sort((a, b) => b.worth - a.worth);
@@ -46,8 +44,8 @@ export function planLog(survey: Survey): LogPlan {
   const floor = run.isGreen ? FLOOR.green : isExplained ? FLOOR.explained : FLOOR.unexplained;
   const topWorth = Math.max(floor, failures.find(({ message }) => !isExitStatus(message))?.worth ?? 0);
   const rarity = run.isGreen ? 0 : failures.some(({ counts }) => counts) ? OWN.rarity : OWN.rarityUnexplained;
-  const claims = claimsOf(survey, run, floor, rarity);
-  return { survey, run, failures, owners: ownersOf(all, lines.length), claims, isExplained, topWorth, floor };
+  const scores = scoresOf(survey, run, floor, rarity);
+  return { survey, run, failures, owners: ownersOf(all, lines.length), scores, isExplained, topWorth, floor };
 }
 
 /** A heading belongs to a failure too if it heads no other, so that it is never shown with nothing under it. */

@@ -1,26 +1,27 @@
 import type { Pricing } from '../../budget/choose.ts';
+import { GRADE } from '../signals/grade.ts';
 import { UNDERLINE } from '../signals/vocabulary.ts';
-import type { Page } from '../text/excerpt.ts';
+import type { Excerpt } from '../text/excerpt.ts';
 import type { Line } from '../text/line.ts';
 import { Novelty } from '../text/novelty.ts';
 import { rankOf } from '../text/selector.ts';
-import { type Claim, raise } from '../text/survey.ts';
+import { raise, type Score } from '../text/survey.ts';
 import { WEIGHTS } from '../weights.ts';
+import { type Boost, boostsOf, rareLineBoosts } from './boosts.ts';
 import { isValue } from './core.ts';
 import { type Failure, inOrder } from './failure.ts';
-import { type Loan, loansOf, rareLineLoans } from './loans.ts';
 import type { LogPlan } from './plan.ts';
 
-const { grade: GRADE, novelty: NOVELTY, loan: LOAN } = WEIGHTS;
+const { novelty: NOVELTY, boost: BOOST } = WEIGHTS;
 
 const MAX_HOLE_CHARS = 60;
 const FEW_FAILURES = 8;
 
-/** Prices a log's lines for one page. A failure's line costs the whole unit for as long as that is not shown. */
+/** Prices a log's lines for one excerpt. A failure's line costs the whole unit for as long as that is not shown. */
 export class LogPricing implements Pricing<Line> {
   readonly #plan: LogPlan;
-  readonly #page: Page;
-  readonly #claims: Map<Line, Claim>;
+  readonly #excerpt: Excerpt;
+  readonly #scores: Map<Line, Score>;
   readonly #novelty = new Novelty();
   readonly #shown = new Set<Failure>();
   #mentions = 0;
@@ -28,10 +29,10 @@ export class LogPricing implements Pricing<Line> {
   /** The distinct failures that are shown, themselves or by a repeat. */
   readonly accountedFor = new Set<Failure>();
 
-  constructor(plan: LogPlan, page: Page) {
+  constructor(plan: LogPlan, excerpt: Excerpt) {
     this.#plan = plan;
-    this.#page = page;
-    this.#claims = new Map(plan.claims);
+    this.#excerpt = excerpt;
+    this.#scores = new Map(plan.scores);
   }
 
   /** The pieces to start from. No more than `most` of either sort could fit, so the others are never priced. */
@@ -41,14 +42,14 @@ export class LogPricing implements Pricing<Line> {
       failures.filter(({ similarTo }) => !similarTo),
       failures.filter(({ similarTo }) => similarTo),
     ];
-    const claimed = [...this.#claims].sort((a, b) => b[1].worth - a[1].worth).map((entry) => entry[0]);
+    const scored = [...this.#scores].sort((a, b) => b[1].worth - a[1].worth).map((entry) => entry[0]);
     return [...firsts.slice(0, most), ...later.slice(0, most)]
       .map(({ message }) => message)
-      .concat(claimed.slice(0, most));
+      .concat(scored.slice(0, most));
   }
 
   cost(line: Line): number {
-    return this.#page.costOf(this.#unitOf(line));
+    return this.#excerpt.costOf(this.#unitOf(line));
   }
 
   worth(line: Line): number {
@@ -57,7 +58,7 @@ export class LogPricing implements Pricing<Line> {
     if (unit.length === 0) return 0;
     // A failure ranks by its mean line, or the details of the first would all go before the second.
     const isFailure = this.#unshownOwner(line)?.message === line;
-    return rankOf(worth, this.#page.costOf(unit) / (isFailure ? unit.length : 1));
+    return rankOf(worth, this.#excerpt.costOf(unit) / (isFailure ? unit.length : 1));
   }
 
   keep(line: Line): Line[] {
@@ -65,17 +66,17 @@ export class LogPricing implements Pricing<Line> {
     const worth = this.#plainWorth(line);
     const unit = this.#unitOf(line);
     for (const part of unit) {
-      this.#page.add(part, this.#reasonFor(part, failure));
+      this.#excerpt.add(part, this.#reasonFor(part, failure));
       this.#novelty.show(part);
     }
     if (failure) this.#show(failure);
     const holes = unit
-      .flatMap((part) => this.#page.holesBeside(part))
-      .filter(({ text, isEchoed }) => text.length < MAX_HOLE_CHARS && !isEchoed);
+      .flatMap((part) => this.#excerpt.holesBeside(part))
+      .filter(({ text, isScript }) => text.length < MAX_HOLE_CHARS && !isScript);
     return [
-      ...this.#lend(worth, failure ? loansOf(failure, this.#plan) : rareLineLoans(line, this.#plan)),
-      ...this.#lend(
-        Math.min(worth, LOAN.hole),
+      ...this.#boost(worth, failure ? boostsOf(failure, this.#plan) : rareLineBoosts(line, this.#plan)),
+      ...this.#boost(
+        Math.min(worth, BOOST.hole),
         holes.map((hole) => [hole, 1]),
       ),
     ];
@@ -90,10 +91,10 @@ export class LogPricing implements Pricing<Line> {
   }
 
   /** Returns the lines that are now worth more. */
-  #lend(worth: number, loans: readonly Loan[]): Line[] {
-    const raised = loans.filter(
+  #boost(worth: number, boosts: readonly Boost[]): Line[] {
+    const raised = boosts.filter(
       ([line, share, reason = 'context']) =>
-        worth * share >= this.#plan.floor && raise(this.#claims, line, worth * share, reason),
+        worth * share >= this.#plan.floor && raise(this.#scores, line, worth * share, reason),
     );
     return raised.map(([line]) => line);
   }
@@ -105,36 +106,36 @@ export class LogPricing implements Pricing<Line> {
 
   #unitOf(line: Line): readonly Line[] {
     const owner = this.#plan.owners[line.index];
-    if (!owner) return this.#page.has(line) ? [] : [line];
+    if (!owner) return this.#excerpt.has(line) ? [] : [line];
 
     const own = line === owner.message ? [line] : inOrder([...neededBy(line, owner), line]);
     const unit = this.#shown.has(owner) ? own : line === owner.message ? owner.unit : inOrder([...owner.unit, ...own]);
-    return unit.filter((part) => !this.#page.has(part));
+    return unit.filter((part) => !this.#excerpt.has(part));
   }
 
   #plainWorth(line: Line): number {
     const failure = this.#unshownOwner(line);
-    const claim = this.#claims.get(line);
+    const score = this.#scores.get(line);
     if (failure?.counts && this.accountedFor.size >= this.#plan.survey.options.errorLines) return 0;
-    const claimed = claim ? claim.worth * this.#noveltyOfLine(line, claim) : 0;
+    const scored = score ? score.worth * this.#noveltyOfLine(line, score) : 0;
     if (failure?.repeatOf && this.#shown.has(failure.repeatOf)) return 0;
-    return failure?.message === line ? Math.max(claimed, failure.worth * this.#noveltyOfFailure(failure)) : claimed;
+    return failure?.message === line ? Math.max(scored, failure.worth * this.#noveltyOfFailure(failure)) : scored;
   }
 
-  #noveltyOfLine(line: Line, { reason }: Claim): number {
+  #noveltyOfLine(line: Line, { reason }: Score): number {
     const { owners } = this.#plan;
     const isEdge = reason === 'head' || reason === 'tail';
     if (isEdge && !owners[line.index])
       return line.template.count > 2 && this.#novelty.isShown(line) ? NOVELTY.sameText : 1;
     if (reason === 'cause' || reason === 'summary') return 1;
     if (isValue(line) || line.template.kind === 'frame' || line.template.kind === 'source')
-      return this.#novelty.isShown(line) ? LOAN.routine : 1;
+      return this.#novelty.isShown(line) ? BOOST.routine : 1;
     if (this.#novelty.isShown(line)) return NOVELTY.sameText;
     return this.#novelty.ofPattern(line) * (reason === 'totals' ? 1 : this.#novelty.ofWords(line));
   }
 
   #noveltyOfFailure(failure: Failure): number {
-    const { message, grade, echoOf, counts, similarTo } = failure;
+    const { message, grade, mentionOf, counts, similarTo } = failure;
     // Until the first of its like is shown, a later one has no more to add than that.
     const judged = similarTo && !this.#shown.has(similarTo) ? similarTo.message : message;
     const isWeak = grade < GRADE.report && !counts;
@@ -148,11 +149,11 @@ export class LogPricing implements Pricing<Line> {
 
     // Failures that differ only in an id or a name still go before mere filling.
     const least = message.template.group.count <= FEW_FAILURES ? NOVELTY.leastForFewFailures : NOVELTY.leastForFailure;
-    return counts || (echoOf && !similarTo) ? Math.max(novelty, least + novelty / 10) : novelty;
+    return counts || (mentionOf && !similarTo) ? Math.max(novelty, least + novelty / 10) : novelty;
   }
 
   #reasonFor(line: Line, failure: Failure | undefined): string {
-    if (!failure?.unit.includes(line)) return this.#claims.get(line)?.reason ?? 'context';
+    if (!failure?.unit.includes(line)) return this.#scores.get(line)?.reason ?? 'context';
     if (failure.headings.includes(line)) return 'heading';
     return failure.grade < GRADE.placed ? 'warning' : 'failure';
   }

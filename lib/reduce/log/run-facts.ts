@@ -20,7 +20,7 @@ const LAST_TOTALS = 8;
 export function factsOf({ lines, options: { exitCode }, isCiLog }: Survey): RunFacts {
   const verdict = findVerdict(lines, isCiLog);
   const hasFailedStatus = (exitCode !== undefined && exitCode !== 0) || verdict !== undefined;
-  const strong = lines.filter((line) => isStrong(line) && !line.isEchoed);
+  const strong = lines.filter((line) => isStrong(line) && !line.isScript);
   const totals = lines.filter(({ template }) => template.kind === 'totals').slice(-LAST_TOTALS);
   const namesFailure = strong.some(({ template }) => ['title', 'outcome', 'totals'].includes(template.kind));
   const endsInFailure = (strong.at(-1)?.number ?? 0) > (totals.at(-1)?.number ?? 0);

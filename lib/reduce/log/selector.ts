@@ -1,9 +1,9 @@
 import { choose } from '../../budget/choose.ts';
-import type { Page, Style } from '../text/excerpt.ts';
+import { GRADE } from '../signals/grade.ts';
+import type { Excerpt, Style } from '../text/excerpt.ts';
 import type { Line } from '../text/line.ts';
 import { inGivenOrder, mostPiecesIn, type Selector } from '../text/selector.ts';
 import type { Survey } from '../text/survey.ts';
-import { WEIGHTS } from '../weights.ts';
 import { type Failure, inOrder } from './failure.ts';
 import { type LogPlan, planLog } from './plan.ts';
 import { LogPricing } from './pricing.ts';
@@ -55,8 +55,8 @@ export class LogSelector implements Selector {
     return owner ? inOrder([...nameOf(owner), line]) : [line];
   };
 
-  fill(page: Page, room: number): number {
-    const pricing = new LogPricing(this.#plan, page);
+  fill(excerpt: Excerpt, room: number): number {
+    const pricing = new LogPricing(this.#plan, excerpt);
     const [top] = this.#plan.survey.options.errorLines > 0 ? this.#ranked : [];
     let left = room;
 
@@ -66,21 +66,21 @@ export class LogSelector implements Selector {
       pricing.keep(top.message);
     } else if (top) {
       for (const headings of [this.withHeadings, (line: Line): Line[] => [line]]) {
-        left = choose([top.message], left, inGivenOrder(page, headings, 'failure'));
+        left = choose([top.message], left, inGivenOrder(excerpt, headings, 'failure'));
       }
     }
     // Other lines alone would give a false picture of a run that failed.
-    const isFit = (line: Line): boolean => !top || page.has(top.message) || line.template.grade > 0;
+    const isFit = (line: Line): boolean => !top || excerpt.has(top.message) || line.template.grade > 0;
     choose(pricing.offers(mostPiecesIn(room)).filter(isFit), left, pricing);
-    return this.#ranked.filter((failure) => !pricing.accountedFor.has(failure) && !page.has(failure.message)).length;
+    return this.#ranked.filter((failure) => !pricing.accountedFor.has(failure) && !excerpt.has(failure.message)).length;
   }
 
   headlines(): (readonly Line[])[] {
-    const { failures, claims } = this.#plan;
-    const top = this.#ranked.length > 0 ? this.#ranked : failures.filter(({ grade }) => grade >= WEIGHTS.grade.trouble);
+    const { failures, scores } = this.#plan;
+    const top = this.#ranked.length > 0 ? this.#ranked : failures.filter(({ grade }) => grade >= GRADE.trouble);
     if (top.length > 0 && !this.#plan.run.isGreen)
       return top.slice(0, 8).map((failure) => [failure.message, ...nameOf(failure), ...failure.unit]);
-    const closing = [...claims].filter(([, { reason }]) => reason === 'totals' || reason === 'tail');
+    const closing = [...scores].filter(([, { reason }]) => reason === 'totals' || reason === 'tail');
     return closing
       .sort(([, a], [, b]) => b.worth - a.worth)
       .slice(0, 2)

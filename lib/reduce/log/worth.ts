@@ -1,3 +1,4 @@
+import { GRADE } from '../signals/grade.ts';
 import type { Line } from '../text/line.ts';
 import type { Group } from '../text/templates.ts';
 import { WEIGHTS } from '../weights.ts';
@@ -15,7 +16,7 @@ interface Company {
   readonly mentioned: ReadonlySet<Failure | undefined>;
 }
 
-const { grade: GRADE, block: FACTOR, phase: PHASE } = WEIGHTS;
+const { block: FACTOR, phase: PHASE } = WEIGHTS;
 
 const FEW = 5;
 
@@ -27,14 +28,14 @@ export function weigh(failures: readonly Failure[], lines: readonly Line[], run:
     hasNamed: strong.some(({ isNamed }) => isNamed),
     hasTitled: strong.some(({ isTitled }) => isTitled),
     hasMuchTrouble: failures.filter(({ grade }) => grade === GRADE.trouble).length > FEW,
-    mentioned: new Set(failures.map(({ echoOf }) => echoOf)),
+    mentioned: new Set(failures.map(({ mentionOf }) => mentionOf)),
   };
   const hasStrong = strong.some(({ message }) => !isExitStatus(message));
   // A linter's findings have no failure word; they are the failures when the run failed and nothing else did.
   const countedGrade = run.hasFailedStatus && !hasStrong ? GRADE.placed : GRADE.report;
 
   for (const failure of failures) {
-    const { block, message, grade, echoOf, repeatOf } = failure;
+    const { block, message, grade, mentionOf, repeatOf } = failure;
     const harm =
       grade < GRADE.placed ? (hasStrong ? FACTOR.warningBesideFailures : 1) : harmOf(failure, lines, run, company);
     const phase = phaseOf(message, run.verdict);
@@ -44,7 +45,7 @@ export function weigh(failures: readonly Failure[], lines: readonly Line[], run:
     failure.isHarmless = grade >= GRADE.placed && harm === FACTOR.ofPassingTest && company.hasNamed;
     if (failure.isHarmless) failure.passedAt = passAfter(failure, lines);
     const isOnlyHeading = !block.message && headings.has(block.lead);
-    const isDistinct = !echoOf && !repeatOf && !isOnlyHeading && !isStatus;
+    const isDistinct = !mentionOf && !repeatOf && !isOnlyHeading && !isStatus;
     const didHarm = !run.isGreen && harm > FACTOR.loggedBesideNamed && phase > PHASE.earlierStep;
     failure.counts = grade >= countedGrade && isDistinct && didHarm;
   }
@@ -94,7 +95,7 @@ function preferFirsts(failures: readonly Failure[]): void {
     const { group } = message.template;
     const first = firsts.get(group);
     if (repeatOf) repeatOf.worth = Math.max(repeatOf.worth, worth * (repeatOf.similarTo ? FACTOR.later : 1));
-    if (!first || group.fixedWords === 0 || (failure.counts && !first.counts && !first.echoOf)) {
+    if (!first || group.fixedWords === 0 || (failure.counts && !first.counts && !first.mentionOf)) {
       firsts.set(group, failure);
       continue;
     }

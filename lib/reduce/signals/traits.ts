@@ -1,8 +1,9 @@
-import { WEIGHTS } from '../weights.ts';
-import { ALARM } from './cues.ts';
-import { alarmIn, gradeOf, hasFailureLabel } from './grade.ts';
-import type { Role, Rule } from './rules/rule.ts';
-import * as words from './vocabulary.ts';
+import { alarmIn, GRADE, gradeOf, hasFailureLabel } from './grade.ts';
+import { anyOf } from './patterns.ts';
+import { ALARM, OUTCOME } from './prefilter.ts';
+import type { Row, RunnerRole, RunnerRule } from './rules/rule.ts';
+import { formsOf } from './rules/tools.ts';
+import * as forms from './vocabulary.ts';
 import { JUDGED_CHARS } from './wording.ts';
 
 export type Kind =
@@ -44,27 +45,30 @@ export interface Traits extends Judgement {
   readonly indent: number;
   /** A banner's fill character. */
   readonly fill: string;
-  readonly role: Role | undefined;
+  readonly role: RunnerRole | undefined;
   /** It has a grade and starts with a file and line, as a compiler's or linter's diagnostic does. */
   readonly isPlaced: boolean;
   /** It has a grade and starts with a time or a level, as a record of a running program does. */
   readonly isLogged: boolean;
 }
 
-const { grade: GRADE } = WEIGHTS;
+/** A tool's own forms need no word from the lists, so they get past the prefilter by themselves. */
+const TOOL_FORM = anyOf(
+  formsOf('failure', 'warning', 'finding', 'title', 'pass', 'expected-failure', 'opener', 'note'),
+);
 
 const as = (kind: Kind, grade = 0): Judgement => ({ kind, grade });
 
-/** `cues` come from the line's wording, and only spare it patterns that could not match. */
-export function traitsOf(line: string, cues: number, rules: readonly Rule[]): Traits {
+/** `hits` are the prefilter's, and only spare the line patterns that could not match. */
+export function traitsOf(line: string, hits: number, rules: readonly RunnerRule[]): Traits {
   const start = line.length > JUDGED_CHARS ? line.slice(0, JUDGED_CHARS) : line;
-  const prefix = words.STREAM_PREFIX.exec(start);
+  const prefix = forms.STREAM_PREFIX.exec(start);
   const row = rowFor(start, rules);
   const body = row ? start.replace(row.match, '') : start.slice(prefix?.[0].length);
 
   let judged = row
     ? as(row.role === 'verdict' ? 'message' : 'plain', row.role === 'verdict' ? GRADE.label : 0)
-    : judge(body, cues);
+    : judge(body, TOOL_FORM.test(body) ? ALARM | OUTCOME : hits);
   if (prefix?.[1] && judged.kind === 'plain') judged = as('message', GRADE.wrapped);
   else if (prefix?.[1] && judged.grade === GRADE.trouble) judged = as('message', GRADE.report);
   if (!row && judged.grade < GRADE.label && line.length > JUDGED_CHARS && hasLateFailure(line))
@@ -76,52 +80,52 @@ export function traitsOf(line: string, cues: number, rules: readonly Rule[]): Tr
     indent: indentOf(body) || (grade > 0 ? indentAfterLevel(body) : 0),
     fill: kind === 'banner' ? body.trimStart().charAt(0) : '',
     role: row?.role,
-    isPlaced: grade > 0 && words.LEADING_PLACE.test(body),
-    isLogged: grade > 0 && words.LOG_ENTRY.test(body),
+    isPlaced: grade > 0 && forms.LEADING_PLACE.test(body),
+    isLogged: grade > 0 && forms.LOG_ENTRY.test(body),
   };
 }
 
-function rowFor(line: string, rules: readonly Rule[]): Rule['lines'][number] | undefined {
+function rowFor(line: string, rules: readonly RunnerRule[]): Row<RunnerRole> | undefined {
   for (const rule of rules) for (const row of rule.lines) if (row.match.test(line)) return row;
   return undefined;
 }
 
 /** The first form that fits decides, so that the words of a test's name or of quoted code raise no alarm. */
-function judge(body: string, cues: number): Judgement {
-  const mayAlarm = (cues & ALARM) !== 0;
-  if (words.SOURCE.test(body)) return as('source');
-  if (words.BLANK.test(body)) return as('blank');
-  if (words.ANNOUNCEMENT.test(body)) return as('plain');
-  if (words.MARKED_DETAIL.test(body)) return as('detail', GRADE.label);
-  if (words.PROGRESS_DOTS.test(body) || (cues !== 0 && hasPassed(body, mayAlarm))) return as('pass');
-  if (words.FRAME.test(body)) return as('frame');
-  if (cues !== 0 && isTotals(body)) return as('totals', words.FAILING_TOTALS.test(body) ? GRADE.label : 0);
-  if (words.CAPTION.test(body)) return as('caption');
-  if (mayAlarm && words.TRACE_OPENER.test(body)) return as('opener', GRADE.label);
-  if (words.CAUSE.test(body)) return as('cause', GRADE.label);
-  if (words.BANNER.test(body)) return as('banner');
-  if (mayAlarm && words.BARE_OUTCOME.test(body)) return as('outcome', GRADE.label);
-  if (mayAlarm && words.FAILED_TITLE.test(body)) return as('title', GRADE.label);
-  if (cues !== 0 && words.NOTE.test(body) && !hasFailureLabel(body)) return as('note');
-  const grade = (mayAlarm ? gradeOf(body) : 0) || (words.LEADING_PLACE.test(body) ? GRADE.placed : 0);
-  if (grade < GRADE.report && words.VALUE.test(body))
+function judge(body: string, hits: number): Judgement {
+  const mayAlarm = (hits & ALARM) !== 0;
+  if (forms.SOURCE.test(body)) return as('source');
+  if (forms.BLANK.test(body)) return as('blank');
+  if (forms.ANNOUNCEMENT.test(body)) return as('plain');
+  if (forms.MARKED_DETAIL.test(body)) return as('detail', GRADE.label);
+  if (forms.PROGRESS_DOTS.test(body) || (hits !== 0 && hasPassed(body, mayAlarm))) return as('pass');
+  if (forms.FRAME.test(body)) return as('frame');
+  if (hits !== 0 && isTotals(body)) return as('totals', forms.FAILING_TOTALS.test(body) ? GRADE.label : 0);
+  if (forms.CAPTION.test(body)) return as('caption');
+  if (mayAlarm && forms.TRACE_OPENER.test(body)) return as('opener', GRADE.label);
+  if (forms.CAUSE.test(body)) return as('cause', GRADE.label);
+  if (forms.BANNER.test(body)) return as('banner');
+  if (mayAlarm && forms.BARE_OUTCOME.test(body)) return as('outcome', GRADE.label);
+  if (mayAlarm && forms.FAILED_TITLE.test(body)) return as('title', GRADE.label);
+  if (hits !== 0 && forms.NOTE.test(body) && !hasFailureLabel(body)) return as('note');
+  const grade = (mayAlarm ? gradeOf(body) : 0) || (forms.LEADING_PLACE.test(body) ? GRADE.placed : 0);
+  if (grade < GRADE.report && forms.VALUE.test(body))
     return as('value', /^\W{0,8}expected\b/i.test(body) ? GRADE.trouble : 0);
   if (grade > 0) return as('message', grade);
-  return as(words.LOG_ENTRY.test(body) ? 'entry' : 'plain');
+  return as(forms.LOG_ENTRY.test(body) ? 'entry' : 'plain');
 }
 
 function hasPassed(body: string, mayAlarm: boolean): boolean {
-  if (words.PASSED.test(body)) return !(mayAlarm && words.FAILED_TITLE.test(body));
-  return words.EXPECTED_FAILURE.test(body);
+  if (forms.PASSED.test(body)) return !(mayAlarm && forms.FAILED_TITLE.test(body));
+  return forms.EXPECTED_FAILURE.test(body);
 }
 
 /** A count of outcomes, unless a failure's message or a test's name merely holds one. */
 function isTotals(body: string): boolean {
-  const at = body.search(words.TOTALS);
+  const at = body.search(forms.TOTALS);
   if (at < 0) return false;
   const before = body.slice(0, at);
   if (/^\W*(?:ERROR|FAIL(?:ED|URE)?|test result: FAILED|Failed!)?\W*$/.test(before)) return true;
-  return !words.LEADING_PLACE.test(body) && !words.FAILED_TITLE.test(before) && gradeOf(before) === 0;
+  return !forms.LEADING_PLACE.test(body) && !forms.FAILED_TITLE.test(before) && gradeOf(before) === 0;
 }
 
 function hasLateFailure(line: string): boolean {
@@ -131,7 +135,7 @@ function hasLateFailure(line: string): boolean {
 
 /** A logger that stamps each line of a report keeps the report's indentation after the level, beyond any padding. */
 function indentAfterLevel(body: string): number {
-  const level = words.LEVEL_AND_SPACES.exec(body)?.[1] ?? '';
+  const level = forms.LEVEL_AND_SPACES.exec(body)?.[1] ?? '';
   const extra = level.length - level.trimEnd().length - 1;
   return extra >= 2 ? extra : 0;
 }

@@ -1,126 +1,285 @@
-// The words and forms that tools of many kinds share. Every repeat is bounded or cannot overlap its neighbour, and
-// the text that these see is a few hundred characters at most.
+// The forms of line that tools of many kinds share. What only one tool prints is in `rules/`, and joins in by its
+// role. Every repeat is bounded or cannot overlap its neighbour, and these see a few hundred characters at most.
+import { anyOf, oneOf } from './patterns.ts';
+import { formsOf } from './rules/tools.ts';
+import * as words from './words.ts';
 
-const ERROR_WORDS =
-  'error|fatal|panic|exception|failure|failed|fail|critical|severe|aborted|' +
-  'fehler|erreur|errore|erro|fout|fel|feil|fejl|virhe|hata|hiba|chyba|błąd|eroare|lỗi|galat|échec|fallo|falha|' +
-  'ошибка|помилка|σφάλμα|خطأ|שגיאה';
-/** These scripts put no space before a word. */
-const UNSPACED_ERROR_WORDS = '错误|錯誤|失败|失敗|异常|エラー|오류|에러|실패';
-const WARNING_WORDS = 'warning|warn|warnung|avertissement|attention|advertencia|aviso|avviso|предупреждение';
-/** A word stands alone: it is no part of a path, an identifier, a flag or a quotation. */
-const ALONE = '(?<![\\w/\\\\.@$\'"`-])';
-const ENDS = '(?![\\w/\\\\\'"`-]|\\.\\w)';
+/** Before and after a word that stands alone: it is no part of a path, an identifier, a flag or a quotation. */
+const ALONE = /(?<![\w/\\.@$'"`-])/.source;
+const ENDS = /(?![\w/\\'"`-]|\.\w)/.source;
+/** In a JSON string as it is written, a word may start right after a spelt line end. */
+const WORD_START = /(?:\b|(?<=\\[nrt]))/.source;
+const FAILURE = oneOf(words.FAILURE_WORDS);
+const UNSPACED_FAILURE = oneOf(words.UNSPACED_FAILURE_WORDS);
+const WARNING_WORD = oneOf(words.WARNING_WORDS);
+const EXCEPTION_SUFFIX = oneOf(words.EXCEPTION_SUFFIXES.map((word) => word[0]?.toUpperCase() + word.slice(1)));
+const QUALIFIED_EXCEPTION = `(?:[\\w$]{1,60}(?:\\.|\\\\|::)){0,12}\\w{0,60}${EXCEPTION_SUFFIX}(?::(?!:)| \\[| \\(\\w|\\s*$)`;
+const CODE = /(?: ?[[(]?[A-Za-z]{0,8}-?\d{1,6}[\])]?| ?[[(][\w/-]{1,40}[\])])?/.source;
+const CAPITALS = oneOf([...words.FAILURE_WORDS, ...words.LEVEL_WORDS]).toUpperCase();
 
-export const BLANK = /^(?:[^\dA-Za-z\xc0-\u1fff\u3040-\ud7ff]*|\[[A-Z]+\] *)$/;
-export const ERROR_LABEL = new RegExp(
-  `(?:${ALONE}(?:${ERROR_WORDS})|${UNSPACED_ERROR_WORDS})(?: ?[[(]?[A-Za-z]{0,8}-?\\d{1,6}[\\])]?| ?[[(][\\w/-]{1,40}[\\])])?\\s?(?:\\)?[:：](?!:)|[\\]!])|` +
-    `^ {0,4}(?:error|fatal|panic)\\s|\\s\\serror\\s\\s|\\b(?:level|lvl|severity)"?[=:] ?"?(?:err|fatal|crit|panic)`,
+// Failures, trouble and warnings
+
+export const FAILURE_LABEL = anyOf(
+  [
+    `(?:${ALONE}${FAILURE}|${UNSPACED_FAILURE})${CODE}\\s?(?:\\)?[:：](?!:)|[\\]!])`, // error[E0382]: moved
+    /^ {0,4}(?:error|fatal|panic)\s/, // error An unexpected error occurred
+    /\s\serror\s\s/, // 25:27  error  x is not defined
+    /\b(?:level|lvl|severity)"?[=:] ?"?(?:err|fatal|crit|panic)/, // level=error msg=lost
+  ],
   'i',
 );
-export const ERROR_IN_CAPITALS = new RegExp(
-  `${ALONE}(?:ERROR|ERR|FATAL|FAIL|FAILED|FAILURES?|PANIC|CRITICAL|CRIT|SEVERE|EMERG|CRASHED|BROKEN|CONFLICT|PROBLEM|FEHLER|FEHLGESCHLAGEN|ÉCHEC|FALLO|ERREUR|ОШИБКА)${ENDS}|` +
-    '\\.\\.FAIL|^[EF]\\d{4} \\d|^\\s*\\[?ERR_[A-Z]',
-);
-/** A linter's code after a place, whose letter is its severity. */
-export const ERROR_CODE = /:\d+: (?:[EF]\d{4}:|[EF]: |F[5-9]\d\d )/;
-export const WARNING_CODE = /:\d+: [CRW](?:\d{3,4}:?|:) /;
-export const EXCEPTION =
-  /(?:^\s*|[:>!"-] |[Uu]n(?:caught|handled)[ .a-z]{0,12} )(?:[\w$]{1,60}(?:\.|\\|::)){0,12}\w{0,60}(?:Error|Exception|Failure|Fault|Panic)(?::(?!:)| \[| \(\w|\s*$)|\((?:\w{1,40}::){0,4}\w{1,40}Error\)(?:\s*$| \w)/;
-export const CRASH =
-  /\bpanicked at\b|\b[Ss]egmentation fault\b|\bcore dumped\b|^\s*(?:Killed|Aborted)\b|\b[Aa]ssertion\b.{0,200}\bfailed\b|: \*\*\* |^\s*\*\* \(|\b(?:CMake|Parse|Syntax|Runtime) [Ee]rror\b|^Error (?:in|at|on)\b|(?<![\w'"])Error [a-z]+ing \S|\bundefined (?:reference|symbol)\b/;
-/** Leads each line of an explanation, in pytest and its imitators. */
-export const MARKED_DETAIL = /^E(?: {2,}|\s*$)/;
-export const CAUSE =
-  /^\s*(?:Caused by\b|\[cause\]|cause:|---> \w|Inner ?[Ee]xception|Root cause|The above exception|During handling of)/;
-export const TRACE_OPENER = /^\s*(?:Traceback \(most recent|Exception Group Traceback)/;
-export const EXIT_STATUS =
-  /\b(?:exit(?:ed|ing)?|returned|failed)(?: with)?(?: non-zero)?(?: exit)? (?:code|status):? ?-?[1-9]|^\+ exit [1-9]/i;
+export const FAILURE_IN_CAPITALS = anyOf([
+  `${ALONE}${CAPITALS}${ENDS}`, // 10:00:00 ERROR write rejected
+  /\.\.FAIL/, // parses dates...FAIL
+  /^\s*\[?ERR_[A-Z]/, // ERR_PNPM_OUTDATED_LOCKFILE
+]);
+export const EXCEPTION = anyOf([
+  `^\\s*${QUALIFIED_EXCEPTION}`, // java.io.IOException: closed
+  `[:>!"-] ${QUALIFIED_EXCEPTION}`, // test_a - KeyError: 'id'
+  `[Uu]n(?:caught|handled)[ .a-z]{0,12} ${QUALIFIED_EXCEPTION}`, // Uncaught TypeError: x
+  /\((?:\w{1,40}::){0,4}\w{1,40}Error\)(?:\s*$| \w)/, // undefined method (NoMethodError)
+]);
+export const CRASH = anyOf([
+  `\\b${oneOf(words.CRASH_PHRASES.flatMap((phrase) => [phrase, phrase[0]?.toUpperCase() + phrase.slice(1)]))}\\b`,
+  /^\s*(?:Killed|Aborted)\b/, // Killed
+  /\b[Aa]ssertion\b.{0,200}\bfailed\b/, // Assertion `n > 0' failed.
+  /\b(?:Parse|Syntax|Runtime) [Ee]rror\b/, // PHP Parse error in a.php
+  /^Error (?:in|at|on)\b/, // Error in library(x)
+  /(?<![\w'"])Error [a-z]+ing \S/, // Error loading the plugin
+  ...formsOf('failure'),
+]);
+/** A label of any sort, for text that cannot be judged line by line: a redraw, a string in JSON, a very long line. */
+export const ANY_LABEL = anyOf([
+  `${WORD_START}${CAPITALS}(?<!\\b0 [A-Z]{3,9})(?![\\w-])`, // FATAL out of memory
+  `(?:${WORD_START}${FAILURE}|${EXCEPTION_SUFFIX}|Fatal|Caused by)(?:\\[\\w{1,12}\\]| [A-Z]{1,4}\\d{1,6})?:(?: \\D|\\\\)`, // TypeError: x
+  /Traceback \(/, // Traceback (most recent call last)
+  /[✗✘✖❌]/, // ✖ lint
+]);
 
-/** Names a test or a step that failed. What went wrong is on other lines, if anywhere. */
-export const FAILED_TITLE =
-  /^\s*(?:(?:-{3} |\[ {0,3})?(?:FAIL|FAILED|FAILURE|FEHLGESCHLAGEN|PROBLEM)\b|Failed \S+ \[|Failure:\s*$|not ok\b|[✗✘✕✖❌×⨯] ?\S|ERROR:? \S+(?:::| \(\w+\.))|(?:\s|\.{3})(?:FAIL|FAILED|ERROR)!?\]?\s*(?:[[(][^\])]{0,24}[\])])?\s*$|\.{3} ?(?:\*{3})?[Ff]ailed\b|\S \(FAILED\b/;
-/** A test that failed as it was declared to. */
-export const EXPECTED_FAILURE = /# (?:TODO|SKIP)\b|\(TODO\)|\bexpected failure\b/;
-/** An outcome with no name: it closes the report of what is named above it. */
-export const BARE_OUTCOME =
-  /^\s*(?:\w{1,12}: +)?(?:FAIL|FAILED|ERROR)\s*$|^\s*(?:status|result|outcome|state|verdict): +(?:[Ff]ail(?:ed|ure)?|[Ee]rror)\s*$/;
-/** Says that a test starts. Its name may hold any word. */
-export const ANNOUNCEMENT = /^\s*(?:# Subtest: |=== (?:RUN|CONT|PAUSE|NAME) |\[ RUN +\] )/;
-/** Heads one test's report, but says nothing of its outcome. */
-export const CAPTION = /^\s*(?:● |\d{1,4}\)(?: |$))/;
-export const BANNER =
-  /^\s*(?!--- FAIL)([-=_*#~⎯─━═])\1{2,}[ [<]+[^-=_*#~⎯─━═\s]|^_{1,2} [^_\s].{60,} _{1,2}$|^== \S.* ==$/;
-export const PASSED =
-  /^\s*(?:-{3} |\[ {0,8})?(?:ok|OK|PASS|PASSED|Passed|SKIP|SKIPPED|XFAIL|XPASS)\b(?!.{0,3}\d+ (?:tests?|passed))|^\s*[✓✔√✅○↓]|(?:\s|\.{3})(?:PASSED|PASS|SKIPPED|XFAIL|XPASS|OK)\b\]?\s*(?:[[(].{0,80}[\])])?\s*$|\] (?:PASSED|SKIPPED|XFAIL) |\.{3} {0,4}(?:ok|[Pp]assed|ignored|[Ss]kipped)\b/;
-export const PROGRESS_DOTS = /^(?:\S{1,200} )?[.sx]{4,}\s*(?:\[ *\d+%\])?$/;
-
-export const TROUBLE = new RegExp(
-  `${ALONE}(?:errors?|fail(?:s|ed|ure|ing)?|fatal|exception|cannot|can.t|could(?: not|n.t)|unable to|denied|refused|` +
-    'rejected|declined|invalid|illegal|missing|(?<!=)undefined \\w+|unresolved|unexpected(?:ly)?|expecting|differ(?:s|ence)?|unsupported|unauthorized|' +
-    'unhealthy|unhandled|unmet|uncaught|forbidden|timed out|conflicts?|mismatch(?:ed)?|killed|crash(?:ed)?|broken|' +
-    'corrupt(?:ed)?|violat(?:es|ion|ed)|exceeded|deadlock|overflow|out of memory|abort(?:ed|ing)|wrong|vulnerabilit(?:y|ies)|' +
-    'not (?:found|allowed|permitted|defined|supported|installed|recogni[sz]ed|match|exist)|no such|no space|unknown \\w+|' +
-    'no (?:\\w+ ){1,3}(?:found|available)|\\w*backoff|oomkilled|restarting|evicted|exited \\([1-9]\\d*\\)|' +
-    `fehlgeschlagen|nicht gefunden|introuvable|impossible|no se (?:puede|pudo)|не удалось|${ERROR_WORDS})${ENDS}|${UNSPACED_ERROR_WORDS}`,
+export const TROUBLE = anyOf(
+  [
+    `${ALONE}${oneOf([
+      ...words.FAILURE_WORDS,
+      ...words.FAILED_STATES,
+      ...words.TROUBLE_WORDS,
+      /(?<!=)undefined \w+/.source, // undefined method
+      /unknown \w+/.source, // unknown flag
+      /no (?:\w+ ){1,3}(?:found|available)/.source, // no matching version found
+      /\w+backoff/.source, // CrashLoopBackOff
+      /exited \([1-9]\d*\)/.source, // Exited (137)
+    ])}${ENDS}`,
+    UNSPACED_FAILURE,
+  ],
   'i',
 );
-export const BAD_HTTP_STATUS =
-  /(?:\bHTTP(?:\/[\d.]+"?)?|\bstatus(?:[ _]?code)?"?[=:]?|\b(?:GET|PUT|POST|PATCH|DELETE) \S{1,200}(?= )) ?5\d\d\b/;
-export const WARNING = new RegExp(
-  `${ALONE}(?:${WARNING_WORDS})(?: ?\\[?[A-Z]{0,4}\\d{1,6}\\]?)?(?:\\s?\\)?[:\\]!]|\\s\\s)|^\\s*(?:${WARNING_WORDS})\\s|` +
-    '\\w{3}Warning\\b:|\\blevel"?[=:] ?"?warn|警告|경고|⚠|^W\\d{4} \\d|\\bdeprecated\\b',
+export const EXIT_STATUS = anyOf(
+  [
+    /\b(?:exit(?:ed|ing)?|returned|failed)(?: with)?(?: non-zero)?(?: exit)? (?:code|status):? ?-?[1-9]/, // exited with code 3
+    /^\+ exit [1-9]/, // + exit 1
+  ],
+  'i',
+);
+export const BAD_HTTP_STATUS = anyOf([
+  /\bHTTP(?:\/[\d.]+"?)? ?5\d\d\b/, // HTTP/1.1 503
+  /\bstatus(?:[ _]?code)?"?[=:]? ?5\d\d\b/, // status=500
+  /\b(?:GET|PUT|POST|PATCH|DELETE) \S{1,200} 5\d\d\b/, // GET /orders 502 12ms
+]);
+export const COMPARISON = anyOf(
+  [
+    /\bexpect(?:ed|s|ing)?\b.{0,160}\b(?:got|but|received|actual|found|saw|to \w+)\b/, // expected 3 to equal 4
+    /\bwant(?:ed)?\b:? \S/, // Sum(2) = 2, want 3
+    /^\s*expect\(/, // expect(received).toBe(expected)
+  ],
+  'i',
+);
+/** A comparison that gives both of its values. */
+export const MISMATCH = anyOf(
+  [
+    /\b(?:expected|wanted)\b.{1,160}\b(?:got|received|actual|found|saw|was)\b/, // expected 3 but got 4
+    /\bgot\b.{1,160}\b(?:expected|want(?:ed)?)\b/, // got 4, want 3
+  ],
+  'i',
+);
+export const WARNING = anyOf(
+  [
+    `${ALONE}${WARNING_WORD}(?: ?\\[?[A-Z]{0,4}\\d{1,6}\\]?)?(?:\\s?\\)?[:\\]!]|\\s\\s)`, // warning C4996: unsafe
+    `^\\s*${WARNING_WORD}\\s`, // warning left-pad@1.3.0
+    /\w{3}Warning\b:/, // DeprecationWarning: use hold()
+    /\blevel"?[=:] ?"?warn/, // level=warn
+    /警告|경고|⚠/, // ⚠ slow test
+    /\bdeprecated\b/, // request is deprecated
+    ...formsOf('warning'),
+  ],
   'i',
 );
 export const WARNING_IN_CAPITALS = new RegExp(`${ALONE}WARN(?:ING)?${ENDS}`);
+/** A linter's remark whose code says that it is no error, whatever its words. */
+export const FINDING = anyOf(formsOf('finding'));
 /** Phrases that hold a failure word and say that there was none, or measure something. */
-export const NEGATION =
-  /\b(?:0|no|zero|without)(?: \w+)? (?:errors?|fail\w*|warnings?|vulnerabilities|conflicts?)\b|\b\w*(?:errors?|err|fail\w*|warnings?|exception)"? ?[=:] ?"?(?:0(?![\w.])|(?:\d+%|\d+\.\d[\d.e-]*%?)(?=$|[\s,|])|<?nil>?|null|none|false|""|\[\])|\b(?:should|expected(?: to)?|on|if)[ -](?:fail|error)\w*|\berror rate\b/gi;
+export const NEGATION = anyOf(
+  [
+    /\b(?:0|no|zero|without)(?: \w+)? (?:errors?|fail\w*|warnings?|vulnerabilities|conflicts?)\b/, // found 0 errors
+    /\b\w*(?:errors?|err|fail\w*|warnings?|exception)"? ?[=:] ?"?(?:0(?![\w.])|<?nil>?|null|none|false|""|\[\])/, // error=<nil>
+    /\b\w*(?:errors?|err|fail\w*|warnings?|exception)"? ?[=:] ?"?(?:\d+%|\d+\.\d[\d.e-]*%?)(?=$|[\s,|])/, // error: 0.027
+    /\b(?:should|expected(?: to)?|on|if)[ -](?:fail|error)\w*/, // should fail without a key
+    /\berror rate\b/, // the error rate is low
+  ],
+  'gi',
+);
 
-const COUNTED =
-  'passed|passing|failed|failing|failures?|errors?|warnings?|problems?|issues?|offenses?|tests?|specs?|examples?|' +
-  'assertions?|scenarios?|checks?|skipped|vulnerabilit(?:y|ies)';
-export const TOTALS = new RegExp(
-  `(?<![\\w.:/#=-])\\d+'? (?:${COUNTED})\\b(?![/.=]\\w)|(?:^\\W{0,4}|[,;] |\\] )(?:tests(?: run)?|pass(?:ed)?|fail(?:ed|ures)?|errors)[:= ] *\\d+(?:[,;.]|\\s*$)|` +
-    '\\bbuild (?:success(?:ful)?|succeeded|fail(?:ed|ure))\\b|(?<![\\w.])\\d+ (?:out )?of \\d+ [a-z]+ [a-z]',
+// The status of a record, such as `CrashLoopBackOff` or `timed_out`
+
+/** A word may be glued to others, unless it is so short that it would turn up by chance. */
+function statusPattern(phrases: readonly string[], ...others: readonly RegExp[]): RegExp {
+  const forms = phrases.map((phrase) => (phrase.length > 4 ? phrase.replace(' ', '[-_ ]?') : `^${phrase}$`));
+  return anyOf([...forms, ...others], 'i');
+}
+export const FAILED_STATUS = statusPattern(
+  [...words.FAILURE_WORDS, ...words.FAILED_STATES, ...words.FAILED_STATUSES],
+  /fail|crit|err(?:$|_|image)|back_off|oom_?kill/,
+);
+export const TROUBLED_STATUS = statusPattern(words.TROUBLED_STATUSES, /warn|^(?:high|yellow)$/);
+export const HARMLESS_STATUS = anyOf(
+  [
+    /^(?:no|not|non|without|zero|0)[-_ ]?(?:err|fail|crit)/, // no_errors
+    /^xfail|expected[-_ ]?fail/, // expected_failure
+    /fail[-_]?(?:over|safe)/, // failover
+  ],
   'i',
 );
-export const FAILING_TOTALS =
-  /(?<![\w.=])[1-9]\d*'? (?:[a-z]+ ){0,2}(?:fail|error|problem|offense)\w*(?![\w=]|: ?0)|\b(?:fail(?:ed|ures)?|errors)[:= ] *[1-9]|\bbuild fail/i;
 
+// Tests and totals
+
+/** Names a test or a step that failed. What went wrong is on other lines, if anywhere. */
+export const FAILED_TITLE = anyOf([
+  /^\s*(?:-{3} |\[ {0,3})?(?:FAIL|FAILED|FAILURE|FEHLGESCHLAGEN|PROBLEM)\b/, // --- FAIL: TestSum
+  /^\s*Failure:\s*$/, // Failure:
+  /^\s*[✗✘✕✖❌×⨯] ?\S/, // ✕ refunds (3 ms)
+  /(?:\s|\.{3})(?:FAIL|FAILED|ERROR)!?\]?\s*(?:[[(][^\])]{0,24}[\])])?\s*$/, // test_a FAILED [ 50%]
+  /\.{3} ?(?:\*{3})?[Ff]ailed\b/, // mypy......Failed
+  /\S \(FAILED\b/, // keeps tags (FAILED - 1)
+  ...formsOf('title'),
+]);
+/** An outcome with no name: it closes the report of what is named above it. */
+export const BARE_OUTCOME = anyOf([
+  /^\s*(?:\w{1,12}: +)?(?:FAIL|FAILED|ERROR)\s*$/, // FAILED
+  /^\s*(?:status|result|outcome|state|verdict): +(?:[Ff]ail(?:ed|ure)?|[Ee]rror)\s*$/, // status: failed
+]);
+export const PASSED = anyOf([
+  /^\s*(?:-{3} |\[ {0,8})?(?:ok|OK|PASS|PASSED|Passed|SKIP|SKIPPED)\b(?!.{0,3}\d+ (?:tests?|passed))/, // ok 6 - adds
+  /^\s*[✓✔√✅○↓]/, // ✓ adds
+  /(?:\s|\.{3})(?:PASSED|PASS|SKIPPED|OK)\b\]?\s*(?:[[(].{0,80}[\])])?\s*$/, // test_a PASSED [ 50%]
+  /\] (?:PASSED|SKIPPED) /, // [gw1] PASSED test_a
+  /\.{3} {0,4}(?:ok|[Pp]assed|ignored|[Ss]kipped)\b/, // test a::b ... ok
+  ...formsOf('pass'),
+]);
+/** A test that failed as it was declared to. */
+export const EXPECTED_FAILURE = anyOf([/\(TODO\)/, /\bexpected failure\b/, ...formsOf('expected-failure')]);
+export const PROGRESS_DOTS = /^(?:\S{1,200} )?[.sx]{4,}\s*(?:\[ *\d+%\])?$/;
+/** Says that a test starts. Its name may hold any word. */
+export const ANNOUNCEMENT = anyOf(formsOf('announcement'));
+export const TOTALS = anyOf(
+  [
+    `(?<![\\w.:/#=-])\\d+'? ${oneOf(words.COUNTED_WORDS)}\\b(?![/.=]\\w)`, // 1 failed, 3 passed
+    /(?:^\W{0,4}|[,;] |\] )(?:tests(?: run)?|pass(?:ed)?|fail(?:ed|ures)?|errors)[:= ] *\d+(?:[,;.]|\s*$)/, // # fail 1
+    /\bbuild (?:success(?:ful)?|succeeded|fail(?:ed|ure))\b/, // the build failed
+    /(?<![\w.])\d+ (?:out )?of \d+ [a-z]+ [a-z]/, // 3 of 40 checks broke
+  ],
+  'i',
+);
+export const FAILING_TOTALS = anyOf(
+  [
+    /(?<![\w.=])[1-9]\d*'? (?:[a-z]+ ){0,2}(?:fail|error|problem|offense)\w*(?![\w=]|: ?0)/, // 2 tests failed
+    /\b(?:fail(?:ed|ures)?|errors)[:= ] *[1-9]/, // failures: 2
+    /\bbuild fail/, // build failed
+  ],
+  'i',
+);
 /** How a build, an install or a test run with no totals says that it went well. */
-export const CLOSING_SUCCESS =
-  /^\W*(?:Finished \S+ |Successfully (?:installed|built)|ok\s+\S+\s+(?:[\d.]+s|\(cached\))|100%\] Built )/;
+export const CLOSING_SUCCESS = anyOf([/^\W*Successfully (?:installed|built)/, ...formsOf('success')]);
 
+// The parts of a report
+
+/** Nothing, or only punctuation. */
+export const BLANK = /^(?:[^\dA-Za-z\xc0-\u1fff\u3040-\ud7ff]*|\[[A-Z]+\] *)$/;
+/** Heads one test's report, but says nothing of its outcome. */
+export const CAPTION = /^\s*(?:● |\d{1,4}\)(?: |$))/;
+export const BANNER = anyOf([
+  /^\s*(?!--- FAIL)([-=_*#~⎯─━═])\1{2,}[ [<]+[^-=_*#~⎯─━═\s]/, // ==== FAILURES ====
+  /^== \S.* ==$/, // == Migrating ==
+  ...formsOf('banner'),
+]);
+export const TRACE_OPENER = anyOf(formsOf('opener'));
+export const MARKED_DETAIL = anyOf(formsOf('detail'));
+export const CAUSE = anyOf([/^\s*(?:Caused by\b|\[cause\]|cause:|Root cause)/, ...formsOf('cause')]);
 /** What was wanted and what came, or a changed line of a diff between the two. */
-export const VALUE =
-  /^\W{0,8}(?:expected|received|actual|got|want(?:ed)?|left|right|but (?:was|got|is)|found|obtained|to (?:be|equal|contain))\b(?: \w+)? ?[:=]|^\s*[-+](?: +[^\s-+]|[^\s\-+])|^\s*Expected\b/i;
-export const COMPARISON =
-  /\bexpect(?:ed|s|ing)?\b.{0,160}\b(?:got|but|received|actual|found|saw|to \w+)\b|\bwant(?:ed)?\b:? \S|^\s*expect\(/i;
-export const MISMATCH =
-  /\b(?:expected|wanted)\b.{1,160}\b(?:got|received|actual|found|saw|was)\b|\bgot\b.{1,160}\b(?:expected|want(?:ed)?)\b/i;
-export const NOTE = /(?:^\s*(?:= )?|: )(?:note|help|hint|Anmerkung):|: {3}required from /;
-
-export const PLACE = /\.[A-Za-z]\w{0,9}(?::\d|\(\d+[,)]|:\[\d|:line \d|"?,? (?:on )?line \d)|file:\d/;
-export const BARE_PLACE = /^\S{1,240}:\d+(?::\d+)?:?$/;
-export const LEADING_PLACE =
-  /^\s*(?![\dT[/-]{1,16}:\d\d:\d\d)(?:[A-Z]:)?[^\s:(]{1,240}(?::\d+(?::\d+)?:?|\(\d+,\d+\):)\s|^\s*\d+:\d+\s/;
-export const FRAME =
-  /^\s*(?:(?:at|by(?= 0x)) \S.{0,380}(?:\d[).]?|\)|\d\]|>)(?: \{| ~?\[.{0,80}\])?\s*$|File "|#\d+ +(?:0x|\/|\{)|from \S+:\d|\d+: +(?:0x|<|\w+(?:::|$))|\.\.\. \d+ (?:more|common)|(?:-->|[#›❯╵]|┌─|╭─) ?(?:\S+ )?\S+:\d\S*\s*$|\S+:\d+(?::\d+)?(?::? in \S.{0,80}|:in \S+| \+0x\w+|:? ?|: \w+(?:Error|Exception|Failure|Warning))$|(?:async )?[\w.<>]+ \(\S+:\d+:\d+\)$)/;
-export const LIBRARY_CODE =
-  /node_modules|(?:site|dist)-packages|[( ]node:[a-z]|<frozen |\/usr\/(?:lib|include|local\/(?:go|lib))|\/lib\/(?:python|ruby)|\/rustc\/|\/\.cargo\/|\/go\/(?:src|pkg)\/|\/gems\/|\/vendor\/|libsanitizer|\/src\/(?:testing|runtime)\/\w+\.go|\(in \/(?:usr|lib)|libc[-_.]|\b_start\b|<anonymous>\)|\(native|Native Method|\.\.\. \d+ |\bat (?:async )?(?:java|javax|jdk|sun|kotlin|kotlinx|scala|akka|reactor|okhttp3|io\.(?:netty|grpc)|com\.(?:sun|google|fasterxml|zaxxer|mysql)|junit|System|Microsoft|Xunit|NUnit|org\.(?:junit|apache|springframework|gradle|hibernate|mockito|testng|assertj|opentest4j|eclipse|postgresql|h2))\.|^\s*\d+: +<?(?:core|std|alloc|__rustc|rust_begin|fn\()/;
+export const VALUE = anyOf(
+  [
+    /^\W{0,8}(?:expected|received|actual|got|want(?:ed)?|left|right|found|obtained)\b(?: \w+)? ?[:=]/, // received: 422
+    /^\W{0,8}(?:but (?:was|got|is)|to (?:be|equal|contain))\b(?: \w+)? ?[:=]/, // but was: 3
+    /^\s*[-+](?: +[^\s-+]|[^\s\-+])/, // -   "shipping": 0,
+    /^\s*expected\b/, // expected 3 items
+  ],
+  'i',
+);
+export const NOTE = anyOf([/(?:^\s*(?:= )?|: )(?:note|help|hint|Anmerkung):/, ...formsOf('note')]);
 /** Quoted source code behind a gutter, or the marks under it. */
-export const SOURCE = /^\s*(?:[>❯] ?)?\d*\s*[|│┃](?: |$)(?!.*\|\s*$)|^\s*[~^][~^ ]*$|^> {3}/;
+export const SOURCE = anyOf([
+  /^\s*(?:[>❯] ?)?\d*\s*[|│┃](?: |$)(?!.*\|\s*$)/, // > 23 |   expect(a).toBe(201);
+  /^\s*[~^][~^ ]*$/, // ^^^^^^
+  ...formsOf('source'),
+]);
 export const POINTED_SOURCE = /^\s*[>❯]|\| >>> |[-^]{2} \w|\^ \w/;
 /** Marks that point at the line above. */
 export const UNDERLINE = /^[\s|│]*(?:[~^]|[-+]{2})/;
+
+// Places in code
+
+export const PLACE = anyOf([
+  /\.[A-Za-z]\w{0,9}(?::\d|\(\d+[,)]|:\[\d)/, // cart.ts:12
+  /\.[A-Za-z]\w{0,9}(?::line|"?,? (?:on )?line) \d/, // "cart.py", line 12
+  /file:\d/, // Makefile:5
+]);
+export const BARE_PLACE = /^\S{1,240}:\d+(?::\d+)?:?$/;
+export const LEADING_PLACE = anyOf([
+  /^\s*(?![\dT[/-]{1,16}:\d\d:\d\d)(?:[A-Z]:)?[^\s:(]{1,240}(?::\d+(?::\d+)?:?|\(\d+,\d+\):)\s/, // a.c:3:1: x
+  /^\s*\d+:\d+\s/, // 25:27  error
+]);
+export const FRAME = anyOf([
+  /^\s*(?:at|by(?= 0x)) \S.{0,380}(?:\d[).]?|\)|\d\]|>)(?: \{| ~?\[.{0,80}\])?\s*$/, // at a.B.run(B.java:13)
+  /^\s*#\d+ +(?:0x|\/|\{)/, // #1 0x55 in main
+  /^\s*from \S+:\d/, // from app.rb:3
+  /^\s*\d+: +(?:0x|<|\w+(?:::|$))/, // 13: shop::bill
+  /^\s*(?:-->|[#›❯╵]|┌─|╭─) ?(?:\S+ )?\S+:\d\S*\s*$/, // --> src/a.rs:10:14
+  /^\s*\S+:\d+(?::\d+)?(?::? in \S.{0,80}|:in \S+| \+0x\w+|:? ?)$/, // /srv/a.go:12 +0x1d
+  /^\s*(?:async )?[\w.<>]+ \(\S+:\d+:\d+\)$/, // run (file:///a.js:7:12)
+  ...formsOf('frame'),
+]);
+export const LIBRARY_CODE = anyOf([
+  /\/usr\/(?:lib|include|local\/lib)/, // /usr/include/c++/12/ops.h
+  /\/vendor\/|\/gems\/|\/lib\/ruby/, // /app/vendor/orm/db.php
+  /libsanitizer|\(in \/(?:usr|lib)|libc[-_.]|\b_start\b/, // in _start
+  ...formsOf('library'),
+]);
+
+// Programs that log, and programs that run others
+
 /** A record of a running program's log: it stands for itself, whatever came before. */
-export const LOG_ENTRY =
-  /^\W{0,2}(?:\d{4}[-/]\d\d[-/]\d\d|\d\d:\d\d:\d\d|[A-Z][a-z]{2} +\d+,? \d|(?:INFO|DEBUG|TRACE)\b|(?:time|ts|level)"?[=:])/;
+export const LOG_ENTRY = anyOf([
+  /^\W{0,2}(?:\d{4}[-/]\d\d[-/]\d\d|\d\d:\d\d:\d\d|[A-Z][a-z]{2} +\d+,? \d)/, // [2026-01-02 10:00:00] up
+  /^\W{0,2}(?:(?:INFO|DEBUG|TRACE)\b|(?:time|ts|level)"?[=:])/, // level=info msg=up
+]);
 /** A record's time and level, and then the spaces before its text. */
 export const LEVEL_AND_SPACES = /^[\d:.,TZ /[\]-]{0,34}((?:ERROR|FATAL|WARN(?:ING)?|INFO|DEBUG)\]?:? +)/;
 export const QUIET_LEVEL = /^.{0,48}?(?:\b(?:INFO|DEBUG|TRACE)\b|\blevel"?[=:] ?"?(?:info|debug))/;
-
-/** What a wrapper puts before each line of the program that it runs: a service's name, a step's number, its own label. */
-export const STREAM_PREFIX =
-  /^(?: {0,12}[a-z][\w.-]{0,40} {1,24}\| |#\d{1,4} (?:\d+\.\d+ )?(?! *0x|\/|\{)|[@\w/-]{1,60}:[a-z][\w:-]{1,30}: |\[(?:\d{1,3}|INFO)\](?: |$)|remote: | {0,12}\[(?!err|fail|fatal|warn|crit|panic)[a-z]{2,12}\] | ?[│┃┌└├╭╰]─?(?: |$)|==\d{1,8}== |--\d{1,8}-- |#(?= {2}))?((?:[a-z]{2,8} (?:error|ERR!)(?: |$)){0,2})/;
+const STREAM_LABEL = anyOf([
+  / {0,12}[a-z][\w.-]{0,40} {1,24}\| /, // web-1  | up
+  /[@\w/-]{1,60}:[a-z][\w:-]{1,30}: /, // shop:test: up
+  /\[(?:\d{1,3}|INFO)\](?: |$)/, // [0] up
+  / {0,12}\[(?!err|fail|fatal|warn|crit|panic)[a-z]{2,12}\] /, // [api] up
+  / ?[│┃┌└├╭╰]─?(?: |$)/, // │ up
+  /remote: /, // remote: up
+  ...formsOf('prefix'),
+]);
+/** What a wrapper puts before each line of the program that it runs, and then any label of its own, such as `npm error`. */
+export const STREAM_PREFIX = new RegExp(`^(?:${STREAM_LABEL.source})?((?:[a-z]{2,8} (?:error|ERR!)(?: |$)){0,2})`);

@@ -1,4 +1,4 @@
-import { ALARM, createCueTable, lettersOf, OUTCOME, roll, slotOf } from './cues.ts';
+import { ALARM, createPrefilter, KEY_LETTERS, lettersOf, OUTCOME, roll, slotOf } from './prefilter.ts';
 
 /** A line's words, as hashes. */
 export interface Wording {
@@ -10,16 +10,16 @@ export interface Wording {
   readonly lead: number;
   /** Every run of three letters or more that is not joined to a digit. */
   readonly words: readonly number[];
-  /** The bits of `cues.ts` that the words outside paths and identifiers have. */
-  readonly cues: number;
+  /** The prefilter's bits that the words outside paths and identifiers have. */
+  readonly hits: number;
 }
 
 /** Only this much of a line is read and judged. */
 export const JUDGED_CHARS = 400;
 const MAX_FIXED_WORDS = 12;
 
-const ERROR_END = lettersOf('rror');
-const EXCEPTION_END = lettersOf('tion');
+const ERROR_END = lettersOf('error');
+const EXCEPTION_END = lettersOf('ption');
 
 const LETTER = 0;
 const DIGIT = 1;
@@ -32,7 +32,7 @@ const OTHER = 6;
 
 const createTables = () => ({
   classes: createClasses(),
-  cues: createCueTable(),
+  prefilter: createPrefilter(),
   encoder: new TextEncoder(),
   /** A loop over bytes is several times faster than one over a string. */
   bytes: new Uint8Array(3 * JUDGED_CHARS + 1),
@@ -67,14 +67,14 @@ const mix = (hash: number, value: number): number => (Math.imul(hash ^ value, 0x
 /** Splits into parts. One with a digit, an inner joiner or quotes on both sides is a variable, and so is its `[index]`. */
 export function wordingOf(line: string): Wording {
   tables ??= createTables();
-  const { classes, cues: cueTable, encoder, bytes } = tables;
+  const { classes, prefilter, encoder, bytes } = tables;
   const words: number[] = [];
   const end = encoder.encodeInto(line.slice(0, JUDGED_CHARS), bytes).written;
   bytes[end] = 32;
   let pattern = 0;
   let fixedWords = 0;
   let lead = 0;
-  let cues = 0;
+  let hits = 0;
   let part = 0;
   let quotes = 0;
   let isVariable = false;
@@ -83,7 +83,7 @@ export function wordingOf(line: string): Wording {
     const start = at;
     let word = 0;
     let letters = 0;
-    let wordCues = 0;
+    let wordHits = 0;
     let digits = 0;
     let code = 0;
     let kind = LETTER;
@@ -92,21 +92,22 @@ export function wordingOf(line: string): Wording {
       if (code < 128) kind = classes[code] as number;
       else {
         kind = classBeyondAscii(bytes, at);
-        cues = ALARM | OUTCOME;
+        hits = ALARM | OUTCOME;
       }
       if (kind > DIGIT) break;
       word = ((word << 5) - word + (code | 32)) | 0;
       digits += kind;
       letters = roll(letters, code);
-      if (at - start >= 3) wordCues |= cueTable[slotOf(letters)] as number;
+      if (at - start >= KEY_LETTERS - 1) wordHits |= prefilter[slotOf(letters)] as number;
     }
 
     const length = at - start;
     if (length > 0) {
       const first = bytes[start] as number;
-      if (length < 4) wordCues = cueTable[slotOf(letters)] as number;
-      if (digits > 0 && mayBeAlarmingCode(first, length)) wordCues |= ALARM;
-      if ((previous !== GLUE && kind !== GLUE) || first < 97) cues |= wordCues;
+      if (length < KEY_LETTERS) wordHits = prefilter[slotOf(letters)] as number;
+      // It may be an HTTP status of 5xx.
+      if (digits === 3 && length === 3 && first === 53) wordHits |= ALARM;
+      if ((previous !== GLUE && kind !== GLUE) || first < 97) hits |= wordHits;
       if (length >= 3 && digits === 0) words.push(word & 0x3fffffff);
       isVariable ||= digits > 0 || part !== 0;
       // A qualified exception's name says what happened, however it is joined.
@@ -115,7 +116,6 @@ export function wordingOf(line: string): Wording {
       part = word;
     }
     if (kind === QUOTE) quotes += 1;
-    else if (code === 42) cues |= ALARM;
     else if (kind === BREAK && !(isVariable && (code === 91 || code === 93))) {
       if (part !== 0 && !isVariable && quotes < 2 && fixedWords < MAX_FIXED_WORDS) {
         pattern = mix(pattern, part);
@@ -126,10 +126,5 @@ export function wordingOf(line: string): Wording {
     }
     previous = kind;
   }
-  return { pattern, fixedWords, lead, words, cues };
-}
-
-/** A 5xx status, or a level's initial before a date or a rule's number, as in `E0102`. */
-function mayBeAlarmingCode(first: number, length: number): boolean {
-  return length === 3 ? first === 53 : (length === 4 || length === 5) && (first === 69 || first === 70 || first === 87);
+  return { pattern, fixedWords, lead, words, hits };
 }

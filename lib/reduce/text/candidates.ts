@@ -1,6 +1,6 @@
 import type { ReduceOptions } from '../contract.ts';
-import { WEIGHTS } from '../weights.ts';
-import { type Line, NO_RANK } from './line.ts';
+import { GRADE } from '../signals/grade.ts';
+import type { ScannedLine } from './line.ts';
 import type { Group } from './templates.ts';
 
 /** Lines held around a graded line: many for the first of its group, few for the next ones. */
@@ -14,18 +14,18 @@ const MAX_TOTALS = 500;
 const LINE_OVERHEAD = 100;
 
 /** Each purpose has its own allowance of characters, so that a flood of one sort cannot push out another. */
-type Purpose = 'start' | 'pinned' | 'newFailure' | 'failure' | 'trouble' | 'rare' | 'facet';
+type Purpose = 'start' | 'pinned' | 'newFailure' | 'failure' | 'trouble' | 'rare' | 'wanted';
 
 /** Decides, as lines stream by, which of them the selector will get to choose from. Its memory is bounded. */
-export class Holder {
-  readonly #held: Line[] = [];
-  readonly #recent: (Line | undefined)[];
-  readonly #lastTotals = new Map<Group, Line>();
+export class Candidates {
+  readonly #held: ScannedLine[] = [];
+  readonly #recent: (ScannedLine | undefined)[];
+  readonly #lastTotals = new Map<Group, ScannedLine>();
   readonly #left: Record<Purpose, number>;
   #seen = 0;
   #linesAfter = 0;
   #purposeAfter: Purpose = 'failure';
-  #step: Line | undefined;
+  #step: ScannedLine | undefined;
   /** Failure lines that went by and were not held. */
   failuresMissed = 0;
   pinned = 0;
@@ -41,11 +41,12 @@ export class Holder {
       failure: large / 2,
       trouble: large / 4,
       rare: large / 2,
-      facet: large,
+      wanted: large,
     };
   }
 
-  add(line: Line): void {
+  /** `isWanted` is the word of a listing's tables, which see every line too. */
+  add(line: ScannedLine, isWanted: boolean): void {
     const { kind, grade, role, group, count } = line.template;
     this.#recent[this.#seen++ % this.#recent.length] = line;
     if (this.#left.start > 0) this.#hold(line, 'start');
@@ -53,14 +54,14 @@ export class Holder {
       this.pinned += 1;
       this.#hold(line, 'pinned');
     }
-    if (line.groupRank < NO_RANK) this.#hold(line, 'facet');
+    if (isWanted) this.#hold(line, 'wanted');
     if (this.#linesAfter > 0) {
       this.#linesAfter -= 1;
       this.#hold(line, this.#purposeAfter);
     }
 
     if (role === 'step') this.#step = line;
-    if (line.isEchoed) return;
+    if (line.isScript) return;
     if (kind === 'totals') this.#holdTotals(line);
     else if (grade > 0) this.#holdGraded(line);
     else if (
@@ -72,7 +73,7 @@ export class Holder {
   }
 
   /** The held lines in order, each with its index. */
-  finish(): Line[] {
+  finish(): ScannedLine[] {
     this.#left.start = Number.POSITIVE_INFINITY;
     for (const line of [...this.#recent, ...this.#lastTotals.values()]) if (line) this.#hold(line, 'start');
     const lines = this.#held.sort((a, b) => a.number - b.number);
@@ -82,7 +83,7 @@ export class Holder {
     return lines;
   }
 
-  #holdTotals(line: Line): void {
+  #holdTotals(line: ScannedLine): void {
     const { group, grade } = line.template;
     if (grade > 0 && group.held++ < FIRST_OF_WEAK_GROUP) this.#hold(line, 'trouble');
     if (this.#lastTotals.size < MAX_TOTALS || this.#lastTotals.has(group)) {
@@ -91,9 +92,9 @@ export class Holder {
     }
   }
 
-  #holdGraded(line: Line): void {
+  #holdGraded(line: ScannedLine): void {
     const { grade, group, role } = line.template;
-    const isFailure = grade >= WEIGHTS.grade.report;
+    const isFailure = grade >= GRADE.report;
     const earlier = group.held++;
     const purpose = isFailure ? (earlier === 0 || role === 'verdict' ? 'newFailure' : 'failure') : 'trouble';
     if (earlier >= (isFailure ? NARROW.first : FIRST_OF_WEAK_GROUP) || this.#left[purpose] <= 0) {
@@ -103,7 +104,7 @@ export class Holder {
     }
     const { before, after } = isFailure && earlier < WIDE.first ? WIDE : NARROW;
     for (let back = Math.min(before + 1, this.#seen); back > 0; back -= 1) {
-      this.#hold(this.#recent[(this.#seen - back) % this.#recent.length] as Line, purpose);
+      this.#hold(this.#recent[(this.#seen - back) % this.#recent.length] as ScannedLine, purpose);
     }
     if (this.#step) this.#hold(this.#step, purpose);
     if (after < this.#linesAfter) return;
@@ -111,11 +112,11 @@ export class Holder {
     this.#purposeAfter = purpose;
   }
 
-  #hold(line: Line, purpose: Purpose): void {
+  #hold(line: ScannedLine, purpose: Purpose): void {
     if (!line.isHeld && this.#left[purpose] > 0) this.#holdWithHeadings(line, purpose);
   }
 
-  #holdWithHeadings(line: Line | undefined, purpose: Purpose): void {
+  #holdWithHeadings(line: ScannedLine | undefined, purpose: Purpose): void {
     if (!line || line.isHeld) return;
     this.#left[purpose] -= line.hold() + LINE_OVERHEAD;
     this.#held.push(line);

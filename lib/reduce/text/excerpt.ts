@@ -15,7 +15,7 @@ const MAX_PRINTED_GAP = 4;
 const MANY_IDENTICAL = 20;
 
 /** The kept lines, and what they cost with the markers between them. It is rendered once, at the end. */
-export class Page {
+export class Excerpt {
   readonly #lines: readonly Line[];
   readonly #total: number;
   readonly #style: Style;

@@ -1,5 +1,4 @@
 import { detach } from '../../base/text.ts';
-import type { Tally } from '../listing/facets.ts';
 import type { Template } from './templates.ts';
 import { asDisplayed } from './terminal.ts';
 
@@ -11,33 +10,48 @@ export interface Overflow {
   readonly focus: number;
 }
 
-export const NO_RANK = 2 ** 29;
-
-/** One line of the input. Until it is held it only points into the block that it came in. */
-export class Line {
+/** One line of the input, as the selectors see it. */
+export interface Line {
   readonly number: number;
+  /** Its place among the candidates. */
+  readonly index: number;
+  /** As displayed, without its time stamp. */
+  readonly text: string;
   readonly template: Template;
   /** The same for lines that read the same. */
   readonly hash: number;
   /** The nearest line above with less indentation. */
-  parent: Line | undefined = undefined;
+  readonly parent: Line | undefined;
   /** The nearest banner above that still governs. */
-  banner: Line | undefined = undefined;
-  /** The bare name of a failed test, over its report. */
-  isName = false;
-  /** A time that led it and may be data. `text` is without it. */
-  stamp = '';
-  /** Part of a script that a runner echoed. */
-  isEchoed = false;
+  readonly banner: Line | undefined;
+  /** It is the bare name of a failed test, over its report. */
+  readonly isName: boolean;
+  /** It is part of a step's script, which a CI runner prints before it runs it. */
+  readonly isScript: boolean;
+  /** A time that led it and may be data. */
+  readonly stamp: string;
   /** Where `--keep` matched, or -1. */
+  readonly pinnedAt: number;
+  readonly overflow: Overflow | undefined;
+}
+
+/** Whether a line comes right after another in the input. */
+export const follows = (line: Line | undefined, above: Line | undefined): line is Line =>
+  line !== undefined && above !== undefined && line.number === above.number + 1;
+
+/** A line while the streaming pass builds it. Until it is held it only points into the block that it came in. */
+export class ScannedLine implements Line {
+  readonly number: number;
+  readonly template: Template;
+  readonly hash: number;
+  index = -1;
+  parent: ScannedLine | undefined = undefined;
+  banner: ScannedLine | undefined = undefined;
+  isName = false;
+  isScript = false;
+  stamp = '';
   pinnedAt = -1;
   overflow: Overflow | undefined = undefined;
-  /** Its place among the held lines, once they are all known. */
-  index = -1;
-  /** The groups that it is in, if it is a row of a listing: a hit, a path or a line of a table. */
-  groups: readonly Tally[] | undefined = undefined;
-  /** If it is among the first rows of a group, how many groups of that sort there were by then. */
-  groupRank = NO_RANK;
   /** Its escape codes are gone already. Removing them twice could take text that now looks like one. */
   isDisplayed = false;
   isHeld = false;
@@ -55,11 +69,6 @@ export class Line {
     this.#end = end;
   }
 
-  get isRow(): boolean {
-    return this.groups !== undefined;
-  }
-
-  /** As displayed, without its time stamp. */
   get text(): string {
     if (this.#text === undefined) {
       const source = this.isHeld ? this.#source : this.#source.slice(this.#start, this.#end);

@@ -2,7 +2,7 @@ import { startOf } from '../../base/text.ts';
 import type { ReduceOptions } from '../contract.ts';
 import { alarmIn } from '../signals/grade.ts';
 import { Fingerprint } from './fingerprint.ts';
-import { Line, type Overflow } from './line.ts';
+import { type Overflow, ScannedLine } from './line.ts';
 import { LONG_CHARS, LongLine } from './long-line.ts';
 import type { Stamp } from './stamps.ts';
 import type { Templates } from './templates.ts';
@@ -19,7 +19,7 @@ export class Scanner {
   readonly #options: ReduceOptions;
   readonly #templates: Templates;
   readonly #stamp: Stamp | undefined;
-  readonly #onLine: (line: Line) => void;
+  readonly #onLine: (line: ScannedLine) => void;
   readonly #fingerprint = new Fingerprint();
   readonly #encoder = new TextEncoder();
   readonly #hasPatterns: boolean;
@@ -28,15 +28,20 @@ export class Scanner {
   #ownStamp = '';
   #unfinished = '';
   #long: LongLine | undefined;
-  #heading: Line | undefined;
-  #banner: Line | undefined;
+  #heading: ScannedLine | undefined;
+  #banner: ScannedLine | undefined;
   #isInScript = false;
   lines = 0;
   dropped = 0;
   /** The parts of lines that were drawn over. */
   redraws = 0;
 
-  constructor(options: ReduceOptions, templates: Templates, stamp: Stamp | undefined, onLine: (line: Line) => void) {
+  constructor(
+    options: ReduceOptions,
+    templates: Templates,
+    stamp: Stamp | undefined,
+    onLine: (line: ScannedLine) => void,
+  ) {
     this.#options = options;
     this.#templates = templates;
     this.#stamp = stamp;
@@ -128,7 +133,7 @@ export class Scanner {
     const template = this.#templates.add(this.#fingerprint, judged, 0, judged.length);
     // What was folded away may differ.
     if (overflow) template.isIdentical = false;
-    const line = new Line(this.#nextNumber(), template, this.#fingerprint.exact, text, 0, text.length);
+    const line = new ScannedLine(this.#nextNumber(), template, this.#fingerprint.exact, text, 0, text.length);
     line.overflow = overflow;
     line.isDisplayed = true;
     this.#place(line, pinnedAt);
@@ -139,7 +144,7 @@ export class Scanner {
     const number = this.#nextNumber();
     this.#blankRun = template.kind === 'blank' ? this.#blankRun + 1 : 0;
     if (this.#blankRun <= MAX_BLANK_RUN)
-      this.#place(new Line(number, template, this.#fingerprint.exact, source, start, end), -1);
+      this.#place(new ScannedLine(number, template, this.#fingerprint.exact, source, start, end), -1);
   }
 
   #nextNumber(): number {
@@ -168,14 +173,14 @@ export class Scanner {
   }
 
   /** Links the line to what heads it, by indentation and by banners. */
-  #place(line: Line, pinnedAt: number): void {
+  #place(line: ScannedLine, pinnedAt: number): void {
     const { kind, indent, fill, role } = line.template;
     line.pinnedAt = pinnedAt;
     line.stamp = this.#ownStamp;
     if (role !== undefined && role !== 'noise') {
       this.#isInScript = role === 'step';
       this.#banner = undefined;
-    } else line.isEchoed = this.#isInScript;
+    } else line.isScript = this.#isInScript;
 
     if (kind !== 'blank') {
       let parent = this.#heading;

@@ -1,6 +1,6 @@
 import type { Pricing } from '../../budget/choose.ts';
 import { WEIGHTS } from '../weights.ts';
-import type { Page, Style } from './excerpt.ts';
+import type { Excerpt, Style } from './excerpt.ts';
 import type { Line } from './line.ts';
 
 /** One family's way to choose among the held lines. */
@@ -8,8 +8,8 @@ export interface Selector {
   styleFor(budget: number): Style;
   /** What a line needs with it to be read rightly, itself included and in order. */
   readonly withHeadings: (line: Line) => readonly Line[];
-  /** Adds lines to the page within `room`, and returns how many distinct failures it left out. */
-  fill(page: Page, room: number): number;
+  /** Adds lines to the excerpt within `room`, and returns how many distinct failures it left out. */
+  fill(excerpt: Excerpt, room: number): number;
   /** The most that `fill` can return. */
   readonly failures: number;
   /** The lines that say most in the least room, best first, in sets that belong together. */
@@ -26,13 +26,13 @@ export function rankOf(worth: number, cost: number): number {
 }
 
 /** Prices lines that are wanted in the order given, each with its headings. */
-export function inGivenOrder(page: Page, withHeadings: Selector['withHeadings'], reason: string): Pricing<Line> {
-  const missing = (line: Line): Line[] => withHeadings(line).filter((part) => !page.has(part));
+export function inGivenOrder(excerpt: Excerpt, withHeadings: Selector['withHeadings'], reason: string): Pricing<Line> {
+  const missing = (line: Line): Line[] => withHeadings(line).filter((part) => !excerpt.has(part));
   return {
-    cost: (line) => page.costOf(missing(line)),
+    cost: (line) => excerpt.costOf(missing(line)),
     worth: () => 1,
     keep(line) {
-      for (const part of missing(line)) page.add(part, part === line ? reason : 'heading');
+      for (const part of missing(line)) excerpt.add(part, part === line ? reason : 'heading');
       return undefined;
     },
   };

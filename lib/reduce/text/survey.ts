@@ -15,15 +15,15 @@ export interface Survey {
 }
 
 /** Why a line is worth keeping, and how much. */
-export interface Claim {
+export interface Score {
   readonly worth: number;
   readonly reason: string;
 }
 
-/** Keeps the better of two claims on a line. */
-export function raise(claims: Map<Line, Claim>, line: Line, worth: number, reason: string): boolean {
-  if (worth <= (claims.get(line)?.worth ?? 0)) return false;
-  claims.set(line, { worth, reason });
+/** Keeps the better of two scores on a line. */
+export function raise(scores: Map<Line, Score>, line: Line, worth: number, reason: string): boolean {
+  if (worth <= (scores.get(line)?.worth ?? 0)) return false;
+  scores.set(line, { worth, reason });
   return true;
 }
 

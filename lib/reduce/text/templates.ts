@@ -1,4 +1,4 @@
-import type { Rule } from '../signals/rules/rule.ts';
+import type { RunnerRule } from '../signals/rules/rule.ts';
 import { type Traits, traitsOf } from '../signals/traits.ts';
 import { wordingOf } from '../signals/wording.ts';
 import type { Fingerprint } from './fingerprint.ts';
@@ -32,11 +32,11 @@ const RESERVE = 10_000;
 export class Templates {
   readonly #templates = new Map<number, Template>();
   readonly #groups = new Map<number, Group>();
-  readonly #rules: readonly Rule[];
+  readonly #rules: readonly RunnerRule[];
   /** Some lines were not counted with their like. */
   isFull = false;
 
-  constructor(rules: readonly Rule[]) {
+  constructor(rules: readonly RunnerRule[]) {
     this.#rules = rules;
   }
 
@@ -59,8 +59,8 @@ export class Templates {
   }
 
   #create(text: string, { check, exact }: Fingerprint): Template {
-    const { pattern, fixedWords, lead, words, cues } = wordingOf(text);
-    const { kind, grade, indent, fill, role, isPlaced, isLogged } = traitsOf(text, cues, this.#rules);
+    const { pattern, fixedWords, lead, words, hits } = wordingOf(text);
+    const { kind, grade, indent, fill, role, isPlaced, isLogged } = traitsOf(text, hits, this.#rules);
     const key = (pattern + kind.length * 7919 + Math.round(grade * 100)) & 0x3fffffff;
     let group = this.#groups.get(key);
     if (!group) {

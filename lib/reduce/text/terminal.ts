@@ -1,10 +1,10 @@
 import stripAnsi from 'strip-ansi';
+import { ANY_LABEL } from '../signals/vocabulary.ts';
 
 /** Colour codes as some CI runners and `cat -v` spell them. */
 const SPELT_COLOUR = /\^\[\[[\d;]{0,40}[mK]/g;
 /** A message to the terminal program, which `strip-ansi` leaves in. One runner sends its time stamps so. */
 const APPLICATION_COMMAND = /\x1b_[^\x07\x1b]{0,200}(?:\x07|\x1b\\)/g;
-const FAILURE_LABEL = /\b(?:ERROR|FATAL|FAIL(?:ED)?)\b|(?:[Ee]rror|[Ff]atal|panic|Exception): \D/;
 
 /** A line, without its LF, as a terminal would leave it: no escape codes, and only one of its redraws. */
 export function asDisplayed(line: string): string {
@@ -20,7 +20,7 @@ export function countRedraws(text: string): number {
 }
 
 export function showsFailure(text: string): boolean {
-  return FAILURE_LABEL.test(stripAnsi(text));
+  return ANY_LABEL.test(stripAnsi(text));
 }
 
 /** The last redraw that shows anything. A failure that was drawn over matters more than what was drawn over it. */

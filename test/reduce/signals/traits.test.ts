@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { GRADE } from '../../../lib/reduce/signals/grade.ts';
 import { traitsOf as judge } from '../../../lib/reduce/signals/traits.ts';
 import { wordingOf } from '../../../lib/reduce/signals/wording.ts';
-import { WEIGHTS } from '../../../lib/reduce/weights.ts';
 
-const traitsOf = (line) => judge(line, wordingOf(line).cues, []);
+const traitsOf = (line) => judge(line, wordingOf(line).hits, []);
 
 const GRADES = {
   label: [
@@ -56,7 +56,7 @@ const GRADES = {
 
 for (const [grade, lines] of Object.entries(GRADES)) {
   test(`grade ${grade}`, () => {
-    for (const line of lines) assert.equal(traitsOf(line).grade, WEIGHTS.grade[grade], line);
+    for (const line of lines) assert.equal(traitsOf(line).grade, GRADE[grade], line);
   });
 }
 
@@ -127,7 +127,7 @@ for (const [kind, lines] of Object.entries(KINDS)) {
 }
 
 test('a failure far into a long line is found', () => {
-  assert.equal(traitsOf(`${'x '.repeat(900)}ERROR: disk full ${'y '.repeat(900)}`).grade, WEIGHTS.grade.report);
+  assert.equal(traitsOf(`${'x '.repeat(900)}ERROR: disk full ${'y '.repeat(900)}`).grade, GRADE.report);
 });
 
 test('lines are similar when only numbers, paths, identifiers and quoted names differ, but not exceptions', () => {

@@ -1,7 +1,8 @@
-export type Role =
+/** The parts of a CI job. A rule with these roles applies only where its `detect` matches. */
+export type RunnerRole =
   /** The runner's own word that the job failed. */
   | 'verdict'
-  /** Starts a step. The lines from here to `script-end` echo its script and settings, and report nothing. */
+  /** Starts a step. The lines from here to `script-end` repeat its script and settings, and report nothing. */
   | 'step'
   | 'script-end'
   /** The job's steps are over. */
@@ -11,10 +12,41 @@ export type Role =
   /** The runner talking to itself. */
   | 'noise';
 
-/** What one tool's own lines mean. The first matching row wins; the general selector judges every other line. */
-export interface Rule {
+/** Each of these adds a tool's own form to the pattern of that name in `vocabulary.ts`, for all input. */
+export type FormRole =
+  | 'failure'
+  | 'warning'
+  | 'finding'
+  | 'title'
+  | 'pass'
+  | 'expected-failure'
+  | 'announcement'
+  | 'success'
+  | 'banner'
+  | 'opener'
+  | 'detail'
+  | 'cause'
+  | 'note'
+  | 'source'
+  | 'frame'
+  | 'library'
+  | 'prefix';
+
+export interface Row<Role> {
+  readonly role: Role;
+  readonly match: RegExp;
+}
+
+/** What one tool's own lines mean. */
+export interface ToolRule {
+  readonly id: string;
+  readonly lines: readonly Row<FormRole>[];
+}
+
+/** What a CI runner's own lines mean. The first matching row wins. */
+export interface RunnerRule {
   readonly id: string;
   /** Tried on the start of the input. */
   readonly detect: RegExp;
-  readonly lines: readonly { readonly role: Role; readonly match: RegExp }[];
+  readonly lines: readonly Row<RunnerRole>[];
 }

@@ -1,12 +1,13 @@
+import { GRADE } from '../signals/grade.ts';
 import type { Line } from '../text/line.ts';
-import { type Claim, edgesOf, raise, type Survey } from '../text/survey.ts';
+import { edgesOf, raise, type Score, type Survey } from '../text/survey.ts';
 import { WEIGHTS } from '../weights.ts';
 import { outliersOf } from './outliers.ts';
 import type { Shape } from './shape.ts';
 
-type Claims = Map<Line, Claim>;
+type Scores = Map<Line, Score>;
 
-const { listing: WORTH, grade: GRADE } = WEIGHTS;
+const { listing: WORTH } = WEIGHTS;
 const isTitle = ({ text, template }: Line): boolean =>
   template.kind === 'banner' ||
   (text.endsWith(':') ? template.indent === 0 && text.length <= 80 : /^#{1,6} \S/.test(text));
@@ -15,70 +16,75 @@ const MAX_SHARE = 0.1;
 const RAREST = 8;
 
 /** What the lines of a listing are worth for themselves, besides the groups that they would cover. */
-export function claimsOf(survey: Survey, shape: Shape | undefined, hasRows: boolean): Claims {
-  const claims: Claims = new Map();
+export function scoresOf(
+  survey: Survey,
+  shape: Shape | undefined,
+  hasRows: boolean,
+  isRow: (line: Line) => boolean,
+): Scores {
+  const scores: Scores = new Map();
   const lines = survey.lines.filter(({ template }) => template.kind !== 'blank');
-  const isHit = (line: Line): boolean => shape?.kind === 'hits' && line.isRow;
-  claimEdges(claims, survey);
+  const isHit = (line: Line): boolean => shape?.kind === 'hits' && isRow(line);
+  scoreEdges(scores, survey);
   // In prose and in the source text of a hit, failure words are ordinary.
   if (shape?.kind !== 'prose')
-    claimAlarms(
-      claims,
+    scoreAlarms(
+      scores,
       lines.filter((line) => !isHit(line)),
       shape?.kind === 'table',
     );
-  claimHeadings(claims, lines, survey);
+  scoreHeadings(scores, lines, survey);
   if (shape?.kind !== 'hits' && shape?.kind !== 'prose')
-    for (const line of outliersOf(lines)) raise(claims, line, WORTH.outlier, 'outlier');
-  claimOdd(
-    claims,
-    lines.filter((line) => hasRows && !line.isRow),
+    for (const line of outliersOf(lines)) raise(scores, line, WORTH.outlier, 'outlier');
+  scoreOdd(
+    scores,
+    lines.filter((line) => hasRows && !isRow(line)),
     survey,
   );
-  claimOdd(
-    claims,
+  scoreOdd(
+    scores,
     lines.filter((line) => !isHit(line) && line.template.group.count <= Math.max(2, survey.totalLines / 100)),
     survey,
   );
   const ofRareTemplate = lines.filter((line) => !isHit(line) && line.template.count === 1);
-  if (ofRareTemplate.length <= RAREST) for (const line of ofRareTemplate) raise(claims, line, WORTH.odd, 'unique');
-  return claims;
+  if (ofRareTemplate.length <= RAREST) for (const line of ofRareTemplate) raise(scores, line, WORTH.odd, 'unique');
+  return scores;
 }
 
-function claimEdges(claims: Claims, survey: Survey): void {
+function scoreEdges(scores: Scores, survey: Survey): void {
   const { head, tail } = edgesOf(survey);
-  for (const [at, line] of head.entries()) raise(claims, line, WORTH.edge * WORTH.perEdgeLine ** at, 'head');
-  for (const [at, line] of tail.entries()) raise(claims, line, WORTH.edge * WORTH.perEdgeLine ** (3 * at + 1), 'tail');
+  for (const [at, line] of head.entries()) raise(scores, line, WORTH.edge * WORTH.perEdgeLine ** at, 'head');
+  for (const [at, line] of tail.entries()) raise(scores, line, WORTH.edge * WORTH.perEdgeLine ** (3 * at + 1), 'tail');
 }
 
-function claimAlarms(claims: Claims, lines: readonly Line[], isTable: boolean): void {
+function scoreAlarms(scores: Scores, lines: readonly Line[], isTable: boolean): void {
   const areFew = lines.filter(({ template }) => template.grade > GRADE.placed).length <= RAREST;
   for (const line of lines) {
     const { kind, grade } = line.template;
-    if (kind === 'totals') raise(claims, line, WORTH.failure * GRADE.trouble, 'totals');
+    if (kind === 'totals') raise(scores, line, WORTH.failure * GRADE.trouble, 'totals');
     else if (grade > 0 && grade !== GRADE.placed) {
       const isSure = grade >= GRADE.report || ((isTable || areFew) && grade > GRADE.placed);
-      raise(claims, line, isSure ? WORTH.failure * grade : WORTH.trouble, grade > GRADE.placed ? 'failure' : 'warning');
+      raise(scores, line, isSure ? WORTH.failure * grade : WORTH.trouble, grade > GRADE.placed ? 'failure' : 'warning');
     }
   }
 }
 
 /** Each heading, and the first line under it. A line that heads others only by indentation counts if few do. */
-function claimHeadings(claims: Claims, lines: readonly Line[], { totalLines }: Survey): void {
+function scoreHeadings(scores: Scores, lines: readonly Line[], { totalLines }: Survey): void {
   const titled = lines.filter(isTitle);
   const parents = lines.filter((line, at) => lines[at + 1]?.parent === line && !line.parent);
   const headings = new Set(parents.length <= MAX_SHARE * totalLines ? [...titled, ...parents] : titled);
   lines.forEach((line, at) => {
     if (!headings.has(line)) return;
     const depth = /^#*/.exec(line.text)?.[0].length ?? 0;
-    raise(claims, line, WORTH.heading * WORTH.perEdgeLine ** Math.max(depth - 1, 0), 'heading');
+    raise(scores, line, WORTH.heading * WORTH.perEdgeLine ** Math.max(depth - 1, 0), 'heading');
     const first = lines[at + 1];
-    if (first && first.number - line.number <= 2) raise(claims, first, WORTH.underHeading, 'group');
+    if (first && first.number - line.number <= 2) raise(scores, first, WORTH.underHeading, 'group');
   });
 }
 
 /** Lines that are unlike the others. Where many are, only those with the rarest words, and for less. */
-function claimOdd(claims: Claims, odd: readonly Line[], { totalLines, rarityOf }: Survey): void {
+function scoreOdd(scores: Scores, odd: readonly Line[], { totalLines, rarityOf }: Survey): void {
   const areFew = odd.length <= Math.max(MAX_SHARE * totalLines, 5);
   const rarest = areFew
     ? odd
@@ -87,5 +93,5 @@ function claimOdd(claims: Claims, odd: readonly Line[], { totalLines, rarityOf }
         .sort((a, b) => b.rarity - a.rarity)
         .slice(0, RAREST)
         .map(({ line }) => line);
-  for (const line of rarest) raise(claims, line, (areFew ? WORTH.odd : WORTH.rarest) * (1 + rarityOf(line)), 'rare');
+  for (const line of rarest) raise(scores, line, (areFew ? WORTH.odd : WORTH.rarest) * (1 + rarityOf(line)), 'rare');
 }

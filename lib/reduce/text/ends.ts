@@ -1,7 +1,7 @@
-import { counted, countLineEnds, endOf, startOf } from '../base/text.ts';
-import type { Fitted, Frame, KeptRange } from './contract.ts';
-import { foldMarker, gapMarker, labelFor } from './text/markers.ts';
-import { asDisplayed } from './text/terminal.ts';
+import { counted, countLineEnds, endOf, startOf } from '../../base/text.ts';
+import type { Fitted, Frame, KeptRange } from '../contract.ts';
+import { foldMarker, gapMarker, labelFor } from './markers.ts';
+import { asDisplayed } from './terminal.ts';
 
 /** The start and the end of an input: all that is shown when no reducer may or can do better. */
 export class Ends {

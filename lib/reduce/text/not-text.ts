@@ -1,5 +1,5 @@
-import { counted } from '../base/text.ts';
-import type { Fitted, Frame } from './contract.ts';
+import { counted } from '../../base/text.ts';
+import type { Fitted, Frame } from '../contract.ts';
 
 const JUDGED_CHARS = 16_384;
 /** Control characters that no terminal program prints. Bell, backspace, form feed, shifts and escape are printed. */

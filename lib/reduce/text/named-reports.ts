@@ -1,6 +1,5 @@
 import type { Kind } from '../signals/traits.ts';
-import type { Line } from '../text/line.ts';
-import { follows } from './blocks.ts';
+import { follows, type Line, type ScannedLine } from './line.ts';
 
 const LEAST_NAME_CHARS = 12;
 const MAX_TITLES_A_PAIR = 64;
@@ -10,9 +9,9 @@ const MAX_REPORT_LINES = 80;
  * Some runners list the failed tests first, and later head each report with the bare name. Others put the name
  * between two rules. Such a line is made the banner of what follows it.
  */
-export function markNamedReports(lines: readonly Line[]): void {
+export function markNamedReports(lines: readonly ScannedLine[]): void {
   const titles = new Map<number, Line[]>();
-  let name: Line | undefined;
+  let name: ScannedLine | undefined;
   for (const line of lines) {
     const { kind, words } = line.template;
     if (kind === 'title') {

@@ -1,7 +1,7 @@
 import { counted } from '../../base/text.ts';
 import { choose } from '../../budget/choose.ts';
 import type { Account, Family, Fitted, Frame, Reduction } from '../contract.ts';
-import { Page } from './excerpt.ts';
+import { Excerpt } from './excerpt.ts';
 import { fold } from './fold.ts';
 import type { Line } from './line.ts';
 import { labelFor } from './markers.ts';
@@ -49,18 +49,18 @@ export class LineReduction implements Reduction {
     const { tablesFilled, pinned, missedFailures } = this.#losses;
     // The header is reserved at its widest, since what it says depends on what fits beside it.
     const headerRoom = roomForHeader(frame, this.#account(totalLines, selector.failures, pinned));
-    const page = new Page(lines, totalLines, selector.styleFor(frame.budget));
-    const room = frame.budget - (headerRoom > 0 ? headerRoom + 1 : 0) - page.emptyCost;
+    const excerpt = new Excerpt(lines, totalLines, selector.styleFor(frame.budget));
+    const room = frame.budget - (headerRoom > 0 ? headerRoom + 1 : 0) - excerpt.emptyCost;
     if (room < 0) {
       const text = `${frame.header(this.#account(0, selector.failures, pinned), frame.budget - 1)}\n`;
       return { text, kept: [], failuresLeftOut: selector.failures, tablesFilled };
     }
 
     const pinnedLines = pinned > 0 ? lines.filter((line) => line.pinnedAt >= 0) : [];
-    const left = choose(pinnedLines, room, inGivenOrder(page, selector.withHeadings, 'keep'));
-    const leftOut = selector.fill(page, left);
-    const { text, kept, keptLines } = page.render();
-    const pinnedLeftOut = pinned - pinnedLines.filter((line) => page.has(line)).length;
+    const left = choose(pinnedLines, room, inGivenOrder(excerpt, selector.withHeadings, 'keep'));
+    const leftOut = selector.fill(excerpt, left);
+    const { text, kept, keptLines } = excerpt.render();
+    const pinnedLeftOut = pinned - pinnedLines.filter((line) => excerpt.has(line)).length;
     const header = frame.header(this.#account(keptLines, leftOut, pinnedLeftOut), headerRoom);
     return {
       text: header ? `${header}\n${text}` : text,

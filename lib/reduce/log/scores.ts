@@ -1,11 +1,11 @@
 import type { Line } from '../text/line.ts';
-import { type Claim, edgesOf, raise, type Survey } from '../text/survey.ts';
+import { edgesOf, raise, type Score, type Survey } from '../text/survey.ts';
 import type { Group } from '../text/templates.ts';
 import { WEIGHTS } from '../weights.ts';
 import { phaseOf } from './phases.ts';
 import type { RunFacts } from './run-facts.ts';
 
-type Claims = Map<Line, Claim>;
+type Scores = Map<Line, Score>;
 
 const { own: OWN } = WEIGHTS;
 const FINAL_LINES = 30;
@@ -15,21 +15,21 @@ const MAX_REMARKS = 40;
 const COMMON_SHARE = 0.15;
 
 /** What the lines of a log are worth for themselves, before any failure lends them more. */
-export function claimsOf(survey: Survey, run: RunFacts, floor: number, rarity: number): Claims {
-  const claims: Claims = new Map();
-  claimTotals(claims, survey, run);
-  claimEdges(claims, survey, run, floor);
-  claimJob(claims, survey, run);
-  claimCommon(claims, survey);
-  if (rarity > floor) claimRare(claims, survey, run, floor, rarity);
-  return claims;
+export function scoresOf(survey: Survey, run: RunFacts, floor: number, rarity: number): Scores {
+  const scores: Scores = new Map();
+  scoreTotals(scores, survey, run);
+  scoreEdges(scores, survey, run, floor);
+  scoreJob(scores, survey, run);
+  scoreCommon(scores, survey);
+  if (rarity > floor) scoreRare(scores, survey, run, floor, rarity);
+  return scores;
 }
 
 /** Every count of failures, and the last of each other count; more so at the end of the run. */
-function claimTotals(claims: Claims, { lines, totalLines }: Survey, run: RunFacts): void {
+function scoreTotals(scores: Scores, { lines, totalLines }: Survey, run: RunFacts): void {
   const end = run.verdict?.line.number ?? totalLines;
   const seen = new Set<Group>();
-  for (const line of lines.filter(({ template, isEchoed }) => template.kind === 'totals' && !isEchoed).reverse()) {
+  for (const line of lines.filter(({ template, isScript }) => template.kind === 'totals' && !isScript).reverse()) {
     const { grade, group } = line.template;
     const isFinal = Math.abs(end - line.number) < FINAL_LINES && !(run.isRoutine(line) && seen.size > 0);
     const plain = seen.has(group)
@@ -39,24 +39,24 @@ function claimTotals(claims: Claims, { lines, totalLines }: Survey, run: RunFact
         : /pass|fail|err|warn/i.test(line.text)
           ? OWN.totals
           : 0;
-    raise(claims, line, (grade > 0 ? OWN.failingTotals : plain) * phaseOf(line, run.verdict), 'totals');
+    raise(scores, line, (grade > 0 ? OWN.failingTotals : plain) * phaseOf(line, run.verdict), 'totals');
     seen.add(group);
   }
 }
 
-function claimEdges(claims: Claims, survey: Survey, run: RunFacts, floor: number): void {
+function scoreEdges(scores: Scores, survey: Survey, run: RunFacts, floor: number): void {
   const { head, tail } = edgesOf(survey);
   // Of a green run only the very ends are wanted. Otherwise all of these come, once there is room to spare.
   const least = run.isGreen || run.verdict ? 0 : floor;
-  const claim = (lines: readonly Line[], asked: number, outermost: number, reason: string): void => {
+  const score = (lines: readonly Line[], asked: number, outermost: number, reason: string): void => {
     lines.forEach((line, at) => {
       const isChatter = at > 0 && (line.template.kind === 'pass' || run.isRoutine(line));
-      if (!isChatter) raise(claims, line, Math.max(least, outermost * OWN.perEdgeLine ** at), reason);
-      else if (at < FEW_LINES || asked !== USUAL_LINES) raise(claims, line, least, reason);
+      if (!isChatter) raise(scores, line, Math.max(least, outermost * OWN.perEdgeLine ** at), reason);
+      else if (at < FEW_LINES || asked !== USUAL_LINES) raise(scores, line, least, reason);
     });
   };
-  claim(head, survey.options.headLines, run.verdict ? OWN.first * OWN.first : OWN.first, 'head');
-  claim(
+  score(head, survey.options.headLines, run.verdict ? OWN.first * OWN.first : OWN.first, 'head');
+  score(
     tail,
     survey.options.tailLines,
     run.verdict && run.verdict.line !== tail[0] ? OWN.first * OWN.first : OWN.last,
@@ -65,18 +65,18 @@ function claimEdges(claims: Claims, survey: Survey, run: RunFacts, floor: number
 }
 
 /** The job's name, and the heading and script of the step that failed. */
-function claimJob(claims: Claims, { lines }: Survey, { verdict }: RunFacts): void {
+function scoreJob(scores: Scores, { lines }: Survey, { verdict }: RunFacts): void {
   const job = lines.find(({ template }) => template.role === 'job');
-  if (job) raise(claims, job, OWN.job, 'job');
+  if (job) raise(scores, job, OWN.job, 'job');
   if (!verdict?.step) return;
-  raise(claims, verdict.step, OWN.failingStep, 'step');
-  for (let at = verdict.step.index + 1; lines[at]?.isEchoed && !lines[at]?.template.role; at += 1) {
-    raise(claims, lines[at] as Line, OWN.failingScript * 0.9 ** (at - verdict.step.index), 'step');
+  raise(scores, verdict.step, OWN.failingStep, 'step');
+  for (let at = verdict.step.index + 1; lines[at]?.isScript && !lines[at]?.template.role; at += 1) {
+    raise(scores, lines[at] as Line, OWN.failingScript * 0.9 ** (at - verdict.step.index), 'step');
   }
 }
 
 /** One example of what most of the output is, so that the gaps are no mystery. */
-function claimCommon(claims: Claims, { lines, totalLines, options }: Survey): void {
+function scoreCommon(scores: Scores, { lines, totalLines, options }: Survey): void {
   const seen = new Set<Group>();
   for (const line of lines) {
     if (line.number > options.headLines && line.number <= USUAL_LINES) continue;
@@ -88,7 +88,7 @@ function claimCommon(claims: Claims, { lines, totalLines, options }: Survey): vo
     )
       continue;
     seen.add(group);
-    if (group.fixedWords > 0 && !line.parent) raise(claims, line, OWN.commonLine, 'repeated');
+    if (group.fixedWords > 0 && !line.parent) raise(scores, line, OWN.commonLine, 'repeated');
   }
 }
 
@@ -102,18 +102,18 @@ function bodyOf({ lines, isCiLog }: Survey, run: RunFacts): { first: number; las
 }
 
 /** Lines with words that few others have. Beside a named failure they are wanted only if they are few themselves. */
-function claimRare(claims: Claims, survey: Survey, run: RunFacts, floor: number, weight: number): void {
+function scoreRare(scores: Scores, survey: Survey, run: RunFacts, floor: number, weight: number): void {
   const { first, last } = bodyOf(survey, run);
   const rare = survey.lines
     .slice(first, last)
     .filter(
-      ({ template: { kind, role, group }, isEchoed }) =>
-        (kind === 'plain' || kind === 'entry') && !role && !isEchoed && group.count <= 3,
+      ({ template: { kind, role, group }, isScript }) =>
+        (kind === 'plain' || kind === 'entry') && !role && !isScript && group.count <= 3,
     );
   if (floor >= WEIGHTS.floor.explained && !survey.isCiLog && rare.length > COMMON_SHARE * survey.totalLines) return;
   for (const line of rare) {
     const most = weight * phaseOf(line, run.verdict);
     const worth = most < floor ? 0 : most * survey.rarityOf(line);
-    if (worth >= floor) raise(claims, line, worth, 'rare');
+    if (worth >= floor) raise(scores, line, worth, 'rare');
   }
 }
