@@ -23,11 +23,11 @@ export interface ShortenOptions extends Budget {
   readonly listingBudgetChars?: number | undefined;
   /** Shorter output passes unchanged, unless a budget is stated. Default 4000. */
   readonly minChars?: number | undefined;
-  /** Most lines kept for being first. Default 8. */
+  /** Lines kept for being first. By default up to 8. */
   readonly headLines?: number | undefined;
-  /** Most lines kept for being last. Default 8. */
+  /** Lines kept for being last. By default up to 8. */
   readonly tailLines?: number | undefined;
-  /** Longer lines are folded around the part that matters. Default 300. */
+  /** Longer lines are folded around the part that matters. By default 300, or more where there is room. */
   readonly maxLineChars?: number | undefined;
   /** Most distinct failures shown. Default 40. */
   readonly errorLines?: number | undefined;

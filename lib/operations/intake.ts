@@ -1,6 +1,6 @@
 import { messageOf } from '../base/errors.ts';
 import { startOf } from '../base/text.ts';
-import { type CompressSettings, selectionOptions } from '../options/compress.ts';
+import type { CompressSettings } from '../options/compress.ts';
 import { LimitReached, type LineTest, type ReduceOptions, type Reduction } from '../reduce/contract.ts';
 import { type Route, route, SAMPLE_CHARS } from '../reduce/route.ts';
 import { Ends } from '../reduce/text/ends.ts';
@@ -69,7 +69,6 @@ export class Intake {
     this.#options = {
       ...settings,
       ...patterns,
-      isWidthStated: settings.maxLineChars !== selectionOptions.maxLineChars.fallback,
       largestBudget: largestBudget(settings),
       checkTime: this.#stopwatch.check,
     };

@@ -9,14 +9,15 @@ export interface KeptRange {
 
 export type LineTest = (line: string) => { readonly start: number; readonly end: number } | undefined;
 
+export const USUAL = { edgeLines: 8, lineChars: 300 } as const;
+
 export interface ReduceOptions {
   readonly command: string | undefined;
   readonly exitCode: number | undefined;
-  readonly headLines: number;
-  readonly tailLines: number;
-  readonly maxLineChars: number;
-  /** Someone asked for `maxLineChars`, so it holds for a listing too. */
-  readonly isWidthStated?: boolean;
+  /** These three are `undefined` unless someone stated them. A stated value is kept to, and `USUAL` is only a guide. */
+  readonly headLines: number | undefined;
+  readonly tailLines: number | undefined;
+  readonly maxLineChars: number | undefined;
   readonly errorLines: number;
   readonly maxDepth: number;
   readonly keep: readonly LineTest[];

@@ -1,5 +1,5 @@
 import { countLineEnds } from '../../base/text.ts';
-import type { ReduceOptions, Reducer, Reduction } from '../contract.ts';
+import { type ReduceOptions, type Reducer, type Reduction, USUAL } from '../contract.ts';
 import { asDisplayed } from '../text/terminal.ts';
 import { evidenceOf, type ScoredNode } from './analysis.ts';
 import { LEADING_MEMBERS, LONGEST_DOCUMENT, TABLES_FULL } from './document.ts';
@@ -60,7 +60,7 @@ export class RecordsReducer implements Reducer {
     if (this.#unended !== '') this.#takeLine(this.#unended);
     this.#endIndented();
     const profile = this.#profiler.finish();
-    const { tailLines, checkTime } = this.#options;
+    const { tailLines = USUAL.edgeLines, checkTime } = this.#options;
     const lines = this.#buffer.finish(tailLines);
     const filled = [
       profile.isFull && TABLES_FULL,
@@ -122,7 +122,7 @@ export class RecordsReducer implements Reducer {
   #takeRecord(written: string, first: number): void {
     const text = written.trim();
     if (text === '') return;
-    const { keep, drop, headLines, checkTime } = this.#options;
+    const { keep, drop, headLines = USUAL.edgeLines, checkTime } = this.#options;
     const action = keep.length + drop.length > 0 ? patternActionFor(text, this.#options) : undefined;
     if (action === 'drop') {
       this.#dropped += countLineEnds(text) + 1;

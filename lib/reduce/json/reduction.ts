@@ -1,6 +1,6 @@
 import { counted } from '../../base/text.ts';
 import { choose } from '../../budget/choose.ts';
-import type { Account, Fitted, Frame, ReduceOptions, Reduction } from '../contract.ts';
+import { type Account, type Fitted, type Frame, type ReduceOptions, type Reduction, USUAL } from '../contract.ts';
 import { type Analysis, isFailure, type LeftOut, leftOutOf } from './analysis.ts';
 import { namesOf, recordOf } from './members.ts';
 import { HEADER_OVERHEAD, keptRanges, Outline, prefixOf, write } from './outline.ts';
@@ -34,7 +34,10 @@ function fitWhole(analysis: Analysis, options: ReduceOptions, frame: Frame): Fit
 
 function fitBest(analysis: Analysis, options: ReduceOptions, frame: Frame): Fitted | undefined {
   const { budget } = frame;
-  const stringChars = Math.min(options.maxLineChars, Math.max(STRING.least, Math.floor(budget * STRING.share)));
+  const stringChars = Math.min(
+    options.maxLineChars ?? USUAL.lineChars,
+    Math.max(STRING.least, Math.floor(budget * STRING.share)),
+  );
   const outline = new Outline(analysis.tree, new Strings(stringChars, options));
   const room = budget - outline.show([analysis.root], 'structure') - HEADER_OVERHEAD - 1;
   if (room < HEADER.least) return undefined;
@@ -108,7 +111,7 @@ function headlineOf(analysis: Analysis, options: ReduceOptions, room: number): s
   const nodes = record
     ? [...namesOf(tree, record, 1), ...(failures.get(record) ?? [])]
     : examples.filter(({ highlight }) => highlight.reason === 'paging').map(({ node }) => node);
-  const strings = new Strings(Math.min(options.maxLineChars, room / 2), options);
+  const strings = new Strings(Math.min(options.maxLineChars ?? USUAL.lineChars, room / 2), options);
   const written = (node: Node): string =>
     prefixOf(node) + (node.kind === 'string' ? `"${strings.partsOf(node).join('')}"` : writtenText(node));
 

@@ -1,5 +1,5 @@
 import type { Pricing } from '../../budget/choose.ts';
-import type { ReduceOptions } from '../contract.ts';
+import { type ReduceOptions, USUAL } from '../contract.ts';
 import type { Analysis, Example, ScoredNode } from './analysis.ts';
 import type { Field } from './fields.ts';
 import type { Highlight, Reason } from './highlights.ts';
@@ -142,7 +142,7 @@ export class Selection implements Pricing<Choice> {
   #findUnit(node: Node, reason: Reason | 'kind'): Node[] {
     const { tree, failures } = this.#analysis;
     const share = WHOLE_LINE[reason === 'keep' ? 'asked' : 'other'];
-    const lineChars = Math.min(this.#options.maxLineChars, LONGEST_WHOLE_LINE, this.#budget * share);
+    const lineChars = Math.min(this.#options.maxLineChars ?? USUAL.lineChars, LONGEST_WHOLE_LINE, this.#budget * share);
     const record = recordOf(node);
     const unit: Node[] = [];
     for (const outer of pathTo(node)) {
@@ -204,7 +204,8 @@ export class Selection implements Pricing<Choice> {
   /** Past the default width a string grows only if it tells of a failure or is in no list. */
   #growthOf(node: Node, score: number, chars: number): Growth[] {
     if (this.#outline.strings.partsOf(node).length === 1 || chars >= this.#budget) return [];
-    const { maxLineChars, isWidthStated } = this.#options;
+    const { maxLineChars = USUAL.lineChars } = this.#options;
+    const isWidthStated = this.#options.maxLineChars !== undefined;
     const { telling, plain } = SCORES.growth;
     const matters = isFailing(node) || 2 * sizeOf(node) > sizeOf(this.#analysis.root);
     if (chars >= maxLineChars && (isWidthStated || (!matters && recordOf(node).isItem))) return [];

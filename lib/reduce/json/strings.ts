@@ -1,5 +1,5 @@
 // Shortens a long string to its ends and its failures or, if it holds a log, to that log's best lines.
-import type { ReduceOptions } from '../contract.ts';
+import { type ReduceOptions, USUAL } from '../contract.ts';
 import { createLineReducer } from '../lines.ts';
 import { failurePlacesIn } from './failure.ts';
 import { labelOf } from './markers.ts';
@@ -76,7 +76,7 @@ function bestLinesOf(written: string, options: ReduceOptions): BestLines | undef
   const reduction = reducer.finish();
   const spanOf = (line: number): CharRange => {
     const start = starts[line - 1] ?? written.length;
-    return [start, Math.min(starts[line] ?? written.length, start + options.maxLineChars)];
+    return [start, Math.min(starts[line] ?? written.length, start + (options.maxLineChars ?? USUAL.lineChars))];
   };
   return (chars) =>
     reduction

@@ -1,4 +1,5 @@
 import { choose, type Pricing } from '../../budget/choose.ts';
+import { USUAL } from '../contract.ts';
 import { GRADE } from '../signals/grade.ts';
 import type { Excerpt, Style } from '../text/excerpt.ts';
 import type { Line } from '../text/line.ts';
@@ -39,11 +40,11 @@ export class ListingSelector implements Selector {
     const { totalLines, options } = this.#survey;
     // The agent asked for these lines, so they are folded only as far as their number demands.
     const generous = Math.max(
-      options.maxLineChars,
+      USUAL.lineChars,
       (0.8 * budget) / totalLines,
       this.#shape?.kind === 'prose' ? budget / 8 : 0,
     );
-    const wanted = options.isWidthStated ? options.maxLineChars : generous;
+    const wanted = options.maxLineChars ?? generous;
     const width = Math.floor(Math.min(wanted, Math.max(0.8 * budget - FRAME_CHARS, budget / 3)));
     return {
       showsStamps: true,

@@ -1,3 +1,4 @@
+import { USUAL } from '../contract.ts';
 import type { Line } from '../text/line.ts';
 import { edgesOf, raise, type Score, type Survey } from '../text/survey.ts';
 import type { Group } from '../text/templates.ts';
@@ -9,8 +10,8 @@ type Scores = Map<Line, Score>;
 
 const { own: OWN } = WEIGHTS;
 const FINAL_LINES = 30;
-/** Of routine lines at an edge a few are enough, unless another number than the usual was asked for. */
-const [FEW_LINES, USUAL_LINES] = [3, 8];
+/** Of routine lines at an edge a few are enough, unless a number was asked for. */
+const FEW_LINES = 3;
 const MAX_REMARKS = 40;
 const COMMON_SHARE = 0.15;
 
@@ -48,11 +49,11 @@ function scoreEdges(scores: Scores, survey: Survey, run: RunFacts, floor: number
   const { head, tail } = edgesOf(survey);
   // Of a green run only the very ends are wanted. Otherwise all of these come, once there is room to spare.
   const least = run.isGreen || run.verdict ? 0 : floor;
-  const score = (lines: readonly Line[], asked: number, outermost: number, reason: string): void => {
+  const score = (lines: readonly Line[], asked: number | undefined, outermost: number, reason: string): void => {
     lines.forEach((line, at) => {
       const isChatter = at > 0 && (line.template.kind === 'pass' || run.isRoutine(line));
       if (!isChatter) raise(scores, line, Math.max(least, outermost * OWN.perEdgeLine ** at), reason);
-      else if (at < FEW_LINES || asked !== USUAL_LINES) raise(scores, line, least, reason);
+      else if (at < FEW_LINES || asked !== undefined) raise(scores, line, least, reason);
     });
   };
   score(head, survey.options.headLines, run.verdict ? OWN.first * OWN.first : OWN.first, 'head');
@@ -79,7 +80,7 @@ function scoreJob(scores: Scores, { lines }: Survey, { verdict }: RunFacts): voi
 function scoreCommon(scores: Scores, { lines, totalLines, options }: Survey): void {
   const seen = new Set<Group>();
   for (const line of lines) {
-    if (line.number > options.headLines && line.number <= USUAL_LINES) continue;
+    if (line.number > (options.headLines ?? USUAL.edgeLines) && line.number <= USUAL.edgeLines) continue;
     const { kind, group } = line.template;
     if (
       (kind !== 'plain' && kind !== 'entry') ||

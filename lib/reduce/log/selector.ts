@@ -1,4 +1,5 @@
 import { choose } from '../../budget/choose.ts';
+import { USUAL } from '../contract.ts';
 import { GRADE } from '../signals/grade.ts';
 import type { Excerpt, Style } from '../text/excerpt.ts';
 import type { Line } from '../text/line.ts';
@@ -28,7 +29,7 @@ export class LogSelector implements Selector {
 
   styleFor(budget: number): Style {
     const { owners, survey } = this.#plan;
-    const most = survey.options.maxLineChars;
+    const most = survey.options.maxLineChars ?? USUAL.lineChars;
     const [ofMessage, ofOther] = [
       Math.max(budget / 4, Math.min(160, budget / 3)),
       Math.max(budget / 8, Math.min(120, budget / 4)),

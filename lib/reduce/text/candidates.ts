@@ -30,7 +30,7 @@ export class Candidates {
   failuresMissed = 0;
   pinned = 0;
 
-  constructor({ largestBudget, tailLines }: ReduceOptions) {
+  constructor({ largestBudget, tailLines = 0 }: ReduceOptions) {
     this.#recent = new Array(Math.min(Math.max(RECENT_LINES, tailLines), 2 ** 16)).fill(undefined);
     const scaled = Math.min(8 * largestBudget, 2 ** 26);
     const [small, large] = [Math.max(scaled, 2 ** 17), Math.max(scaled, 2 ** 21)];

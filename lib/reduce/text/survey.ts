@@ -1,4 +1,4 @@
-import type { ReduceOptions } from '../contract.ts';
+import { type ReduceOptions, USUAL } from '../contract.ts';
 import type { Line } from './line.ts';
 
 /** What the one pass over an input left for the selectors. */
@@ -29,10 +29,11 @@ export function raise(scores: Map<Line, Score>, line: Line, worth: number, reaso
 
 /** The first `--head-lines` and the last `--tail-lines` lines that show something, each list from its edge inwards. */
 export function edgesOf({ lines, totalLines, options }: Survey): { head: Line[]; tail: Line[] } {
+  const { headLines = USUAL.edgeLines, tailLines = USUAL.edgeLines } = options;
   const shows = (line: Line): boolean => line.template.kind !== 'blank';
-  const head = lines.slice(0, options.headLines).filter((line) => line.number <= options.headLines);
+  const head = lines.slice(0, headLines).filter((line) => line.number <= headLines);
   const tail = lines
-    .slice(Math.max(0, lines.length - options.tailLines))
-    .filter((line) => totalLines - line.number < options.tailLines);
+    .slice(Math.max(0, lines.length - tailLines))
+    .filter((line) => totalLines - line.number < tailLines);
   return { head: head.filter(shows), tail: tail.filter(shows).reverse() };
 }

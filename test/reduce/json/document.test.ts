@@ -88,7 +88,7 @@ test('a log inside a string is shortened as a log: distant failures stay, and th
 test('a stated width holds even for a failure', () => {
   const source = JSON.stringify({ error: 'no space left. '.repeat(900) });
   assert.ok(shorten(source, 4000).text.length > 1500);
-  assert.ok(shorten(source, 4000, { maxLineChars: 100, isWidthStated: true }).text.length < 300);
+  assert.ok(shorten(source, 4000, { maxLineChars: 100 }).text.length < 300);
 });
 
 test('failures that are left out are counted truly, whether by the budget or by --error-lines', () => {

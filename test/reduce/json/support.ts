@@ -27,9 +27,6 @@ function recorder() {
 export function reduce(text, { chunk = text.length, keep = [], drop = [], ...given } = {}) {
   const patterns = (sources) => sources.map((source) => compilePattern(source, 'keep'));
   const defaults = {
-    headLines: 8,
-    tailLines: 8,
-    maxLineChars: 300,
     errorLines: 40,
     maxDepth: 512,
     largestBudget: 12_000,
