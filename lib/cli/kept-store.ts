@@ -9,7 +9,7 @@ export async function withKeptStore<Value>(
 ): Promise<Value> {
   const { folders, key, settings } = configuration;
   const named = settings.store === 'memory' ? undefined : await openStore(configuration);
-  const store = named ?? (await import('../store/disk.ts')).openDisk(folders, key, settings);
+  const store = named ?? (await import('../store/disk/index.ts')).openDisk(folders, key, settings);
   try {
     return await work(store);
   } finally {

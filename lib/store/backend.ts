@@ -1,53 +1,83 @@
+// The two parts that a store is made of: a back end that holds bytes, and a codec that turns originals into them.
 import type { ResetOutcome } from './contract.ts';
 import type { UsageRow } from './usage.ts';
 
-/** A back end that has nothing to wait for answers at once. */
-type Answer<Value> = Value | Promise<Value>;
+type MaybePromise<Value> = Value | Promise<Value>;
 
-export interface Arrival {
+export interface NewEntry {
   /** The 16 digits of the short ref. */
   readonly id: string;
-  /** Takes the place of the first bytes that were appended. */
+  /** Overwrites the placeholder that was appended first. */
   readonly header: Uint8Array;
-  /** Of the original, which is what the limits count. */
+  /** The size of the original, which is what the limits count. */
   readonly size: number;
   readonly now: number;
 }
 
 /** An entry that no reader can see yet. */
 export interface PendingEntry {
-  append(bytes: Uint8Array): Answer<void>;
-  /** Puts the entry in place in one step, over any of its id, and makes room for it. */
-  publish(arrival: Arrival): Answer<void>;
-  discard(): Answer<void>;
+  append(bytes: Uint8Array): MaybePromise<void>;
+  /** Makes the entry visible atomically, replacing any with the same id, and evicts others as needed. */
+  publish(entry: NewEntry): MaybePromise<void>;
+  discard(): MaybePromise<void>;
 }
 
 export interface StoredEntry {
-  /** The first bytes, as many as were asked for if it has that many. */
+  /** The first `startBytes` bytes, or all of a shorter entry. */
   readonly start: Uint8Array;
   readonly length: number;
   readonly usedAt: number;
-  read(offset: number, length: number): Answer<Uint8Array>;
-  renew(now: number, lifetimeMs: number): Answer<void>;
+  read(offset: number, length: number): MaybePromise<Uint8Array>;
+  renew(now: number, lifetimeMs: number): MaybePromise<void>;
   close(): void;
 }
 
-export interface Holdings {
+export interface Totals {
   readonly entries: number;
   readonly bytes: number;
 }
 
 /** Bytes in, bytes out. Times are milliseconds since 1970. Keys and values of notes are ASCII with no line break. */
 export interface Backend {
-  create(): Answer<PendingEntry>;
-  open(id: string, startBytes: number): Answer<StoredEntry | undefined>;
-  holdings(now: number): Answer<Holdings>;
-  /** Notes are bounded, and none is dropped before an older one. */
-  setNote(key: string, value: string, now: number): Answer<void>;
-  getNote(key: string): Answer<string | undefined>;
-  addUsage(row: UsageRow, now: number): Answer<void>;
+  create(): MaybePromise<PendingEntry>;
+  open(id: string, startBytes: number): MaybePromise<StoredEntry | undefined>;
+  totals(now: number): MaybePromise<Totals>;
+  /** Room for notes is limited, and the oldest are dropped first. */
+  setNote(key: string, value: string, now: number): MaybePromise<void>;
+  getNote(key: string): MaybePromise<string | undefined>;
+  addUsage(row: UsageRow, now: number): MaybePromise<void>;
   /** Several rows may share a day and a label. */
-  usage(now: number): Answer<readonly UsageRow[]>;
-  clear(): Answer<ResetOutcome>;
+  usage(now: number): MaybePromise<readonly UsageRow[]>;
+  clear(): MaybePromise<ResetOutcome>;
   close(): void;
+}
+
+export interface Encoder {
+  /** The bytes to append. The caller may reuse its own afterwards. */
+  push(bytes: Uint8Array): Uint8Array[];
+  end(lifetimeMs: number): { readonly ref: string; readonly header: Uint8Array; readonly last: Uint8Array };
+}
+
+export interface Decoded {
+  readonly ref: string;
+  readonly size: number;
+  /** The age limit that the entry was written under. */
+  readonly lifetimeMs: number;
+  /** Rejects if any part of the entry is damaged. */
+  verify(): Promise<void>;
+  chunks(): AsyncIterable<Uint8Array>;
+}
+
+export interface Codec {
+  readonly headerBytes: number;
+  /** How much of an entry is worth fetching along with its header. */
+  readonly startBytes: number;
+  encoder(): Encoder;
+  /** Reads only the header, and throws if it is damaged. */
+  decode(entry: StoredEntry): Decoded;
+  /** A one-way hash, for a text that is only compared. */
+  fingerprint(text: string): string;
+  /** A reversible encoding, for a text that is also shown again. Equal texts give equal labels. */
+  label(text: string): string;
+  readLabel(label: string): string | undefined;
 }

@@ -2,21 +2,17 @@
 export const FORMAT_NAME = 'trc-entry';
 export const FORMAT_VERSION = 1;
 export const SIGNATURE = `${FORMAT_NAME} ${FORMAT_VERSION}\n`;
-/** Enough of an entry to tell any version by. */
-export const SIGNATURE_ROOM = 16;
+/** Reading this many bytes is enough to find the version. */
+export const MAX_SIGNATURE_BYTES = 16;
 
-export const KEY_ID_BYTES = 8;
-export const SALT_BYTES = 16;
 export const DIGEST_BYTES = 32;
-/** The digest, then the size and the lifetime in 8 bytes each. */
-export const FACTS_BYTES = 48;
 export const TAG_BYTES = 16;
 export const HEADER_BYTES = 100;
 export const SEGMENT_BYTES = 262_144;
 export const SEALED_SEGMENT_BYTES = SEGMENT_BYTES + TAG_BYTES;
 
 export function isNewerFormat(start: Uint8Array): boolean {
-  const [, name, version] = /^(\S+) (\d+)\n/.exec(String.fromCharCode(...start.subarray(0, SIGNATURE_ROOM))) ?? [];
+  const [, name, version] = /^(\S+) (\d+)\n/.exec(String.fromCharCode(...start.subarray(0, MAX_SIGNATURE_BYTES))) ?? [];
   return name === FORMAT_NAME && Number(version) > FORMAT_VERSION;
 }
 

@@ -5,10 +5,10 @@ import { text } from '../options/option.ts';
 import { checkOptions, settle } from '../options/read.ts';
 import { storeOptions } from '../options/store.ts';
 import type { Store, StoreLimitOptions } from './contract.ts';
-import { openDisk } from './disk.ts';
-import { parseKey } from './key.ts';
-import { openRedis } from './redis.ts';
-import { isRedisUrl } from './redis-url.ts';
+import { openDisk } from './disk/index.ts';
+import { parseKey } from './encryption.ts';
+import { openRedis } from './redis/index.ts';
+import { isRedisUrl } from './redis/url.ts';
 
 export type { Store, StoreLimitOptions, StoreStats } from './contract.ts';
 

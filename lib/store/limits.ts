@@ -1,6 +1,6 @@
 import type { StoreSettings } from '../options/store.ts';
-import type { Holdings } from './backend.ts';
-import { unavailable } from './failures.ts';
+import type { Totals } from './backend.ts';
+import { unavailable } from './errors.ts';
 
 export const HOUR_MS = 3_600_000;
 export const DAY_MS = 24 * HOUR_MS;
@@ -15,25 +15,25 @@ export function checkEntrySize(size: number, limits: StoreSettings): void {
 }
 
 /** A back end's entries in the order of their last use. */
-export interface UseOrder {
-  readonly holdings: Holdings;
-  /** The least recently used entry, `spared` and those that were passed over aside. */
-  oldest(spared: string): { readonly id: string; readonly usedAt: number } | undefined;
-  /** Removes the entry that `oldest` gave, or passes over it if it may not be removed. */
+export interface LruIndex {
+  readonly totals: Totals;
+  /** The least recently used entry, other than `exceptId` and those already skipped. */
+  oldest(exceptId: string): { readonly id: string; readonly usedAt: number } | undefined;
+  /** Removes the entry that `oldest` gave, or skips it if it may not be removed. */
   evict(id: string): void;
 }
 
-/** Evicts what has expired, then the least recently used until the limits hold. The newcomer always stays. */
-export function makeRoom(order: UseOrder, newcomer: string, limits: StoreSettings, now: number): void {
-  for (let oldest = order.oldest(newcomer); oldest; oldest = order.oldest(newcomer)) {
-    const { entries, bytes } = order.holdings;
+/** Evicts what has expired, then the least recently used until the limits hold. The new entry always stays. */
+export function makeRoom(order: LruIndex, newId: string, limits: StoreSettings, now: number): void {
+  for (let oldest = order.oldest(newId); oldest; oldest = order.oldest(newId)) {
+    const { entries, bytes } = order.totals;
     const isOver = entries > limits.storeMaxEntries || bytes > limits.storeMaxBytes;
     if (!isOver && !hasExpired(oldest.usedAt, lifetimeOf(limits), now)) return;
     order.evict(oldest.id);
   }
 }
 
-export function holdingsOf(entries: readonly { readonly size: number }[]): Holdings {
+export function totalsOf(entries: readonly { readonly size: number }[]): Totals {
   return { entries: entries.length, bytes: entries.reduce((bytes, { size }) => bytes + size, 0) };
 }
 

@@ -1,12 +1,131 @@
+import { sha256 } from '@noble/hashes/sha2.js';
+import { bytesToHex } from '@noble/hashes/utils.js';
+import { joinBytes } from '../base/bytes.ts';
+import type { Clock } from '../base/clock.ts';
+import { hashOf } from '../base/hash.ts';
 import { checkOptions, settle } from '../options/read.ts';
-import { storeOptions } from '../options/store.ts';
-import { memoryBackend } from './backends/memory.ts';
+import { type StoreSettings, storeOptions } from '../options/store.ts';
+import type { Backend, Codec, PendingEntry } from './backend.ts';
 import type { Store, StoreLimitOptions } from './contract.ts';
-import { plainCodec } from './plain-codec.ts';
+import { DIGEST_BYTES, SEGMENT_BYTES } from './format.ts';
+import { type LruIndex, makeRoom, totalsOf, unexpired } from './limits.ts';
+import { maxNotesOf } from './notes.ts';
 import { createStore } from './store.ts';
+import { UsageTable } from './usage.ts';
 
 /** A store that lasts as long as the process. It writes nothing and needs nothing of Node. */
 export function memoryStore(options: StoreLimitOptions = {}): Store {
-  const limits = settle(storeOptions, checkOptions(storeOptions, options));
-  return createStore(memoryBackend(limits), plainCodec, limits, Date.now);
+  return openMemory(settle(storeOptions, checkOptions(storeOptions, options)));
 }
+
+export function openMemory(limits: StoreSettings, clock: Clock = Date.now): Store {
+  return createStore(memoryBackend(limits), plainCodec, limits, clock);
+}
+
+interface Entry {
+  readonly id: string;
+  readonly bytes: Uint8Array;
+  readonly size: number;
+  usedAt: number;
+}
+
+export function memoryBackend(limits: StoreSettings): Backend {
+  // A map keeps the order of insertion, so taking a key out and putting it back makes it the newest.
+  const entries = new Map<string, Entry>();
+  const notes = new Map<string, string>();
+  const totals = { entries: 0, bytes: 0 };
+  let usage = new UsageTable();
+
+  const remove = (id: string): void => {
+    totals.bytes -= entries.get(id)?.size ?? 0;
+    entries.delete(id);
+    totals.entries = entries.size;
+  };
+  const putLast = (entry: Entry): void => {
+    remove(entry.id);
+    totals.entries = entries.set(entry.id, entry).size;
+    totals.bytes += entry.size;
+  };
+  const oldest = (exceptId: string): Entry | undefined => {
+    for (const entry of entries.values()) if (entry.id !== exceptId) return entry;
+    return undefined;
+  };
+  const order: LruIndex = { totals, oldest, evict: remove };
+
+  const create = (): PendingEntry => {
+    const pieces: Uint8Array[] = [];
+    return {
+      append: (bytes) => void pieces.push(bytes),
+      publish({ id, header, size, now }) {
+        const bytes = joinBytes(pieces.splice(0));
+        bytes.set(header);
+        putLast({ id, bytes, size, usedAt: now });
+        makeRoom(order, id, limits, now);
+      },
+      discard: () => void pieces.splice(0),
+    };
+  };
+
+  return {
+    create,
+    open(id, startBytes) {
+      const entry = entries.get(id);
+      if (!entry) return undefined;
+      const read = (offset: number, length: number): Uint8Array => entry.bytes.slice(offset, offset + length);
+      const renew = (now: number): void => {
+        entry.usedAt = now;
+        if (entries.has(id)) putLast(entry);
+      };
+      return { start: read(0, startBytes), length: entry.bytes.length, usedAt: entry.usedAt, read, renew, close() {} };
+    },
+    totals: (now) => totalsOf(unexpired([...entries.values()], limits, now)),
+    setNote(key, value) {
+      notes.delete(key);
+      notes.set(key, value);
+      if (notes.size <= maxNotesOf(limits)) return;
+      for (const old of [...notes.keys()].slice(0, notes.size / 10)) notes.delete(old);
+    },
+    getNote: (key) => notes.get(key),
+    addUsage: (row, now) => usage.add(row, now),
+    usage: () => usage.rows(),
+    clear() {
+      const removed = entries.size;
+      for (const id of entries.keys()) remove(id);
+      notes.clear();
+      usage = new UsageTable();
+      return { removed, keptNewer: 0 };
+    },
+    close() {},
+  };
+}
+
+/** For bytes that never leave the process: the digest, then the original. It needs nothing of Node. */
+export const plainCodec: Codec = {
+  headerBytes: DIGEST_BYTES,
+  startBytes: DIGEST_BYTES,
+  encoder() {
+    const hash = sha256.create();
+    return {
+      push(bytes) {
+        hash.update(bytes);
+        return [new Uint8Array(bytes)];
+      },
+      end() {
+        const header = hash.digest();
+        return { ref: `sha256:${bytesToHex(header)}`, header, last: new Uint8Array() };
+      },
+    };
+  },
+  decode: (entry) => ({
+    ref: `sha256:${bytesToHex(entry.start)}`,
+    size: entry.length - DIGEST_BYTES,
+    lifetimeMs: Number.POSITIVE_INFINITY,
+    verify: async () => {},
+    async *chunks() {
+      for (let at = DIGEST_BYTES; at < entry.length; at += SEGMENT_BYTES) yield await entry.read(at, SEGMENT_BYTES);
+    },
+  }),
+  fingerprint: hashOf,
+  label: (text) => `=${encodeURIComponent(text)}`,
+  readLabel: (label) => decodeURIComponent(label.slice(1)),
+};

@@ -1,17 +1,16 @@
 import type { Clock } from '../base/clock.ts';
 import type { StoreSettings } from '../options/store.ts';
-import type { Backend } from './backend.ts';
-import type { Codec } from './codec.ts';
+import type { Backend, Codec } from './backend.ts';
 import type { Listener } from './contract.ts';
 import { DAY_MS, hasExpired, lifetimeOf } from './limits.ts';
 
 /** After this long an agent is sent a result whole again, in case its context changed without our hearing of it. */
 const SENT_LIFETIME_MS = DAY_MS;
 
-/** A note outlives its entry, so that a miss can say what became of it. */
+/** A note outlives its entry, so that a failed read can say whether the entry expired or was evicted. */
 export const noteLifetimeOf = (limits: StoreSettings): number => lifetimeOf(limits) + 30 * DAY_MS;
 
-export const mostNotesOf = (limits: StoreSettings): number => Math.max(20_000, 4 * limits.storeMaxEntries);
+export const maxNotesOf = (limits: StoreSettings): number => Math.max(20_000, 4 * limits.storeMaxEntries);
 
 interface Note {
   readonly writtenAt: number;
@@ -40,16 +39,16 @@ export class Notes {
     return note && { at: note.writtenAt, lifetimeMs: Number(note.text) };
   }
 
-  setMaker(id: string, label: string): Promise<void> {
+  setTool(id: string, label: string): Promise<void> {
     return this.#set(`maker-${id}`, label);
   }
 
-  /** The label of the tool whose result this original last was. */
-  async maker(id: string): Promise<string | undefined> {
+  /** The label of the tool that last produced this original. */
+  async tool(id: string): Promise<string | undefined> {
     return (await this.#get(`maker-${id}`))?.text;
   }
 
-  /** A session's era changes when it is forgotten, which voids every note of the era before without finding them. */
+  /** Forgetting a session starts a new era. A note from an earlier era is ignored, so none needs deleting. */
   async noteSent({ session, agent }: Listener, ref: string): Promise<boolean> {
     const key = `sent-${this.#codec.fingerprint(JSON.stringify([session, agent, ref]))}`;
     const [sent, forgotten] = await Promise.all([this.#get(key), this.#get(this.#eraKey(session))]);

@@ -2,9 +2,9 @@ import { CompressorError } from '../base/errors.ts';
 import { settle } from '../options/read.ts';
 import { type StoreSettings, storeOptions } from '../options/store.ts';
 import type { Store } from './contract.ts';
-import type { StoreFolders } from './disk.ts';
-import { ifPossible, unavailable } from './failures.ts';
-import { isRedisUrl } from './redis-url.ts';
+import type { StoreFolders } from './disk/index.ts';
+import { bestEffort, unavailable } from './errors.ts';
+import { isRedisUrl } from './redis/url.ts';
 
 export interface StoreChoice {
   readonly settings: StoreSettings & { readonly store: string | undefined };
@@ -14,8 +14,8 @@ export interface StoreChoice {
 
 /**
  * The store that the settings name, or none when it is off. Opening touches nothing: a store that cannot work fails
- * when it is used. Only a setting that names no store is an error here. `isServer` says that this process goes on to
- * answer restores, without which a ref to its memory would be dead before anyone read it.
+ * when it is used. Only a setting that names no store is an error here. `isServer` says that this process stays up to
+ * answer restores. Otherwise the memory store refuses writes, as its refs would never work.
  */
 export async function openStore(
   { settings, folders, key }: StoreChoice,
@@ -24,14 +24,14 @@ export async function openStore(
   const { store: where = 'disk' } = settings;
   const limits = settle(storeOptions, settings);
   if (where === 'off') return undefined;
-  if (where === 'disk') return onDemand(async () => (await import('./disk.ts')).openDisk(folders, key, limits));
+  if (where === 'disk') return onDemand(async () => (await import('./disk/index.ts')).openDisk(folders, key, limits));
   if (where === 'memory') {
-    const store = (await import('./memory.ts')).memoryStore(limits);
+    const store = (await import('./memory.ts')).openMemory(limits);
     return isServer
       ? store
       : { ...store, begin: () => Promise.reject(unavailable('the memory store ends with this command')) };
   }
-  if (isRedisUrl(where)) return onDemand(async () => (await import('./redis.ts')).openRedis(where, key, limits));
+  if (isRedisUrl(where)) return onDemand(async () => (await import('./redis/index.ts')).openRedis(where, key, limits));
   // The value is not shown, as it may be a mistyped URL with a password in it.
   const message = 'TRC_STORE (or "store" in config.json) must be disk, memory, off, or a redis:// or rediss:// URL';
   throw new CompressorError('BAD_OPTION', message, { option: 'store' });
@@ -49,9 +49,9 @@ function onDemand(load: () => Promise<Store>): Store {
     read: async (ref) => (await loaded()).read(ref),
     noteSent: async (listener, ref) => (await loaded()).noteSent(listener, ref),
     forgetSession: async (session) => (await loaded()).forgetSession(session),
-    record: (usage) => ifPossible(async () => (await loaded()).record(usage)),
+    record: (usage) => bestEffort(async () => (await loaded()).record(usage)),
     stats: async () => (await loaded()).stats(),
     reset: async () => (await loaded()).reset(),
-    close: () => ifPossible(async () => (await loading)?.close()),
+    close: () => bestEffort(async () => (await loading)?.close()),
   };
 }

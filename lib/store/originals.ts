@@ -1,10 +1,18 @@
 import type { Clock } from '../base/clock.ts';
 import { digitsOf } from '../base/ref.ts';
 import type { StoreSettings } from '../options/store.ts';
-import type { Backend, StoredEntry } from './backend.ts';
-import type { Codec } from './codec.ts';
+import type { Backend, Codec, StoredEntry } from './backend.ts';
 import type { EntryWriter, Original } from './contract.ts';
-import { damaged, evicted, expired, ifPossible, inOwnWords, newerFormat, unavailable, unknownRef } from './failures.ts';
+import {
+  bestEffort,
+  damaged,
+  evicted,
+  expired,
+  newerFormat,
+  unavailable,
+  unknownRef,
+  withStoreErrors,
+} from './errors.ts';
 import { isNewerFormat } from './format.ts';
 import { checkEntrySize, hasExpired, lifetimeOf } from './limits.ts';
 import type { Notes } from './notes.ts';
@@ -17,7 +25,7 @@ export interface StoreParts {
   readonly clock: Clock;
 }
 
-/** What names an entry: the 16 digits that both forms of its ref begin with. */
+/** An entry's id: the 16 digits that both forms of its ref begin with. */
 export function idOf(ref: string): string {
   return digitsOf(ref).slice(0, 16);
 }
@@ -32,12 +40,12 @@ export async function beginWriting(parts: StoreParts): Promise<EntryWriter> {
   const end = async (error: unknown): Promise<void> => {
     if (ended) return;
     ended = { error };
-    await ifPossible(pending.discard);
+    await bestEffort(pending.discard);
   };
 
   /** After one failure every step fails, so an entry with a hole in it is never committed. */
   const step = <Value>(work: () => Promise<Value>): Promise<Value> =>
-    inOwnWords(async () => {
+    withStoreErrors(async () => {
       if (ended) throw ended.error;
       try {
         return await work();
@@ -63,21 +71,21 @@ export async function beginWriting(parts: StoreParts): Promise<EntryWriter> {
         await checkReplaceable(ref, parts);
         await pending.publish({ id, header, size, now: clock() });
         ended = { error: unavailable('the entry was already committed') };
-        await ifPossible(() => notes.setStored(id, lifetimeOf(limits)));
+        await bestEffort(() => notes.setStored(id, lifetimeOf(limits)));
         return ref;
       }),
     abort: () => end(unavailable('the entry was aborted')),
   };
 }
 
-/** An entry is always written anew, which heals a damaged one without the cost of reading it through. */
+/** An existing entry is always overwritten, which repairs a damaged one without reading all of it. */
 async function checkReplaceable(ref: string, { backend, codec }: StoreParts): Promise<void> {
   const present = await backend.open(idOf(ref), codec.headerBytes);
   if (!present) return;
   present.close();
   if (isNewerFormat(present.start)) throw newerFormat();
-  const holder = await ifPossible(() => codec.decode(present).ref);
-  const isCollision = holder !== undefined && holder !== ref && idOf(holder) === idOf(ref);
+  const presentRef = await bestEffort(() => codec.decode(present).ref);
+  const isCollision = presentRef !== undefined && presentRef !== ref && idOf(presentRef) === idOf(ref);
   if (isCollision) throw unavailable('another original has the same short ref');
 }
 
@@ -98,7 +106,7 @@ async function authenticate(ref: string, entry: StoredEntry, { codec, limits, cl
   if (!digitsOf(decoded.ref).startsWith(digitsOf(ref))) throw unknownRef();
   if (hasExpired(entry.usedAt, Math.min(decoded.lifetimeMs, lifetimeOf(limits)), clock())) throw expired();
   // Renewed first, so that it is not evicted while a long check runs. A read-only store still restores.
-  await ifPossible(() => entry.renew(clock(), decoded.lifetimeMs));
+  await bestEffort(() => entry.renew(clock(), decoded.lifetimeMs));
   await decoded.verify();
   return { ref: decoded.ref, size: decoded.size, chunks: decoded.chunks, close: async () => entry.close() };
 }

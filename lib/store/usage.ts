@@ -1,10 +1,11 @@
-import { startOf } from '../base/text.ts';
-import type { Usage } from './contract.ts';
+import { compareText, startOf } from '../base/text.ts';
+import type { StoreStats, Usage, UsageFigures } from './contract.ts';
 import { DAY_MS } from './limits.ts';
 
 export const DAYS_KEPT = 90;
-export const MOST_TOOLS_A_DAY = 50;
+export const MAX_TOOLS_A_DAY = 50;
 const TOOL_CHARS = 64;
+const CHARS_PER_TOKEN = 4;
 
 /** Labels that no codec makes. */
 export const NO_TOOL = '';
@@ -22,7 +23,7 @@ export interface UsageRow {
 
 export const dayOf = (time: number): string => new Date(time).toISOString().slice(0, 10);
 
-export const firstDayKept = (now: number): string => dayOf(now - (DAYS_KEPT - 1) * DAY_MS);
+const firstDayKept = (now: number): string => dayOf(now - (DAYS_KEPT - 1) * DAY_MS);
 
 /** A tool's name as it is recorded: short, on one line, and with nothing that a terminal would act on. */
 export function recordedName(tool: string): string {
@@ -37,7 +38,7 @@ export function countsOf(usage: Usage): Counts {
   return { results: 1, charsIn, charsOut, ...(kind === 'reused' && { reused: 1 }) };
 }
 
-export function sumCounts(all: readonly Counts[]): Required<Counts> {
+function sumCounts(all: readonly Counts[]): Required<Counts> {
   const sums = MEASURES.map((measure) => [measure, all.reduce((sum, counts) => sum + (counts[measure] ?? 0), 0)]);
   return Object.fromEntries(sums);
 }
@@ -48,7 +49,7 @@ export class UsageTable {
 
   add({ day, label, counts }: UsageRow, now: number): void {
     const tools = this.#days.get(day) ?? this.#startDay(day, now);
-    const place = tools.has(label) || tools.size < MOST_TOOLS_A_DAY ? label : OTHER_TOOLS;
+    const place = tools.has(label) || tools.size < MAX_TOOLS_A_DAY ? label : OTHER_TOOLS;
     tools.set(place, sumCounts([tools.get(place) ?? {}, counts]));
   }
 
@@ -63,4 +64,46 @@ export class UsageTable {
     for (const kept of this.#days.keys()) if (kept < first) this.#days.delete(kept);
     return tools;
   }
+}
+
+type UsageStats = Pick<StoreStats, 'totals' | 'estimatedTokensSaved' | 'byTool' | 'byDay'>;
+
+export function summariseUsage(
+  allRows: readonly UsageRow[],
+  readLabel: (label: string) => string | undefined,
+  now: number,
+): UsageStats {
+  const first = firstDayKept(now);
+  const rows = allRows.filter(({ day }) => day >= first);
+  const names = new Map([
+    [NO_TOOL, '(unnamed)'],
+    [OTHER_TOOLS, '(other)'],
+  ]);
+  for (const { label } of rows) if (!names.has(label)) names.set(label, readLabel(label) ?? '(other)');
+
+  const totals = figuresOf(rows);
+  return {
+    totals,
+    estimatedTokensSaved: Math.round(totals.charsSaved / CHARS_PER_TOKEN) || 0,
+    byTool: grouped(rows, ({ label }) => names.get(label) ?? label)
+      .map(([tool, figures]) => ({ tool, ...figures }))
+      .sort((a, b) => b.charsIn - a.charsIn),
+    byDay: grouped(rows, ({ day }) => day).map(([day, figures]) => ({ day, ...figures })),
+  };
+}
+
+function figuresOf(rows: readonly UsageRow[]): UsageFigures {
+  const sums = sumCounts(rows.map(({ counts }) => counts));
+  return { ...sums, charsSaved: sums.charsIn - sums.charsOut - sums.charsRestored };
+}
+
+/** In the order of their keys. */
+function grouped(rows: readonly UsageRow[], keyOf: (row: UsageRow) => string): [string, UsageFigures][] {
+  const groups = new Map<string, UsageRow[]>();
+  for (const row of rows) {
+    const group = groups.get(keyOf(row));
+    if (group) group.push(row);
+    else groups.set(keyOf(row), [row]);
+  }
+  return [...groups].sort(([a], [b]) => compareText(a, b)).map(([key, group]) => [key, figuresOf(group)]);
 }

@@ -5,7 +5,7 @@ import { syncBuiltinESMExports } from 'node:module';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { openDisk } from '../../lib/store/disk.ts';
+import { openDisk } from '../../lib/store/disk/index.ts';
 import { diskStore } from '../../lib/store/index.ts';
 import { scratch } from '../support/cli.ts';
 import {

@@ -3,7 +3,7 @@ import { createDecipheriv, createHmac } from 'node:crypto';
 import { cpSync, readFileSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { openDisk } from '../../lib/store/disk.ts';
+import { openDisk } from '../../lib/store/disk/index.ts';
 import { entryLengthOf, originalSizeOf, SEGMENT_BYTES } from '../../lib/store/format.ts';
 import { diskStore } from '../../lib/store/index.ts';
 import { root, scratch } from '../support/cli.ts';

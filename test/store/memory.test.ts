@@ -1,14 +1,12 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { memoryBackend } from '../../lib/store/backends/memory.ts';
-import { memoryStore } from '../../lib/store/memory.ts';
+import { memoryBackend, memoryStore, openMemory, plainCodec } from '../../lib/store/memory.ts';
 import { openStore } from '../../lib/store/open.ts';
-import { plainCodec } from '../../lib/store/plain-codec.ts';
 import { createStore } from '../../lib/store/store.ts';
 import { get, limitsOf, put, refOf, restorable } from '../support/store.ts';
 import { storeContract } from './contract.ts';
 
-storeContract('memory', (_, limits, clock) => createStore(memoryBackend(limits), plainCodec, limits, clock));
+storeContract('memory', (_, limits, clock) => openMemory(limits, clock));
 
 test('memoryStore takes the flags in camelCase, and names an option that is wrong', async () => {
   const store = memoryStore({ storeMaxEntries: 1 });

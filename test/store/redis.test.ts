@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { setTimeout } from 'node:timers/promises';
 import { redisStore } from '../../lib/store/index.ts';
-import { openRedis } from '../../lib/store/redis.ts';
+import { openRedis } from '../../lib/store/redis/index.ts';
 import { emptyDatabase, needsRedis, proxy } from '../support/redis.ts';
 import { get, HOUR, idOf, KEY, noise, put, refOf, restorable } from '../support/store.ts';
 import { storeContract } from './contract.ts';

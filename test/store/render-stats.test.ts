@@ -1,12 +1,10 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { memoryBackend } from '../../lib/store/backends/memory.ts';
-import { plainCodec } from '../../lib/store/plain-codec.ts';
+import { openMemory } from '../../lib/store/memory.ts';
 import { renderStats } from '../../lib/store/render-stats.ts';
-import { createStore } from '../../lib/store/store.ts';
 import { fakeClock, HOUR, limitsOf, noise, put, refOf } from '../support/store.ts';
 
-const open = (clock = fakeClock()) => createStore(memoryBackend(limitsOf()), plainCodec, limitsOf(), clock);
+const open = (clock = fakeClock()) => openMemory(limitsOf(), clock);
 
 test('the tables show net savings with bars, and a loss with none', async () => {
   const store = open();

@@ -1,6 +1,6 @@
 // Encrypted entries. The input is read as an entry, and as a list of changes to a sound one.
 import assert from 'node:assert/strict';
-import { encryptedCodec } from '../../../lib/store/encrypted-codec.ts';
+import { encryptedCodec } from '../../../lib/store/encryption.ts';
 import { SEGMENT_BYTES, SIGNATURE } from '../../../lib/store/format.ts';
 import { partsOf, pick, seedOf, unlessRefused } from '../input.ts';
 

@@ -1,61 +1,61 @@
-import { type CompressorError, isCompressorError, messageOf, systemCodeOf } from '../../../base/errors.ts';
-import { unavailable } from '../../failures.ts';
-import type { Connection } from './client.ts';
+import { type CompressorError, isCompressorError, messageOf, systemCodeOf } from '../../base/errors.ts';
+import { unavailable } from '../errors.ts';
+import type { Client } from './client.ts';
 
 /** For connecting, signing in and the answer together. */
 export const DEADLINE_MS = 900;
 /** After a missed deadline calls fail at once for this long, so one result waits for a hung server only once. */
-const REST_MS = 3000;
+const BACK_OFF_MS = 3000;
 
 export type Argument = string | number | Buffer;
 
 interface Session {
-  readonly connection: Connection;
+  readonly client: Client;
   readonly ready: Promise<unknown>;
 }
 
-/** A connection that is made on first use and again after a failure, and whose every call ends in time. */
-export class Link {
+/** A connection that is made on first use and again after a failure, with a deadline on every call. */
+export class Connection {
   readonly #url: string;
-  #client: Promise<typeof import('./client.ts')> | undefined;
+  #module: Promise<typeof import('./client.ts')> | undefined;
   #session: Session | undefined;
-  #restUntil = 0;
+  #backOffUntil = 0;
 
   constructor(url: string) {
     this.#url = url;
   }
 
-  /** Loading the client is our own time, which no deadline should count. */
+  /** Called before a deadline starts, so that loading the client does not count as the server's time. */
   load(): Promise<typeof import('./client.ts')> {
-    this.#client ??= import('./client.ts');
-    return this.#client;
+    this.#module ??= import('./client.ts');
+    return this.#module;
   }
 
   async call<Reply>(...command: Argument[]): Promise<Reply> {
-    const { createConnection } = await this.load();
-    if (performance.now() < this.#restUntil) throw tooSlow();
+    const { newClient } = await this.load();
+    if (performance.now() < this.#backOffUntil) throw tooSlow();
     try {
-      if (!this.#session?.connection.isOpen()) {
-        const connection = createConnection(this.#url);
-        this.#session = { connection, ready: connection.connect() };
+      if (!this.#session?.client.isOpen()) {
+        const client = newClient(this.#url);
+        this.#session = { client, ready: client.connect() };
       }
-      const { connection, ready } = this.#session;
+      const { client, ready } = this.#session;
       const words = command.map((word) => (typeof word === 'number' ? String(word) : word));
       return (await within(
         DEADLINE_MS,
-        ready.then(() => connection.send(words)),
+        ready.then(() => client.send(words)),
       )) as Reply;
     } catch (error) {
       if (isCompressorError(error)) {
-        this.#restUntil = performance.now() + REST_MS;
+        this.#backOffUntil = performance.now() + BACK_OFF_MS;
         this.close();
       }
-      throw performance.now() < this.#restUntil ? tooSlow() : explain(error);
+      throw performance.now() < this.#backOffUntil ? tooSlow() : explain(error);
     }
   }
 
   close(): void {
-    this.#session?.connection.destroy();
+    this.#session?.client.destroy();
     this.#session = undefined;
   }
 }

@@ -1,6 +1,6 @@
 import { createClient, RESP_TYPES } from '@redis/client';
 
-export interface Connection {
+export interface Client {
   connect(): Promise<unknown>;
   /** Strings in the reply come as bytes. */
   send(command: readonly (string | Buffer)[]): Promise<unknown>;
@@ -9,7 +9,7 @@ export interface Connection {
 }
 
 /** The only file that knows the client, which takes longer to load than all the rest of the program. */
-export function createConnection(url: string): Connection {
+export function newClient(url: string): Client {
   const aborter = new AbortController();
   const client = createClient({
     url,

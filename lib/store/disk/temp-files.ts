@@ -2,32 +2,32 @@ import { createHash, randomBytes } from 'node:crypto';
 import { existsSync, lstatSync, readlinkSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
-import { systemCodeOf } from '../../../base/errors.ts';
-import { DAY_MS, hasExpired } from '../../limits.ts';
+import { systemCodeOf } from '../../base/errors.ts';
+import { DAY_MS, hasExpired } from '../limits.ts';
 import { filesIn, removeFile } from './files.ts';
 
 const NAME = /^([0-9a-f]{8})-(\d+)-[0-9a-f]{12}\.tmp$/;
 const PID_NAMESPACE = '/proc/self/ns/pid';
 
-/** Files on their way into the store. Each name says which process made it, so what a killed one left can be told. */
-export class Scratch {
+/** Files on their way into the store. Each name holds its process id, so that leftovers of a killed one can be found. */
+export class TempFiles {
   readonly #folder: string;
-  readonly #realm = realmOfProcessIds();
+  readonly #namespaceId = pidNamespaceId();
 
   constructor(folder: string) {
     this.#folder = folder;
   }
 
   newPath(): string {
-    return join(this.#folder, `${this.#realm}-${process.pid}-${randomBytes(6).toString('hex')}.tmp`);
+    return join(this.#folder, `${this.#namespaceId}-${process.pid}-${randomBytes(6).toString('hex')}.tmp`);
   }
 
-  /** Removes the files of processes that are gone. Where that cannot be known, a day without a write decides. */
+  /** Removes the files of processes that are gone. Any other file is removed after a day without a write. */
   sweep(): void {
     for (const name of filesIn(this.#folder, NAME)) {
-      const [, realm, pid] = NAME.exec(name) ?? [];
+      const [, namespaceId, pid] = NAME.exec(name) ?? [];
       const file = join(this.#folder, name);
-      if ((realm === this.#realm && isGone(Number(pid))) || isStale(file)) removeFile(file);
+      if ((namespaceId === this.#namespaceId && isGone(Number(pid))) || isStale(file)) removeFile(file);
     }
   }
 
@@ -37,14 +37,14 @@ export class Scratch {
 }
 
 /** A process id means nothing on another machine, or in a container or sandbox that shares the folder. */
-function realmOfProcessIds(): string {
+function pidNamespaceId(): string {
   const namespace = existsSync(PID_NAMESPACE) ? readlinkSync(PID_NAMESPACE) : '';
   return createHash('sha256').update(`${hostname()} ${namespace}`).digest('hex').slice(0, 8);
 }
 
 function isGone(pid: number): boolean {
   try {
-    // Signal 0 only asks.
+    // Signal 0 only checks that the process exists.
     process.kill(pid, 0);
     return false;
   } catch (error) {

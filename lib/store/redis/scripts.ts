@@ -1,5 +1,5 @@
-import { FORMAT_NAME, FORMAT_VERSION, SIGNATURE_ROOM } from '../../format.ts';
-import { MEASURES, MOST_TOOLS_A_DAY, OTHER_TOOLS } from '../../usage.ts';
+import { FORMAT_NAME, FORMAT_VERSION, MAX_SIGNATURE_BYTES } from '../format.ts';
+import { MAX_TOOLS_A_DAY, MEASURES, OTHER_TOOLS } from '../usage.ts';
 
 // Each change is one script, so that a client that dies or a thousand that race leave the totals right.
 
@@ -15,7 +15,7 @@ export const NOTES = 'trc:notes';
 export const NOTE_ORDER = 'trc:note-order';
 
 /** Keeps one script short when a lowered limit leaves much to remove. Later writes go on with it. */
-const MOST_REMOVALS = 5000;
+const MAX_REMOVALS = 5000;
 
 /** For scripts whose first keys are `ORDER` and `SIZES`. */
 const INDEX = `
@@ -28,7 +28,7 @@ local function unlist(id)
   redis.call('ZREM', order, id)
 end
 local function isNewer(key)
-  local name, version = string.match(redis.call('GETRANGE', key, 0, ${SIGNATURE_ROOM - 1}), '^(%S+) (%d+)\\n')
+  local name, version = string.match(redis.call('GETRANGE', key, 0, ${MAX_SIGNATURE_BYTES - 1}), '^(%S+) (%d+)\\n')
   return name == '${FORMAT_NAME}' and tonumber(version) > ${FORMAT_VERSION}
 end
 local function keepIndexFor(lifetime)
@@ -36,13 +36,13 @@ local function keepIndexFor(lifetime)
     if redis.call('PTTL', key) < tonumber(lifetime) then redis.call('PEXPIRE', key, lifetime) end
   end
 end
-local function makeRoom(newcomer, mostEntries, mostBytes)
-  for _ = 1, ${MOST_REMOVALS} do
+local function makeRoom(newId, maxEntries, maxBytes)
+  for _ = 1, ${MAX_REMOVALS} do
     local oldest = redis.call('ZRANGE', order, 0, 1)
-    local id = oldest[1] == newcomer and oldest[2] or oldest[1]
-    if not id or id == newcomer then return end
+    local id = oldest[1] == newId and oldest[2] or oldest[1]
+    if not id or id == newId then return end
     local key = '${ENTRY}' .. id
-    local isOver = redis.call('ZCARD', order) > mostEntries or total() > mostBytes
+    local isOver = redis.call('ZCARD', order) > maxEntries or total() > maxBytes
     if not isOver and redis.call('EXISTS', key) == 1 then return end
     if not isNewer(key) then redis.call('UNLINK', key) end
     unlist(id)
@@ -58,7 +58,7 @@ redis.call('PEXPIRE', KEYS[1], ARGV[2])`;
 /** Keys: order, sizes, entry, draft. Answers 0 if a part of the draft was lost. */
 export const PUBLISH = `${INDEX}
 local entry, draft = KEYS[3], KEYS[4]
-local id, header, rest, length, size, now, lifetime, mostEntries, mostBytes = unpack(ARGV)
+local id, header, rest, length, size, now, lifetime, maxEntries, maxBytes = unpack(ARGV)
 if redis.call('APPEND', draft, rest) ~= tonumber(length) then
   redis.call('UNLINK', draft)
   return 0
@@ -72,7 +72,7 @@ redis.call('ZADD', order, now, id)
 redis.call('HSET', sizes, id, size)
 redis.call('HINCRBY', sizes, 'total', size)
 keepIndexFor(lifetime)
-makeRoom(id, tonumber(mostEntries), tonumber(mostBytes))
+makeRoom(id, tonumber(maxEntries), tonumber(maxBytes))
 return 1`;
 
 /** Keys: order, entry. Arguments: id, first byte, last byte. Answers the bytes, the length and the last use. */
@@ -88,7 +88,7 @@ redis.call('ZADD', order, 'XX', ARGV[2], ARGV[1])
 keepIndexFor(ARGV[3])`;
 
 /** Keys: order, sizes. Answers entries and bytes, after unlisting what the server has expired. */
-export const HOLDINGS = `${INDEX}
+export const TOTALS = `${INDEX}
 makeRoom('', math.huge, math.huge)
 return {redis.call('ZCARD', order), total()}`;
 
@@ -102,13 +102,13 @@ return 1`;
 /** Keys: notes, their order. Each new note drops up to two that are too old or too many. */
 export const SET_NOTE = `
 local notes, order = KEYS[1], KEYS[2]
-local key, value, now, lifetime, most = unpack(ARGV)
+local key, value, now, lifetime, maxNotes = unpack(ARGV)
 if redis.call('EXISTS', order) == 0 then redis.call('UNLINK', notes) end
 redis.call('HSET', notes, key, value)
 redis.call('ZADD', order, now, key)
 for _ = 1, 2 do
   local oldest = redis.call('ZRANGE', order, 0, 0, 'WITHSCORES')
-  if redis.call('ZCARD', order) <= tonumber(most) and now - oldest[2] <= tonumber(lifetime) then break end
+  if redis.call('ZCARD', order) <= tonumber(maxNotes) and now - oldest[2] <= tonumber(lifetime) then break end
   redis.call('HDEL', notes, oldest[1])
   redis.call('ZREM', order, oldest[1])
 end
@@ -118,7 +118,7 @@ redis.call('PEXPIRE', order, lifetime)`;
 /** Keys: the day's hash, with a field "label index" for each measure. Arguments: lifetime, label, the measures. */
 export const ADD_USAGE = `
 local day, label = KEYS[1], ARGV[2]
-local isFull = redis.call('HLEN', day) >= ${MOST_TOOLS_A_DAY * MEASURES.length}
+local isFull = redis.call('HLEN', day) >= ${MAX_TOOLS_A_DAY * MEASURES.length}
 if isFull and redis.call('HEXISTS', day, label .. ' 0') == 0 then label = '${OTHER_TOOLS}' end
 for at = 3, #ARGV do redis.call('HINCRBY', day, label .. ' ' .. (at - 3), ARGV[at]) end
 redis.call('PEXPIRE', day, ARGV[1])`;

@@ -12,7 +12,7 @@ import {
   writeSync,
 } from 'node:fs';
 import { dirname } from 'node:path';
-import { systemCodeOf } from '../../../base/errors.ts';
+import { systemCodeOf } from '../../base/errors.ts';
 
 const FOLDER_MODE = 0o700;
 const FILE_MODE = 0o600;
@@ -26,7 +26,7 @@ function unless<Value>(code: string, work: () => Value): Value | undefined {
   }
 }
 
-/** Other processes remove files at any moment, so a missing one is an answer and no error. */
+/** Other processes remove files at any moment, so a missing one is not an error. */
 export const ifPresent = <Value>(work: () => Value): Value | undefined => unless('ENOENT', work);
 
 export const unlessTaken = <Value>(work: () => Value): Value | undefined => unless('EEXIST', work);
@@ -42,7 +42,7 @@ export function inFolder<Value>(path: string, work: () => Value): Value {
   }
 }
 
-// The mode given at creation keeps others out from the start; setting it again gives back what a umask took.
+// The mode given at creation keeps others out from the start; chmod then restores any bits that the umask cleared.
 function makeFolder(folder: string): void {
   unlessTaken(() => {
     inFolder(folder, () => mkdirSync(folder, FOLDER_MODE));
@@ -75,7 +75,7 @@ export function writeNewFile(file: string, content: string): void {
 
 /**
  * Appends in one call, which the system keeps whole among other writers, and returns the file's size. The line feed in
- * front parts the record from one that a full disk cut short.
+ * front separates the record from an earlier one that a full disk cut short.
  */
 export function appendRecord(file: string, record: string): number {
   return closing(openPrivate(file, 'a'), (descriptor) => {
@@ -103,7 +103,7 @@ export function removeFile(file: string): boolean {
   );
 }
 
-/** The regular files in a folder that are named as ours are. */
+/** The regular files in a folder whose names match. */
 export function filesIn(folder: string, ours: RegExp): string[] {
   const found = ifPresent(() => readdirSync(folder, { withFileTypes: true })) ?? [];
   return found.filter((item) => item.isFile() && ours.test(item.name)).map(({ name }) => name);

@@ -1,8 +1,8 @@
 import { CompressorError, isCompressorError, systemCodeOf } from '../base/errors.ts';
 
-const FINAL = 'it cannot be restored; run the tool again';
+const NO_WAY_BACK = 'it cannot be restored; run the tool again';
 
-const SYSTEM_FAULTS: Readonly<Record<string, string>> = {
+const SYSTEM_ERRORS: Readonly<Record<string, string>> = {
   ENOSPC: 'the disk is full',
   EDQUOT: 'the disk quota is used up',
   EFBIG: 'the file size limit was reached',
@@ -15,13 +15,13 @@ const SYSTEM_FAULTS: Readonly<Record<string, string>> = {
 export const unavailable = (why: string): CompressorError => new CompressorError('STORE_UNAVAILABLE', why);
 
 export const unknownRef = (): CompressorError =>
-  new CompressorError('REF_UNKNOWN', `unknown ref: this store has no record of it, so ${FINAL}`);
+  new CompressorError('REF_UNKNOWN', `unknown ref: this store has no record of it, so ${NO_WAY_BACK}`);
 
 export const expired = (): CompressorError =>
-  new CompressorError('REF_EXPIRED', `the original expired (--store-ttl-hours), so ${FINAL}`);
+  new CompressorError('REF_EXPIRED', `the original expired (--store-ttl-hours), so ${NO_WAY_BACK}`);
 
 export const evicted = (): CompressorError =>
-  new CompressorError('REF_EXPIRED', `the original expired early, evicted to make room for others, so ${FINAL}`);
+  new CompressorError('REF_EXPIRED', `the original expired early, evicted to make room for others, so ${NO_WAY_BACK}`);
 
 export const damaged = (): CompressorError =>
   new CompressorError('REF_DAMAGED', 'the stored original is damaged; shortening the same output again repairs it');
@@ -31,19 +31,19 @@ export const wrongKey = (): CompressorError => unavailable('wrong key: the origi
 export const newerFormat = (): CompressorError =>
   unavailable('the entry has a newer format version; upgrade tool-result-compressor');
 
-/** Runs a store's operation. A failed system call is put in words of our own, as its message holds a path. */
-export async function inOwnWords<Value>(work: () => Value | Promise<Value>): Promise<Value> {
+/** Replaces the error of a failed system call with one of ours, because Node's message includes a path. */
+export async function withStoreErrors<Value>(work: () => Value | Promise<Value>): Promise<Value> {
   try {
     return await work();
   } catch (error) {
     const code = systemCodeOf(error);
     if (isCompressorError(error) || !code) throw error;
-    throw unavailable(`${SYSTEM_FAULTS[code] ?? 'the store failed'} (${code})`);
+    throw unavailable(`${SYSTEM_ERRORS[code] ?? 'the store failed'} (${code})`);
   }
 }
 
-/** For bookkeeping whose failure must not cost the caller an original. */
-export async function ifPossible<Value>(work: () => Value | Promise<Value>): Promise<Value | undefined> {
+/** Ignores errors. For bookkeeping, which must never make a write or a read fail. */
+export async function bestEffort<Value>(work: () => Value | Promise<Value>): Promise<Value | undefined> {
   try {
     return await work();
   } catch {

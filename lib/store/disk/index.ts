@@ -1,0 +1,81 @@
+import { renameSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Clock } from '../../base/clock.ts';
+import type { StoreSettings } from '../../options/store.ts';
+import type { Backend, NewEntry } from '../backend.ts';
+import type { Store } from '../contract.ts';
+import { encryptedCodec, keyFromText } from '../encryption.ts';
+import { makeRoom, totalsOf, unexpired } from '../limits.ts';
+import { createStore } from '../store.ts';
+import { EntryFiles, pendingFile, storedFile } from './entries.ts';
+import { ifPresent, inFolder, removeFile } from './files.ts';
+import { keyFile } from './key-file.ts';
+import { Ledger } from './ledger.ts';
+import { NoteLog, UsageLog } from './logs.ts';
+import { TempFiles } from './temp-files.ts';
+
+export interface StoreFolders {
+  /** Holds the key file. */
+  readonly config: string;
+  /** Holds the folder `store`. */
+  readonly data: string;
+}
+
+export function openDisk(
+  folders: StoreFolders,
+  key: string | undefined,
+  limits: StoreSettings,
+  clock: Clock = Date.now,
+): Store {
+  const codec = encryptedCodec(key === undefined ? keyFile(folders.config) : keyFromText(key));
+  return createStore(diskBackend(join(folders.data, 'store'), limits), codec, limits, clock);
+}
+
+/**
+ * Plain files under `folder`, shared by any number of processes without a lock. The calls are synchronous: each takes
+ * microseconds, far less than a trip through the thread pool. Nothing is synced, as an entry is checked when it is read.
+ */
+function diskBackend(folder: string, limits: StoreSettings): Backend {
+  const files = new EntryFiles(join(folder, 'entries'));
+  const temp = new TempFiles(join(folder, 'tmp'));
+  const notes = new NoteLog(join(folder, 'notes.log'));
+  const usage = new UsageLog(join(folder, 'usage'));
+  const ledgerFile = join(folder, 'ledger');
+
+  const moveIn = (tempPath: string, entry: NewEntry): void => {
+    const ledger = new Ledger(files, ledgerFile, temp.newPath());
+    try {
+      const file = files.pathOf(entry.id);
+      const replaced = files.find(entry.id);
+      inFolder(file, () => renameSync(tempPath, file));
+      if (replaced) ledger.count(replaced, -1);
+      ledger.count(entry, 1);
+      makeRoom(ledger, entry.id, limits, entry.now);
+    } finally {
+      ledger.putBack();
+    }
+  };
+
+  return {
+    create() {
+      temp.sweep();
+      return pendingFile(temp.newPath(), moveIn);
+    },
+    open: (id, startBytes) => ifPresent(() => storedFile(files.pathOf(id), startBytes)),
+    totals: (now) => totalsOf(unexpired(files.list(), limits, now)),
+    setNote: (key, value) => notes.set(key, value),
+    getNote: (key) => notes.get(key),
+    addUsage: (row, now) => usage.add(row, now),
+    usage: (now) => usage.rows(now),
+    clear() {
+      notes.clear();
+      usage.clear();
+      temp.clear();
+      const outcomes = files.list().map(({ id }) => files.remove(id));
+      removeFile(ledgerFile);
+      const keptNewer = outcomes.filter((outcome) => outcome === 'newer').length;
+      return { removed: outcomes.length - keptNewer, keptNewer };
+    },
+    close() {},
+  };
+}

@@ -1,0 +1,122 @@
+// Notes and usage are lines that are only ever appended, so that processes can share them without a lock.
+import { randomBytes } from 'node:crypto';
+import { readFileSync, renameSync } from 'node:fs';
+import { join } from 'node:path';
+import { MEASURES, type UsageRow, UsageTable } from '../usage.ts';
+import { appendRecord, filesIn, ifPresent, removeFile, writeNewFile } from './files.ts';
+
+const NOTE_LOG_BYTES = 2 ** 20;
+
+/** The last line for a key wins. A full log replaces the previous one, so there are at most two. */
+export class NoteLog {
+  readonly #current: string;
+  readonly #previous: string;
+
+  constructor(file: string) {
+    this.#current = file;
+    this.#previous = `${file}.old`;
+  }
+
+  set(key: string, value: string): void {
+    const size = appendRecord(this.#current, `${key} ${value}`);
+    if (size > NOTE_LOG_BYTES) ifPresent(() => renameSync(this.#current, this.#previous));
+  }
+
+  get(key: string): string | undefined {
+    return lastValueIn(this.#current, key) ?? lastValueIn(this.#previous, key);
+  }
+
+  clear(): void {
+    removeFile(this.#previous);
+    removeFile(this.#current);
+  }
+}
+
+function lastValueIn(file: string, key: string): string | undefined {
+  const log = ifPresent(() => readFileSync(file));
+  const start = `\n${key} `;
+  const at = log?.lastIndexOf(start) ?? -1;
+  if (!log || at < 0) return undefined;
+  const end = log.indexOf('\n', at + 1);
+  return log.toString('latin1', at + start.length, end < 0 ? log.length : end);
+}
+
+const USAGE_LOG_BYTES = 2 ** 17;
+/** Time enough for a writer that opened the log just before it was closed to finish its line. */
+const SETTLE_MS = 10_000;
+const CURRENT = 'current.log';
+const NAME = /^(?:current|\d+-[0-9a-f]{12})\.log$/;
+const LINE = /^\d{4}-\d\d-\d\d \S*(?: \d+){6};$/;
+
+/** A full log is closed by renaming it, and closed logs are later summed into one. */
+export class UsageLog {
+  readonly #compacter: string;
+
+  constructor(folder: string) {
+    this.#compacter = folder;
+  }
+
+  add(row: UsageRow, now: number): void {
+    if (appendRecord(join(this.#compacter, CURRENT), lineOf(row)) > USAGE_LOG_BYTES && this.#rotate(CURRENT, now))
+      this.#compact(now);
+  }
+
+  rows(now: number): UsageRow[] {
+    const files = filesIn(this.#compacter, NAME).map((name) => join(this.#compacter, name));
+    return addedUp(files, now);
+  }
+
+  clear(): void {
+    for (const name of filesIn(this.#compacter, NAME)) removeFile(join(this.#compacter, name));
+  }
+
+  #compact(now: number): void {
+    const settled = filesIn(this.#compacter, NAME).filter(
+      (name) => Math.abs(now - Number.parseInt(name, 10)) > SETTLE_MS,
+    );
+    const renamed = settled.flatMap((name) => this.#rotate(name, now) ?? []);
+    if (renamed.length === 0) return;
+    const sum = this.#newPath(now);
+    try {
+      writeNewFile(sum, addedUp(renamed, now).map(lineOf).join('\n'));
+    } catch (error) {
+      removeFile(sum);
+      throw error;
+    }
+    for (const file of renamed) removeFile(file);
+  }
+
+  /** Only one process wins the rename. The file still counts under its new name, and is left alone for `SETTLE_MS`. */
+  #rotate(name: string, now: number): string | undefined {
+    const renamed = this.#newPath(now);
+    return ifPresent(() => {
+      renameSync(join(this.#compacter, name), renamed);
+      return renamed;
+    });
+  }
+
+  #newPath(now: number): string {
+    return join(this.#compacter, `${Math.floor(now)}-${randomBytes(6).toString('hex')}.log`);
+  }
+}
+
+function lineOf({ day, label, counts }: UsageRow): string {
+  return `${day} ${label} ${MEASURES.map((measure) => counts[measure] ?? 0).join(' ')};`;
+}
+
+function addedUp(files: readonly string[], now: number): UsageRow[] {
+  const table = new UsageTable();
+  for (const row of files.flatMap(rowsIn)) table.add(row, now);
+  return table.rows();
+}
+
+/** A line that was cut short or damaged is passed over. */
+function rowsIn(file: string): UsageRow[] {
+  const lines = ifPresent(() => readFileSync(file, 'latin1').split('\n')) ?? [];
+  return lines
+    .filter((line) => LINE.test(line))
+    .map((line) => {
+      const [day = '', label = '', ...numbers] = line.slice(0, -1).split(' ');
+      return { day, label, counts: Object.fromEntries(MEASURES.map((measure, at) => [measure, Number(numbers[at])])) };
+    });
+}

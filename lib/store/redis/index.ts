@@ -1,0 +1,163 @@
+import { randomBytes } from 'node:crypto';
+import type { Clock } from '../../base/clock.ts';
+import type { StoreSettings } from '../../options/store.ts';
+import type { Backend, PendingEntry, StoredEntry } from '../backend.ts';
+import type { ResetOutcome, Store } from '../contract.ts';
+import { encryptedCodec, keyFromText } from '../encryption.ts';
+import { bestEffort, evicted, unavailable } from '../errors.ts';
+import { DAY_MS, HOUR_MS, lifetimeOf } from '../limits.ts';
+import { maxNotesOf, noteLifetimeOf } from '../notes.ts';
+import { createStore } from '../store.ts';
+import { DAYS_KEPT, dayOf, MEASURES, type UsageRow } from '../usage.ts';
+import { type Argument, Connection, DEADLINE_MS, within } from './connection.ts';
+import * as lua from './scripts.ts';
+
+/** A larger entry goes to the server in parts of about this size, each with a deadline of its own. */
+const PART_BYTES = 2 ** 19;
+/** How long the server keeps the draft of a writer that has gone quiet. */
+const DRAFT_LIFETIME_MS = HOUR_MS;
+const OUR_KEY = /^trc:(?:entry:([0-9a-f]{16})|draft:[0-9a-f]{32}|usage:\d{4}-\d\d-\d\d|notes|note-order)$/;
+const INDEX = [lua.ORDER, lua.SIZES];
+/** How long a result waits for the reuse check, and for its statistics, before it goes on without them. */
+const REUSE_MS = 400;
+const RECORD_MS = 200;
+
+/** There is no key file here: a key that each machine made for itself would open nothing of the others'. */
+export function openRedis(url: string, key: string | undefined, limits: StoreSettings, clock: Clock = Date.now): Store {
+  return withDeadlines(createStore(redisBackend(url, limits), encryptedCodec(keyFromText(key)), limits, clock));
+}
+
+/** Keeping a result takes several requests, so a slow server could meet each one's deadline and still hold it up. */
+function withDeadlines(store: Store): Store {
+  return {
+    ...store,
+    async begin() {
+      const writer = await store.begin();
+      return { ...writer, commit: () => within(DEADLINE_MS, writer.commit()) };
+    },
+    noteSent: (listener, ref) => within(REUSE_MS, store.noteSent(listener, ref)),
+    record: (usage) =>
+      usage.kind === 'restored' ? store.record(usage) : bestEffort(() => within(RECORD_MS, store.record(usage))),
+  };
+}
+
+/** Redis or Valkey. The server expires every key, and makes room itself, so that clients never race to do it. */
+function redisBackend(url: string, limits: StoreSettings): Backend {
+  const redis = new Connection(url);
+  return {
+    create: () => redis.load().then(() => pendingValue(redis, limits)),
+    open: (id, startBytes) => storedValue(redis, id, startBytes),
+    async totals() {
+      const [entries, bytes] = await run<[number, number]>(redis, lua.TOTALS, INDEX);
+      return { entries, bytes };
+    },
+    setNote: (key, value, now) =>
+      run(
+        redis,
+        lua.SET_NOTE,
+        [lua.NOTES, lua.NOTE_ORDER],
+        key,
+        value,
+        now,
+        noteLifetimeOf(limits),
+        maxNotesOf(limits),
+      ),
+    getNote: async (key) => (await redis.call<Buffer | null>('HGET', lua.NOTES, key))?.toString(),
+    async addUsage({ day, label, counts }) {
+      const measures = MEASURES.map((measure) => counts[measure] ?? 0);
+      await run(redis, lua.ADD_USAGE, [lua.USAGE + day], DAYS_KEPT * DAY_MS, label, ...measures);
+    },
+    async usage(now) {
+      const days = Array.from({ length: DAYS_KEPT }, (_, ago) => dayOf(now - ago * DAY_MS));
+      return (await Promise.all(days.map((day) => usageOn(redis, day)))).flat();
+    },
+    clear: () => clear(redis),
+    close: () => redis.close(),
+  };
+}
+
+function run<Reply = void>(
+  redis: Connection,
+  script: string,
+  keys: readonly string[],
+  ...args: Argument[]
+): Promise<Reply> {
+  return redis.call('EVAL', script, keys.length, ...keys, ...args);
+}
+
+function pendingValue(redis: Connection, limits: StoreSettings): PendingEntry {
+  const draft = lua.DRAFT + randomBytes(16).toString('hex');
+  const unsent: Uint8Array[] = [];
+  let length = 0;
+  let sent = 0;
+  return {
+    async append(bytes) {
+      unsent.push(bytes);
+      length += bytes.length;
+      if (length - sent < PART_BYTES) return;
+      sent = length;
+      await run(redis, lua.APPEND, [draft], Buffer.concat(unsent.splice(0)), DRAFT_LIFETIME_MS);
+    },
+    async publish({ id, header, size, now }) {
+      const content = [Buffer.from(header), Buffer.concat(unsent.splice(0)), length, size];
+      const bounds = [lifetimeOf(limits), limits.storeMaxEntries, limits.storeMaxBytes];
+      const keys = [...INDEX, lua.ENTRY + id, draft];
+      const isWhole = await run<number>(redis, lua.PUBLISH, keys, id, ...content, now, ...bounds);
+      if (!isWhole) throw unavailable('Redis dropped a part of it');
+    },
+    async discard() {
+      unsent.length = 0;
+      if (sent > 0) await redis.call('UNLINK', draft);
+    },
+  };
+}
+
+async function storedValue(redis: Connection, id: string, startBytes: number): Promise<StoredEntry | undefined> {
+  type Found = [bytes: Buffer, length: number, usedAt: Buffer | null] | null;
+  const fetch = (offset: number, length: number): Promise<Found> =>
+    run(redis, lua.READ, [lua.ORDER, lua.ENTRY + id], id, offset, offset + length - 1);
+  const found = await fetch(0, startBytes);
+  if (!found) return undefined;
+  const [start, length, usedAt] = found;
+  return {
+    start,
+    length,
+    // If the index has lost the entry, only the server's own expiry applies.
+    usedAt: usedAt ? Number(usedAt.toString()) : Number.POSITIVE_INFINITY,
+    async read(offset, count) {
+      const part = await fetch(offset, count);
+      if (!part) throw evicted();
+      return part[0];
+    },
+    renew: (now, lifetimeMs) => run(redis, lua.RENEW, [...INDEX, lua.ENTRY + id], id, now, lifetimeMs),
+    close() {},
+  };
+}
+
+async function usageOn(redis: Connection, day: string): Promise<UsageRow[]> {
+  const words = (await redis.call<Buffer[]>('HGETALL', lua.USAGE + day)).map(String);
+  return words.flatMap((field, at) => {
+    const [label = '', index] = field.split(' ');
+    const measure = at % 2 === 0 ? MEASURES[Number(index)] : undefined;
+    return measure ? [{ day, label, counts: { [measure]: Number(words[at + 1]) || 0 } }] : [];
+  });
+}
+
+async function clear(redis: Connection): Promise<ResetOutcome> {
+  // A scan may give a key twice.
+  const wasRemoved = new Map<string, boolean>();
+  const remove = async (key: string): Promise<void> => {
+    const [isOurs, id] = OUR_KEY.exec(key) ?? [];
+    if (id) wasRemoved.set(id, (await run<number>(redis, lua.REMOVE, [...INDEX, key], id)) === 1);
+    else if (isOurs) await redis.call('UNLINK', key);
+  };
+  await redis.call('UNLINK', ...INDEX);
+  let cursor = '0';
+  do {
+    const [next, keys] = await redis.call<[Buffer, Buffer[]]>('SCAN', cursor, 'MATCH', 'trc:*', 'COUNT', 500);
+    await Promise.all(keys.map(String).map(remove));
+    cursor = next.toString();
+  } while (cursor !== '0');
+  const removed = [...wasRemoved.values()].filter(Boolean).length;
+  return { removed, keptNewer: wasRemoved.size - removed };
+}
