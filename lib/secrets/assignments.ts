@@ -1,10 +1,17 @@
-import { isExpression, isStandIn, isWords } from './judge.ts';
-import { COLOUR, MASK, type RuleGroup, type Secret } from './rule.ts';
+import { isExpression, isPlaceholder, isWords } from './heuristics.ts';
+import { anyOf, COLOUR, MASK, type RuleGroup, type Secret } from './rule.ts';
 import { bareValue, JUDGED_CHARS, quotedValue } from './values.ts';
 
-/** The end of a telling name. `pass` or `key` alone is none, and only a flag is followed by a space and no sign. */
-const KEYWORD =
-  /(?:pass(?:word|wd|phrase|(?<=[\w.\]-]pass))|pwd|secret|token|key(?<=[\w.\]-]key)(?:_base)?|auth)(?=["'\\\]:=>\x1b^]|[ \t]+[:=\x1b^]| (?<=-[\w.[\]-]{0,100} ))/gi;
+/** The words that a secret's name ends in. */
+const ENDINGS = ['password', 'passwd', 'passphrase', 'pwd', 'secret', 'token', 'auth'];
+/** `pass` and `pwd` mean a password after one of these, as in `db_pass`. */
+const PASS_OWNERS = 'db sql smtp mail redis admin root user auth store key ssh ftp proxy'.split(' ');
+/** An ending, then a sign or a quote. `pass` and `key` need more of a name before them, and only a flag needs no sign. */
+const KEYWORD = new RegExp(
+  String.raw`(?:${anyOf(ENDINGS)}|pass(?<=[\w.\]-]pass)|key(?<=[\w.\]-]key)(?:_base)?)` +
+    String.raw`(?=["'\\\]:=>\x1b^]|[ \t]+[:=\x1b^]| (?<=-[\w.[\]-]{0,100} ))`,
+  'gi',
+);
 const GAP = String.raw`(?:[ \t]|${COLOUR}){0,200}`;
 /** A double quote may be escaped by up to three layers of JSON. */
 const QUOTE = String.raw`(?:\\{7}|\\{3}|\\)?"|'`;
@@ -27,38 +34,28 @@ const NAME = new RegExp(
 
 /** What a name says of its value. The first that matches decides. */
 const NAMES = [
-  [
-    'harmless',
-    /(?:page|next|continuation|pagination|sync|cursor|idempotency|request|client|cancel(?:lation)?)[_-]?token$/i,
-  ],
-  [
-    'harmless',
-    /(?:public|publishable|cache|gpg|primary|foreign|partition|sort|idempotency|object|s3|project)[_-]?key$/i,
-  ],
-  [
-    'password',
-    /pass(?:word|wd|phrase)$|(?:db|sql|smtp|mail|redis|admin|root|user|auth|store|key|ssh|ftp|proxy)[_.-]?(?:pass|pwd)$/i,
-  ],
+  ['harmless', /(?:page|next|continuation|pagination|sync|cursor|idempotency|request|client)[_-]?token$/i],
+  ['harmless', /cancel(?:lation)?[_-]?token$/i],
+  ['harmless', /(?:public|publishable|cache|gpg|primary|foreign|partition|sort|idempotency|object|s3)[_-]?key$/i],
+  ['harmless', /project[_-]?key$/i],
+  ['password', /pass(?:word|wd|phrase)$/i],
+  ['password', new RegExp(`${anyOf(PASS_OWNERS)}[_.-]?(?:pass|pwd)$`, 'i')],
   ['password', /^[Pp]wd$/],
-  [
-    'credential',
-    /(?:api|access|secret|private|signing|encryption|master|account|auth|app|subscription)[_.-]?key(?:_base)?$/i,
-  ],
-  [
-    'credential',
-    /(?:api|access|auth|refresh|session|security|bearer|private|bot)[_.-]?token$|(?:client|app|api|jwt|webhook|signing|session|consumer)[_.-]?secret$/i,
-  ],
+  ['credential', /(?:api|access|secret|private|signing|encryption|master|account|auth|app)[_.-]?key(?:_base)?$/i],
+  ['credential', /subscription[_.-]?key(?:_base)?$/i],
+  ['credential', /(?:api|access|auth|refresh|session|security|bearer|private|bot)[_.-]?token$/i],
+  ['credential', /(?:client|app|api|jwt|webhook|signing|session|consumer)[_.-]?secret$/i],
   ['credential', /(?:^|_)(?:TOKEN|SECRET)$|^_auth$/],
-  ['doubtful', /(?:token|secret)$|^auth$/i],
-  ['doubtful', /^[A-Z][A-Z\d_]*_(?:KEY|PASS|PWD|AUTH)$/],
+  ['ambiguous', /(?:token|secret)$|^auth$/i],
+  ['ambiguous', /^[A-Z][A-Z\d_]*_(?:KEY|PASS|PWD|AUTH)$/],
 ] as const;
 
-const LEAST_CHARS = { password: 4, credential: 8, doubtful: 10 };
+const MIN_CHARS = { password: 4, credential: 8, ambiguous: 10 };
 /** Only a long value is worth masking where the name may just be a word of a sentence. */
-const LEAST_CHARS_IN_PROSE = 20;
+const MIN_CHARS_IN_PROSE = 20;
 
 interface Assignment {
-  readonly kind: keyof typeof LEAST_CHARS;
+  readonly kind: keyof typeof MIN_CHARS;
   readonly name: string;
   readonly sign: string;
   readonly value: string;
@@ -70,9 +67,11 @@ interface Assignment {
   readonly after: string;
 }
 
-/** A value given to a telling name: in a shell or env file, YAML, JSON, XML, source code, a query or a flag. */
+/** A value given to a secret's name: in a shell or env file, YAML, JSON, XML, source code, a query or a flag. */
 export function assignmentRules(): RuleGroup {
-  return { cue: new RegExp(KEYWORD), rules: [{ pattern: KEYWORD, locate }] };
+  // `pass` alone fills test logs, so its keywords include the character before it.
+  const passes = [...PASS_OWNERS, '_', '.', '-'].map((before) => `${before.at(-1)}pas`);
+  return { keywords: [...ENDINGS, ...passes, 'key'], search: new RegExp(KEYWORD), rules: [{ pattern: KEYWORD, locate }] };
 }
 
 function locate({ input: text, index, 0: keyword }: RegExpExecArray): Secret | undefined {
@@ -94,9 +93,9 @@ function locate({ input: text, index, 0: keyword }: RegExpExecArray): Secret | u
   // A quote with fewer escapes than the name's belongs to the JSON around both.
   const isJsonMember = closing.endsWith('"') && sign.trim() === ':' && (!opening || opening === closing);
   if (isJsonMember && !opening) return kind === 'password' ? numberAt(text, start, closing) : undefined;
-  const read = (mostChars: number): Secret | undefined => {
+  const read = (maxChars: number): Secret | undefined => {
     if (opening) return quotedValue(text, start, opening, isJsonMember);
-    const bare = bareValue(text, start, mostChars);
+    const bare = bareValue(text, start, maxChars);
     if (sign !== '>') return bare;
     const tag = text.slice(start, bare.end).indexOf('</');
     return tag < 0 ? undefined : { start, end: start + tag };
@@ -119,19 +118,19 @@ function numberAt(text: string, start: number, quote: string): Secret | undefine
 /** The checks that take longest come last. */
 function isSecret(assignment: Assignment): boolean {
   const { kind, name, value, isQuoted } = assignment;
-  if (value.length < LEAST_CHARS[kind] || !isTellingEnough(assignment)) return false;
+  if (value.length < MIN_CHARS[kind] || !looksSecretEnough(assignment)) return false;
   // Masking `POSTGRES_PASSWORD=postgres` would hide nothing that the name does not show.
   if (/^[A-Za-z_]+$/.test(value) && name.toLowerCase().includes(value.toLowerCase())) return false;
-  return (isQuoted || !isCode(assignment)) && !isStandIn(value);
+  return (isQuoted || !isCode(assignment)) && !isPlaceholder(value);
 }
 
 /** The less a name and its sign say, the more the value must look like a secret. */
-function isTellingEnough(assignment: Assignment): boolean {
+function looksSecretEnough(assignment: Assignment): boolean {
   const { kind, sign, value, isQuoted, isProse, before } = assignment;
   if (kind === 'password' && before !== '/' && /^[A-Za-z][^:]*\d/.test(value)) return true;
   // YAML and messages have a space after the colon; without one, this may be a place such as `src/password:12`.
-  if (kind === 'doubtful' || (sign === ':' && !isQuoted)) {
-    const isTooShort = !isQuoted && (isProse || sign === ':') && value.length < LEAST_CHARS_IN_PROSE;
+  if (kind === 'ambiguous' || (sign === ':' && !isQuoted)) {
+    const isTooShort = !isQuoted && (isProse || sign === ':') && value.length < MIN_CHARS_IN_PROSE;
     return !isTooShort && /^[\w+/=.~\\-]+$/.test(value) && /[a-z]/i.test(value) && !isWords(value);
   }
   return isQuoted || !/^[A-Za-z_]+$/.test(value) || (!isProse && isLiteralWord(assignment));

@@ -8,14 +8,14 @@ const PART = new RegExp(
 );
 const LINE_END = /^(?: ?-{5}END|[^\S\n]*(?:\n|$)|\\|["'\x1b])/;
 /** Room for the headers of an encrypted key, and for what a log puts before each line. */
-const MOST_GAP = 300;
+const MAX_GAP = 300;
 
 /**
  * Follows a PEM key from line to line. Only its base64 is masked, so the lines keep their number, their time stamps and
  * their escapes, and a message that merely quotes the first line of a key hides nothing.
  */
 export class PrivateKeys {
-  isOpen = false;
+  #isOpen = false;
   /** Characters since the last part of the key, and the same as it was when that part began. */
   #gap = 0;
   #lastGap = 0;
@@ -26,7 +26,7 @@ export class PrivateKeys {
     const secrets: Secret[] = [];
     let at = from;
     while (at < until) {
-      const pattern = this.isOpen ? PART : BEGIN;
+      const pattern = this.#isOpen ? PART : BEGIN;
       pattern.lastIndex = at;
       const match = pattern.exec(text);
       const start = Math.min(match?.index ?? until, until);
@@ -34,9 +34,9 @@ export class PrivateKeys {
       if (!match || start === until) return { secrets, end: until };
 
       const end = start + match[0].length;
-      if (pattern === BEGIN) [this.isOpen, this.#hasBody, this.#gap] = [true, false, 0];
-      else if (match.groups?.end !== undefined) this.isOpen = false;
-      else if (this.isOpen && match.groups?.run && this.#isBody(match[0], text.slice(end, end + 20))) {
+      if (pattern === BEGIN) [this.#isOpen, this.#hasBody, this.#gap] = [true, false, 0];
+      else if (match.groups?.end !== undefined) this.#isOpen = false;
+      else if (this.#isOpen && match.groups?.run && this.#isBody(match[0], text.slice(end, end + 20))) {
         secrets.push({ start, end, isContinuation: this.#hasBody });
         [this.#hasBody, this.#lastGap, this.#gap] = [true, this.#gap, 0];
       } else this.#widenGap(end - start);
@@ -47,7 +47,7 @@ export class PrivateKeys {
 
   #widenGap(chars: number): void {
     this.#gap += chars;
-    if (this.#gap > MOST_GAP) this.isOpen = false;
+    if (this.#gap > MAX_GAP) this.#isOpen = false;
   }
 
   #isBody(run: string, after: string): boolean {

@@ -1,4 +1,9 @@
+import { COLOUR_CODE } from '../base/colour.ts';
+
 export const MASK = '[masked]';
+
+/** A colour code may also have its escape character written as JSON does. */
+export const COLOUR = COLOUR_CODE.replace('(?:', String.raw`(?:\\u001[bB]|`);
 
 /** Text to be masked, from `start` up to `end`. It never holds a line end. */
 export interface Secret {
@@ -20,10 +25,14 @@ export interface Rule {
 
 /** Rules behind one quick search, so that most text is passed over in native code and most patterns never compile. */
 export interface RuleGroup {
-  /** Global. It matches within every line that one of the rules would, and never takes in a line feed. */
-  readonly cue: RegExp;
+  /** Every line in which a rule finds a secret has one of these, in either case. Each is 3 or more ASCII characters. */
+  readonly keywords: readonly string[];
+  /** Global. It matches within every line that one of the rules would, and never matches a line feed. */
+  readonly search: RegExp;
   readonly rules: readonly Rule[];
 }
 
-/** The source of a pattern for a colour code: raw, as JSON escapes it, or as `cat -v` spells it. */
-export const COLOUR = String.raw`(?:\x1b|\\u001[bB]|\^\[)\[[\d;:]{0,40}[mK]`;
+/** The source of a pattern that matches any of these texts. */
+export function anyOf(texts: readonly string[]): string {
+  return `(?:${texts.map((text) => text.replace(/[.\\]/g, '\\$&')).join('|')})`;
+}

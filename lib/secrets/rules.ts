@@ -1,18 +1,20 @@
 import { assignmentRules } from './assignments.ts';
-import { isExpression, isStandIn, isWords } from './judge.ts';
-import { providerRules } from './providers.ts';
-import { COLOUR, type Rule, type RuleGroup } from './rule.ts';
+import { isExpression, isPlaceholder, isWords } from './heuristics.ts';
+import { issuerRules } from './issuers.ts';
+import { anyOf, COLOUR, type Rule, type RuleGroup } from './rule.ts';
 
 const SPACE = `(?:${COLOUR}){0,3} {1,8}(?:${COLOUR}){0,3}`;
 /** RFC 7235's token68, with `/` also as JSON may escape it. */
 const CREDENTIALS = String.raw`(?<secret>(?:[\w.~+/-]|\\/){8,}(?<!\.)=*)`;
 const HEADER_SIGN = String.raw`(?:[\\"'\]:=>, []|${COLOUR}){1,12}`;
 const QUOTE = String.raw`(?:\\{0,7}["'])?`;
-const SLASHES = String.raw`:(?://|\\/\\/)`;
+/** JSON may escape them. */
+const SCHEME_ENDS = ['://', ':\\/\\/'];
+const SLASHES = anyOf(SCHEME_ENDS);
 const USER = String.raw`[^\s:/?#"\\]{0,128}`;
 const PASSWORD = String.raw`(?<secret>[^\s/"\\]{1,256})`;
 
-const isGiven = (value: string): boolean => !isStandIn(value);
+const isGiven = (value: string): boolean => !isPlaceholder(value);
 const isRandom = (value: string): boolean => !isWords(value) && !isExpression(value) && isGiven(value);
 
 /** The pattern ends with its group `secret`. */
@@ -24,7 +26,7 @@ function rule(source: string, isSecret: (value: string) => boolean): Rule {
       const end = index + whole.length;
       const start = end - (groups?.secret ?? '').length;
       if (isSecret(input.slice(start, end))) return { start, end };
-      // What was turned down may be the name of the next.
+      // A rejected value may itself be the start of the next match.
       pattern.lastIndex = start;
       return undefined;
     },
@@ -51,10 +53,14 @@ export function createRuleGroups(): RuleGroup[] {
     isGiven,
   );
   return [
-    providerRules(),
+    issuerRules(),
     assignmentRules(),
-    { cue: /authorization|bearer|api key/gi, rules: [header, bearer, unschemed] },
-    { cue: new RegExp(`${SLASHES}${USER}[:@]`, 'g'), rules: [url, urlUser] },
-    { cue: /curl /gi, rules: [curl] },
+    byKeywords(['authorization', 'bearer', 'api key'], [header, bearer, unschemed]),
+    { keywords: SCHEME_ENDS, search: new RegExp(`${SLASHES}${USER}[:@]`, 'g'), rules: [url, urlUser] },
+    byKeywords(['curl '], [curl]),
   ];
+}
+
+function byKeywords(keywords: readonly string[], rules: readonly Rule[]): RuleGroup {
+  return { keywords, search: new RegExp(anyOf(keywords), 'gi'), rules };
 }

@@ -3,13 +3,13 @@ import { charBoundary, skipChars } from '../base/utf8.ts';
 import { Finder } from './finder.ts';
 import { MASK } from './rule.ts';
 
-/** A stretch of the input after screening. Blocks may end anywhere between characters. */
+/** A part of the input after screening. Blocks may end anywhere between characters. */
 export interface Block {
   /** What the store gets: the source's own bytes, masks aside. */
   readonly bytes: Uint8Array;
   /** What the reducers get: `bytes` decoded, a byte order mark included. */
   readonly text: string;
-  /** How many characters the stretch had before masking. */
+  /** How many characters the block had before masking. */
   readonly sourceChars: number;
 }
 

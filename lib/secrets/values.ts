@@ -11,8 +11,8 @@ const BARE =
 const AFTER_STRING = /^\s*(?:[,:\]}]|$)/;
 
 /** A value without quotes, less the punctuation that follows it. */
-export function bareValue(text: string, start: number, mostChars: number): Secret {
-  let end = start + (BARE.exec(text.slice(start, start + mostChars))?.[0].length ?? 0);
+export function bareValue(text: string, start: number, maxChars: number): Secret {
+  let end = start + (BARE.exec(text.slice(start, start + maxChars))?.[0].length ?? 0);
   while (end > start && ',;.:)]}'.includes(text.charAt(end - 1))) end -= 1;
   return { start, end };
 }

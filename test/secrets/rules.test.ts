@@ -19,7 +19,7 @@ function assertMasked(secret, templates) {
       return text === template.replace('§', '[masked]') && masks === 1 ? [] : [text];
     });
   assert.deepEqual(wrong, []);
-  // Far into a long stream a sieve picks the lines, and must do so at either alignment.
+  // Far into a long stream the prefilter picks the lines, and must do so at either alignment.
   const screen = createScreen(true);
   screen.push(LONG_LEAD);
   const missed = templates

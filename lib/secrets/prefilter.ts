@@ -1,34 +1,36 @@
 import { joinBytes } from '../base/bytes.ts';
 
-/** Every line with a secret that a rule finds holds one of these, in either case, and a further character. */
-const PIECES = [
-  'akia asia ey-1 sk- _v1_ dckr ghp_ gho_ ghu_ ghs_ ghr_ b_pa glpa glpt glrt gldt aiza ya29 gocs gsk_ hf_ eyj npm_',
-  'i-ag sg. shpa shpc shpp shps xox xapp es/t k_li k_te whse hvs. hvb.',
-  // `pass` alone fills test logs, so it counts only after the words that make it a password.
-  'assw ssph _pas .pas -pas bpas epas hpas lpas npas ppas rpas spas tpas ypas',
-  'pwd cret oken key auth bear :// :\\/ curl',
-];
-
 const LF = 0x0a;
 const TABLE_BITS = 15;
 /** Masks for four bytes and for three. Dropping one bit of each ignores case. */
 const FOUR = 0x5f5f5f5f;
 const THREE = 0x5f5f5f;
-const SCATTER = 0x9e3779b1 | 0;
+const HASH_FACTOR = 0x9e3779b1 | 0;
 
-const slotOf = (word: number): number => Math.imul(word & THREE, SCATTER) >>> (32 - TABLE_BITS);
+const slotOf = (word: number): number => Math.imul(word & THREE, HASH_FACTOR) >>> (32 - TABLE_BITS);
+
+/** Characters from the most to the least common in logs and code. Any other counts as rarer than these. */
+const BY_FREQUENCY = ' etasironlcdp_um.h-fgbvywkxjqz';
+
+/** The four characters of a keyword, or all three, that other text is least likely to have. */
+function rarestPiece(keyword: string): string {
+  const rank = (char: string): number => (BY_FREQUENCY + char).indexOf(char);
+  const rarity = (piece: string): number => [...piece.toLowerCase()].reduce((sum, char) => sum + rank(char), 0);
+  const pieces = Array.from({ length: Math.max(1, keyword.length - 3) }, (_, at) => keyword.slice(at, at + 4));
+  return pieces.reduce((best, piece) => (rarity(piece) > rarity(best) ? piece : best));
+}
 
 /**
- * Picks out the few lines that may hold a secret, looking at every second byte once however many rules there are. Once
- * its loop has been compiled it is faster than the groups' cues together; until then it is much slower.
+ * Picks out the few lines that may hold a keyword, looking at every second byte once however many rules there are. Once
+ * its loop has been compiled it is faster than the groups' searches together; until then it is much slower.
  */
-export class Sieve {
+export class Prefilter {
   /** The first and the last three bytes of each piece: one of them starts at an even distance. */
   readonly #trigrams = new Uint8Array(1 << TABLE_BITS);
   readonly #pieces = new Set<number>();
 
-  constructor() {
-    for (const piece of PIECES.join(' ').split(' ')) {
+  constructor(keywords: readonly string[]) {
+    for (const piece of keywords.map(rarestPiece)) {
       const word = [3, 2, 1, 0].reduce((bytes, at) => (bytes << 8) | piece.charCodeAt(at), 0) & FOUR;
       this.#pieces.add(word);
       this.#trigrams[slotOf(word)] = 1;

@@ -1,4 +1,4 @@
-// A false alarm hides a fact from the agent, so a value is judged by its looks as well as by its name.
+// A false mask hides a fact from the agent, so a value must also look like a secret.
 import { MASK } from './rule.ts';
 
 /** A value without quotes is read without a closing bracket at its end. */
@@ -17,8 +17,8 @@ const ORDINARY_WORD =
 const SENTENCE =
   /(?:^| )(?:is|are|was|must|should|can|cannot|can't|not|no|the|this|your|to|of|too|has|does|enter|invalid|required|password)(?: |$)/i;
 
-/** Stands in for a secret, says where one is, or says something about one. */
-export function isStandIn(value: string): boolean {
+/** Whether the value is a placeholder for a secret, the place where one is kept, or a message about one. */
+export function isPlaceholder(value: string): boolean {
   if (value.includes(OPEN_MASK) || LOCATION.test(value) || PLACEHOLDERS.some((pattern) => pattern.test(value)))
     return true;
   return value.includes(' ') ? SENTENCE.test(value) : ORDINARY_WORD.test(value);
