@@ -71,7 +71,11 @@ interface Assignment {
 export function assignmentRules(): RuleGroup {
   // `pass` alone fills test logs, so its keywords include the character before it.
   const passes = [...PASS_OWNERS, '_', '.', '-'].map((before) => `${before.at(-1)}pas`);
-  return { keywords: [...ENDINGS, ...passes, 'key'], search: new RegExp(KEYWORD), rules: [{ pattern: KEYWORD, locate }] };
+  return {
+    keywords: [...ENDINGS, ...passes, 'key'],
+    search: new RegExp(KEYWORD),
+    rules: [{ pattern: KEYWORD, locate }],
+  };
 }
 
 function locate({ input: text, index, 0: keyword }: RegExpExecArray): Secret | undefined {

@@ -1,8 +1,8 @@
 import { toText } from '../base/bytes.ts';
+import { Prefilter } from './prefilter.ts';
 import { PrivateKeys } from './private-key.ts';
 import type { Rule, RuleGroup, Secret } from './rule.ts';
 import { createRuleGroups } from './rules.ts';
-import { Prefilter } from './prefilter.ts';
 
 /** From here on, a stream is long enough to repay the prefilter's slow start. */
 const PREFILTER_BYTES = 1 << 18;

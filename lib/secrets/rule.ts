@@ -1,9 +1,9 @@
-import { COLOUR_CODE } from '../base/colour.ts';
+import { colourCode, ESCAPE } from '../base/colour.ts';
 
 export const MASK = '[masked]';
 
 /** A colour code may also have its escape character written as JSON does. */
-export const COLOUR = COLOUR_CODE.replace('(?:', String.raw`(?:\\u001[bB]|`);
+export const COLOUR = colourCode(String.raw`${ESCAPE}|\\u001[bB]`);
 
 /** Text to be masked, from `start` up to `end`. It never holds a line end. */
 export interface Secret {

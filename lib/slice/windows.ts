@@ -1,3 +1,4 @@
+import { colourCode, ESCAPE } from '../base/colour.ts';
 import { endOf, startOf } from '../base/text.ts';
 import { skipChars } from '../base/utf8.ts';
 import type { Search, Span } from './contract.ts';
@@ -6,7 +7,7 @@ import type { Segment } from './segments.ts';
 const WINDOW_CHARS = 400;
 /** The next search starts this far inside a window, so that a match which its edge cut gets a window of its own. */
 const EDGE_CHARS = 32;
-const COLOUR = /(?:\x1b|\^\[)\[[\d;:]{0,40}[mK]/g;
+const COLOUR = new RegExp(colourCode(ESCAPE), 'g');
 
 /** A part of a line that is too long to show. */
 export interface Window {

@@ -1,8 +1,8 @@
 import stripAnsi from 'strip-ansi';
+import { colourCode, ESCAPE } from '../../base/colour.ts';
 import { ANY_LABEL } from '../signals/vocabulary.ts';
 
-/** Colour codes as some CI runners and `cat -v` spell them. */
-const SPELT_COLOUR = /\^\[\[[\d;]{0,40}[mK]/g;
+const COLOUR_CODES = new RegExp(colourCode(ESCAPE), 'g');
 /** A message to the terminal program, which `strip-ansi` leaves in. One runner sends its time stamps so. */
 const APPLICATION_COMMAND = /\x1b_[^\x07\x1b]{0,200}(?:\x07|\x1b\\)/g;
 
@@ -10,7 +10,7 @@ const APPLICATION_COMMAND = /\x1b_[^\x07\x1b]{0,200}(?:\x07|\x1b\\)/g;
 export function asDisplayed(line: string): string {
   let text = line;
   if (text.includes('\r')) text = telling(text.split('\r'));
-  if (text.includes('^[[')) text = text.replace(SPELT_COLOUR, '');
+  if (text.includes('^[[')) text = text.replace(COLOUR_CODES, '');
   if (text.includes('\x1b_')) text = text.replace(APPLICATION_COMMAND, '');
   return stripAnsi(text);
 }
