@@ -10,7 +10,7 @@ const BUNDLES = [
   'cli-commands-pack',
   'hosts-hook-result',
   'hosts-hook-capture',
-  'store-disk',
+  'store-disk-index',
 ];
 
 /**
