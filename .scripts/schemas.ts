@@ -7,7 +7,7 @@ import type { CompressReport, CompressRuleId } from '../lib/operations/report.ts
 import type { OptionTable } from '../lib/options/option.ts';
 import { projectOptions, settingOptions } from '../lib/options/settings.ts';
 import { documentSchema, KINDS, STATUSES } from '../lib/pack/document.ts';
-import { RULES } from '../lib/pack/findings.ts';
+import { CONSEQUENCES } from '../lib/pack/findings.ts';
 import type { PackReport, PackRuleId } from '../lib/pack/types.ts';
 
 const count = v.pipe(v.number(), v.integer(), v.minValue(0));
@@ -68,7 +68,7 @@ const packReport = v.strictObject({
     requiredChars: v.nullable(count),
   }),
   compressed: v.nullable(packed),
-  findings: findingsOf(Object.keys(RULES) as PackRuleId[]),
+  findings: findingsOf(Object.keys(CONSEQUENCES) as PackRuleId[]),
 }) satisfies v.GenericSchema<PackReport>;
 
 /** A record, so that the type checker asks for each new rule. */

@@ -1,6 +1,4 @@
-export { compress } from './api/compress.ts';
-export { type Compressor, createCompressor } from './api/compressor.ts';
-export { pack } from './api/pack.ts';
+export { type Compressor, compress, createCompressor, pack } from './api/compressor.ts';
 export type { CompressOptions, CompressorOptions, CountTokens, PackOptions } from './api/types.ts';
 export { CompressorError, type ErrorCode } from './base/errors.ts';
 export type { Finding } from './base/finding.ts';

@@ -1,7 +1,7 @@
 import { toBytes } from '../base/bytes.ts';
-import { compressStream } from '../operations/compress.ts';
+import { compressStream, compressText, recordSaving } from '../operations/compress.ts';
 import { reportOf } from '../operations/outcome.ts';
-import { packIntoStore } from '../operations/pack.ts';
+import { packDocument, packIntoStore } from '../operations/pack.ts';
 import type { CompressReport } from '../operations/report.ts';
 import type { RestoreRoute } from '../operations/request.ts';
 import { restoreText } from '../operations/restore.ts';
@@ -10,10 +10,28 @@ import { checkOptions } from '../options/read.ts';
 import type { PackDocument, PackReport } from '../pack/types.ts';
 import type { RestoreReport, RestoreSelection } from '../slice/contract.ts';
 import { memoryStore } from '../store/memory.ts';
-import { checkCallOptions, checkText, checkUpFront, shortenOptions, storeOption } from './options.ts';
-import { packRequestFor } from './pack-request.ts';
-import { requestFor } from './request.ts';
+import { checkCallOptions, checkText, checkUpFront, patternsOf, shortenOptions, storeOption } from './options.ts';
+import { packRequestFor, requestFor } from './request.ts';
 import type { CompressOptions, CompressorOptions, PackOptions } from './types.ts';
+
+/**
+ * Shortens raw output, and returns the report of `trc compress --json --no-store`. Nothing is kept, so the text says
+ * that the rest is not recoverable; `createCompressor` gives refs.
+ * @throws {CompressorError} `BAD_OPTION`, with the option's name
+ */
+export function compress(text: string, options: CompressOptions = {}): CompressReport {
+  const given = checkCallOptions(options);
+  return reportOf(compressText(text, requestFor(checkText(text, 'text'), given), patternsOf(given)));
+}
+
+/**
+ * Fits a document of tool results under one budget, and returns the report of `trc pack --json`. The summary is
+ * `compressed.text`; `compressed` is null when a limit was exceeded or the required text does not fit.
+ * @throws {CompressorError} `BAD_OPTION` with the option's name, or `BAD_DOCUMENT` with a JSON pointer
+ */
+export function pack(document: PackDocument, options: PackOptions): PackReport {
+  return packDocument(document, packRequestFor(options), { clock: Date.now });
+}
 
 /** Shortens into a store, and restores from it. Each method rejects with a `CompressorError` for a bad option. */
 export interface Compressor {
@@ -37,12 +55,14 @@ export function createCompressor(options: CompressorOptions = {}): Compressor {
   return {
     async compress(output, stated = {}) {
       const given = checkUpFront({ ...defaults, ...checkCallOptions(stated) });
-      const request = requestFor(checkText(output, 'output'), given, { restoreRoute });
-      return reportOf(await compressStream([toBytes(output)], request, store));
+      const request = { ...requestFor(checkText(output, 'output'), given), restoreRoute };
+      const outcome = await compressStream([toBytes(output)], request, store);
+      await recordSaving(store, outcome, given.tool);
+      return reportOf(outcome);
     },
     async pack(document, stated) {
-      const { settings, refit } = packRequestFor({ countTokens: defaults.countTokens, ...stated });
-      return packIntoStore(document, { ...settings, secrets: defaults.secrets }, { clock: Date.now }, store, refit);
+      const request = packRequestFor({ countTokens: defaults.countTokens, ...stated });
+      return packIntoStore(document, { ...request, secrets: defaults.secrets }, { clock: Date.now }, store);
     },
     restore: async (ref, selection = {}) => restoreText(store, checkText(ref, 'ref'), selection, restoreRoute),
   };

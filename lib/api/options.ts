@@ -1,13 +1,13 @@
 import * as v from 'valibot';
 import { CompressorError } from '../base/errors.ts';
 import { compilePattern } from '../base/pattern.ts';
-import type { LinePatterns } from '../operations/intake.ts';
+import type { LinePatterns } from '../operations/read.ts';
+import type { Cap } from '../operations/shrink.ts';
 import { hintOptions, limitOptions, secretOptions, selectionOptions } from '../options/compress.ts';
 import { type Given, type Option, wholeNumber } from '../options/option.ts';
 import { checkOptions } from '../options/read.ts';
 import type { Store } from '../store/contract.ts';
-import { tokenCapOf } from './tokens.ts';
-import type { CompressOptions, CountTokens, ShortenOptions } from './types.ts';
+import type { Budget, CompressOptions, CountTokens, ShortenOptions } from './types.ts';
 
 /** An option that only code can give. */
 function codeOption<Value>(isValid: (value: unknown) => boolean, wanted: string): Option<Value, undefined> {
@@ -56,4 +56,27 @@ export function checkUpFront<Options extends ShortenOptions>(options: Options): 
 export function checkText(value: unknown, name: string): string {
   if (typeof value === 'string') return value;
   throw new CompressorError('BAD_OPTION', `${name} must be a string`, { option: name });
+}
+
+/** The budget in tokens, with a counter that either returns a count or throws a typed error. */
+export function tokenCapOf({ budgetTokens, countTokens }: Budget): Cap | undefined {
+  if (budgetTokens === undefined) return undefined;
+  if (!countTokens) throw badCounter('is needed with budgetTokens');
+  return { size: budgetTokens, sizeOf: (text) => checkedCount(countTokens, text) };
+}
+
+function checkedCount(countTokens: CountTokens, text: string): number {
+  let count: number;
+  try {
+    count = countTokens(text);
+  } catch (cause) {
+    // A tokenizer's message may quote the text, so it travels as the cause only.
+    throw Object.assign(badCounter('threw; see the cause'), { cause });
+  }
+  if (Number.isFinite(count) && count >= 0) return count;
+  throw badCounter('must return a number, 0 or more, synchronously');
+}
+
+function badCounter(fault: string): CompressorError {
+  return new CompressorError('BAD_OPTION', `countTokens ${fault}`, { option: 'countTokens' });
 }

@@ -14,3 +14,9 @@ export function digitsOf(ref: string): string {
   if (digits) return digits.toLowerCase();
   throw new CompressorError('BAD_OPTION', 'a ref is "sha256:" and 16 or 64 hex digits', { option: 'ref' });
 }
+
+/** Whether an original can be had again: its ref, or why there is none. `byChoice` means that storing is off. */
+export type Recovery = { readonly ref: string } | { readonly reason: string; readonly byChoice?: boolean };
+
+/** Every ref is as long as this one, so a text that will hold a ref can be measured before anything is stored. */
+export const ANY_REF = `${PREFIX}${'0'.repeat(64)}`;

@@ -2,7 +2,7 @@ import { loadConfiguration } from '../config/settings.ts';
 import { packIntoStore } from '../operations/pack.ts';
 import type { Given } from '../options/option.ts';
 import type { PackSettings, storingOptions } from '../options/pack.ts';
-import type { Caller } from '../pack/check.ts';
+import type { PackContext } from '../pack/check.ts';
 import type { PackReport } from '../pack/types.ts';
 import { openStore } from '../store/open.ts';
 
@@ -10,13 +10,13 @@ import { openStore } from '../store/open.ts';
 export async function packStored(
   document: unknown,
   settings: PackSettings,
-  caller: Caller,
+  context: PackContext,
   flags: Given<typeof storingOptions>,
 ): Promise<PackReport> {
   const configuration = loadConfiguration(flags);
   const store = await openStore(configuration);
   try {
-    return await packIntoStore(document, { ...settings, secrets: configuration.settings.secrets }, caller, store);
+    return await packIntoStore(document, { ...settings, secrets: configuration.settings.secrets }, context, store);
   } finally {
     await store?.close();
   }

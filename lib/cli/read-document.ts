@@ -2,6 +2,7 @@ import { isUtf8 } from 'node:buffer';
 import { fstatSync, readFileSync, type Stats, statSync } from 'node:fs';
 import { joinBytes } from '../base/bytes.ts';
 import { CompressorError } from '../base/errors.ts';
+import { parsedOrNothing } from '../base/json.ts';
 import type { PackFinding } from '../pack/findings.ts';
 import { documentTooLarge } from '../pack/limits.ts';
 import { repeatsAKey } from '../pack/repeated-keys.ts';
@@ -53,18 +54,10 @@ export function statInput(file: string): Stats | undefined {
 
 async function parseJson(bytes: Uint8Array, source: string): Promise<unknown> {
   const text = new TextDecoder().decode(bytes);
-  const document = isUtf8(bytes) ? parseOrNothing(text) : undefined;
+  // The message of `JSON.parse` is of no use: it quotes the text, and often has no position.
+  const document = isUtf8(bytes) ? parsedOrNothing(text) : undefined;
   if (document !== undefined && !repeatsAKey(text, document)) return document;
 
   const { findEncodingFault, findJsonFault } = await import('../pack/find-fault.ts');
   throw new CompressorError('BAD_DOCUMENT', `${source} ${findEncodingFault(bytes) ?? findJsonFault(text)}`);
-}
-
-/** Node's own message is of no use: it quotes the text, and often has no position. */
-function parseOrNothing(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }

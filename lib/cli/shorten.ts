@@ -1,6 +1,7 @@
 import { type Configuration, loadConfiguration } from '../config/settings.ts';
-import { type ByteSource, compressStream } from '../operations/compress.ts';
+import { compressStream, recordSaving } from '../operations/compress.ts';
 import { type Outcome, reportOf } from '../operations/outcome.ts';
+import type { ByteSource } from '../operations/read.ts';
 import { compressOptions } from '../options/compress.ts';
 import { type Given, toggle } from '../options/option.ts';
 import { settle } from '../options/read.ts';
@@ -9,20 +10,19 @@ import { openStore } from '../store/open.ts';
 import { print, warn } from './io.ts';
 
 /** The flags that `compress` and `run` share. */
-export const shortenOptions = {
+export const shortenFlags = {
   ...compressOptions,
   json: toggle('Print a JSON report instead of the text'),
   strict: toggle('Exit 2 when the result is incomplete'),
   noStore: toggle('Do not keep the original'),
   ...storeOptions,
 };
-export type ShortenFlags = Given<typeof shortenOptions>;
+export type ShortenFlags = Given<typeof shortenFlags>;
 
 /** Shortens a source as the flags and settings say, and prints the result. Resolves to whether it is complete. */
 export async function shortenAndPrint(
   source: ByteSource,
   flags: ShortenFlags,
-  lateExitCode?: () => number | undefined,
   write: typeof print = print,
 ): Promise<boolean> {
   const configuration = loadConfiguration(flags);
@@ -35,11 +35,12 @@ export async function shortenAndPrint(
   try {
     const settings = settle(compressOptions, { ...flags, ...settingsInForce(configuration) });
     // A shell has one reader, so a session id alone names it.
-    const request = { settings, clock: () => process.uptime() * 1000, agent: 'shell', lateExitCode };
+    const request = { settings, clock: () => process.uptime() * 1000, agent: 'shell' };
     const found = await compressStream(source, request, store);
     const outcome = flags.strict ? strictly(found) : found;
     for (const { ruleId, message } of outcome.findings) if (ruleId === 'internal-error') warn(message);
     await printOutcome(outcome, write, flags.json);
+    await recordSaving(store, found, settings.tool);
     return outcome.status !== 'incomplete';
   } finally {
     await store?.close();

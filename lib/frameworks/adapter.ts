@@ -9,15 +9,15 @@ import { checkOptions } from '../options/read.ts';
 import { type ArgumentsSchema, argumentsSchema, messageForModel } from '../options/tool-arguments.ts';
 import type { Store } from '../store/contract.ts';
 import { memoryStore } from '../store/memory.ts';
-import { type Answer, answerFor, type FormContext, RESTORE_TOOL } from './forms.ts';
+import { type FormContext, RESTORE_TOOL, type Replacement, replacementFor } from './forms.ts';
 import { type MapMessage, readHistory, type ToolText } from './history.ts';
 import { type Form, fitHistory, RESULT_SHARE } from './history-budget.ts';
-import { Originals } from './originals.ts';
+import { RefillingStore } from './originals.ts';
 import type { AdapterOptions } from './types.ts';
 
 const MAX_PROTECTED_CHARS = 100_000;
 const LARGEST_PAGE_CHARS = 100_000;
-/** Some thousands of answers. One that is forgotten is made again, the same unless the store has since failed. */
+/** Some thousands of replacements. One that is forgotten is made again, the same unless the store has since failed. */
 const REMEMBERED_CHARS = 2 ** 24;
 const ENTRY_CHARS = 256;
 
@@ -47,8 +47,8 @@ export function createAdapter(stated: AdapterOptions): Adapter {
   const ceilingChars = historyBudgetChars && Math.ceil(historyBudgetChars * RESULT_SHARE);
   const maxProtectedChars = Math.min(given.maxProtectedChars ?? MAX_PROTECTED_CHARS, ceilingChars ?? Infinity);
   const options = checkUpFront({ ...given, maxProtectedChars });
-  const originals = new Originals(store, options.secrets);
-  const answers = new LRUCache<string, Answer>({ maxSize: REMEMBERED_CHARS });
+  const originals = new RefillingStore(store, options.secrets);
+  const replacements = new LRUCache<string, Replacement>({ maxSize: REMEMBERED_CHARS });
   const context: FormContext = { options, ceilingChars, store, report };
 
   function report(error: unknown): void {
@@ -57,27 +57,30 @@ export function createAdapter(stated: AdapterOptions): Adapter {
     tell().catch(() => {});
   }
 
-  async function firstAnswerEver(key: string, result: ToolText, form: Form, ration?: number): Promise<Answer> {
-    const rationed = ration && ceilingChars ? { ...context, ceilingChars: Math.min(ration, ceilingChars) } : context;
-    const made = await answerFor(result, form, rationed).catch((error): Answer => {
+  async function makeReplacement(key: string, result: ToolText, form: Form, allowance?: number): Promise<Replacement> {
+    const limited =
+      allowance && ceilingChars ? { ...context, ceilingChars: Math.min(allowance, ceilingChars) } : context;
+    const made = await replacementFor(result, form, limited).catch((error): Replacement => {
       report(error);
       return {};
     });
     // Another request with the same history may have got there in the meantime.
-    const answer = answers.get(key) ?? made;
-    answers.set(key, answer, { size: Math.min(REMEMBERED_CHARS, ENTRY_CHARS + (answer.text?.length ?? 0)) });
-    return answer;
+    const replacement = replacements.get(key) ?? made;
+    replacements.set(key, replacement, {
+      size: Math.min(REMEMBERED_CHARS, ENTRY_CHARS + (replacement.text?.length ?? 0)),
+    });
+    return replacement;
   }
 
   async function textsToSend(texts: readonly ToolText[]): Promise<string[]> {
     const sentBefore = new Map<string, string>();
     const results = texts.map((result) => {
       let identity: string | undefined;
-      const textAs = async (form: Form, ration?: number): Promise<string> => {
+      const textAs = async (form: Form, allowance?: number): Promise<string> => {
         identity ??= await identityOf(result);
-        const key = `${form} ${ration} ${identity}`;
-        const remembered = answers.get(key);
-        const { text = result.text, ref } = remembered ?? (await firstAnswerEver(key, result, form, ration));
+        const key = `${form} ${allowance} ${identity}`;
+        const remembered = replacements.get(key);
+        const { text = result.text, ref } = remembered ?? (await makeReplacement(key, result, form, allowance));
         if (ref) originals.hold(ref, result.text);
         if (ref && remembered) sentBefore.set(ref, result.text);
         return text;

@@ -1,7 +1,7 @@
 import { jsonSchema, type LanguageModelMiddleware, type Tool, type ToolSet, tool, wrapLanguageModel } from 'ai';
 import { CompressorError } from '../base/errors.ts';
 import { createAdapter } from './adapter.ts';
-import type { Visitor } from './history.ts';
+import type { MessageVisitor } from './history.ts';
 import type { AdapterOptions } from './types.ts';
 
 export type { AdapterOptions };
@@ -58,7 +58,7 @@ export function compressorMiddleware(
 }
 
 /** A result inside an assistant message was made by the provider, which expects it back as it was. */
-function mapMessage(message: Message, visitor: Visitor): Message {
+function mapMessage(message: Message, visitor: MessageVisitor): Message {
   if (message.role === 'assistant') {
     for (const part of message.content) {
       if (part.type === 'tool-call') visitor.call(part.toolCallId, part.toolName, part.input);
@@ -71,7 +71,7 @@ function mapMessage(message: Message, visitor: Visitor): Message {
   return { ...message, content };
 }
 
-function mapOutput({ toolCallId, toolName, output }: ResultPart, visitor: Visitor): ResultPart['output'] {
+function mapOutput({ toolCallId, toolName, output }: ResultPart, visitor: MessageVisitor): ResultPart['output'] {
   const failed = output.type === 'error-text' || output.type === 'error-json';
   const sent = (text: string): string => visitor.text({ callId: toolCallId, tool: toolName, text, failed });
   switch (output.type) {

@@ -5,11 +5,11 @@ import { toBytes } from '../base/bytes.ts';
 import { CompressorError } from '../base/errors.ts';
 import { parsedOrNothing } from '../base/json.ts';
 import { counted } from '../base/text.ts';
-import { compressStream } from '../operations/compress.ts';
-import { deposit } from '../operations/deposit.ts';
+import { compressStream, recordSaving } from '../operations/compress.ts';
 import { createFrame } from '../operations/header.ts';
-import { Intake } from '../operations/intake.ts';
-import type { Outcome } from '../operations/outcome.ts';
+import { storeText } from '../operations/keep.ts';
+import { type Outcome, storeFailureIn } from '../operations/outcome.ts';
+import { readWhole } from '../operations/read.ts';
 import type { RestoreRoute } from '../operations/request.ts';
 import type { Account } from '../reduce/contract.ts';
 import type { Store } from '../store/contract.ts';
@@ -26,7 +26,7 @@ const BARE_CHARS = 48;
 const PASSABLE_CHARS = 2 ** 20;
 
 /** What is sent for a text. With no `text`, the original itself. */
-export interface Answer {
+export interface Replacement {
   readonly text?: string;
   readonly ref?: string | undefined;
 }
@@ -38,18 +38,18 @@ export interface FormContext {
   report(error: unknown): void;
 }
 
-export async function answerFor(result: ToolText, form: Form, context: FormContext): Promise<Answer> {
-  if (form === 'first') return result.tool === RESTORE_TOOL ? {} : firstAnswer(result, context);
+export async function replacementFor(result: ToolText, form: Form, context: FormContext): Promise<Replacement> {
+  if (form === 'first') return result.tool === RESTORE_TOOL ? {} : firstForm(result, context);
   if (form === 'elided') return { text: isJson(result.text) ? '"…"' : '…' };
-  return packedAnswer(result, form, context);
+  return packedForm(result, form, context);
 }
 
-async function firstAnswer({ text, tool, command, exitCode }: ToolText, context: FormContext): Promise<Answer> {
+async function firstForm({ text, tool, command, exitCode }: ToolText, context: FormContext): Promise<Replacement> {
   const { options, ceilingChars, store, report } = context;
   const delivery = { restoreRoute, ceilingChars, wrap: keepingJson(text) };
   const shorten = (budgetChars: number | undefined): Promise<Outcome> => {
-    const request = requestFor(text, { ...options, budgetChars, tool, command, exitCode }, delivery);
-    return compressStream([toBytes(text)], request, store);
+    const request = requestFor(text, { ...options, budgetChars, tool, command, exitCode });
+    return compressStream([toBytes(text)], { ...request, ...delivery }, store);
   };
   let outcome = await shorten(options.budgetChars);
   // A ceiling alone lets a text through that is within its family's budget, and it would then be packed unread.
@@ -57,28 +57,22 @@ async function firstAnswer({ text, tool, command, exitCode }: ToolText, context:
   if (isOver) outcome = await shorten(ceilingChars);
 
   for (const { ruleId, message } of outcome.findings) if (ruleId === 'internal-error') report(new Error(message));
-  const storeFailure = storeFailureIn(outcome, options);
+  const storeFailure = storeFailureIn(outcome, options.secrets);
   if (storeFailure) {
-    report(new CompressorError('STORE_UNAVAILABLE', storeFailure));
+    report(new CompressorError('STORE_UNAVAILABLE', storeFailure.message));
     const isCapped = (options.budgetChars ?? options.budgetTokens ?? ceilingChars) !== undefined;
     if (!isCapped && text.length <= PASSABLE_CHARS) return {};
   }
+  await recordSaving(store, outcome, tool);
   return typeof outcome.output === 'string' ? { text: outcome.output, ref: outcome.ref ?? undefined } : {};
 }
 
-function storeFailureIn({ findings }: Outcome, { secrets }: ShortenOptions): string | undefined {
-  const isRefused = secrets === 'refuse' && findings.some(({ ruleId }) => ruleId === 'secrets-masked');
-  return isRefused ? undefined : findings.find(({ ruleId }) => ruleId === 'not-recoverable')?.message;
-}
-
 /** The outcome, the top failure lines or the totals, and the ref. The bare form has no lines. */
-async function packedAnswer(result: ToolText, form: 'packed' | 'bare', context: FormContext): Promise<Answer> {
+async function packedForm(result: ToolText, form: 'packed' | 'bare', context: FormContext): Promise<Replacement> {
   const { text, tool, command, exitCode, failed } = result;
   const { options, store, report } = context;
-  const intake = new Intake(requestFor(text, { ...options, tool, command, exitCode }), patternsOf(options));
-  intake.push(toBytes(text));
-  const { reduction, ends, masks } = intake.finish();
-  const recovery = await deposit(store, text, options.secrets);
+  const reading = readWhole(text, requestFor(text, { ...options, tool, command, exitCode }), patternsOf(options));
+  const { masks, ...recovery } = await storeText(store, text, options.secrets);
   if ('reason' in recovery && !(options.secrets === 'refuse' && masks > 0)) {
     report(new CompressorError('STORE_UNAVAILABLE', `the original was not kept: ${recovery.reason}`));
   }
@@ -88,9 +82,9 @@ async function packedAnswer(result: ToolText, form: 'packed' | 'bare', context: 
   const wrap = keepingJson(text);
   const account: Account = wrap
     ? { kept: `packed ${counted(text.length, 'char')}`, notes: [], selectors: 'pointer' }
-    : { kept: `packed ${counted(ends.lines, 'line')}`, notes: [], selectors: 'lines' };
+    : { kept: `packed ${counted(reading.ends.lines, 'line')}`, notes: [], selectors: 'lines' };
   const header = createFrame(room, { exitCode, notes, recovery, route: restoreRoute }).header(account, room);
-  const headline = form === 'packed' && reduction?.headline(HEADLINE_CHARS);
+  const headline = form === 'packed' && reading.kind === 'reduced' && reading.reduction.headline(HEADLINE_CHARS);
   const packed = headline ? `${header}\n${headline}` : header;
   return { text: wrap?.(packed) ?? packed, ref: 'ref' in recovery ? recovery.ref : undefined };
 }

@@ -12,15 +12,15 @@ const CROWDED_SHARE = 3 / 5;
 const CLEARED_SHARE = 1 / 3;
 /** One result may take this share, so that it always fits beside a history that was cleared. */
 export const RESULT_SHARE = 1 / 2;
-/** The pace that edits should keep on average. While they are ahead of it, new results are rationed. */
+/** The pace that edits should keep on average. While they are ahead of it, new results get a smaller allowance. */
 const STEPS_PER_EDIT = 10;
 /** Holds a header and the top failure lines. An early edit is better than a result that says less. */
-const LEAST_RATION = 400;
+const LEAST_ALLOWANCE = 400;
 
 export interface Shrinkable {
   readonly step: number;
-  /** `ration` lowers the budget of the first form. */
-  textAs(form: Form, ration?: number): Promise<string>;
+  /** `allowance` lowers the budget of the first form. */
+  textAs(form: Form, allowance?: number): Promise<string>;
 }
 
 interface Placed {
@@ -30,7 +30,7 @@ interface Placed {
 }
 
 /**
- * The text of each result under one budget. The conversation is replayed from its first step, so the answer depends
+ * The text of each result under one budget. The conversation is replayed from its first step, so the outcome depends
  * on the history alone: it is the same after a restart, and changes only at a step that passes the budget.
  */
 export async function fitHistory(results: readonly Shrinkable[], budget: number): Promise<string[]> {
@@ -39,9 +39,9 @@ export async function fitHistory(results: readonly Shrinkable[], budget: number)
   for (const [index, step] of runsOf(results, (result) => result.step).entries()) {
     const stepsToWait = edits * STEPS_PER_EDIT - index;
     const share = Math.floor((budget - total) / stepsToWait / step.length);
-    const ration = stepsToWait > 0 ? Math.max(share, LEAST_RATION) : undefined;
+    const allowance = stepsToWait > 0 ? Math.max(share, LEAST_ALLOWANCE) : undefined;
     const newest: Placed[] = [];
-    for (const result of step) newest.push({ result, form: 'first', text: await result.textAs('first', ration) });
+    for (const result of step) newest.push({ result, form: 'first', text: await result.textAs('first', allowance) });
     total += sizeOf(newest);
     if (total > budget) {
       await makeRoom(placed, newest, budget);

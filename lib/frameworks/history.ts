@@ -19,7 +19,7 @@ export interface ToolText extends ResultText {
 }
 
 /** What an adapter tells the core as it goes through a message. */
-export interface Visitor {
+export interface MessageVisitor {
   /** `input` is the call's arguments, as an object or as JSON text. */
   call(callId: string, tool: string, input: unknown): void;
   /** Returns the text to send in place of this one. */
@@ -27,7 +27,7 @@ export interface Visitor {
 }
 
 /** Copies a message with each result text replaced, in the same order every time. It never changes the message. */
-export type MapMessage<Message> = (message: Message, visitor: Visitor) => Message;
+export type MapMessage<Message> = (message: Message, visitor: MessageVisitor) => Message;
 
 const COMMAND_KEYS = ['command', 'cmd', 'commands'];
 
@@ -43,7 +43,7 @@ export function readHistory<Message>(
   const texts: ToolText[] = [];
   const calls = new Map<string, { tool: string; input: unknown }>();
   let step = 0;
-  const reader: Visitor = {
+  const reader: MessageVisitor = {
     call(callId, tool, input) {
       calls.set(callId, { tool, input });
       step += 1;

@@ -1,7 +1,7 @@
 import { AIMessage, type BaseMessage, ToolMessage } from '@langchain/core/messages';
 import { type StructuredToolInterface, tool } from '@langchain/core/tools';
 import { createAdapter } from './adapter.ts';
-import type { Visitor } from './history.ts';
+import type { MessageVisitor } from './history.ts';
 import type { AdapterOptions } from './types.ts';
 
 export type { AdapterOptions };
@@ -35,7 +35,7 @@ export function compressorMiddleware(options: AdapterOptions = {}): CompressorMi
   };
 }
 
-function mapMessage(message: BaseMessage, visitor: Visitor): BaseMessage {
+function mapMessage(message: BaseMessage, visitor: MessageVisitor): BaseMessage {
   if (AIMessage.isInstance(message)) {
     for (const { id, name, args } of message.tool_calls ?? []) visitor.call(id ?? '', name, args);
   }

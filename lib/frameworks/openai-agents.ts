@@ -4,7 +4,7 @@ import { CompressorError } from '../base/errors.ts';
 import { checkOptions } from '../options/read.ts';
 import type { Store } from '../store/contract.ts';
 import { createAdapter } from './adapter.ts';
-import type { Visitor } from './history.ts';
+import type { MessageVisitor } from './history.ts';
 import type { AdapterOptions } from './types.ts';
 
 export type { AdapterOptions };
@@ -65,7 +65,7 @@ function teamOf(agent: AnyAgent): Set<AnyAgent> {
   return team;
 }
 
-function mapItem(item: AgentInputItem, visitor: Visitor): AgentInputItem {
+function mapItem(item: AgentInputItem, visitor: MessageVisitor): AgentInputItem {
   switch (item.type) {
     case 'function_call':
       visitor.call(item.callId, item.name, item.arguments);

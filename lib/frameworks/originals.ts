@@ -3,15 +3,15 @@ import { LRUCache } from 'lru-cache';
 import type { ShortenOptions } from '../api/types.ts';
 import { CompressorError, isCompressorError } from '../base/errors.ts';
 import { shortRef } from '../base/ref.ts';
-import { deposit } from '../operations/deposit.ts';
-import type { Shelf } from '../operations/restore.ts';
+import { storeText } from '../operations/keep.ts';
+import type { ReadableStore } from '../operations/restore.ts';
 import type { Original, Store, Usage } from '../store/contract.ts';
 
 /** These strings are mostly the application's own, so holding them costs little while a conversation lasts. */
 const HELD_CHARS = 2 ** 25;
 
 /** A store that is refilled from the application's history, so that a ref works for as long as it is being sent. */
-export class Originals implements Shelf {
+export class RefillingStore implements ReadableStore {
   readonly #store: Store;
   readonly #secrets: ShortenOptions['secrets'];
   /** For a store too small for a whole history, which drops one original as it is given the next. */
@@ -45,7 +45,7 @@ export class Originals implements Shelf {
       return await this.#store.read(ref);
     } catch (error) {
       if (text === undefined || !isCompressorError(error) || error.code === 'STORE_UNAVAILABLE') throw error;
-      const recovery = await deposit(this.#store, text, this.#secrets);
+      const recovery = await storeText(this.#store, text, this.#secrets);
       if ('reason' in recovery) throw new CompressorError('STORE_UNAVAILABLE', recovery.reason);
       return this.#store.read(ref);
     }

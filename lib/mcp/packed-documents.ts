@@ -1,5 +1,4 @@
-import type { Shelf } from '../operations/restore.ts';
-import { textShelf } from '../operations/text-shelf.ts';
+import { type ReadableStore, storeOfTexts } from '../operations/restore.ts';
 import { sectionTextsOf } from '../pack/find-section.ts';
 import type { PackDocument } from '../pack/types.ts';
 
@@ -17,10 +16,10 @@ export class PackedDocuments {
   }
 
   /** Holds the section that `hash` names in the newest document that has it. None if it names no text, or several. */
-  shelfWith(hash: string): Shelf | undefined {
+  storeWith(hash: string): ReadableStore | undefined {
     for (const document of this.#newestFirst) {
       const [text, ...others] = sectionTextsOf(document, hash);
-      if (text !== undefined) return others.length === 0 ? textShelf(() => text) : undefined;
+      if (text !== undefined) return others.length === 0 ? storeOfTexts(() => text) : undefined;
     }
     return undefined;
   }

@@ -3,7 +3,7 @@ import * as v from 'valibot';
 import { toBytes } from '../base/bytes.ts';
 import type { Clock } from '../base/clock.ts';
 import { CompressorError } from '../base/errors.ts';
-import { compressStream } from '../operations/compress.ts';
+import { compressStream, recordSaving } from '../operations/compress.ts';
 import { reportOf } from '../operations/outcome.ts';
 import { packDocument } from '../operations/pack.ts';
 import { restorePage, restoreSignature } from '../operations/restore-tool.ts';
@@ -13,7 +13,7 @@ import { packOptions } from '../options/pack.ts';
 import { settle } from '../options/read.ts';
 import { checkArguments, type ToolSignature } from '../options/tool-arguments.ts';
 import { parseDocument } from '../pack/document.ts';
-import { textOf } from '../pack/notice.ts';
+import { packTextOf } from '../pack/report.ts';
 import type { Store, StoreStats } from '../store/contract.ts';
 import type { PackedDocuments } from './packed-documents.ts';
 
@@ -73,7 +73,7 @@ export const tools: Readonly<Record<string, McpTool>> = {
     annotations: READS,
     async run(args, { store }, packed) {
       const { ref } = checkArguments(restoreSignature, args);
-      return restorePage(packed.shelfWith(ref) ?? opened(store), args, 'restore', LARGEST_PAGE_CHARS);
+      return restorePage(packed.storeWith(ref) ?? opened(store), args, 'restore', LARGEST_PAGE_CHARS);
     },
   },
   compress: {
@@ -84,7 +84,9 @@ export const tools: Readonly<Record<string, McpTool>> = {
       if (disabled) return output;
       const restoreRoute = { kind: 'tool', name: 'restore' } as const;
       const request = { settings: settle(compressOptions, { ...settings, ...given }), clock, restoreRoute };
-      return reportOf(await compressStream([toBytes(output)], request, store)).text;
+      const outcome = await compressStream([toBytes(output)], request, store);
+      await recordSaving(store, outcome, given.tool);
+      return reportOf(outcome).text;
     },
   },
   pack: {
@@ -94,7 +96,7 @@ export const tools: Readonly<Record<string, McpTool>> = {
       const { document, budgetChars, ...given } = checkArguments(packSignature, args);
       const report = packDocument(document, { ...settle(packOptions, given), budgetChars }, { clock });
       if (report.summary.omitted > 0) packed.add(parseDocument(document));
-      return textOf(report);
+      return packTextOf(report);
     },
   },
   stats: {

@@ -1,59 +1,38 @@
-import type { CompressSettings } from '../options/compress.ts';
 import type { Store } from '../store/contract.ts';
-import { Draft } from './draft.ts';
-import { Intake, type LinePatterns } from './intake.ts';
+import { asRepeat, decide } from './decide.ts';
+import { NOT_STORED, OriginalWriter } from './keep.ts';
 import type { Outcome } from './outcome.ts';
+import { type ByteSource, type LinePatterns, read, readWhole } from './read.ts';
+import { render, renderOriginal } from './render.ts';
 import type { CompressRequest } from './request.ts';
-import { Safekeeping } from './safekeeping.ts';
-
-export type ByteSource = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
 
 /**
  * Shortens a stream, and stores its original before the ref leaves. The chunks are kept, so a source must not reuse
- * its buffers. It rejects only for a bad pattern, before reading, or with the source's own error.
+ * its buffers. Call `recordSaving` once the outcome has been delivered.
  */
 export async function compressStream(
   source: ByteSource,
   request: CompressRequest,
   store: Store | undefined,
 ): Promise<Outcome> {
-  const { settings } = request;
-  const intake = new Intake(request, await compilePatterns(settings));
-  const safekeeping = new Safekeeping(store);
-  try {
-    for await (const chunk of source) await safekeeping.write(intake.push(chunk));
-  } catch (error) {
-    await safekeeping.giveUp('the input broke off');
-    throw error;
-  }
+  const writer = new OriginalWriter(store, request.settings.secrets);
+  const reading = await read(source, request, writer);
 
-  const reading = intake.finish();
-  const draft = new Draft(reading, request);
-  if (draft.passed) return draft.passed;
+  const decision = decide(reading, request);
+  if (decision.kind === 'pass') return renderOriginal(reading, decision);
 
-  if (settings.secrets === 'refuse' && reading.masks > 0) await safekeeping.giveUp('it holds a secret');
-  await safekeeping.write(reading.unstored);
-  const recovery = await safekeeping.commit();
-  const isRepeat = 'ref' in recovery && draft.isRepeatable && (await wasSentBefore(recovery.ref, request, store));
-  const outcome = draft.render(recovery, isRepeat);
+  const recovery = await writer.finish(reading.unstored, reading.masks);
+  const isRepeat =
+    reading.kind === 'reduced' && 'ref' in recovery && (await wasSentBefore(recovery.ref, request, store));
 
-  await store?.record({
-    kind: isRepeat ? 'reused' : 'shortened',
-    tool: settings.tool,
-    ref: outcome.ref ?? undefined,
-    charsIn: Math.min(outcome.inputChars, request.hostChars ?? outcome.inputChars),
-    charsOut: outcome.usedChars,
-  });
-  return outcome;
+  return render(reading, isRepeat ? asRepeat(decision, reading) : decision, recovery, request);
 }
 
-async function compilePatterns({ keep, drop }: CompressSettings): Promise<LinePatterns> {
-  if (keep.length + drop.length === 0) return { keep: [], drop: [] };
-  const { compilePattern } = await import('../base/pattern.ts');
-  return {
-    keep: keep.map((source) => compilePattern(source, 'keep', '--keep')),
-    drop: drop.map((source) => compilePattern(source, 'drop', '--drop')),
-  };
+/** The same with no store, and so synchronous. */
+export function compressText(text: string, request: CompressRequest, patterns: LinePatterns): Outcome {
+  const reading = readWhole(text, request, patterns);
+  const decision = decide(reading, request);
+  return decision.kind === 'pass' ? renderOriginal(reading, decision) : render(reading, decision, NOT_STORED, request);
 }
 
 async function wasSentBefore(ref: string, request: CompressRequest, store: Store | undefined): Promise<boolean> {
@@ -62,4 +41,17 @@ async function wasSentBefore(ref: string, request: CompressRequest, store: Store
   if (!store || !session || !request.agent || keep.length > 0) return false;
   // Sending the result again is always safe.
   return store.noteSent({ session, agent: request.agent }, ref).catch(() => false);
+}
+
+/** Counts a delivered text in the statistics. A saving counts only against what the host would have sent. */
+export async function recordSaving(
+  store: Store | undefined,
+  { output, status, ref, inputChars, usedChars }: Outcome,
+  tool: string | undefined,
+  hostChars: number = inputChars,
+): Promise<void> {
+  if (typeof output !== 'string') return;
+  const kind = status === 'reused' ? 'reused' : 'shortened';
+  const charsIn = Math.min(inputChars, hostChars);
+  await store?.record({ kind, tool, ref: ref ?? undefined, charsIn, charsOut: usedChars });
 }

@@ -3,10 +3,11 @@ import { settle } from '../options/read.ts';
 import type { ReduceOptions, Reduction } from '../reduce/contract.ts';
 import { reduceText } from '../reduce/evidence.ts';
 
-type Stated = Pick<ReduceOptions, 'largestBudget'> & Partial<ReduceOptions>;
-
 /** What `compress` would find in a text with its default settings. */
-export function reduceWithDefaults(text: string, stated: Stated): Reduction {
+export function reduceWithDefaults(
+  text: string,
+  stated: Partial<ReduceOptions> & { largestBudget: number },
+): Reduction {
   const defaults = { ...settle(compressOptions, {}), keep: [], drop: [], checkTime: () => {} };
   return reduceText(text.replace(/^\ufeff/, ''), { ...defaults, ...stated });
 }

@@ -1,13 +1,12 @@
-import { shortRef } from '../base/ref.ts';
+import { type Recovery, shortRef } from '../base/ref.ts';
+import { counted } from '../base/text.ts';
 import type { Account, Frame } from '../reduce/contract.ts';
-import type { RestoreRoute } from './request.ts';
-
-/** Whether the original can be had again. `byChoice` marks a caller who asked for no store. */
-export type Recovery = { readonly ref: string } | { readonly reason: string; readonly byChoice?: boolean };
+import type { Reading } from './read.ts';
+import type { CompressRequest, RestoreRoute } from './request.ts';
 
 export interface HeaderFacts {
   readonly exitCode: number | undefined;
-  /** The engine's own notes, such as masks and limits. They go before the reducer's. */
+  /** Such as masks and limits. They go before the reducer's notes. */
   readonly notes: readonly string[];
   readonly recovery: Recovery;
   readonly route: RestoreRoute;
@@ -17,6 +16,18 @@ const SELECTORS = {
   shell: { lines: '--lines A:B | --find TEXT', pointer: '--pointer /PATH | --find TEXT', bytes: '--bytes A:B' },
   tool: { lines: 'lines=A:B | find=TEXT', pointer: 'pointer=/PATH | find=TEXT', bytes: 'bytes=A:B' },
 } as const;
+
+export function headerFacts(
+  { exitCode, masks }: Reading,
+  firstNotes: readonly string[],
+  recovery: Recovery,
+  { sourceWasCut, restoreRoute: route = { kind: 'shell' } }: CompressRequest,
+): HeaderFacts {
+  const notes = [...firstNotes];
+  if (masks > 0) notes.push(`${counted(masks, 'secret')} masked`);
+  if (sourceWasCut) notes.push('original already cut by the host');
+  return { exitCode, notes, recovery, route };
+}
 
 export function createFrame(budget: number, facts: HeaderFacts): Frame {
   return { budget, header: (account, room) => headerForms(account, facts).find((form) => form.length <= room) ?? '' };

@@ -1,21 +1,32 @@
 import { joinBytes, toText } from '../base/bytes.ts';
-import type { CompressReport } from './report.ts';
+import type { Finding, Severity } from '../base/finding.ts';
+import type { CompressReport, CompressRuleId } from './report.ts';
 
 /** A report whose text, when it is the original, is still bytes: they may not be UTF-8, and may be huge. */
 export interface Outcome extends Omit<CompressReport, 'schemaVersion' | 'text'> {
   readonly output: string | readonly Uint8Array[];
 }
 
-export function reportOf({
-  output,
-  status,
-  family,
-  ref,
-  inputChars,
-  usedChars,
-  kept,
-  findings,
-}: Outcome): CompressReport {
+export function reportOf(outcome: Outcome): CompressReport {
+  const { output, status, family, ref, inputChars, usedChars, kept, findings } = outcome;
   const text = typeof output === 'string' ? output : toText(joinBytes(output));
   return { schemaVersion: '1', status, family, text, ref, inputChars, usedChars, kept, findings };
+}
+
+/** One of severity `error` makes a report incomplete. */
+export type CompressFinding = Finding<CompressRuleId>;
+
+export function compressFinding(
+  ruleId: CompressRuleId,
+  severity: Severity,
+  message: string,
+  suggestion: string | null = null,
+): CompressFinding {
+  return { ruleId, severity, message, location: { file: null, pointer: null }, suggestion };
+}
+
+/** The finding that the original was not kept, unless that is because the caller refuses to store secrets. */
+export function storeFailureIn({ findings }: Outcome, secrets: string | undefined): CompressFinding | undefined {
+  if (secrets === 'refuse' && findings.some(({ ruleId }) => ruleId === 'secrets-masked')) return undefined;
+  return findings.find(({ ruleId, severity }) => ruleId === 'not-recoverable' && severity === 'error');
 }

@@ -1,88 +1,118 @@
 import { isCompressorError } from '../base/errors.ts';
+import { ANY_REF } from '../base/ref.ts';
 import type { CompressSettings } from '../options/compress.ts';
-import type { PackSettings } from '../options/pack.ts';
-import type { Caller } from '../pack/check.ts';
+import type { Settled } from '../options/option.ts';
+import type { packOptions } from '../options/pack.ts';
+import type { PackContext } from '../pack/check.ts';
 import { startTimer } from '../pack/limits.ts';
-import type { Part } from '../pack/outline.ts';
-import { type Aids, Packing, type Summary } from '../pack/pack.ts';
-import type { Deposit } from '../pack/pieces.ts';
+import type { CheckedSection } from '../pack/outline.ts';
+import { Packing, type PackOutcome, type SummaryOptions } from '../pack/pack.ts';
+import type { StoredText } from '../pack/pieces.ts';
 import type { Omission } from '../pack/report.ts';
 import type { PackReport } from '../pack/types.ts';
 import { excerptOf } from '../reduce/evidence.ts';
 import type { Store } from '../store/contract.ts';
-import { deposit } from './deposit.ts';
 import { reduceWithDefaults } from './excerpts.ts';
+import { storeText } from './keep.ts';
+import { type Cap, meetsCap, shrinkToFit } from './shrink.ts';
 
-/** Finds the budget in characters that meets one in another unit, by summarizing as often as it needs. */
-export type Refit = (summarize: (budgetChars?: number) => Summary) => Summary;
-const asBudgeted: Refit = (summarize) => summarize();
+/** Bounds the search. No tokenizer averages as many on the text of a summary. */
+const MOST_CHARS_PER_TOKEN = 64;
 
-const excerpterFor: Aids['excerpterFor'] = (largestBudget, checkTime) => (text) => {
+/** It has a budget in characters, in tokens, or both. */
+export interface PackRequest extends Settled<typeof packOptions> {
+  readonly tokens?: Cap | undefined;
+  readonly secrets?: CompressSettings['secrets'] | undefined;
+}
+
+const excerpterFor: SummaryOptions['excerpterFor'] = (largestBudget, checkTime) => (text) => {
   checkTime();
   const reduction = reduceWithDefaults(text, { largestBudget, checkTime });
   return { within: (room) => excerptOf(reduction, room) };
 };
 
-/** Holds the place of a ref while it is not yet known whether the text will be omitted. It is never printed. */
-const NOT_YET_STORED: Deposit = { ref: `sha256:${'0'.repeat(64)}`, masks: 0 };
-
 /** Packs a document with no store. Throws `BAD_DOCUMENT` if it is not one. */
-export function packDocument(
-  document: unknown,
-  settings: PackSettings,
-  caller: Caller,
-  refit: Refit = asBudgeted,
-): PackReport {
-  const packing = new Packing(document, settings, caller);
-  return refit((budgetChars) => packing.summarize({ excerpterFor }, budgetChars)).report;
+export function packDocument(document: unknown, request: PackRequest, context: PackContext): PackReport {
+  return summarize(packingOf(document, request, context), request, { excerpterFor }).report;
 }
 
 /** Packs a document and stores the text that is omitted. With no store, that text is called not recoverable. */
 export async function packIntoStore(
   document: unknown,
-  settings: PackSettings & { readonly secrets?: CompressSettings['secrets'] | undefined },
-  caller: Caller,
+  request: PackRequest,
+  context: PackContext,
   store: Store | undefined,
-  refit: Refit = asBudgeted,
 ): Promise<PackReport> {
-  const packing = new Packing(document, settings, caller);
-  const deposits = new Map<Part, Deposit>();
-  const aids: Aids = { excerpterFor, depositOf: (part) => deposits.get(part) ?? NOT_YET_STORED };
+  const packing = packingOf(document, request, context);
+  const storedTexts = new Map<CheckedSection, StoredText>();
+  // Only omitted text is stored, and what is omitted depends on the length of the lines that hold the refs.
+  const storedAs = (part: CheckedSection): StoredText => storedTexts.get(part) ?? { ref: ANY_REF };
   let isLate: (() => boolean) | undefined;
 
   // A line that says "not recoverable" is longer than one with a ref, and may push out more text, to be stored in turn.
   for (;;) {
-    const { report, omissions } = refit((budgetChars) => packing.summarize(aids, budgetChars));
-    const unstored = omissions.filter(({ part }) => !deposits.has(part));
+    const { report, omissions } = summarize(packing, request, { excerpterFor, storedAs });
+    const unstored = omissions.filter(({ part }) => !storedTexts.has(part));
     if (unstored.length === 0) {
       if (store) await recordSavings(store, omissions);
       return report;
     }
     // Storing has its own allowance: a slow store costs refs, never the summary.
-    isLate ??= startTimer(caller.clock, settings.timeoutMs);
+    isLate ??= startTimer(context.clock, request.timeoutMs);
     for (const { part, text } of unstored) {
-      deposits.set(part, isLate() ? { reason: 'over --timeout-ms' } : await deposit(store, text, settings.secrets));
+      storedTexts.set(part, isLate() ? { reason: 'over --timeout-ms' } : await storeText(store, text, request.secrets));
     }
-    if (store && deposits.size > 1) await withdrawEvicted(store, deposits);
+    if (store && storedTexts.size > 1) await withdrawEvicted(store, storedTexts);
   }
 }
 
+function packingOf(document: unknown, request: PackRequest, context: PackContext): Packing {
+  const budgetChars = request.budgetChars ?? (request.tokens?.size ?? 0) * MOST_CHARS_PER_TOKEN;
+  return new Packing(document, { ...request, budgetChars }, context);
+}
+
+/** The fullest summary within both budgets. */
+function summarize(packing: Packing, { tokens, budgetChars }: PackRequest, options: SummaryOptions): PackOutcome {
+  const within = (chars?: number): PackOutcome => packing.summarize(options, chars);
+  const fits = ({ report }: PackOutcome): boolean => !!report.compressed && meetsCap(report.compressed.text, tokens);
+  const fullest = within();
+  const { requiredChars, usedChars } = fullest.report.summary;
+  const isOverChars = !fullest.report.compressed && budgetChars !== undefined;
+  if (!tokens || requiredChars === null || isOverChars || fits(fullest)) return fullest;
+
+  const best = shrinkToFit(requiredChars, Math.max(requiredChars, usedChars - 1), within, fits);
+  if (best) return best;
+  const least = within(requiredChars);
+  const text = least.report.compressed?.text;
+  return text === undefined ? least : inTokens(within(requiredChars - 1), tokens.sizeOf(text), tokens.size);
+}
+
+/** Rewords a refusal so that it names the tokens that would do. */
+function inTokens({ report, omissions }: PackOutcome, needed: number, budget: number): PackOutcome {
+  const message = `the required text needs ${needed} tokens, and budgetTokens is ${budget}`;
+  const suggestion = `raise budgetTokens to ${Math.ceil(needed)}`;
+  const findings = report.findings.map((finding) =>
+    finding.ruleId === 'budget-too-small-for-required' ? { ...finding, message, suggestion } : finding,
+  );
+  return { report: { ...report, findings }, omissions };
+}
+
 /** A full store makes room for a document's later texts by dropping its earlier ones, whose refs must not be printed. */
-async function withdrawEvicted(store: Store, deposits: Map<Part, Deposit>): Promise<void> {
-  for (const [part, stored] of deposits) {
+async function withdrawEvicted(store: Store, storedTexts: Map<CheckedSection, StoredText>): Promise<void> {
+  for (const [part, stored] of storedTexts) {
     if (!('ref' in stored)) continue;
     try {
       await (await store.read(stored.ref)).close();
     } catch (error) {
       const isGone = isCompressorError(error) && error.code !== 'STORE_UNAVAILABLE';
-      deposits.set(part, { reason: isGone ? 'the store is full' : 'the store failed' });
+      storedTexts.set(part, { reason: isGone ? 'the store is full' : 'the store failed' });
     }
   }
 }
 
 async function recordSavings(store: Store, omissions: readonly Omission[]): Promise<void> {
-  for (const { part, text, deposit: stored, shownChars: charsOut } of omissions) {
+  for (const { part, text, stored, shownChars: charsOut } of omissions) {
     if (!stored || !('ref' in stored)) continue;
-    await store.record({ kind: 'shortened', tool: part.call.tool, ref: stored.ref, charsIn: text.length, charsOut });
+    await store.record({ kind: 'shortened', tool: part.result.tool, ref: stored.ref, charsIn: text.length, charsOut });
   }
 }

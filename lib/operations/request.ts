@@ -1,6 +1,6 @@
 import type { Clock } from '../base/clock.ts';
 import type { CompressSettings } from '../options/compress.ts';
-import type { Outcome } from './outcome.ts';
+import type { Cap } from './shrink.ts';
 
 /** How the reader of a result can restore: at a shell, or through the tool of this exact name. */
 export type RestoreRoute = { readonly kind: 'shell' } | { readonly kind: 'tool'; readonly name: string };
@@ -13,14 +13,24 @@ export interface CompressRequest {
   readonly restoreRoute?: RestoreRoute | undefined;
   /** Who reads the result within `settings.session`. Without both, a repeat is not answered with a notice. */
   readonly agent?: string | undefined;
-  /** Where the host cuts a reply. It lowers any budget, but does not make an unstated one stated. */
-  readonly ceilingChars?: number | undefined;
-  /** What the host would have sent in our place, which is all that a saving may be counted against. */
-  readonly hostChars?: number | undefined;
   /** The host cut the output before we got it. */
   readonly sourceWasCut?: boolean | undefined;
-  /** For a cap that is not in characters: picks among the outcomes that `write` gives under lower ceilings. */
-  readonly refit?: ((write: (ceilingChars?: number) => Outcome) => Outcome) | undefined;
-  /** Asked once the input has ended, by an edge that only then knows the status. */
-  readonly lateExitCode?: (() => number | undefined) | undefined;
+  /** A budget in tokens, which holds beside the one in characters. */
+  readonly tokens?: Cap | undefined;
+  /** Lowers any budget, but does not make an unstated one stated. */
+  readonly ceilingChars?: number | undefined;
+  /** Where the host cuts a reply, as the host counts it. */
+  readonly ceiling?: Cap | undefined;
+  /** Gives a shortened text the form in which it is sent. Budgets are measured on that form. */
+  readonly wrap?: ((text: string) => string) | undefined;
+}
+
+/** Whether a text of this size is too small to shorten. */
+export function isSmall(chars: number, settings: Pick<CompressSettings, 'budgetChars' | 'minChars'>): boolean {
+  return settings.budgetChars === undefined ? chars < settings.minChars : chars <= settings.budgetChars;
+}
+
+export function largestBudget(settings: CompressSettings): number {
+  const { budgetChars, logBudgetChars, jsonBudgetChars, listingBudgetChars } = settings;
+  return budgetChars ?? Math.max(logBudgetChars, jsonBudgetChars, listingBudgetChars);
 }

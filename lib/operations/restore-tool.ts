@@ -1,7 +1,7 @@
 import { text } from '../options/option.ts';
 import { restoreOptions } from '../options/restore.ts';
 import { checkArguments } from '../options/tool-arguments.ts';
-import { restoreText, type Shelf } from './restore.ts';
+import { type ReadableStore, restoreText } from './restore.ts';
 
 /** Under every host's own cut of a tool result. */
 const PAGE_CHARS = 8000;
@@ -20,8 +20,13 @@ export const restoreSignature = {
 } as const;
 
 /** One page for a model's call of the tool `name`, of at most `mostChars` whatever the call asks. */
-export async function restorePage(shelf: Shelf, args: unknown, name: string, mostChars: number): Promise<string> {
+export async function restorePage(
+  store: ReadableStore,
+  args: unknown,
+  name: string,
+  mostChars: number,
+): Promise<string> {
   const { ref, maxChars = PAGE_CHARS, ...selection } = checkArguments(restoreSignature, args);
   const page = { ...selection, maxChars: Math.min(maxChars, mostChars) };
-  return (await restoreText(shelf, ref, page, { kind: 'tool', name })).text;
+  return (await restoreText(store, ref, page, { kind: 'tool', name })).text;
 }

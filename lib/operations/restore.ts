@@ -1,19 +1,32 @@
+import { toBytes } from '../base/bytes.ts';
 import { flagOf } from '../base/option-names.ts';
 import { shortRef } from '../base/ref.ts';
 import { startOf } from '../base/text.ts';
 import { checkOptions } from '../options/read.ts';
 import { restoreOptions } from '../options/restore.ts';
 import type { Ending, RestoreReport, RestoreSelection, Step } from '../slice/contract.ts';
-import type { Wording } from '../slice/limit.ts';
-import { parseQuery } from '../slice/query.ts';
+import type { RestoreCall } from '../slice/limit.ts';
 import { reply } from '../slice/reply.ts';
+import { parseSelection } from '../slice/selection.ts';
 import type { Store } from '../store/contract.ts';
 import type { RestoreRoute } from './request.ts';
 
-export type { RestoreReport, RestoreSelection };
-
 /** As much of a store as restoring needs. */
-export type Shelf = Pick<Store, 'read' | 'record'>;
+export type ReadableStore = Pick<Store, 'read' | 'record'>;
+
+/** Serves texts that are at hand as a store would. Reading them is not counted. */
+export function storeOfTexts(textOf: (ref: string) => string | Promise<string>): ReadableStore {
+  return {
+    async read(ref) {
+      const bytes = toBytes(await textOf(ref));
+      async function* chunks(): AsyncGenerator<Uint8Array> {
+        yield bytes;
+      }
+      return { ref, size: bytes.length, chunks, close: async () => {} };
+    },
+    record: async () => {},
+  };
+}
 
 /** Takes the next piece of the content, as bytes and as text. Resolves to false once nobody is reading. */
 export type Sink = (bytes: Uint8Array, text: string) => Promise<boolean> | boolean;
@@ -24,22 +37,22 @@ export interface Restored extends Ending {
   readonly chars: number;
 }
 
-export function wordingOf(route: RestoreRoute, ref: string): Wording {
-  if (route.kind === 'shell') return { call: `trc restore ${shortRef(ref)}`, spell: flagOf, joiner: ' ' };
-  return { call: `${route.name} ref=${shortRef(ref)}`, spell: String, joiner: '=' };
+export function restoreCallOf(route: RestoreRoute, ref: string): RestoreCall {
+  if (route.kind === 'shell') return { start: `trc restore ${shortRef(ref)}`, spell: flagOf, joiner: ' ' };
+  return { start: `${route.name} ref=${shortRef(ref)}`, spell: String, joiner: '=' };
 }
 
 /** Streams a part of an original in bounded memory, and counts it against the saving. */
 export async function restoreStream(
-  store: Shelf,
+  store: ReadableStore,
   ref: string,
   selection: RestoreSelection,
-  wording: Wording,
+  call: RestoreCall,
   sink: Sink,
 ): Promise<Restored> {
-  const query = await parseQuery(selection, wording.spell);
+  const checked = await parseSelection(selection, call.spell);
   const original = await store.read(ref);
-  const pieces = reply(original, query, selection.maxChars, wording);
+  const pieces = reply(original, checked, selection.maxChars, call);
   const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
   let chars = 0;
   const send = (bytes: Uint8Array, stream: boolean): ReturnType<Sink> => {
@@ -61,7 +74,7 @@ export async function restoreStream(
 
 /** Restores a part of an original as one text. It checks `selection`, and sets no `maxChars` of its own. */
 export async function restoreText(
-  store: Shelf,
+  store: ReadableStore,
   ref: string,
   selection: RestoreSelection,
   route: RestoreRoute,
@@ -72,7 +85,7 @@ export async function restoreText(
     given.filter(([, value]) => value !== '' || route.kind !== 'tool'),
   );
   let content = '';
-  const restored = await restoreStream(store, ref, asked, wordingOf(route, ref), (_, text) => {
+  const restored = await restoreStream(store, ref, asked, restoreCallOf(route, ref), (_, text) => {
     content += text;
     return true;
   });

@@ -4,13 +4,14 @@ import type { Clock } from '../base/clock.ts';
 import { hashOf } from '../base/hash.ts';
 import type { PackSettings } from '../options/pack.ts';
 import { parseDocument } from './document.ts';
+import { finding, type PackFinding } from './findings.ts';
 import { exceededLimits, extentOf } from './limits.ts';
-import { outlineOf } from './outline.ts';
-import type { Progress } from './report.ts';
-import { review } from './review.ts';
+import { type CheckedResult, type CheckedSection, outlineOf } from './outline.ts';
+import type { ReportParts } from './report.ts';
+import type { SectionKind } from './types.ts';
 
-/** What the code that calls for a packing has to offer. */
-export interface Caller {
+/** What the edge that calls `pack` provides. */
+export interface PackContext {
   readonly clock: Clock;
   /** A faster SHA-256 than the portable one. */
   readonly hash?: typeof hashOf;
@@ -24,16 +25,76 @@ export interface Caller {
 const MOST_ITEMS_REVIEWED = 200_000;
 
 /** All that can be said of a document whatever the budget. Exceeded limits come first among the findings. */
-export function check(input: unknown, settings: PackSettings, caller: Caller): Progress {
-  const { hash = hashOf, documentBytes, isTextOnly } = caller;
+export function check(input: unknown, settings: PackSettings, context: PackContext): ReportParts {
+  const { hash = hashOf, documentBytes, isTextOnly } = context;
   const { budgetChars } = settings;
   const extent = extentOf(input);
   const tooMany = exceededLimits(extent, settings);
   if (tooMany.length > 0 && extent.items > MOST_ITEMS_REVIEWED) return { budgetChars, findings: tooMany };
 
   const document = parseDocument(input);
-  const calls = outlineOf(document);
+  const results = outlineOf(document);
   const canonical = isTextOnly && documentBytes !== undefined ? undefined : toBytes(canonicalize(document));
-  const findings = [...exceededLimits(extent, settings, documentBytes ?? canonical?.length), ...review(calls)];
-  return { budgetChars, calls, inputHash: canonical && hash(canonical), findings };
+  const findings = [...exceededLimits(extent, settings, documentBytes ?? canonical?.length), ...review(results)];
+  return { budgetChars, results, inputHash: canonical && hash(canonical), findings };
+}
+
+/** The findings about results and sections, in the document's order. */
+function* review(results: readonly CheckedResult[]): Generator<PackFinding> {
+  if (results.length === 0) {
+    yield finding('no-results-declared', '/results', 'the document has no results', 'add a result for each tool call');
+  }
+  const firstWithId = new Map<string, CheckedResult>();
+  for (const result of results) {
+    const first = firstWithId.get(result.id);
+    if (first) {
+      const message = `the id is also that of ${first.path}`;
+      yield finding('duplicate-result-id', `${result.path}/id`, message, 'give each result its own id');
+    } else firstWithId.set(result.id, result);
+    yield* reviewOutcome(result);
+    yield* reviewSections(result.parts);
+  }
+}
+
+function* reviewOutcome({ path, status, parts }: CheckedResult): Generator<PackFinding> {
+  if (status === 'unknown') {
+    const suggestion = 'find out whether the call took effect before repeating it';
+    yield finding('result-status-unknown', path, 'the outcome of the call is not known', suggestion);
+  }
+  if (status !== 'failed') return;
+
+  const says = (kind: SectionKind): boolean =>
+    parts.some(({ section }) => section.kind === kind && section.text?.trim());
+  yield finding('result-failed', path, 'the call failed');
+  if (!says('failure')) {
+    yield finding('failure-reason-missing', path, 'the failure has no reason', 'add a section of kind failure');
+  }
+  if (!says('next-action')) {
+    yield finding('next-action-missing', path, 'the failure has no next action', 'add a section of kind next-action');
+  }
+}
+
+function* reviewSections(parts: readonly CheckedSection[]): Generator<PackFinding> {
+  const firstWithName = new Map<string, CheckedSection>();
+  for (const part of parts) {
+    const { path, section } = part;
+    const first = firstWithName.get(section.name);
+    if (first) {
+      const message = `the name is also that of ${first.path}`;
+      yield finding('duplicate-section-name', `${path}/name`, message, 'give each section of a result its own name');
+    } else firstWithName.set(section.name, part);
+
+    // Empty evidence says that a tool printed nothing. An empty identifier says nothing at all.
+    if (section.text === undefined || (section.text === '' && part.isRequired)) {
+      yield finding('section-text-missing', path, 'the section has no text', 'add its text, or remove the section');
+    }
+    if (section.sourceHash !== part.sourceHash) {
+      const suggestion = 'write it as algorithm:hex, with 8 to 128 digits';
+      yield finding('source-hash-malformed', `${path}/sourceHash`, 'the hash is malformed and was dropped', suggestion);
+    }
+    if (section.pointer !== part.pointer) {
+      const [message, suggestion] = ['the pointer is invalid and was dropped', 'use a relative path with no ".."'];
+      yield finding('retrieval-pointer-invalid', `${path}/pointer`, message, suggestion);
+    }
+  }
 }

@@ -2,7 +2,7 @@ import { CompressorError } from '../base/errors.ts';
 import { hashOf } from '../base/hash.ts';
 import { shortRef } from '../base/ref.ts';
 import { parseDocument } from './document.ts';
-import { isSourceHash } from './references.ts';
+import { isSourceHash } from './outline.ts';
 import type { PackDocument } from './types.ts';
 
 /** The text of the section whose declared or computed hash is `ref`. It may be given in its short form. */

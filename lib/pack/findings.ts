@@ -3,17 +3,17 @@ import type { PackRuleId, PackStatus } from './types.ts';
 
 export type PackFinding = Finding<PackRuleId>;
 
-interface Rule {
+interface Consequence {
   readonly severity: Severity;
   /** The best status that a report with this finding can have. */
   readonly status: PackStatus;
 }
 
-const INCOMPLETE: Rule = { severity: 'error', status: 'incomplete' };
-const FAIL: Rule = { severity: 'error', status: 'fail' };
-const WARNING: Rule = { severity: 'warning', status: 'pass' };
+const INCOMPLETE: Consequence = { severity: 'error', status: 'incomplete' };
+const FAIL: Consequence = { severity: 'error', status: 'fail' };
+const WARNING: Consequence = { severity: 'warning', status: 'pass' };
 
-export const RULES: Readonly<Record<PackRuleId, Rule>> = {
+export const CONSEQUENCES: Readonly<Record<PackRuleId, Consequence>> = {
   'budget-too-small-for-required': INCOMPLETE,
   'limit-exceeded': INCOMPLETE,
   'time-budget-exceeded': INCOMPLETE,
@@ -32,11 +32,11 @@ export const RULES: Readonly<Record<PackRuleId, Rule>> = {
 
 /** A finding gives a place in the document, and never any of its text. */
 export function finding(ruleId: PackRuleId, pointer: string | null, message: string, suggestion?: string): PackFinding {
-  const { severity } = RULES[ruleId];
+  const { severity } = CONSEQUENCES[ruleId];
   return { ruleId, severity, message, location: { file: null, pointer }, suggestion: suggestion ?? null };
 }
 
-export function statusOf(findings: readonly PackFinding[]): PackStatus {
+export function packStatusOf(findings: readonly PackFinding[]): PackStatus {
   const worstFirst = ['incomplete', 'fail'] as const;
-  return worstFirst.find((status) => findings.some(({ ruleId }) => RULES[ruleId].status === status)) ?? 'pass';
+  return worstFirst.find((status) => findings.some(({ ruleId }) => CONSEQUENCES[ruleId].status === status)) ?? 'pass';
 }

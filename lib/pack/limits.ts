@@ -11,7 +11,7 @@ const MEASURES = {
   maxSectionsPerResult: ['a result', 'section'],
   maxSectionChars: ['a section', 'character'],
 } as const;
-type Limit = keyof typeof MEASURES;
+type LimitName = keyof typeof MEASURES;
 
 interface Measured {
   readonly path: string | null;
@@ -20,7 +20,7 @@ interface Measured {
 
 /** The worst place in a document for each limit on its parts, and how many results and sections it has. */
 export interface Extent {
-  readonly worst: Readonly<Record<Exclude<Limit, 'maxDocumentBytes'>, Measured>>;
+  readonly worst: Readonly<Record<Exclude<LimitName, 'maxDocumentBytes'>, Measured>>;
   readonly items: number;
 }
 
@@ -52,12 +52,12 @@ function listIn(owner: unknown, key: string): readonly unknown[] {
 /** One finding for each limit that is exceeded, at the worst place, so that its suggestion does for all. */
 export function exceededLimits({ worst }: Extent, settings: PackSettings, documentBytes = 0): PackFinding[] {
   const places = Object.entries({ maxDocumentBytes: { path: null, size: documentBytes }, ...worst });
-  return (places as [Limit, Measured][])
+  return (places as [LimitName, Measured][])
     .filter(([limit, { size }]) => size > settings[limit])
     .map(([limit, place]) => limitExceeded(limit, settings[limit], place));
 }
 
-function limitExceeded(limit: Limit, allowed: number, { path, size }: Measured): PackFinding {
+function limitExceeded(limit: LimitName, allowed: number, { path, size }: Measured): PackFinding {
   const [subject, unit] = MEASURES[limit];
   const message = `${subject} has ${counted(size, unit)}, over the ${flagOf(limit)} limit of ${allowed}`;
   return finding('limit-exceeded', path, message, `use ${flagOf(limit)} ${size} or more`);

@@ -1,25 +1,24 @@
 import type { Clock } from '../base/clock.ts';
 import { hashOf } from '../base/hash.ts';
 import type { PackSettings } from '../options/pack.ts';
-import { type Caller, check } from './check.ts';
+import { check, type PackContext } from './check.ts';
 import { FOLDINGS, Layout } from './layout.ts';
 import { budgetTooSmall, startTimer, timeIsUp } from './limits.ts';
 import { verdictLine } from './lines.ts';
-import type { Call, Part } from './outline.ts';
-import { type Deposit, groupOf } from './pieces.ts';
-import { type Omission, omissionFinding, type Progress, packedOf, reportOf } from './report.ts';
+import type { CheckedResult, CheckedSection } from './outline.ts';
+import { groupOf, type StoredText } from './pieces.ts';
+import { type Omission, omissionFinding, packedOf, packReportOf, type ReportParts } from './report.ts';
 import { type Excerpter, select } from './select.ts';
 import type { PackReport } from './types.ts';
 
-/** What the engine lends to a packing. */
-export interface Aids {
+export interface SummaryOptions {
   /** For `evidence: 'excerpt'`. `checkTime` throws once the time is up. */
   readonly excerpterFor?: ((budgetChars: number, checkTime: () => void) => Excerpter) | undefined;
   /** Given when omitted text is stored. */
-  readonly depositOf?: ((part: Part) => Deposit) | undefined;
+  readonly storedAs?: ((part: CheckedSection) => StoredText) | undefined;
 }
 
-export interface Summary {
+export interface PackOutcome {
   readonly report: PackReport;
   readonly omissions: readonly Omission[];
 }
@@ -31,26 +30,26 @@ export class Packing {
   readonly #settings: PackSettings;
   readonly #clock: Clock;
   readonly #hash: typeof hashOf;
-  readonly #checked: Progress;
+  readonly #checked: ReportParts;
   readonly #checkingMs: number;
 
-  constructor(input: unknown, settings: PackSettings, caller: Caller) {
-    const { clock, hash = hashOf } = caller;
+  constructor(input: unknown, settings: PackSettings, context: PackContext) {
+    const { clock, hash = hashOf } = context;
     const start = clock();
     this.#settings = settings;
     this.#clock = clock;
     this.#hash = hash;
-    this.#checked = check(input, settings, caller);
+    this.#checked = check(input, settings, context);
     this.#checkingMs = clock() - start;
   }
 
-  summarize(aids: Aids = {}, budgetChars: number = this.#checked.budgetChars): Summary {
-    const { calls, findings } = this.#checked;
-    if (!calls || findings[0]?.ruleId === 'limit-exceeded') return this.#refuse({ budgetChars, findings: [] });
+  summarize(options: SummaryOptions = {}, budgetChars: number = this.#checked.budgetChars): PackOutcome {
+    const { results, findings } = this.#checked;
+    if (!results || findings[0]?.ruleId === 'limit-exceeded') return this.#refuse({ budgetChars, findings: [] });
     const { timeoutMs } = this.#settings;
     const isLate = startTimer(this.#clock, timeoutMs, this.#checkingMs);
     try {
-      return this.#fit(calls, aids, budgetChars, () => {
+      return this.#fit(results, options, budgetChars, () => {
         if (isLate()) throw new OutOfTime();
       });
     } catch (error) {
@@ -59,13 +58,18 @@ export class Packing {
     }
   }
 
-  #fit(calls: readonly Call[], { excerpterFor, depositOf }: Aids, budgetChars: number, checkTime: () => void): Summary {
+  #fit(
+    results: readonly CheckedResult[],
+    { excerpterFor, storedAs }: SummaryOptions,
+    budgetChars: number,
+    checkTime: () => void,
+  ): PackOutcome {
     const { evidence } = this.#settings;
-    const groups = calls.map((call) => {
+    const groups = results.map((result) => {
       checkTime();
-      return groupOf(call, { budgetChars, evidence, depositOf, hash: this.#hash });
+      return groupOf(result, { budgetChars, evidence, storedAs, hash: this.#hash });
     });
-    const heading = verdictLine(calls);
+    const heading = verdictLine(results);
     const layouts = FOLDINGS.map((folding) => new Layout(heading, groups, folding));
     checkTime();
 
@@ -85,10 +89,10 @@ export class Packing {
     const omissions = omitted
       .filter(({ part }) => part.section.text !== undefined)
       .map((piece): Omission => {
-        const { part, deposit } = piece;
-        return { part, deposit, text: part.section.text ?? '', shownChars: layout.blockOf(piece)?.length ?? 0 };
+        const { part, stored } = piece;
+        return { part, stored, text: part.section.text ?? '', shownChars: layout.blockOf(piece)?.length ?? 0 };
       });
-    const report = reportOf({
+    const report = packReportOf({
       ...this.#checked,
       budgetChars,
       requiredChars,
@@ -99,8 +103,8 @@ export class Packing {
   }
 
   /** A report with no summary. The reason comes first among its findings. */
-  #refuse(reason: Progress): Summary {
+  #refuse(reason: ReportParts): PackOutcome {
     const findings = [...reason.findings, ...this.#checked.findings];
-    return { report: reportOf({ ...this.#checked, ...reason, findings }), omissions: [] };
+    return { report: packReportOf({ ...this.#checked, ...reason, findings }), omissions: [] };
   }
 }

@@ -1,37 +1,37 @@
-import { shortRef } from '../base/ref.ts';
+import { type Recovery, shortRef } from '../base/ref.ts';
 import { counted } from '../base/text.ts';
-import { pointerLine, resultLine, type Tally, wholeBlock } from './lines.ts';
-import type { Call, Part } from './outline.ts';
+import { pointerLine, resultLine, type SectionTally, wholeBlock } from './lines.ts';
+import type { CheckedResult, CheckedSection } from './outline.ts';
 import type { EvidenceMode } from './types.ts';
 
 /** What became of a text that was to be stored. */
-export type Deposit = { readonly ref: string; readonly masks: number } | { readonly reason: string };
+export type StoredText = Recovery & { readonly masks?: number };
 
 /** A section with the forms that it can take in a summary. */
-export interface Piece {
-  readonly part: Part;
+export interface SectionPiece {
+  readonly part: CheckedSection;
   /** Absent if the section has no text, may only be pointed at, or is sure not to fit. */
   readonly whole: string | undefined;
   /** The whole or the pointer line: the least that the section takes unless it is folded. */
   readonly least: string;
   /** Declared or computed. */
   readonly sourceHash: string | undefined;
-  readonly deposit: Deposit | undefined;
+  readonly stored: StoredText | undefined;
   /** What its line says of how to get the text. */
   readonly wayBack: string | undefined;
 }
 
 /** A result with its line and its pieces. */
-export interface Group {
-  readonly call: Call;
+export interface ResultGroup {
+  readonly result: CheckedResult;
   readonly line: string;
-  readonly pieces: readonly Piece[];
+  readonly pieces: readonly SectionPiece[];
   /** The length of the blocks of its required sections. */
   readonly requiredChars: number;
   /** The least length of the blocks of its other sections, unless they are folded. */
   readonly optionalChars: number;
   /** What those count as when they are folded. */
-  readonly optional: Tally;
+  readonly optional: SectionTally;
 }
 
 export interface PieceRules {
@@ -39,11 +39,11 @@ export interface PieceRules {
   readonly evidence: EvidenceMode;
   readonly hash: (text: string) => string;
   /** Given when omitted text is stored. */
-  readonly depositOf?: ((part: Part) => Deposit) | undefined;
+  readonly storedAs?: ((part: CheckedSection) => StoredText) | undefined;
 }
 
-export function groupOf(call: Call, rules: PieceRules): Group {
-  const pieces = call.parts.map((part) => pieceOf(part, rules));
+export function groupOf(result: CheckedResult, rules: PieceRules): ResultGroup {
+  const pieces = result.parts.map((part) => pieceOf(part, rules));
   const optional = { sections: 0, chars: 0 };
   let [requiredChars, optionalChars] = [0, 0];
   for (const { part, least } of pieces) {
@@ -55,29 +55,29 @@ export function groupOf(call: Call, rules: PieceRules): Group {
     optional.sections += 1;
     optional.chars += part.section.text?.length ?? 0;
   }
-  return { call, line: resultLine(call), pieces, requiredChars, optionalChars, optional };
+  return { result, line: resultLine(result), pieces, requiredChars, optionalChars, optional };
 }
 
-function pieceOf(part: Part, { budgetChars, evidence, depositOf, hash }: PieceRules): Piece {
+function pieceOf(part: CheckedSection, { budgetChars, evidence, storedAs, hash }: PieceRules): SectionPiece {
   const { text, kind } = part.section;
   if (text === undefined || part.isRequired) {
     const { sourceHash } = part;
     const whole = text === undefined ? undefined : wholeBlock(part, text);
     const least = whole ?? pointerLine(part, sourceHash);
-    return { part, whole, least, sourceHash, deposit: undefined, wayBack: sourceHash };
+    return { part, whole, least, sourceHash, stored: undefined, wayBack: sourceHash };
   }
 
   const sourceHash = part.sourceHash ?? hash(text);
-  const deposit = depositOf?.(part);
-  const wayBack = deposit ? wayBackFrom(deposit) : (part.sourceHash ?? shortRef(sourceHash));
+  const stored = storedAs?.(part);
+  const wayBack = stored ? wayBackFrom(stored) : (part.sourceHash ?? shortRef(sourceHash));
   const pointer = pointerLine(part, wayBack);
   const isBarred = evidence === 'pointer' && kind === 'evidence';
   const whole = isBarred || text.length > Math.max(budgetChars, pointer.length) ? undefined : wholeBlock(part, text);
   const least = whole !== undefined && whole.length <= pointer.length ? whole : pointer;
-  return { part, whole, least, sourceHash, deposit, wayBack };
+  return { part, whole, least, sourceHash, stored, wayBack };
 }
 
-function wayBackFrom(deposit: Deposit): string {
-  if ('reason' in deposit) return `not recoverable: ${deposit.reason}`;
-  return shortRef(deposit.ref) + (deposit.masks > 0 ? ` (${counted(deposit.masks, 'secret')} masked)` : '');
+function wayBackFrom(stored: StoredText): string {
+  if ('reason' in stored) return `not recoverable: ${stored.reason}`;
+  return shortRef(stored.ref) + (stored.masks ? ` (${counted(stored.masks, 'secret')} masked)` : '');
 }

@@ -3,8 +3,8 @@ import { compareText } from '../base/text.ts';
 import { choose } from '../budget/choose.ts';
 import type { Layout } from './layout.ts';
 import { excerptBlock } from './lines.ts';
-import type { Part } from './outline.ts';
-import type { Piece } from './pieces.ts';
+import type { CheckedSection } from './outline.ts';
+import type { SectionPiece } from './pieces.ts';
 
 /** Reads a text once, and then gives its best lines within any room, each with its line end; or none. */
 export type Excerpter = (text: string) => { within(room: number): string };
@@ -13,37 +13,43 @@ export type Excerpter = (text: string) => { within(room: number): string };
 const USEFUL_SHARE = 240;
 /** Less would hold two gap markers and hardly a word. */
 const LEAST_EXCERPT = 40;
-/** Reading a text is the costly part, so a scrap of room that suits none is not offered to thousands of them. */
+/** Reading a text is the costly part, so we stop after this many texts have had no line that fits. */
 const MOST_MISSES = 20;
 
-const hasOwnWayBack = (part: Part): boolean => part.sourceHash !== undefined || part.pointer !== undefined;
-const isEvidence = ({ part: { section } }: Piece): boolean => section.kind === 'evidence' && section.text !== undefined;
+const hasOwnWayBack = (part: CheckedSection): boolean => part.sourceHash !== undefined || part.pointer !== undefined;
+const isEvidence = ({ part: { section } }: SectionPiece): boolean =>
+  section.kind === 'evidence' && section.text !== undefined;
 
 /** The order in which optional sections get room. Sorting is stable, so the document's order breaks ties. */
-function byClaim({ part: a }: Piece, { part: b }: Piece): number {
+function byPriority({ part: a }: SectionPiece, { part: b }: SectionPiece): number {
   return (
     a.section.priority - b.section.priority ||
     Number(hasOwnWayBack(a)) - Number(hasOwnWayBack(b)) ||
-    compareText(a.call.id, b.call.id) ||
+    compareText(a.result.id, b.result.id) ||
     compareText(a.section.name, b.section.name)
   );
 }
 
 /** Spends what a layout leaves of the budget on optional sections. With an excerpter, evidence may be shown in part. */
-export function select(layout: Layout, pieces: readonly Piece[], budget: number, excerpter?: Excerpter): void {
-  const rivals = pieces.filter((piece) => !piece.part.isRequired && !layout.isWhole(piece)).sort(byClaim);
+export function select(layout: Layout, pieces: readonly SectionPiece[], budget: number, excerpter?: Excerpter): void {
+  const candidates = pieces.filter((piece) => !piece.part.isRequired && !layout.isWhole(piece)).sort(byPriority);
   // A section that is shorter than its pointer line is left out only by folding, and is the first to come back.
-  const short = rivals.filter((piece) => piece.least === piece.whole && layout.isListed(piece.part.call));
+  const short = candidates.filter((piece) => piece.least === piece.whole && layout.isListed(piece.part.result));
   keepWhole(layout, short, budget);
-  if (excerpter) keepWithExcerpts(layout, rivals, budget, excerpter);
-  else keepWhole(layout, rivals, budget);
+  if (excerpter) keepWithExcerpts(layout, candidates, budget, excerpter);
+  else keepWhole(layout, candidates, budget);
 }
 
 /** Once some evidence needs an excerpt, evidence of a later priority waits: whole, it would take that excerpt's room. */
-function keepWithExcerpts(layout: Layout, rivals: readonly Piece[], budget: number, excerpter: Excerpter): void {
-  const isLeftOut = (piece: Piece): boolean => !layout.isWhole(piece);
-  const waiting: Piece[][] = [];
-  for (const tier of runsOf(rivals, ({ part }) => part.section.priority)) {
+function keepWithExcerpts(
+  layout: Layout,
+  candidates: readonly SectionPiece[],
+  budget: number,
+  excerpter: Excerpter,
+): void {
+  const isLeftOut = (piece: SectionPiece): boolean => !layout.isWhole(piece);
+  const waiting: SectionPiece[][] = [];
+  for (const tier of runsOf(candidates, ({ part }) => part.section.priority)) {
     keepWhole(layout, waiting.length > 0 ? tier.filter((piece) => !isEvidence(piece)) : tier, budget);
     const evidence = tier.filter(isEvidence).filter(isLeftOut);
     if (evidence.length > 0) waiting.push(evidence);
@@ -59,8 +65,10 @@ function keepWithExcerpts(layout: Layout, rivals: readonly Piece[], budget: numb
 }
 
 /** Keeps each piece that fits, in the order given. */
-function keepWhole(layout: Layout, pieces: readonly Piece[], budget: number): void {
-  const offers = pieces.filter((piece): piece is Piece & { whole: string } => !!piece.whole && !layout.isWhole(piece));
+function keepWhole(layout: Layout, pieces: readonly SectionPiece[], budget: number): void {
+  const offers = pieces.filter(
+    (piece): piece is SectionPiece & { whole: string } => !!piece.whole && !layout.isWhole(piece),
+  );
   choose(offers, budget - layout.chars, {
     cost: (piece) => layout.costOf(piece, piece.whole),
     worth: () => 1,
@@ -68,14 +76,14 @@ function keepWhole(layout: Layout, pieces: readonly Piece[], budget: number): vo
   });
 }
 
-const blockOf = (piece: Piece, excerpt: string): string =>
+const blockOf = (piece: SectionPiece, excerpt: string): string =>
   excerptBlock(piece.part, piece.wayBack, excerpt.replace(/\n$/, ''));
 
 /** What an excerpt costs before its first line. */
-const frameCostOf = (layout: Layout, piece: Piece): number => layout.costOf(piece, blockOf(piece, '')) - 1;
+const frameCostOf = (layout: Layout, piece: SectionPiece): number => layout.costOf(piece, blockOf(piece, '')) - 1;
 
 /** Offers each piece an equal share of the room that is left at its turn, if that is enough for an excerpt. */
-function* sharesOf(layout: Layout, pieces: readonly Piece[], budget: number): Generator<[Piece, number]> {
+function* sharesOf(layout: Layout, pieces: readonly SectionPiece[], budget: number): Generator<[SectionPiece, number]> {
   for (const [index, piece] of pieces.entries()) {
     const room = budget - layout.chars;
     const share = Math.max(Math.floor(room / (pieces.length - index)), Math.min(room, USEFUL_SHARE));
@@ -84,7 +92,7 @@ function* sharesOf(layout: Layout, pieces: readonly Piece[], budget: number): Ge
 }
 
 /** Returns whether any line of the piece fits its share. */
-function showExcerpt(layout: Layout, piece: Piece, share: number, excerpter: Excerpter): boolean {
+function showExcerpt(layout: Layout, piece: SectionPiece, share: number, excerpter: Excerpter): boolean {
   const excerpts = excerpter(piece.part.section.text ?? '');
   const frame = frameCostOf(layout, piece);
   for (let room = share - frame; room >= LEAST_EXCERPT; ) {

@@ -30,7 +30,7 @@ export interface RestoreReport {
 }
 
 /** An original that can be read several times, in bounded pieces. */
-export interface Source {
+export interface Rereadable {
   readonly size: number;
   chunks(): AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
 }

@@ -1,25 +1,29 @@
 import { detach, startOf } from '../base/text.ts';
 import { asDisplayed } from '../reduce/text/terminal.ts';
-import type { Search, Source } from './contract.ts';
-import type { MatchQuery } from './query.ts';
+import type { Rereadable, Search } from './contract.ts';
 import { readSegments, type Segment } from './segments.ts';
+import type { MatchSelection } from './selection.ts';
 import { findWindows } from './windows.ts';
 
 /** A line of the reply, with its line feed. */
-export interface Row {
+export interface ReplyLine {
   /** Its place in the source. Each row has a greater one than the row before. */
   readonly offset: number;
   readonly text: string;
 }
 
 /** The matching lines as `12:text` and their neighbours as `13-text`, in batches. A longer line than `width` is cut. */
-export async function* findRows(source: Source, query: MatchQuery, width: number): AsyncGenerator<Row[]> {
-  const { search, context, from } = query;
-  let before: Row[] = [];
+export async function* findRows(
+  source: Rereadable,
+  checked: MatchSelection,
+  width: number,
+): AsyncGenerator<ReplyLine[]> {
+  const { search, context, from } = checked;
+  let before: ReplyLine[] = [];
   let matchedLine = Number.NEGATIVE_INFINITY;
   let shownLine = 0;
 
-  function* rowsOf(segment: Segment): Generator<Row> {
+  function* rowsOf(segment: Segment): Generator<ReplyLine> {
     for (const row of matchesIn(segment, search, width)) {
       // A huge line is taken for a neighbour until one of its later segments matches.
       const leading = before.slice(0, before.length - (segment.isContinued ? 1 : 0)).slice(-context);
@@ -39,7 +43,7 @@ export async function* findRows(source: Source, query: MatchQuery, width: number
   }
 
   for await (const segments of readSegments(source)) {
-    const rows: Row[] = [];
+    const rows: ReplyLine[] = [];
     for (const segment of segments) for (const row of rowsOf(segment)) if (row.offset >= from) rows.push(row);
     if (rows.length > 0) yield rows;
   }
@@ -48,7 +52,7 @@ export async function* findRows(source: Source, query: MatchQuery, width: number
 const isPartial = (segment: Segment): boolean => segment.isContinued || segment.goesOn;
 
 /** Looks first at the line as a shortened result shows it, then at what colour codes and redraws hid. */
-function matchesIn(segment: Segment, search: Search, width: number): Row[] {
+function matchesIn(segment: Segment, search: Search, width: number): ReplyLine[] {
   const { line, offset, text: raw } = segment;
   if (!isPartial(segment)) {
     const displayed = asDisplayed(raw);
@@ -62,12 +66,12 @@ function matchesIn(segment: Segment, search: Search, width: number): Row[] {
   return windows.map((window) => ({ offset: window.offset, text: `${line}:[byte ${window.offset}] ${window.text}\n` }));
 }
 
-function neighbour(segment: Segment, width: number): Row {
+function neighbour(segment: Segment, width: number): ReplyLine {
   const text = asDisplayed(segment.text);
   if (segment.goesOn || text.length > width) return startOfLine(segment, '-', width);
   return { offset: segment.offset, text: `${segment.line}-${text}\n` };
 }
 
-function startOfLine({ line, offset, text }: Segment, mark: string, width: number): Row {
+function startOfLine({ line, offset, text }: Segment, mark: string, width: number): ReplyLine {
   return { offset, text: `${line}${mark}[byte ${offset}] ${detach(startOf(text, width >> 2))}…\n` };
 }

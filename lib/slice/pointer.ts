@@ -1,11 +1,11 @@
 import { toText } from '../base/bytes.ts';
-import type { Source, Span } from './contract.ts';
+import type { Rereadable, Span } from './contract.ts';
 import { LF } from './ranges.ts';
 
 export type PointerMiss = 'not-json' | 'no-value' | 'no-record';
 
 /** Where the value at `path` is written. In JSON Lines, the path starts with the index of the record. */
-export async function locateValue(source: Source, path: readonly string[]): Promise<Span | PointerMiss> {
+export async function locateValue(source: Rereadable, path: readonly string[]): Promise<Span | PointerMiss> {
   const single = await scan(source, ['0', ...path], 1);
   if (single.records <= 1) return single.found ?? (single.isJson && single.records > 0 ? 'no-value' : 'not-json');
   if (path.length === 0) return { start: 0, end: source.size };
@@ -13,8 +13,8 @@ export async function locateValue(source: Source, path: readonly string[]): Prom
   return several.found ?? (several.isJson ? 'no-record' : 'not-json');
 }
 
-async function scan(source: Source, path: readonly string[], mostRecords: number): Promise<Scanner> {
-  const scanner = new Scanner(path);
+async function scan(source: Rereadable, path: readonly string[], mostRecords: number): Promise<PointerScanner> {
+  const scanner = new PointerScanner(path);
   for await (const chunk of source.chunks()) {
     scanner.push(chunk);
     if (!scanner.isJson || scanner.records > mostRecords) return scanner;
@@ -30,7 +30,7 @@ const BETWEEN_VALUES = ' \t\r\n,:\xef\xbb\xbf';
 const IN_LITERAL = '0123456789+-.eEtrufalsn';
 
 /** An object or array on the way to the value. The top level counts as an array of records. */
-interface Frame {
+interface Container {
   readonly isObject: boolean;
   /** How many keys and values have begun in it. */
   count: number;
@@ -41,12 +41,12 @@ interface Frame {
  * Follows a path through JSON as it streams by. Parsers want the whole text in memory; this holds only a key at a time,
  * and merely counts the depth of what lies off the path. Of a repeated key the last wins, as in `JSON.parse`.
  */
-class Scanner {
+class PointerScanner {
   found: Span | undefined;
   records = 0;
   isJson = true;
   readonly #path: readonly string[];
-  readonly #frames: Frame[] = [{ isObject: false, count: 0 }];
+  readonly #frames: Container[] = [{ isObject: false, count: 0 }];
   #state: 'between' | 'string' | 'escape' | 'literal' = 'between';
   #offset = 0;
   #depth = 0;
@@ -115,7 +115,7 @@ class Scanner {
   #endKey(bytes: number[]): void {
     this.#key = undefined;
     try {
-      (this.#frames[this.#depth] as Frame).key = JSON.parse(toText(Uint8Array.from(bytes)));
+      (this.#frames[this.#depth] as Container).key = JSON.parse(toText(Uint8Array.from(bytes)));
     } catch {
       this.isJson = false;
     }

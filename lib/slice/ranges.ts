@@ -1,8 +1,8 @@
-import type { Source, Span } from './contract.ts';
+import type { Rereadable, Span } from './contract.ts';
 
 export const LF = 0x0a;
 
-export async function* readSpan(source: Source, { start, end }: Span): AsyncGenerator<Uint8Array> {
+export async function* readSpan(source: Rereadable, { start, end }: Span): AsyncGenerator<Uint8Array> {
   let offset = 0;
   for await (const chunk of source.chunks()) {
     const part = chunk.subarray(Math.max(0, start - offset), end - offset);
@@ -13,7 +13,7 @@ export async function* readSpan(source: Source, { start, end }: Span): AsyncGene
 }
 
 /** Where lines `first` to `last` lie. If the source ends before them, how many lines it has. */
-export async function locateLines(source: Source, first: number, last: number): Promise<Span | number> {
+export async function locateLines(source: Rereadable, first: number, last: number): Promise<Span | number> {
   const isOpenEnded = last === Number.POSITIVE_INFINITY;
   let start = first === 1 ? 0 : undefined;
   let [offset, line, lineStart] = [0, 1, 0];

@@ -1,6 +1,6 @@
 import { joinBytes, toText } from '../base/bytes.ts';
 import { charBoundary } from '../base/utf8.ts';
-import type { Source } from './contract.ts';
+import type { Rereadable } from './contract.ts';
 import { LF } from './ranges.ts';
 
 /** A line up to this size is searched in one piece. */
@@ -25,7 +25,7 @@ export interface Segment {
 }
 
 /** Splits a source into lines, a batch at a time. Where a huge line is divided does not depend on the chunks. */
-export async function* readSegments(source: Source): AsyncGenerator<Segment[]> {
+export async function* readSegments(source: Rereadable): AsyncGenerator<Segment[]> {
   let held: Uint8Array = new Uint8Array();
   let [line, offset, seenBytes] = [1, 0, 0];
 

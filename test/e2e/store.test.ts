@@ -3,7 +3,7 @@ import { spawnSync } from 'node:child_process';
 import { mkdirSync, readFileSync, statSync, truncateSync, utimesSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { test } from 'node:test';
-import { compressStream } from '../../lib/operations/compress.ts';
+import { compressStream, recordSaving } from '../../lib/operations/compress.ts';
 import { compressOptions } from '../../lib/options/compress.ts';
 import { settle } from '../../lib/options/read.ts';
 import { memoryStore } from '../../lib/store/memory.ts';
@@ -158,9 +158,10 @@ test('statistics count what was printed, and a full restore cancels the saving',
 
 test('a huge result earns no more than its host would have sent', async () => {
   const store = memoryStore();
-  const request = { settings: settle(compressOptions, {}), clock: () => 0, hostChars: 30_000 };
-  const { usedChars } = await compressStream([Buffer.from(input.repeat(50))], request, store);
-  assert.equal((await store.stats()).totals.charsSaved, 30_000 - usedChars);
+  const request = { settings: settle(compressOptions, {}), clock: () => 0 };
+  const outcome = await compressStream([Buffer.from(input.repeat(50))], request, store);
+  await recordSaving(store, outcome, undefined, 30_000);
+  assert.equal((await store.stats()).totals.charsSaved, 30_000 - outcome.usedChars);
 });
 
 test('reset removes all that the store wrote and nothing else, even with the store turned off', () => {

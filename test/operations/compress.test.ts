@@ -1,11 +1,8 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { toBytes } from '../../lib/base/bytes.ts';
-import { compressStream } from '../../lib/operations/compress.ts';
-import { Draft } from '../../lib/operations/draft.ts';
-import { Intake } from '../../lib/operations/intake.ts';
+import { compressStream, compressText } from '../../lib/operations/compress.ts';
 import { reportOf } from '../../lib/operations/outcome.ts';
-import { NOT_STORED } from '../../lib/operations/safekeeping.ts';
 import { memoryStore } from '../../lib/store/memory.ts';
 import {
   assertHolds,
@@ -151,11 +148,8 @@ test('protected text passes over a stated budget as incomplete, and is cut to an
 });
 
 function withFault(text, options) {
-  const request = requestFor(options);
-  const intake = new Intake(request, { keep: [() => assert.fail('a fault of ours')], drop: [] });
-  intake.push(toBytes(text));
-  const draft = new Draft(intake.finish(), request);
-  return reportOf(draft.passed ?? draft.render(NOT_STORED));
+  const patterns = { keep: [() => assert.fail('a fault of ours')], drop: [] };
+  return reportOf(compressText(text, requestFor(options), patterns));
 }
 
 test('after an internal error the original is shown, or its head and tail under a budget or past 16 MiB', () => {

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { packDocument } from '../../lib/operations/pack.ts';
-import { textOf } from '../../lib/pack/notice.ts';
+import { packTextOf } from '../../lib/pack/report.ts';
 import { documentOf, failed, pack, packSettings, ruleIds, section, succeeded } from '../support/pack.ts';
 
 const withSections = (...sections) => documentOf(succeeded('a', ...sections));
@@ -71,7 +71,7 @@ test('a malformed hash gives way to the computed one, with a warning', () => {
 
 test('the notice names each exceeded limit with a value that does for the whole document', () => {
   const document = documentOf(failed('a'), { id: 'b', tool: 't', sections: [section('context', 'c', 'x'.repeat(50))] });
-  assert.deepEqual(textOf(pack(document, { maxResults: 1, maxSectionChars: 5 })).split('\n'), [
+  assert.deepEqual(packTextOf(pack(document, { maxResults: 1, maxSectionChars: 5 })).split('\n'), [
     'incomplete: no summary; 1 of 2 results failed, 1 unknown',
     'the document has 2 results, over the --max-results limit of 1; use --max-results 2 or more',
     'a section has 50 characters, over the --max-section-chars limit of 5; use --max-section-chars 50 or more',
@@ -87,7 +87,7 @@ test('a huge document over a limit is refused before it is checked', () => {
   ]) {
     const report = pack({ schemaVersion: '1', results });
     assert.deepEqual([ruleIds(report), report.inputHash], [['limit-exceeded'], null]);
-    assert.match(textOf(report), new RegExp(`outcomes are not known\n.*use ${flag} 200001 or more`));
+    assert.match(packTextOf(report), new RegExp(`outcomes are not known\n.*use ${flag} 200001 or more`));
   }
 });
 

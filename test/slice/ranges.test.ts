@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
-import { restoreStream, wordingOf } from '../../lib/operations/restore.ts';
-import { SHELL, shelve, TOOL } from './shelf.ts';
+import { restoreCallOf, restoreStream } from '../../lib/operations/restore.ts';
+import { SHELL, storeOf, TOOL } from './one-original.ts';
 
 const piece = fc.constantFrom('a', 'word ', '\n', '\r\n', 'é', '語', '🙂', '\ufeff', 'x'.repeat(70));
 const texts = fc.array(piece, { maxLength: 120, size: 'max' }).map((pieces) => pieces.join(''));
@@ -10,7 +10,7 @@ const chunkSizes = fc.integer({ min: 1, max: 300 });
 const seeded = { seed: 11, numRuns: 60 };
 
 test('lines count from 1 and include the last, with their own line ends', async () => {
-  const { text } = shelve('one\r\ntwo\n\nfour');
+  const { text } = storeOf('one\r\ntwo\n\nfour');
   const wanted = {
     '1:1': 'one\r\n',
     '2:3': 'two\n\n',
@@ -25,15 +25,15 @@ test('lines count from 1 and include the last, with their own line ends', async 
 });
 
 test('bytes count from 0 and exclude the end', async () => {
-  const { text } = shelve('0123456789', 3);
+  const { text } = storeOf('0123456789', 3);
   const wanted = { '2:7': '23456', ':1': '0', '8:': '89', '8:99': '89', '4:4': '' };
   for (const [bytes, part] of Object.entries(wanted)) assert.equal(await text({ bytes }), part, bytes);
 });
 
 test('a range past the end says how much there is', async () => {
-  assert.match(await shelve('a\nb\n').text({ lines: '3:4' }), /the original has 2 lines/);
-  assert.match(await shelve('a\nb').text({ lines: '9:' }), /the original has 2 lines/);
-  assert.match(await shelve('a\nb').text({ bytes: '3:' }), /the original has 3 bytes/);
+  assert.match(await storeOf('a\nb\n').text({ lines: '3:4' }), /the original has 2 lines/);
+  assert.match(await storeOf('a\nb').text({ lines: '9:' }), /the original has 2 lines/);
+  assert.match(await storeOf('a\nb').text({ bytes: '3:' }), /the original has 3 bytes/);
 });
 
 test('a bad selection is refused by name', async () => {
@@ -51,19 +51,19 @@ test('a bad selection is refused by name', async () => {
     [{ maxChars: 0 }, /^maxChars must be/],
   ];
   for (const [selection, message] of bad) {
-    await assert.rejects(shelve('a').restore(selection), { code: 'BAD_OPTION', message });
+    await assert.rejects(storeOf('a').restore(selection), { code: 'BAD_OPTION', message });
   }
 });
 
 test('a tool call may leave unused arguments empty', async () => {
-  const { text } = await shelve('a\nb\n').restore({ lines: '2:2', find: '', pointer: '' }, TOOL);
+  const { text } = await storeOf('a\nb\n').restore({ lines: '2:2', find: '', pointer: '' }, TOOL);
   assert.equal(text, 'b\n');
 });
 
 test('any range of lines is that slice of the original, in any chunks', async () => {
   const ends = fc.integer({ min: 1, max: 20 });
   const property = fc.asyncProperty(texts, chunkSizes, ends, ends, async (text, chunk, first, count) => {
-    const { content } = await shelve(text, chunk).restore({ lines: `${first}:${first + count - 1}` });
+    const { content } = await storeOf(text, chunk).restore({ lines: `${first}:${first + count - 1}` });
     const lines = text.split(/(?<=\n)/);
     assert.equal(content, lines.slice(first - 1, first - 1 + count).join(''));
   });
@@ -74,7 +74,7 @@ test('pages stay within the limit, advance, and join to the selection', async ()
   const selections = fc.constantFrom({}, { lines: '2:9' }, { bytes: '0:' });
   const limits = fc.integer({ min: 2, max: 400 });
   const property = fc.asyncProperty(texts, chunkSizes, selections, limits, async (text, chunk, selection, maxChars) => {
-    const { restore, pages } = shelve(text, chunk);
+    const { restore, pages } = storeOf(text, chunk);
     const { content } = await restore(selection);
     const reports = await pages({ ...selection, maxChars });
     assert.equal(reports.map((report) => report.content).join(''), content);
@@ -85,7 +85,7 @@ test('pages stay within the limit, advance, and join to the selection', async ()
 });
 
 test('a cut reply says how to go on in the words of its route', async () => {
-  const { restore, ref } = shelve('a line of text\n'.repeat(100));
+  const { restore, ref } = storeOf('a line of text\n'.repeat(100));
   const short = ref.slice(0, 23);
   const shell = await restore({ lines: '1:90', maxChars: 300 });
   assert.ok(shell.text.endsWith(`Next: trc restore ${short} --lines 14:90 --max-chars 300]\n`), shell.text);
@@ -96,24 +96,30 @@ test('a cut reply says how to go on in the words of its route', async () => {
 
 test('one huge line is paged by bytes, up to where the lines asked for end', async () => {
   const line = `${'é🙂x'.repeat(20_000)}\n`;
-  const reports = await shelve(`first\n${line}last\n`).pages({ lines: '2:2', maxChars: 8000 });
+  const reports = await storeOf(`first\n${line}last\n`).pages({ lines: '2:2', maxChars: 8000 });
   assert.match(reports[0].text, /\n\[trc: cut inside a line\. Next: .* --bytes \d+:140007 /);
   assert.equal(reports.map((report) => report.content).join(''), line);
 });
 
 test('pages of invalid UTF-8 hold its exact bytes', async () => {
   const original = Buffer.from('a\xff\xe2\x82b\xf0\x9f\x99\x82\x80\xed\xa0\x80'.repeat(30), 'latin1');
-  const { shelf, ref } = shelve(original, 7);
+  const { store, ref } = storeOf(original, 7);
   const parts = [];
   for (let step = {}; step; ) {
     const selection = { ...step, maxChars: 45 };
-    ({ step } = await restoreStream(shelf, ref, selection, wordingOf(SHELL, ref), (bytes) => parts.push(bytes) > 0));
+    ({ step } = await restoreStream(
+      store,
+      ref,
+      selection,
+      restoreCallOf(SHELL, ref),
+      (bytes) => parts.push(bytes) > 0,
+    ));
   }
   assert.deepEqual(Buffer.concat(parts), original);
 });
 
 test('the characters restored are recorded, and the original is closed even after a failure', async () => {
-  const { restore, seen, ref } = shelve('é🙂\nrest', 1);
+  const { restore, seen, ref } = storeOf('é🙂\nrest', 1);
   await restore({ lines: '1:1' });
   await assert.rejects(restore({ pointer: '/a' }));
   assert.deepEqual(seen, { usages: [{ kind: 'restored', ref, chars: 4 }], closed: 2 });

@@ -1,12 +1,14 @@
 import assert from 'node:assert/strict';
-import { compressText } from '../../lib/operations/compress-text.ts';
+import { patternsOf } from '../../lib/api/options.ts';
+import { compressText } from '../../lib/operations/compress.ts';
+import { reportOf } from '../../lib/operations/outcome.ts';
 import { compressOptions } from '../../lib/options/compress.ts';
 import { settle } from '../../lib/options/read.ts';
 
 export const requestFor = (options = {}) => ({ settings: settle(compressOptions, options), clock: () => 0 });
 
 /** The report of `compress --json --no-store`, without a process. */
-export const shorten = (text, options = {}) => compressText(text, requestFor(options));
+export const shorten = (text, options = {}) => reportOf(compressText(text, requestFor(options), patternsOf(options)));
 
 export const times = (count, make) => Array.from({ length: count }, (_, at) => make(at));
 export const textOf = (...parts) => `${parts.flat(9).join('\n')}\n`;

@@ -1,10 +1,10 @@
 import type { Command } from '../command.ts';
 import { readInput } from '../io.ts';
-import { shortenAndPrint, shortenOptions } from '../shorten.ts';
+import { shortenAndPrint, shortenFlags } from '../shorten.ts';
 
-export const command: Command<typeof shortenOptions> = {
+export const command: Command<typeof shortenFlags> = {
   usage: '[FILE] [flags]',
-  options: shortenOptions,
+  options: shortenFlags,
   maxArgs: 1,
   examples: [
     'trc compress build.log',

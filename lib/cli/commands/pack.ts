@@ -6,9 +6,8 @@ import { type Given, text, toggle } from '../../options/option.ts';
 import { packOptions, storingOptions } from '../../options/pack.ts';
 import { settle } from '../../options/read.ts';
 import type { PackFinding } from '../../pack/findings.ts';
-import { textOf } from '../../pack/notice.ts';
 import { Packing } from '../../pack/pack.ts';
-import { reportOf } from '../../pack/report.ts';
+import { packReportOf, packTextOf } from '../../pack/report.ts';
 import type { PackReport, PackRuleId, PackStatus } from '../../pack/types.ts';
 import type { Command } from '../command.ts';
 import { print, warn } from '../io.ts';
@@ -47,7 +46,7 @@ export const command: Command<typeof options> = {
     outFile?.checkOutFile(out, file);
 
     const report = await packFile(file, budgetChars, flags);
-    const output = flags.json ? `${canonicalize(located(report, file))}\n` : textOf(report);
+    const output = flags.json ? `${canonicalize(located(report, file))}\n` : packTextOf(report);
     outFile?.writeOutFile(out, file, output);
     if ((await print(output)) && !flags.json) warnOf(report.findings);
     return EXIT_CODES[report.status];
@@ -61,17 +60,17 @@ function required(flag: string): CompressorError {
 async function packFile(file: string, budgetChars: number, flags: Flags): Promise<PackReport> {
   const settings = { ...settle(packOptions, flags), budgetChars };
   const read = await readWithinLimit(file, settings.maxDocumentBytes);
-  if ('tooLarge' in read) return reportOf({ budgetChars, findings: [read.tooLarge] });
+  if ('tooLarge' in read) return packReportOf({ budgetChars, findings: [read.tooLarge] });
 
   const clock = (): number => process.uptime() * 1000;
-  const caller = { clock, hash: nativeHash, documentBytes: read.bytes, isTextOnly: !flags.json };
+  const context = { clock, hash: nativeHash, documentBytes: read.bytes, isTextOnly: !flags.json };
   // The store, the user's settings and the log reducer are loaded only by a run that needs them.
   const { store, ...others } = flags;
-  if (store) return (await import('../pack-stored.ts')).packStored(read.document, settings, caller, others);
+  if (store) return (await import('../pack-stored.ts')).packStored(read.document, settings, context, others);
   if (settings.evidence === 'excerpt') {
-    return (await import('../../operations/pack.ts')).packDocument(read.document, settings, caller);
+    return (await import('../../operations/pack.ts')).packDocument(read.document, settings, context);
   }
-  return new Packing(read.document, settings, caller).summarize().report;
+  return new Packing(read.document, settings, context).summarize().report;
 }
 
 /** The same as the portable hash, whose warming up would be a large part of a short run. */

@@ -2,12 +2,13 @@ import { quote } from 'shell-quote';
 import { CompressorError } from '../../base/errors.ts';
 import { digitsOf } from '../../base/ref.ts';
 import { loadConfiguration } from '../../config/settings.ts';
-import { type RestoreSelection, restoreStream, type Shelf, wordingOf } from '../../operations/restore.ts';
+import { type ReadableStore, restoreCallOf, restoreStream } from '../../operations/restore.ts';
 import { text } from '../../options/option.ts';
 import { packOptions } from '../../options/pack.ts';
 import { restoreOptions } from '../../options/restore.ts';
 import { storeOptions } from '../../options/store.ts';
-import type { Wording } from '../../slice/limit.ts';
+import type { RestoreSelection } from '../../slice/contract.ts';
+import type { RestoreCall } from '../../slice/limit.ts';
 import { openStore } from '../../store/open.ts';
 import type { Command } from '../command.ts';
 import { print, warn } from '../io.ts';
@@ -30,27 +31,32 @@ export const command: Command<typeof options> = {
   ],
   async run({ args: [ref], flags }) {
     if (ref === undefined) throw new CompressorError('BAD_OPTION', 'restore needs a REF; see --help');
-    const wording = wordingOf({ kind: 'shell' }, ref);
+    const call = restoreCallOf({ kind: 'shell' }, ref);
     if (flags.results !== undefined) {
-      const { documentShelf } = await import('../document-shelf.ts');
-      const shelf = documentShelf(flags.results, flags.maxDocumentBytes ?? options.maxDocumentBytes.fallback);
-      const call = `trc restore ${ref} --results ${quote([flags.results])}`;
-      return printPart(shelf, ref, flags, { ...wording, call });
+      const { documentStore } = await import('../document-store.ts');
+      const store = documentStore(flags.results, flags.maxDocumentBytes ?? options.maxDocumentBytes.fallback);
+      const start = `trc restore ${ref} --results ${quote([flags.results])}`;
+      return printPart(store, ref, flags, { ...call, start });
     }
 
     digitsOf(ref);
     const store = await openStore(loadConfiguration(flags));
     if (!store) throw new CompressorError('STORE_UNAVAILABLE', 'the store is off (TRC_STORE), so nothing is kept');
     try {
-      return await printPart(store, ref, flags, wording);
+      return await printPart(store, ref, flags, call);
     } finally {
       await store.close();
     }
   },
 };
 
-async function printPart(shelf: Shelf, ref: string, selection: RestoreSelection, wording: Wording): Promise<number> {
-  const { chars, step, trailer, notice } = await restoreStream(shelf, ref, selection, wording, print);
+async function printPart(
+  store: ReadableStore,
+  ref: string,
+  selection: RestoreSelection,
+  call: RestoreCall,
+): Promise<number> {
+  const { chars, step, trailer, notice } = await restoreStream(store, ref, selection, call, print);
   if (trailer) await print(trailer);
   // A JSON value brings no line end of its own.
   if (selection.pointer && !step && chars !== selection.maxChars) await print('\n');

@@ -5,7 +5,7 @@ import { Program } from '../../exec/program.ts';
 import type { Command } from '../command.ts';
 import { print, warn } from '../io.ts';
 import { eraseProgress, isWatched, withProgress } from '../progress.ts';
-import { shortenAndPrint, shortenOptions } from '../shorten.ts';
+import { shortenAndPrint, shortenFlags } from '../shorten.ts';
 
 function warnOverProgress(message: string): void {
   eraseProgress();
@@ -18,9 +18,15 @@ function printAside(output: string | Uint8Array): Promise<boolean> {
   return new Promise((resolve) => process.stderr.write(output, (error) => resolve(!error)));
 }
 
+/** Yields what the program prints, and returns its exit code if it has ended by then. */
+async function* outputOf(program: Program, showsProgress: boolean): AsyncGenerator<Uint8Array, number | undefined> {
+  yield* showsProgress ? withProgress(program.output()) : program.output();
+  return program.status;
+}
+
 const options = {
-  ...shortenOptions,
-  strict: { ...shortenOptions.strict, help: 'Say on stderr when the result is incomplete' },
+  ...shortenFlags,
+  strict: { ...shortenFlags.strict, help: 'Say on stderr when the result is incomplete' },
 };
 
 export const command: Command<typeof options> = {
@@ -38,11 +44,9 @@ export const command: Command<typeof options> = {
     // Output that passes straight through is its own progress.
     const showsProgress = isWatched() && !loadConfiguration(flags).disabled;
     const shortenNext = async (write: typeof print): Promise<void> => {
-      const source = showsProgress ? withProgress(program.output()) : program.output();
       const isComplete = await shortenAndPrint(
-        source,
+        outputOf(program, showsProgress),
         { command: quote(words), ...flags },
-        () => program.status,
         write,
       );
       if (flags.strict && !isComplete) warn('the result is incomplete; --json says why');

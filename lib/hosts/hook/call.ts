@@ -1,4 +1,5 @@
-import { type Configuration, loadConfiguration } from '../../config/settings.ts';
+import { loadConfiguration } from '../../config/settings.ts';
+import { isSmall } from '../../operations/request.ts';
 import type { HostEvent } from '../common/contract.ts';
 import { guidanceOf } from '../common/policy.ts';
 import { noteActivity, noteError } from './activity.ts';
@@ -13,14 +14,9 @@ export async function replyTo(
   if (event.kind === 'session') return replyToSession(event, call);
   if (event.kind === 'restore') return event.reply(await (await import('./restore.ts')).restoreFor(event, call));
   if (call.configuration.disabled) return noteActivity(call.name, 'call', 'passed through: TRC_DISABLE=1');
-  if (!event.result.fullCopy && isSmall(event.result.text.length, call.configuration))
+  if (!event.result.fullCopy && isSmall(event.result.text.length, call.configuration.settings))
     return noteActivity(call.name, 'call', 'passed through: a small result');
   return (await import('./result.ts')).replyToResult(event.result, call);
-}
-
-/** Whether the engine would pass a text of this size, whatever is in it. */
-export function isSmall(chars: number, { settings: { budgetChars, minChars } }: Configuration): boolean {
-  return budgetChars === undefined ? chars < minChars : chars <= budgetChars;
 }
 
 async function replyToSession(event: HostEvent & { kind: 'session' }, call: HookCall): Promise<unknown> {

@@ -1,8 +1,8 @@
 import { constants, fstatSync, ftruncateSync, writeSync } from 'node:fs';
 import { loadConfiguration } from '../../config/settings.ts';
+import { isSmall } from '../../operations/request.ts';
 import { loadHost } from '../index.ts';
 import { noteActivity, noteError } from './activity.ts';
-import { isSmall } from './call.ts';
 import { openPlainFile } from './host-files.ts';
 import { lineageOf, writersOf } from './processes.ts';
 import { type Job, shortenAndDeliver } from './shortener.ts';
@@ -38,7 +38,7 @@ async function rewrite({ hostName, folder, exitCode, shell, capture }: FailedCom
   if (!file) return 'passed through: its capture file cannot be written';
   try {
     const before = await file.stat({ bigint: true });
-    if (isSmall(Number(before.size), configuration)) return 'passed through: a small result';
+    if (isSmall(Number(before.size), configuration.settings)) return 'passed through: a small result';
     const writers = writersOf(capture, before);
     if (before.nlink !== 1n || !writers.includes(shell))
       return "passed through: the file is no longer the host's alone";

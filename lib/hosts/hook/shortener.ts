@@ -1,14 +1,15 @@
 import type { FileHandle } from 'node:fs/promises';
 import { CompressorError } from '../../base/errors.ts';
 import type { Configuration } from '../../config/settings.ts';
-import { type ByteSource, compressStream } from '../../operations/compress.ts';
-import type { Outcome } from '../../operations/outcome.ts';
+import { compressStream, recordSaving } from '../../operations/compress.ts';
+import { type Outcome, storeFailureIn } from '../../operations/outcome.ts';
+import type { ByteSource } from '../../operations/read.ts';
 import type { CompressRequest } from '../../operations/request.ts';
+import { meetsCap } from '../../operations/shrink.ts';
 import { compressOptions } from '../../options/compress.ts';
 import { settle } from '../../options/read.ts';
-import type { Usage } from '../../store/contract.ts';
 import { openStore } from '../../store/open.ts';
-import type { Ceiling, ToolResult } from '../common/contract.ts';
+import type { ToolResult } from '../common/contract.ts';
 
 const CHUNK_BYTES = 1 << 18;
 
@@ -31,14 +32,12 @@ export async function shortenAndDeliver(
   // A store in memory would end with this process, and its refs with it.
   const store = configuration.settings.store === 'memory' ? undefined : await openStore(configuration);
   try {
-    const usages: Usage[] = [];
-    const withheld = store && { ...store, record: async (usage: Usage) => void usages.push(usage) };
-    const outcome = await compressStream(bytesOf(job.source), requestOf(job, configuration), withheld);
+    const outcome = await compressStream(bytesOf(job.source), requestOf(job, configuration), store);
     throwIfFaulty(outcome, configuration);
     const { output, ref, inputChars } = outcome;
-    const fits = typeof output === 'string' && !(job.ceiling && job.ceiling.sizeOf(output) > job.ceiling.size);
+    const fits = typeof output === 'string' && meetsCap(output, job.ceiling);
     if (!fits || !deliver(output, ref)) return 'passed through: a result that is best left whole';
-    if (!job.isCountedElsewhere) for (const usage of usages) await store?.record(usage);
+    if (!job.isCountedElsewhere) await recordSaving(store, outcome, job.tool, job.hostChars);
     return `shortened ${inputChars} characters to ${output.length}`;
   } finally {
     await store?.close();
@@ -59,31 +58,17 @@ function requestOf(job: Job, { settings }: Configuration): CompressRequest {
     clock: () => process.uptime() * 1000,
     restoreRoute: { kind: 'tool', name: job.restoreTool },
     agent: listener?.agent,
-    hostChars: job.hostChars,
     sourceWasCut: job.wasCut,
-    refit: ceiling && ((write) => writeUnder(ceiling, write)),
+    ceiling,
   };
 }
 
-/** A host may count bytes, or the text with its escapes, so a text that is over its ceiling is written again, smaller. */
-function writeUnder({ size, sizeOf }: Ceiling, write: (chars: number) => Outcome): Outcome {
-  const overhead = sizeOf('');
-  for (let chars = Math.max(1, size - overhead); ; ) {
-    const outcome = write(chars);
-    const { output } = outcome;
-    if (typeof output !== 'string' || sizeOf(output) <= size || chars === 1) return outcome;
-    chars = Math.max(1, Math.floor((0.98 * output.length * (size - overhead)) / (sizeOf(output) - overhead)));
-  }
-}
-
 /** Inside a host, the original is better than a text that a fault of ours has damaged or cut off from its rest. */
-function throwIfFaulty({ findings }: Outcome, { settings }: Configuration): void {
-  const isRefused = settings.secrets === 'refuse' && findings.some(({ ruleId }) => ruleId === 'secrets-masked');
-  for (const { ruleId, severity, message } of findings) {
+function throwIfFaulty(outcome: Outcome, { settings }: Configuration): void {
+  for (const { ruleId, message } of outcome.findings) {
     if (ruleId === 'internal-error') throw new Error(message);
     if (ruleId === 'time-budget-exceeded') throw new CompressorError('BAD_DOCUMENT', 'shortening took too long');
-    if (ruleId === 'not-recoverable' && severity === 'error' && !isRefused) {
-      throw new CompressorError('STORE_UNAVAILABLE', message);
-    }
   }
+  const storeFailure = storeFailureIn(outcome, settings.secrets);
+  if (storeFailure) throw new CompressorError('STORE_UNAVAILABLE', storeFailure.message);
 }

@@ -1,6 +1,6 @@
 // The pack document: its syntax, its schema and the summary of what passes both.
 import assert from 'node:assert/strict';
-import { pack } from '../../../lib/api/pack.ts';
+import { pack } from '../../../lib/api/compressor.ts';
 import { findJsonFault } from '../../../lib/pack/find-fault.ts';
 import { repeatsAKey } from '../../../lib/pack/repeated-keys.ts';
 import { fixturesIn } from '../fixtures.ts';

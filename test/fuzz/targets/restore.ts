@@ -1,6 +1,6 @@
 // Ranges, searches and JSON pointers. The first line is the selector's value, and the rest is the original.
 import assert from 'node:assert/strict';
-import { shelve } from '../../slice/shelf.ts';
+import { storeOf } from '../../slice/one-original.ts';
 import { JSON_WORDS, parsedOrNothing, partsOf, pick, seedOf, unlessRefused } from '../input.ts';
 
 const SELECTORS = ['lines', 'bytes', 'pointer', 'find', 'grep'];
@@ -52,11 +52,11 @@ export async function fuzz(data) {
   const [typed, original] = [bytes.subarray(0, lineEnd).toString(), bytes.subarray(lineEnd + 1)];
   for (const selector of SELECTORS) {
     const selection = { [selector]: typed, context: selector === 'find' || selector === 'grep' ? dials[1] % 3 : 0 };
-    const whole = await unlessRefused(() => shelve(original).restore(selection));
+    const whole = await unlessRefused(() => storeOf(original).restore(selection));
     if (!whole) continue;
     assertSelects(whole.content, selector, typed, original);
 
-    const chunked = shelve(original, pick(dials[3], [1, 7, 64]));
+    const chunked = storeOf(original, pick(dials[3], [1, 7, 64]));
     assert.deepEqual(await chunked.restore(selection), whole);
     const maxChars = 100 + dials[0];
     const pages = await chunked.pages({ ...selection, maxChars });

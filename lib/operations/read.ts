@@ -1,16 +1,21 @@
+import { toBytes } from '../base/bytes.ts';
+import type { Clock } from '../base/clock.ts';
 import { messageOf } from '../base/errors.ts';
 import { startOf } from '../base/text.ts';
 import type { CompressSettings } from '../options/compress.ts';
-import { LimitReached, type LineTest, type ReduceOptions, type Reduction } from '../reduce/contract.ts';
+import { type Family, LimitReached, type LineTest, type ReduceOptions, type Reduction } from '../reduce/contract.ts';
 import { type Route, route, SAMPLE_CHARS } from '../reduce/route.ts';
 import { Ends } from '../reduce/text/ends.ts';
 import { type Block, createScreen, type Screen } from '../secrets/screen.ts';
-import type { CompressRequest } from './request.ts';
-import { Stopwatch } from './stopwatch.ts';
+import type { OriginalWriter } from './keep.ts';
+import { type CompressRequest, largestBudget } from './request.ts';
 
 /** Up to here the original stays in memory, so that it can be printed if shortening fails. */
 const HELD_BYTES = 16 * 2 ** 20;
 const STEP_BYTES = 1 << 18;
+
+/** A source that runs a program may return its exit code, which is known only once the output has ended. */
+export type ByteSource = AsyncIterable<Uint8Array, unknown> | Iterable<Uint8Array>;
 
 export interface LinePatterns {
   readonly keep: readonly LineTest[];
@@ -20,11 +25,16 @@ export interface LinePatterns {
 /** Why the reducer was given up: a limit, by its option, or a fault of ours. */
 export type Trouble = { readonly limit: string } | { readonly fault: string };
 
+type Content =
+  | { readonly kind: 'reduced'; readonly reduction: Reduction }
+  | { readonly kind: 'protected'; readonly reason: string }
+  | { readonly kind: 'binary' }
+  | { readonly kind: 'failed'; readonly trouble: Trouble };
+
 /** All that is known of an input once it has ended. */
-export interface Reading {
-  readonly route: Route;
-  readonly reduction: Reduction | undefined;
-  readonly trouble: Trouble | undefined;
+export type Reading = Content & {
+  readonly family: Family;
+  readonly exitCode: number | undefined;
   readonly ends: Ends;
   readonly sample: string;
   readonly bytes: number;
@@ -32,22 +42,49 @@ export interface Reading {
   readonly masks: number;
   /** The input as it came, unless it was too large to hold and sure to be shortened. */
   readonly original: readonly Uint8Array[] | undefined;
-  /** The screened bytes that `push` has not handed out. */
+  /** The masked bytes that have not gone to the store yet. */
   readonly unstored: readonly Uint8Array[];
   readonly stopwatch: Stopwatch;
-}
+};
 
 export function troubleOf(error: unknown): Trouble {
   return error instanceof LimitReached ? { limit: error.option } : { fault: messageOf(error) };
 }
 
-export function largestBudget(settings: CompressSettings): number {
-  const { budgetChars, logBudgetChars, jsonBudgetChars, listingBudgetChars } = settings;
-  return budgetChars ?? Math.max(logBudgetChars, jsonBudgetChars, listingBudgetChars);
+/** Reads a stream to its end. An input that is too large to hold goes to `writer` as it comes. */
+export async function read(source: ByteSource, request: CompressRequest, writer: OriginalWriter): Promise<Reading> {
+  const reader = new InputReader(request, await compilePatterns(request.settings));
+  let returned: unknown;
+  async function* chunks(): AsyncGenerator<Uint8Array> {
+    returned = yield* source;
+  }
+  try {
+    for await (const chunk of chunks()) await writer.write(reader.push(chunk));
+  } catch (error) {
+    await writer.giveUp('the input broke off');
+    throw error;
+  }
+  const reading = reader.finish();
+  return typeof returned === 'number' ? { ...reading, exitCode: returned } : reading;
 }
 
-/** Reads an input once: screens it, finds its kind from a sample, and feeds the reducer for that kind. */
-export class Intake {
+export function readWhole(text: string, request: CompressRequest, patterns: LinePatterns): Reading {
+  const reader = new InputReader(request, patterns);
+  reader.push(toBytes(text));
+  return reader.finish();
+}
+
+async function compilePatterns({ keep, drop }: CompressSettings): Promise<LinePatterns> {
+  if (keep.length + drop.length === 0) return { keep: [], drop: [] };
+  const { compilePattern } = await import('../base/pattern.ts');
+  return {
+    keep: keep.map((source) => compilePattern(source, 'keep', '--keep')),
+    drop: drop.map((source) => compilePattern(source, 'drop', '--drop')),
+  };
+}
+
+/** One pass over an input: masks it, finds its kind from a sample, and feeds the reducer for that kind. */
+class InputReader {
   readonly #settings: CompressSettings;
   readonly #options: ReduceOptions;
   readonly #screen: Screen;
@@ -90,11 +127,12 @@ export class Intake {
   finish(): Reading {
     this.#take(this.#screen.end());
     const found = this.#route ?? this.#findRoute();
-    const reduction = found.kind === 'text' ? this.#attempt(() => found.reducer.finish()) : undefined;
+    const content = this.#contentOf(found);
+    const family = content.kind === 'reduced' ? content.reduction.family : 'listing';
     return {
-      route: found,
-      reduction,
-      trouble: this.#trouble,
+      ...content,
+      family: found.kind === 'protected' ? 'protected' : family,
+      exitCode: this.#settings.exitCode,
       ends: this.#ends,
       sample: this.#sample,
       bytes: this.#bytes,
@@ -106,6 +144,13 @@ export class Intake {
     };
   }
 
+  #contentOf(found: Route): Content {
+    const reduction = found.kind === 'text' && this.#attempt(() => found.reducer.finish());
+    if (reduction) return { kind: 'reduced', reduction };
+    if (this.#trouble) return { kind: 'failed', trouble: this.#trouble };
+    return found.kind === 'protected' ? found : { kind: 'binary' };
+  }
+
   #take(blocks: readonly Block[]): void {
     for (const block of blocks) {
       const text = this.#chars === 0 ? block.text.replace(/^\ufeff/, '') : block.text;
@@ -113,7 +158,8 @@ export class Intake {
       this.#unstored.push(block.bytes);
       this.#ends.push(text);
       if (this.#route) this.#reduce(this.#route, text);
-      else if (this.#unrouted.push(text) && this.#ends.chars > SAMPLE_CHARS) this.#findRoute();
+      else this.#unrouted.push(text);
+      if (!this.#route && this.#ends.chars > SAMPLE_CHARS) this.#findRoute();
     }
   }
 
@@ -149,4 +195,30 @@ export class Intake {
     const mayPass = this.#route?.kind === 'protected' && !this.#trouble ? maxProtectedChars : 0;
     return this.#chars > Math.max(mayPass, minChars, 2 * largestBudget(this.#settings));
   }
+}
+
+/** Counts only the time spent inside `time`, so that waiting for input or a program costs nothing. */
+class Stopwatch {
+  readonly #clock: Clock;
+  #leftMs: number;
+  #startedAt = 0;
+
+  constructor(clock: Clock, timeoutMs: number) {
+    this.#clock = clock;
+    this.#leftMs = timeoutMs;
+  }
+
+  time<Value>(work: () => Value): Value {
+    this.#startedAt = this.#clock();
+    try {
+      this.check();
+      return work();
+    } finally {
+      this.#leftMs -= this.#clock() - this.#startedAt;
+    }
+  }
+
+  readonly check = (): void => {
+    if (this.#leftMs <= this.#clock() - this.#startedAt) throw new LimitReached('timeoutMs');
+  };
 }

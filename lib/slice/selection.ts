@@ -7,7 +7,7 @@ const SELECTORS = ['lines', 'bytes', 'find', 'grep', 'pointer'] as const;
 const MAX_FIND_CHARS = 4000;
 const MAX_CONTEXT = 10_000;
 
-export interface MatchQuery {
+export interface MatchSelection {
   readonly kind: 'matches';
   readonly search: Search;
   readonly context: number;
@@ -15,8 +15,8 @@ export interface MatchQuery {
 }
 
 /** A selection that has been checked. */
-export type Query =
-  | MatchQuery
+export type CheckedSelection =
+  | MatchSelection
   | { readonly kind: 'lines'; readonly first: number; readonly last: number }
   | { readonly kind: 'bytes'; readonly span: Span }
   | { readonly kind: 'pointer'; readonly path: readonly string[] };
@@ -25,7 +25,7 @@ export type Query =
 export type Spelling = (option: string) => string;
 
 /** Checks a selection before anything is read. */
-export async function parseQuery(selection: RestoreSelection, spell: Spelling): Promise<Query> {
+export async function parseSelection(selection: RestoreSelection, spell: Spelling): Promise<CheckedSelection> {
   const refuse = (option: string, why: string): never => {
     throw new CompressorError('BAD_OPTION', `${spell(option)} ${why}`, { option });
   };

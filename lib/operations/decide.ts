@@ -1,0 +1,132 @@
+import { flagOf } from '../base/option-names.ts';
+import { ANY_REF } from '../base/ref.ts';
+import { counted } from '../base/text.ts';
+import type { CompressSettings } from '../options/compress.ts';
+import type { Fitted, Frame } from '../reduce/contract.ts';
+import { accountsForEveryLine } from '../reduce/text/markers.ts';
+import { fitNotText, isText } from '../reduce/text/not-text.ts';
+import { createFrame, headerFacts } from './header.ts';
+import { type CompressFinding, compressFinding } from './outcome.ts';
+import type { Reading, Trouble } from './read.ts';
+import { type CompressRequest, isSmall, largestBudget } from './request.ts';
+
+/** A shortened text must be at most this share of the original to be worth a possible restore. */
+const WORTHWHILE_SHARE = 0.8;
+const NOTICE_CHARS = 400;
+
+/** The original goes through, so nothing needs storing. */
+export interface Pass {
+  readonly kind: 'pass';
+  readonly original: readonly Uint8Array[];
+  readonly findings: readonly CompressFinding[];
+}
+
+/** The input is cut to `budget` or, for a repeat, answered with a notice. */
+export interface Cut {
+  readonly kind: 'cut' | 'repeat';
+  readonly budget: number;
+  /** For the header. */
+  readonly notes: readonly string[];
+  readonly findings: readonly CompressFinding[];
+  fit(frame: Frame): Fitted;
+}
+
+export function decide(reading: Reading, request: CompressRequest): Pass | Cut {
+  const { settings } = request;
+  const { original, chars, family } = reading;
+  const cut = cutOf(reading, settings);
+  if (!original || (family === 'protected' && chars > (settings.maxProtectedChars ?? Infinity))) return cut;
+
+  const pass: Pass = { kind: 'pass', original, findings: [] };
+  if (isSmall(chars, settings)) return pass;
+  const isBudgetStated = settings.budgetChars !== undefined;
+  if (reading.kind === 'protected') {
+    const message = `${reading.reason} is never shortened, and has ${counted(chars, 'character')}`;
+    const overBudget = compressFinding('protected-over-budget', 'error', message, 'ask the tool for a smaller part');
+    return isBudgetStated ? { ...pass, findings: [overBudget] } : pass;
+  }
+  if (isBudgetStated || family === 'protected') return cut;
+  if (reading.kind === 'failed' && 'fault' in reading.trouble) return afterTrouble(reading.trouble, reading, settings);
+  return isWorthCutting(reading, cut, request) ? cut : pass;
+}
+
+function cutOf(reading: Reading, settings: CompressSettings): Cut {
+  const plain = { kind: 'cut', budget: budgetOf(reading, settings), notes: [], findings: [] } as const;
+  switch (reading.kind) {
+    case 'reduced':
+      return { ...plain, fit: (frame) => reading.stopwatch.time(() => reading.reduction.fit(frame)) };
+    case 'protected': {
+      const budget = settings.maxProtectedChars ?? 0;
+      return { ...plain, ...pastLimit('maxProtectedChars'), budget, fit: (frame) => reading.ends.fitStart(frame) };
+    }
+    case 'binary': {
+      const findings = [compressFinding('not-text', 'warning', 'the input is not UTF-8 text', 'convert it to UTF-8')];
+      return { ...plain, findings, fit: (frame) => fitNotText(reading.sample, reading.bytes, frame) };
+    }
+    case 'failed':
+      return headAndTail(reading.trouble, reading, settings);
+  }
+}
+
+function budgetOf(reading: Reading, settings: CompressSettings): number {
+  if (settings.budgetChars !== undefined) return settings.budgetChars;
+  if (reading.kind !== 'reduced' || reading.family === 'log') return settings.logBudgetChars;
+  return reading.family === 'json' ? settings.jsonBudgetChars : settings.listingBudgetChars;
+}
+
+/** With no stated budget, a cut has to save enough to be worth the restore that it may cause. */
+function isWorthCutting(reading: Reading, cut: Cut, request: CompressRequest): boolean {
+  const { chars, sample } = reading;
+  if (!isText(sample)) return true;
+  if (chars <= cut.budget) return false;
+  // What we shortened as a listing may read as a log the second time, and must not be cut again for that.
+  if (chars <= largestBudget(request.settings) && accountsForEveryLine(sample)) return false;
+
+  const worthwhileChars = chars * WORTHWHILE_SHARE;
+  if (cut.budget <= worthwhileChars) return true;
+  // An input just over its budget is worth cutting only if the cut leaves much of the budget unused.
+  const budget = Math.min(cut.budget, request.ceilingChars ?? Infinity);
+  const frame = createFrame(budget, headerFacts(reading, cut.notes, { ref: ANY_REF }, request));
+  try {
+    return cut.fit(frame).text.length <= worthwhileChars;
+  } catch {
+    return false;
+  }
+}
+
+/** After a fault of ours the original is shown, unless it was too large to hold or a budget is stated. */
+export function afterTrouble(trouble: Trouble, reading: Reading, settings: CompressSettings): Pass | Cut {
+  const { original } = reading;
+  if ('limit' in trouble || !original || settings.budgetChars !== undefined) {
+    return headAndTail(trouble, reading, settings);
+  }
+  const message = `internal error, so the original is shown: ${trouble.fault}`;
+  return { kind: 'pass', original, findings: [compressFinding('internal-error', 'warning', message)] };
+}
+
+function headAndTail(trouble: Trouble, reading: Reading, settings: CompressSettings): Cut {
+  const fit = (frame: Frame): Fitted => reading.ends.fitBoth(frame);
+  const cut = { kind: 'cut', budget: budgetOf(reading, settings), fit } as const;
+  if ('limit' in trouble) return { ...cut, ...pastLimit(trouble.limit) };
+  const message = `internal error, so the head and tail are shown: ${trouble.fault}`;
+  return { ...cut, notes: ['internal error'], findings: [compressFinding('internal-error', 'error', message)] };
+}
+
+function pastLimit(option: string): Pick<Cut, 'notes' | 'findings'> {
+  const flag = flagOf(option);
+  const ruleId = option === 'timeoutMs' ? 'time-budget-exceeded' : 'limit-exceeded';
+  const exceeded = compressFinding(ruleId, 'error', `${flag} was exceeded`, `raise ${flag}`);
+  return { notes: [`over ${flag}`], findings: [exceeded] };
+}
+
+/** The notice for an input that its reader was sent before: the header and the top failure. */
+export function asRepeat(cut: Cut, { reduction, family, ends }: Reading & { kind: 'reduced' }): Cut {
+  const kept = `same ${counted(ends.lines, 'line')} as earlier in this session`;
+  const fit = (frame: Frame): Fitted => {
+    const selectors = family === 'json' ? 'pointer' : 'lines';
+    const header = frame.header({ kept, notes: [], selectors }, frame.budget - 1);
+    const headline = reduction.headline(frame.budget - header.length - 2);
+    return { text: headline ? `${header}\n${headline}\n` : `${header}\n`, kept: [], failuresLeftOut: 0 };
+  };
+  return { ...cut, kind: 'repeat', budget: Math.min(NOTICE_CHARS, cut.budget), fit };
+}

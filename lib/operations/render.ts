@@ -1,0 +1,104 @@
+import { CompressorError } from '../base/errors.ts';
+import type { Recovery } from '../base/ref.ts';
+import { counted } from '../base/text.ts';
+import type { Fitted } from '../reduce/contract.ts';
+import { afterTrouble, type Cut, type Pass } from './decide.ts';
+import { createFrame, headerFacts } from './header.ts';
+import { type CompressFinding, compressFinding, type Outcome } from './outcome.ts';
+import { type Reading, troubleOf } from './read.ts';
+import type { CompressRequest } from './request.ts';
+import { type Cap, meetsCap, shrinkToFit } from './shrink.ts';
+
+export function renderOriginal({ family, chars, ends }: Reading, { original, findings }: Pass): Outcome {
+  const status = hasError(findings) ? 'incomplete' : 'unchanged';
+  const kept = ends.lines > 0 ? [{ from: 1, to: ends.lines, reason: 'unchanged' }] : [];
+  return { status, family, output: original, ref: null, inputChars: chars, usedChars: chars, kept, findings };
+}
+
+/** The fullest text that meets every limit of the request. */
+export function render(reading: Reading, cut: Cut, recovery: Recovery, request: CompressRequest): Outcome {
+  const within = (chars: number): Outcome => renderWithin(chars, reading, cut, recovery, request);
+  if (request.ceiling) return underCeiling(request.ceiling, within);
+  const fits = (outcome: Outcome): boolean => meetsLimits(outcome, request);
+  const fullest = within(Infinity);
+  if (!(request.tokens || request.wrap) || fits(fullest)) return fullest;
+  return shrinkToFit(1, fullest.usedChars - 1, within, fits) ?? noRoom(request.tokens ? 'budgetTokens' : 'budgetChars');
+}
+
+/** A host may count bytes, or the text with its escapes, so a text that is over its ceiling is scaled down. */
+function underCeiling({ size, sizeOf }: Cap, within: (chars: number) => Outcome): Outcome {
+  const overhead = sizeOf('');
+  for (let chars = Math.max(1, size - overhead); ; ) {
+    const outcome = within(chars);
+    const { output } = outcome;
+    if (typeof output !== 'string' || sizeOf(output) <= size || chars === 1) return outcome;
+    chars = Math.max(1, Math.floor((0.98 * output.length * (size - overhead)) / (sizeOf(output) - overhead)));
+  }
+}
+
+function meetsLimits({ output, family }: Outcome, { settings, tokens, ceilingChars }: CompressRequest): boolean {
+  if (typeof output !== 'string') return true;
+  if (output.length > (ceilingChars ?? Infinity)) return false;
+  if (family === 'protected') return output.length <= (settings.maxProtectedChars ?? Infinity);
+  return output.length <= (settings.budgetChars ?? Infinity) && meetsCap(output, tokens);
+}
+
+export function noRoom(option: string): never {
+  throw new CompressorError('BAD_OPTION', `${option} leaves no room even for a marker`, { option });
+}
+
+function renderWithin(
+  chars: number,
+  reading: Reading,
+  cut: Cut,
+  recovery: Recovery,
+  request: CompressRequest,
+): Outcome {
+  const budget = Math.min(chars, cut.budget, request.ceilingChars ?? Infinity);
+  let fitted: Fitted;
+  try {
+    fitted = cut.fit(createFrame(budget, headerFacts(reading, cut.notes, recovery, request)));
+  } catch (error) {
+    if (reading.kind !== 'reduced') throw error;
+    const trouble = troubleOf(error);
+    const instead = afterTrouble(trouble, reading, request.settings);
+    if (instead.kind === 'pass') return renderOriginal(reading, instead);
+    return renderWithin(chars, { ...reading, kind: 'failed', trouble }, instead, recovery, request);
+  }
+
+  const output = request.wrap?.(fitted.text) ?? fitted.text;
+  const findings = [...cut.findings, ...findingsOf(fitted, reading.masks, recovery)];
+  const status = hasError(findings) ? 'incomplete' : 'shortened';
+  return {
+    status: cut.kind === 'repeat' ? 'reused' : status,
+    family: reading.family,
+    output,
+    ref: 'ref' in recovery ? recovery.ref : null,
+    inputChars: reading.chars,
+    usedChars: output.length,
+    kept: fitted.kept,
+    findings,
+  };
+}
+
+function findingsOf(
+  { tablesFilled = [], failuresLeftOut }: Fitted,
+  masks: number,
+  recovery: Recovery,
+): CompressFinding[] {
+  const findings = tablesFilled.map((table) => compressFinding('table-filled', 'warning', table));
+  if (failuresLeftOut > 0) {
+    const message = `${counted(failuresLeftOut, 'distinct failure')} did not fit`;
+    findings.push(compressFinding('failures-left-out', 'error', message, 'raise --budget-chars or --error-lines'));
+  }
+  if (masks > 0) findings.push(compressFinding('secrets-masked', 'info', `${counted(masks, 'secret')} masked`));
+  if ('reason' in recovery) {
+    const severity = recovery.byChoice ? 'warning' : 'error';
+    findings.push(compressFinding('not-recoverable', severity, `the original was not kept: ${recovery.reason}`));
+  }
+  return findings;
+}
+
+function hasError(findings: readonly CompressFinding[]): boolean {
+  return findings.some(({ severity }) => severity === 'error');
+}
