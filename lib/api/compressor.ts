@@ -1,4 +1,5 @@
 import { toBytes } from '../base/bytes.ts';
+import { patternsOf } from '../base/pattern.ts';
 import { compressStream, compressText, recordSaving } from '../operations/compress.ts';
 import { reportOf } from '../operations/outcome.ts';
 import { packDocument, packIntoStore } from '../operations/pack.ts';
@@ -10,7 +11,7 @@ import { checkOptions } from '../options/read.ts';
 import type { PackDocument, PackReport } from '../pack/types.ts';
 import type { RestoreReport, RestoreSelection } from '../slice/contract.ts';
 import { memoryStore } from '../store/memory.ts';
-import { checkCallOptions, checkText, checkUpFront, patternsOf, shortenOptions, storeOption } from './options.ts';
+import { checkCallOptions, checkText, checkUpFront, shortenOptions, storeOption } from './options.ts';
 import { packRequestFor, requestFor } from './request.ts';
 import type { CompressOptions, CompressorOptions, PackOptions } from './types.ts';
 

@@ -1,7 +1,6 @@
 import * as v from 'valibot';
 import { CompressorError } from '../base/errors.ts';
-import { compilePattern } from '../base/pattern.ts';
-import type { LinePatterns } from '../operations/read.ts';
+import { patternsOf } from '../base/pattern.ts';
 import type { Cap } from '../operations/shrink.ts';
 import { hintOptions, limitOptions, secretOptions, selectionOptions } from '../options/compress.ts';
 import { type Given, type Option, wholeNumber } from '../options/option.ts';
@@ -35,14 +34,6 @@ const callOptions = { ...shortenOptions, ...hintOptions };
 /** Checks the options of one call. Node gives a null status for a killed process, which is as good as none. */
 export function checkCallOptions(options: CompressOptions): Given<typeof callOptions> {
   return checkOptions(callOptions, options?.exitCode === null ? { ...options, exitCode: undefined } : options);
-}
-
-/** Throws for a bad pattern, naming the option as the library spells it. */
-export function patternsOf({ keep = [], drop = [] }: ShortenOptions): LinePatterns {
-  return {
-    keep: keep.map((source) => compilePattern(source, 'keep')),
-    drop: drop.map((source) => compilePattern(source, 'drop')),
-  };
 }
 
 /** Fails at set-up for what would otherwise fail at the first long output. */

@@ -22,3 +22,14 @@ export function compilePattern(source: string, option: string, shownAs: string =
     return matcher.find(from) ? { start: matcher.start(), end: matcher.end() } : undefined;
   };
 }
+
+/** The patterns of `keep` and `drop`. `spell` names the option in an error as its user typed it. */
+export function patternsOf(
+  { keep = [], drop = [] }: { readonly keep?: readonly string[]; readonly drop?: readonly string[] },
+  spell: (option: string) => string = String,
+): { keep: Matcher[]; drop: Matcher[] } {
+  return {
+    keep: keep.map((source) => compilePattern(source, 'keep', spell('keep'))),
+    drop: drop.map((source) => compilePattern(source, 'drop', spell('drop'))),
+  };
+}

@@ -1,9 +1,9 @@
-import { patternsOf } from '../api/options.ts';
 import { requestFor } from '../api/request.ts';
 import type { ShortenOptions } from '../api/types.ts';
 import { toBytes } from '../base/bytes.ts';
 import { CompressorError } from '../base/errors.ts';
 import { parsedOrNothing } from '../base/json.ts';
+import { patternsOf } from '../base/pattern.ts';
 import { counted } from '../base/text.ts';
 import { compressStream, recordSaving } from '../operations/compress.ts';
 import { createFrame } from '../operations/header.ts';

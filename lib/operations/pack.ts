@@ -3,16 +3,15 @@ import { ANY_REF } from '../base/ref.ts';
 import type { CompressSettings } from '../options/compress.ts';
 import type { Settled } from '../options/option.ts';
 import type { packOptions } from '../options/pack.ts';
-import type { PackContext } from '../pack/check.ts';
+import { type CheckedDocument, check, type PackContext } from '../pack/check.ts';
 import { startTimer } from '../pack/limits.ts';
 import type { CheckedSection } from '../pack/outline.ts';
-import { Packing, type PackOutcome, type SummaryOptions } from '../pack/pack.ts';
+import { type PackOutcome, type SummaryOptions, summarize } from '../pack/pack.ts';
 import type { StoredText } from '../pack/pieces.ts';
 import type { Omission } from '../pack/report.ts';
 import type { PackReport } from '../pack/types.ts';
-import { excerptOf } from '../reduce/evidence.ts';
+import { excerptOf, reduceText } from '../reduce/evidence.ts';
 import type { Store } from '../store/contract.ts';
-import { reduceWithDefaults } from './excerpts.ts';
 import { storeText } from './keep.ts';
 import { type Cap, meetsCap, shrinkToFit } from './shrink.ts';
 
@@ -27,13 +26,13 @@ export interface PackRequest extends Settled<typeof packOptions> {
 
 const excerpterFor: SummaryOptions['excerpterFor'] = (largestBudget, checkTime) => (text) => {
   checkTime();
-  const reduction = reduceWithDefaults(text, { largestBudget, checkTime });
+  const reduction = reduceText(text, { largestBudget, checkTime });
   return { within: (room) => excerptOf(reduction, room) };
 };
 
 /** Packs a document with no store. Throws `BAD_DOCUMENT` if it is not one. */
 export function packDocument(document: unknown, request: PackRequest, context: PackContext): PackReport {
-  return summarize(packingOf(document, request, context), request, { excerpterFor }).report;
+  return fullestSummary(checkFor(document, request, context), request, { excerpterFor }).report;
 }
 
 /** Packs a document and stores the text that is omitted. With no store, that text is called not recoverable. */
@@ -43,7 +42,7 @@ export async function packIntoStore(
   context: PackContext,
   store: Store | undefined,
 ): Promise<PackReport> {
-  const packing = packingOf(document, request, context);
+  const checked = checkFor(document, request, context);
   const storedTexts = new Map<CheckedSection, StoredText>();
   // Only omitted text is stored, and what is omitted depends on the length of the lines that hold the refs.
   const storedAs = (part: CheckedSection): StoredText => storedTexts.get(part) ?? { ref: ANY_REF };
@@ -51,7 +50,7 @@ export async function packIntoStore(
 
   // A line that says "not recoverable" is longer than one with a ref, and may push out more text, to be stored in turn.
   for (;;) {
-    const { report, omissions } = summarize(packing, request, { excerpterFor, storedAs });
+    const { report, omissions } = fullestSummary(checked, request, { excerpterFor, storedAs });
     const unstored = omissions.filter(({ part }) => !storedTexts.has(part));
     if (unstored.length === 0) {
       if (store) await recordSavings(store, omissions);
@@ -66,18 +65,19 @@ export async function packIntoStore(
   }
 }
 
-function packingOf(document: unknown, request: PackRequest, context: PackContext): Packing {
+function checkFor(document: unknown, request: PackRequest, context: PackContext): CheckedDocument {
   const budgetChars = request.budgetChars ?? (request.tokens?.size ?? 0) * MOST_CHARS_PER_TOKEN;
-  return new Packing(document, { ...request, budgetChars }, context);
+  return check(document, { ...request, budgetChars }, context);
 }
 
 /** The fullest summary within both budgets. */
-function summarize(packing: Packing, { tokens, budgetChars }: PackRequest, options: SummaryOptions): PackOutcome {
-  const within = (chars?: number): PackOutcome => packing.summarize(options, chars);
+function fullestSummary(checked: CheckedDocument, request: PackRequest, options: SummaryOptions): PackOutcome {
+  const { tokens } = request;
+  const within = (budgetChars: number): PackOutcome => summarize({ ...checked, budgetChars }, options);
   const fits = ({ report }: PackOutcome): boolean => !!report.compressed && meetsCap(report.compressed.text, tokens);
-  const fullest = within();
+  const fullest = within(checked.budgetChars);
   const { requiredChars, usedChars } = fullest.report.summary;
-  const isOverChars = !fullest.report.compressed && budgetChars !== undefined;
+  const isOverChars = !fullest.report.compressed && request.budgetChars !== undefined;
   if (!tokens || requiredChars === null || isOverChars || fits(fullest)) return fullest;
 
   const best = shrinkToFit(requiredChars, Math.max(requiredChars, usedChars - 1), within, fits);

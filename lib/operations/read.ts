@@ -1,9 +1,10 @@
 import { toBytes } from '../base/bytes.ts';
 import type { Clock } from '../base/clock.ts';
 import { messageOf } from '../base/errors.ts';
+import { flagOf } from '../base/option-names.ts';
 import { startOf } from '../base/text.ts';
 import type { CompressSettings } from '../options/compress.ts';
-import { type Family, LimitReached, type LineTest, type ReduceOptions, type Reduction } from '../reduce/contract.ts';
+import { type Family, LimitReached, type ReduceOptions, type Reduction } from '../reduce/contract.ts';
 import { type Route, route, SAMPLE_CHARS } from '../reduce/route.ts';
 import { Ends } from '../reduce/text/ends.ts';
 import { type Block, createScreen, type Screen } from '../secrets/screen.ts';
@@ -17,10 +18,7 @@ const STEP_BYTES = 1 << 18;
 /** A source that runs a program may return its exit code, which is known only once the output has ended. */
 export type ByteSource = AsyncIterable<Uint8Array, unknown> | Iterable<Uint8Array>;
 
-export interface LinePatterns {
-  readonly keep: readonly LineTest[];
-  readonly drop: readonly LineTest[];
-}
+export type LinePatterns = Pick<ReduceOptions, 'keep' | 'drop'>;
 
 /** Why the reducer was given up: a limit, by its option, or a fault of ours. */
 export type Trouble = { readonly limit: string } | { readonly fault: string };
@@ -74,13 +72,9 @@ export function readWhole(text: string, request: CompressRequest, patterns: Line
   return reader.finish();
 }
 
-async function compilePatterns({ keep, drop }: CompressSettings): Promise<LinePatterns> {
-  if (keep.length + drop.length === 0) return { keep: [], drop: [] };
-  const { compilePattern } = await import('../base/pattern.ts');
-  return {
-    keep: keep.map((source) => compilePattern(source, 'keep', '--keep')),
-    drop: drop.map((source) => compilePattern(source, 'drop', '--drop')),
-  };
+async function compilePatterns(settings: CompressSettings): Promise<LinePatterns> {
+  if (settings.keep.length + settings.drop.length === 0) return { keep: [], drop: [] };
+  return (await import('../base/pattern.ts')).patternsOf(settings, flagOf);
 }
 
 /** One pass over an input: masks it, finds its kind from a sample, and feeds the reducer for that kind. */

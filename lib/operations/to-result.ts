@@ -4,7 +4,7 @@ import { hintOptions } from '../options/compress.ts';
 import { text } from '../options/option.ts';
 import { checkOptions } from '../options/read.ts';
 import type { ResultStatus, Section, ToolResult } from '../pack/types.ts';
-import { reduceWithDefaults } from './excerpts.ts';
+import { reduceText } from '../reduce/evidence.ts';
 
 /** What a tool call printed, and what is known of the call. */
 export interface RawResult {
@@ -56,7 +56,7 @@ function statusOf(exitCode: number | undefined): ResultStatus {
 
 /** With no exit code, only lines that read as a failure count: totals may be those of a run that went well. */
 function failureLines(output: string, command: string | undefined, exitCode: number | undefined): string {
-  const reduction = reduceWithDefaults(output, { command, exitCode, largestBudget: FAILURE_CHARS });
+  const reduction = reduceText(output, { command, exitCode, largestBudget: FAILURE_CHARS });
   if (exitCode === undefined && reduction.failures === 0) return '';
   return reduction.headline(FAILURE_CHARS) || lastLines(output);
 }

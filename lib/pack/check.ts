@@ -24,8 +24,22 @@ export interface PackContext {
 /** Over a limit, a document with more results and sections than this is refused unchecked, and so at once. */
 const MOST_ITEMS_REVIEWED = 200_000;
 
+/** A document that can be summarized many times, at any budget. */
+export interface CheckedDocument extends ReportParts {
+  readonly settings: PackSettings;
+  readonly context: PackContext;
+  /** It counts towards the time-out of each summary. */
+  readonly checkingMs: number;
+}
+
+/** Throws `BAD_DOCUMENT` if the input is not a document. */
+export function check(input: unknown, settings: PackSettings, context: PackContext): CheckedDocument {
+  const start = context.clock();
+  return { ...examine(input, settings, context), settings, context, checkingMs: context.clock() - start };
+}
+
 /** All that can be said of a document whatever the budget. Exceeded limits come first among the findings. */
-export function check(input: unknown, settings: PackSettings, context: PackContext): ReportParts {
+function examine(input: unknown, settings: PackSettings, context: PackContext): ReportParts {
   const { hash = hashOf, documentBytes, isTextOnly } = context;
   const { budgetChars } = settings;
   const extent = extentOf(input);

@@ -1,9 +1,13 @@
+import { compressOptions } from '../options/compress.ts';
+import { settle } from '../options/read.ts';
 import { LimitReached, type ReduceOptions, type Reducer, type Reduction } from './contract.ts';
 import { jsonReducerFor } from './json/index.ts';
 import { createLineReducer } from './lines.ts';
 
-/** Reduces a text that is held whole, for a caller that writes its own header. No text counts as protected. */
-export function reduceText(text: string, options: ReduceOptions): Reduction {
+/** What `compress` would find in a whole text with its default settings, if no text were protected. */
+export function reduceText(whole: string, stated: Partial<ReduceOptions> & { largestBudget: number }): Reduction {
+  const text = whole.replace(/^\ufeff/, '');
+  const options = { ...settle(compressOptions, {}), keep: [], drop: [], checkTime: () => {}, ...stated };
   const asLines = (): Reducer => createLineReducer(text, options);
   const readBy = (reducer: Reducer): Reduction => {
     reducer.push(text);

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { Packing } from '../../lib/pack/pack.ts';
+import { check } from '../../lib/pack/check.ts';
+import { summarize } from '../../lib/pack/pack.ts';
 import { documentOf, packSettings, section, stoppedClock, succeeded, times } from '../support/pack.ts';
 
 /** The summary of some long evidence, with excerpts from `within`. */
@@ -8,8 +9,8 @@ function excerptedBy(within, sections, budgetChars) {
   const document = documentOf(
     succeeded('a', ...times(sections, (n) => section('evidence', `s${n}`, 'x'.repeat(9000)))),
   );
-  const packing = new Packing(document, packSettings({ budgetChars, evidence: 'excerpt' }), { clock: stoppedClock });
-  return packing.summarize({ excerpterFor: () => () => ({ within }) }).report.compressed.text;
+  const checked = check(document, packSettings({ budgetChars, evidence: 'excerpt' }), { clock: stoppedClock });
+  return summarize(checked, { excerpterFor: () => () => ({ within }) }).report.compressed.text;
 }
 
 test('an excerpt that grows when it is escaped is asked for again, shorter', () => {

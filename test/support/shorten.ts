@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { patternsOf } from '../../lib/api/options.ts';
+import { patternsOf } from '../../lib/base/pattern.ts';
 import { compressText } from '../../lib/operations/compress.ts';
 import { reportOf } from '../../lib/operations/outcome.ts';
 import { compressOptions } from '../../lib/options/compress.ts';

@@ -5,8 +5,9 @@ import { CompressorError } from '../../base/errors.ts';
 import { type Given, text, toggle } from '../../options/option.ts';
 import { packOptions, storingOptions } from '../../options/pack.ts';
 import { settle } from '../../options/read.ts';
+import { check } from '../../pack/check.ts';
 import type { PackFinding } from '../../pack/findings.ts';
-import { Packing } from '../../pack/pack.ts';
+import { summarize } from '../../pack/pack.ts';
 import { packReportOf, packTextOf } from '../../pack/report.ts';
 import type { PackReport, PackRuleId, PackStatus } from '../../pack/types.ts';
 import type { Command } from '../command.ts';
@@ -70,7 +71,7 @@ async function packFile(file: string, budgetChars: number, flags: Flags): Promis
   if (settings.evidence === 'excerpt') {
     return (await import('../../operations/pack.ts')).packDocument(read.document, settings, context);
   }
-  return new Packing(read.document, settings, context).summarize().report;
+  return summarize(check(read.document, settings, context)).report;
 }
 
 /** The same as the portable hash, whose warming up would be a large part of a short run. */
