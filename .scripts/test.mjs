@@ -37,9 +37,13 @@ async function run(paths) {
   // Node reads these certificates at every start, and no test uses the network.
   const { NODE_EXTRA_CA_CERTS: _, ...env } = process.env;
   try {
-    const flags = ['--enable-source-maps', '--test', `--test-concurrency=${availableParallelism()}`, ...reporters];
-    const args = [...flags, ...(await bundleTests(paths, folder))];
-    if (spawnSync(process.execPath, args, { cwd: root, env, stdio: 'inherit' }).status !== 0) return 'tests failed';
+    const flags = ['--test', `--test-concurrency=${availableParallelism()}`, ...reporters];
+    // Source maps add an eighth to the time, so a run of every file goes without.
+    const isMapped = parts.length > 0;
+    const args = [...(isMapped ? ['--enable-source-maps'] : []), ...flags, ...(await bundleTests(paths, folder))];
+    if (spawnSync(process.execPath, args, { cwd: root, env, stdio: 'inherit' }).status !== 0) {
+      return isMapped ? 'tests failed' : 'tests failed; name a file after -- to get its lines in the source';
+    }
     // Node reports a file that declares no test as one passed test, under the file's name.
     const passed = readFileSync(tap, 'utf8').match(/^ *ok \d+ - .*$/gm) ?? [];
     return passed.some((line) => !/\.test\.js$| # (?:SKIP|TODO)\b/.test(line)) ? undefined : 'no test ran';

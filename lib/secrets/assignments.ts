@@ -1,6 +1,5 @@
-import { isExpression, isPlaceholder, isWords } from './heuristics.ts';
 import { anyOf, COLOUR, MASK, type RuleGroup, type Secret } from './rule.ts';
-import { bareValue, JUDGED_CHARS, quotedValue } from './values.ts';
+import { bareValue, isExpression, isPlaceholder, isWords, JUDGED_CHARS, quotedValue } from './values.ts';
 
 /** The words that a secret's name ends in. */
 const ENDINGS = ['password', 'passwd', 'passphrase', 'pwd', 'secret', 'token', 'auth'];

@@ -2,18 +2,10 @@ import { toText } from '../base/bytes.ts';
 import { Prefilter } from './prefilter.ts';
 import { PrivateKeys } from './private-key.ts';
 import type { Rule, RuleGroup, Secret } from './rule.ts';
-import { createRuleGroups } from './rules.ts';
+import { ruleGroups } from './rules.ts';
 
 /** From here on, a stream is long enough to repay the prefilter's slow start. */
 const PREFILTER_BYTES = 1 << 18;
-
-/** Compiling the rules takes longer than screening a short text, so every stream shares them. */
-let sharedGroups: readonly RuleGroup[] | undefined;
-
-function ruleGroups(): readonly RuleGroup[] {
-  sharedGroups ??= createRuleGroups();
-  return sharedGroups;
-}
 
 /** Finds the secrets in the blocks of one stream, which it must be given in order. */
 export class Finder {

@@ -1,5 +1,5 @@
-import { isWords } from './heuristics.ts';
 import { anyOf, COLOUR, type RuleGroup, type Secret } from './rule.ts';
+import { isWords } from './values.ts';
 
 /**
  * Tokens that name their issuer: the prefixes, and the pattern of what follows. Three named groups have a meaning:

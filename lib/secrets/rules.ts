@@ -1,7 +1,7 @@
 import { assignmentRules } from './assignments.ts';
-import { isExpression, isPlaceholder, isWords } from './heuristics.ts';
 import { issuerRules } from './issuers.ts';
 import { anyOf, COLOUR, type Rule, type RuleGroup } from './rule.ts';
+import { isExpression, isPlaceholder, isWords } from './values.ts';
 
 const SPACE = `(?:${COLOUR}){0,3} {1,8}(?:${COLOUR}){0,3}`;
 /** RFC 7235's token68, with `/` also as JSON may escape it. */
@@ -33,8 +33,16 @@ function rule(source: string, isSecret: (value: string) => boolean): Rule {
   };
 }
 
+/** Compiling the rules takes longer than screening a short text, so every stream shares them. */
+let sharedGroups: readonly RuleGroup[] | undefined;
+
+export function ruleGroups(): readonly RuleGroup[] {
+  sharedGroups ??= createRuleGroups();
+  return sharedGroups;
+}
+
 /** Every way of writing a credential on one line. */
-export function createRuleGroups(): RuleGroup[] {
+function createRuleGroups(): RuleGroup[] {
   // After the header's name nearly anything is a credential; the word "bearer" alone may be prose.
   const header = rule(
     `authorization${HEADER_SIGN}(?:bearer|basic|token|bot|apikey|negotiate|ntlm)${SPACE}${CREDENTIALS}`,

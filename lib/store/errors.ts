@@ -32,7 +32,7 @@ export const newerFormat = (): CompressorError =>
   unavailable('the entry has a newer format version; upgrade tool-result-compressor');
 
 /** Replaces the error of a failed system call with one of ours, because Node's message includes a path. */
-export async function withStoreErrors<Value>(work: () => Value | Promise<Value>): Promise<Value> {
+export async function wrapErrors<Value>(work: () => Value | Promise<Value>): Promise<Value> {
   try {
     return await work();
   } catch (error) {

@@ -12,11 +12,6 @@ export const noteLifetimeOf = (limits: StoreSettings): number => lifetimeOf(limi
 
 export const maxNotesOf = (limits: StoreSettings): number => Math.max(20_000, 4 * limits.storeMaxEntries);
 
-interface Note {
-  readonly writtenAt: number;
-  readonly text: string;
-}
-
 /** The small facts that a store keeps beside its entries. Losing one never makes an answer unsafe. */
 export class Notes {
   readonly #backend: Backend;
@@ -71,7 +66,7 @@ export class Notes {
     await this.#backend.setNote(key, `${Math.floor(now)} ${text}`, now);
   }
 
-  async #get(key: string): Promise<Note | undefined> {
+  async #get(key: string): Promise<{ readonly writtenAt: number; readonly text: string } | undefined> {
     const [, writtenAt, text = ''] = /^(\d+) (\S*)$/.exec((await this.#backend.getNote(key)) ?? '') ?? [];
     return writtenAt ? { writtenAt: Number(writtenAt), text } : undefined;
   }

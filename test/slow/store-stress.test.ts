@@ -1,12 +1,24 @@
 import assert from 'node:assert/strict';
-import { readdirSync } from 'node:fs';
+import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { buildSync } from 'esbuild';
+import { openDisk } from '../../lib/store/disk/index.ts';
 import { diskStore } from '../../lib/store/index.ts';
 import { root, scratch } from '../support/cli.ts';
 import { runNode, trcAsync } from '../support/processes.ts';
-import { contentOf, failingLog, get, noise, put, refIn } from '../support/store.ts';
+import {
+  contentOf,
+  failingLog,
+  fakeClock,
+  filesUnder,
+  get,
+  limitsOf,
+  noise,
+  put,
+  refIn,
+  refOf,
+} from '../support/store.ts';
 
 // Bundled, so that a worker spends its life in the store and not in starting.
 const worker = join(scratch(), 'worker.mjs');
@@ -14,6 +26,7 @@ const entryPoints = [join(root, 'test/support/store-worker.ts')];
 buildSync({ entryPoints, outfile: worker, bundle: true, platform: 'node', format: 'esm' });
 
 const times = (count, work) => Promise.all(Array.from({ length: count }, (_, at) => work(at)));
+const bytesUnder = (folder) => filesUnder(folder).reduce((sum, file) => sum + statSync(file).size, 0);
 const namesIn = (home, folder) => readdirSync(join(home, 'trc', folder)).sort();
 
 test('first runs at once agree on one key', async () => {
@@ -67,4 +80,19 @@ test('after 200 writers are killed at random moments, every printed ref restores
   assert.ok(mostLeftovers > 0 && mostLeftovers <= 25, `${mostLeftovers} drafts at once`);
   await put(store, 'one more, alone');
   assert.deepEqual(namesIn(home, 'store/tmp'), []);
+});
+
+test('statistics and notes stay small without losing a count or a recent note', async () => {
+  const [home, clock] = [scratch(), fakeClock()];
+  const store = openDisk({ config: home, data: home }, undefined, limitsOf(), clock);
+  const tool = 'a tool with a long name '.repeat(3);
+  for (let count = 0; count < 16_000; count += 1) {
+    clock.advance(1000);
+    await store.record({ kind: 'shortened', tool, ref: refOf(`${count}`), charsIn: 10, charsOut: 1 });
+  }
+  await store.record({ kind: 'restored', ref: refOf('11000'), chars: 10 });
+  const [{ results, restores }, ...others] = (await store.stats()).byTool;
+  assert.deepEqual([results, restores, others], [16_000, 1, []]);
+  assert.ok(bytesUnder(join(home, 'store/usage')) < 300_000);
+  assert.ok(bytesUnder(home) < 1_800_000);
 });

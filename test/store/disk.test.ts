@@ -30,7 +30,6 @@ const at = (home, limits = {}, clock = Date.now, key = undefined) =>
   openDisk({ config: home, data: home }, key, limitsOf(limits), clock);
 const entryFile = (home, ref) => join(home, 'store/entries', idOf(ref));
 const namesIn = (home, folder) => fs.readdirSync(join(home, 'store', folder)).sort();
-const bytesUnder = (folder) => filesUnder(folder).reduce((sum, file) => sum + fs.statSync(file).size, 0);
 
 /** Replaces a function of `node:fs` for the store too, until the test ends or the result is called. */
 function replaceInFs(t, name, implementation) {
@@ -215,21 +214,6 @@ test('a draft is swept once its process is gone, or after a day if that cannot b
   await put(at(home), 'text');
   assert.deepEqual(namesIn(home, 'tmp'), [newForeign, live].sort());
   assert.equal(await writer.commit(), refOf(''));
-});
-
-test('statistics and notes stay small without losing a count or a recent note', async () => {
-  const [home, clock] = [scratch(), fakeClock()];
-  const store = at(home, {}, clock);
-  const tool = 'a tool with a long name '.repeat(3);
-  for (let count = 0; count < 16_000; count += 1) {
-    clock.advance(1000);
-    await store.record({ kind: 'shortened', tool, ref: refOf(`${count}`), charsIn: 10, charsOut: 1 });
-  }
-  await store.record({ kind: 'restored', ref: refOf('11000'), chars: 10 });
-  const [{ results, restores }, ...others] = (await store.stats()).byTool;
-  assert.deepEqual([results, restores, others], [16_000, 1, []]);
-  assert.ok(bytesUnder(join(home, 'store/usage')) < 300_000);
-  assert.ok(bytesUnder(home) < 1_800_000);
 });
 
 test('a line of statistics that was cut short spoils no other', async () => {

@@ -93,15 +93,7 @@ export function readAt(descriptor: number, offset: number, length: number): Buff
   return bytes.subarray(0, readSync(descriptor, bytes, 0, length, offset));
 }
 
-/** Says whether the file was there. */
-export function removeFile(file: string): boolean {
-  return (
-    ifPresent(() => {
-      unlinkSync(file);
-      return true;
-    }) ?? false
-  );
-}
+export const removeFile = (file: string): void => ifPresent(() => unlinkSync(file));
 
 /** The regular files in a folder whose names match. */
 export function filesIn(folder: string, ours: RegExp): string[] {

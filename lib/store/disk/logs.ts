@@ -50,30 +50,28 @@ const LINE = /^\d{4}-\d\d-\d\d \S*(?: \d+){6};$/;
 
 /** A full log is closed by renaming it, and closed logs are later summed into one. */
 export class UsageLog {
-  readonly #compacter: string;
+  readonly #folder: string;
 
   constructor(folder: string) {
-    this.#compacter = folder;
+    this.#folder = folder;
   }
 
   add(row: UsageRow, now: number): void {
-    if (appendRecord(join(this.#compacter, CURRENT), lineOf(row)) > USAGE_LOG_BYTES && this.#rotate(CURRENT, now))
+    if (appendRecord(join(this.#folder, CURRENT), lineOf(row)) > USAGE_LOG_BYTES && this.#rotate(CURRENT, now))
       this.#compact(now);
   }
 
   rows(now: number): UsageRow[] {
-    const files = filesIn(this.#compacter, NAME).map((name) => join(this.#compacter, name));
+    const files = filesIn(this.#folder, NAME).map((name) => join(this.#folder, name));
     return addedUp(files, now);
   }
 
   clear(): void {
-    for (const name of filesIn(this.#compacter, NAME)) removeFile(join(this.#compacter, name));
+    for (const name of filesIn(this.#folder, NAME)) removeFile(join(this.#folder, name));
   }
 
   #compact(now: number): void {
-    const settled = filesIn(this.#compacter, NAME).filter(
-      (name) => Math.abs(now - Number.parseInt(name, 10)) > SETTLE_MS,
-    );
+    const settled = filesIn(this.#folder, NAME).filter((name) => Math.abs(now - Number.parseInt(name, 10)) > SETTLE_MS);
     const renamed = settled.flatMap((name) => this.#rotate(name, now) ?? []);
     if (renamed.length === 0) return;
     const sum = this.#newPath(now);
@@ -90,13 +88,13 @@ export class UsageLog {
   #rotate(name: string, now: number): string | undefined {
     const renamed = this.#newPath(now);
     return ifPresent(() => {
-      renameSync(join(this.#compacter, name), renamed);
+      renameSync(join(this.#folder, name), renamed);
       return renamed;
     });
   }
 
   #newPath(now: number): string {
-    return join(this.#compacter, `${Math.floor(now)}-${randomBytes(6).toString('hex')}.log`);
+    return join(this.#folder, `${Math.floor(now)}-${randomBytes(6).toString('hex')}.log`);
   }
 }
 
