@@ -1,10 +1,12 @@
 // Holds the code to the tables in docs/architecture.md, so that the page cannot drift from it.
 import assert from 'node:assert/strict';
 import { readdirSync, readFileSync } from 'node:fs';
-import { dirname, join, sep } from 'node:path';
+import { dirname, join, relative, sep } from 'node:path';
 import { test } from 'node:test';
+import { fileURLToPath } from 'node:url';
 import { root } from './support/cli.ts';
 
+const lib = join(root, 'lib');
 const ALWAYS_ALLOWED = ['base', 'options'];
 const IMPURE =
   /'node:|\bprocess\.|\bBuffer\b|\bDate\.now|new Date\(\)|performance\.|Math\.random|toLocale|localeCompare|\bIntl\.|console\./;
@@ -30,12 +32,14 @@ function tablesOf(page) {
 
 /** Types count as imports, and so does `import()`. */
 function fileAt(path) {
-  const source = readFileSync(join(root, 'lib', path), 'utf8');
-  const imported = [...source.matchAll(/(?:\bfrom |\bimport[( ])'(\.[^']+)'/g)];
+  const source = readFileSync(join(lib, path), 'utf8');
+  const imported = [...source.matchAll(/(?:\bfrom |\bimport[( ])'([.#][^']+)'/g)];
+  const pathOf = (name) =>
+    name.startsWith('#') ? relative(lib, fileURLToPath(import.meta.resolve(name))) : join(dirname(path), name);
   return {
     path,
     code: source.replace(/^\s*(?:\/\/|\/?\*).*$/gm, ''),
-    imports: imported.map(([, name]) => join(dirname(path), name)),
+    imports: imported.map(([, name]) => pathOf(name)),
   };
 }
 
@@ -56,7 +60,7 @@ function findCycle(edges) {
 }
 
 const tables = tablesOf(readFileSync(join(root, 'docs/architecture.md'), 'utf8'));
-const files = readdirSync(join(root, 'lib'), { recursive: true })
+const files = readdirSync(lib, { recursive: true })
   .filter((path) => path.endsWith('.ts') && path.includes(sep))
   .map(fileAt);
 const imports = files.flatMap(({ path, imports }) => imports.map((target) => [path, target]));

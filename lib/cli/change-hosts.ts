@@ -1,10 +1,10 @@
 import { createTwoFilesPatch } from 'diff';
 import { isCompressorError } from '../base/errors.ts';
-import type { Installable } from '../hosts/common/setup.ts';
+import type { HostSetup } from '../hosts/common/setup.ts';
 import { checkHostName } from '../hosts/index.ts';
-import { type Applied, applyChanges, checkChanges, isReal } from '../hosts/install/apply.ts';
+import { type Applied, applyChanges, changesText, checkChanges } from '../hosts/install/apply.ts';
 import type { Change } from '../hosts/install/plan.ts';
-import { installables } from '../hosts/setups.ts';
+import { hostSetups } from '../hosts/setups.ts';
 import { print, warn } from './io.ts';
 
 /** One host's changes, with the lines that follow them in the report. */
@@ -18,15 +18,17 @@ export interface HostPlan {
 export async function changeHosts(
   names: readonly string[],
   dryRun: boolean,
-  plan: (host: Installable) => HostPlan,
+  plan: (host: HostSetup) => HostPlan,
 ): Promise<number> {
-  const hosts = [...new Set(names)].map((name) => installables[checkHostName(name)]);
+  const hosts = [...new Set(names)].map((name) => hostSetups[checkHostName(name)]);
   let exitCode = 0;
   for (const host of hosts) {
     try {
       const { heading, changes, notes } = plan(host);
       checkChanges(changes);
-      const lines = dryRun ? changes.filter(isReal).map(diffOf) : applyChanges(changes).filter(isReal).map(lineOf);
+      const lines = dryRun
+        ? changes.filter(changesText).map(diffOf)
+        : applyChanges(changes).filter(changesText).map(lineOf);
       const body = lines.length > 0 ? lines : ['  nothing to change'];
       await print(`${[`${host.title} (${heading})`, ...body, ...notes.map((note) => `  ${note}`)].join('\n')}\n`);
     } catch (error) {

@@ -1,7 +1,9 @@
 import { CompressorError, type ErrorCode, isCompressorError, messageOf } from '../base/errors.ts';
 import { VERSION } from '../base/version.ts';
+import { enableCompileCache } from '../config/compile-cache.ts';
 import { parseArguments } from './arguments.ts';
-import { commands, DEFAULT_COMMAND } from './commands/index.ts';
+import { commands, DEFAULT_COMMAND } from './commands.ts';
+import { helpOf } from './help.ts';
 import { print, warn } from './io.ts';
 
 const CANNOT_START = 2;
@@ -18,12 +20,11 @@ async function main(words: readonly string[]): Promise<number> {
   if (!listed) throw new CompressorError('BAD_OPTION', `unknown command ${JSON.stringify(name)}; see --help`);
 
   const { command } = await listed.load();
-  const call = parseArguments(command, words.slice(isNamed ? 1 : 0));
-  if (call !== 'help') return command.run(call);
+  const given = parseArguments(command, words.slice(isNamed ? 1 : 0));
+  if (given !== 'help') return command.run(given);
 
-  const { printHelp } = await import('./help.ts');
   const summaries = Object.entries(commands).map(([other, { summary }]): [string, string] => [other, summary]);
-  printHelp(name, listed.summary, command, isNamed ? undefined : summaries);
+  await print(helpOf(name, listed.summary, command, isNamed ? undefined : summaries));
   return 0;
 }
 
@@ -32,6 +33,7 @@ function reportFailure(error: unknown): number {
   return isCompressorError(error) && NOT_THERE.includes(error.code) ? 1 : CANNOT_START;
 }
 
+enableCompileCache();
 main(process.argv.slice(2))
   .catch(reportFailure)
   .then((code) => {

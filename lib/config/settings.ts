@@ -30,7 +30,7 @@ export function loadConfiguration(flags: Stated = {}, folder: string = process.c
   const entries = Object.entries(projectFile ? readSettingsFile(projectFile) : {});
   const allowed = entries.filter(([key]) => Object.hasOwn(projectOptions, key));
   const ignoredKeys = entries.filter((entry) => !allowed.includes(entry)).map(([key]) => key);
-  const raised = projectFile ? showingMore(user, checkFile(projectFile, Object.fromEntries(allowed))) : {};
+  const raised = projectFile ? raisedBy(user, checkFile(projectFile, Object.fromEntries(allowed))) : {};
 
   return {
     settings: settle(settingOptions, { ...user, ...raised, ...fromVariables(), ...flags }),
@@ -81,7 +81,7 @@ function checkFile(file: string, values: Record<string, unknown>): Stated {
 }
 
 /** What a project's file changes: numbers only go up, and tools are only added. */
-function showingMore(user: Stated, project: Stated): Stated {
+function raisedBy(user: Stated, project: Stated): Stated {
   const own = settle(settingOptions, user);
   const raised: Stated = { skipTools: [...own.skipTools, ...(project.skipTools ?? [])] };
   raised.minChars = Math.max(own.minChars, project.minChars ?? 0);

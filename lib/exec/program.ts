@@ -11,7 +11,7 @@ const NOT_FOUND = 127;
 const CANNOT_EXECUTE = 126;
 const SIGNALLED = 128;
 
-/** How long a process that the program left behind may hold the pipe. With our own ending, under a second. */
+/** How long a process that the program left behind may hold the pipe. We then still end within a second. */
 const LINGER_MS = 800;
 /** How long a program that was told to stop may take before its output so far is shown. */
 const STOP_MS = 3000;
@@ -99,7 +99,7 @@ export class Program {
     this.#capture.close();
   }
 
-  /** Whoever sent the signal may kill us next, with nothing printed. */
+  /** Ends the output early: whoever sent the signal may kill us next, before anything is printed. */
   #cutShort(): void {
     if (!this.#child || this.wasCutShort) return;
     this.wasCutShort = true;

@@ -16,7 +16,7 @@ export function forwardSignals(childOf: () => ChildProcess | undefined, onStop: 
       if (!(count === 1 && FROM_KEYBOARD.includes(signal) && isatty(0))) child?.kill(signal);
       if (!STOPPING.includes(signal)) return;
       onStop();
-      // With the child gone we are only printing, and whoever asks again may end that.
+      // With the child gone we are only printing, so a second signal may end us.
       if (!child) process.off(signal, forward);
     });
   }

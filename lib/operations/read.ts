@@ -74,7 +74,7 @@ export function readWhole(text: string, request: CompressRequest, patterns: Line
 
 async function compilePatterns(settings: CompressSettings): Promise<LinePatterns> {
   if (settings.keep.length + settings.drop.length === 0) return { keep: [], drop: [] };
-  return (await import('../base/pattern.ts')).patternsOf(settings, flagOf);
+  return (await import('#pattern')).patternsOf(settings, flagOf);
 }
 
 /** One pass over an input: masks it, finds its kind from a sample, and feeds the reducer for that kind. */

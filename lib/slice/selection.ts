@@ -55,7 +55,7 @@ export async function parseSelection(selection: RestoreSelection, spell: Spellin
       }
       return { kind: 'matches', search: searchFor(typed), context, from };
     case 'grep': {
-      const { compilePattern } = await import('../base/pattern.ts');
+      const { compilePattern } = await import('#pattern');
       return { kind: 'matches', search: compilePattern(typed, 'grep', spell('grep')), context, from };
     }
   }

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { hostNames } from '../../lib/hosts/index.ts';
 import { calls } from '../hosts/calls.ts';
 import { longLog } from '../hosts/samples.ts';
-import { bin, root } from '../support/cli.ts';
+import { root } from '../support/cli.ts';
 import { nodeProcess, printTable, race } from './timing.ts';
 
 const ROUNDS = 31;
@@ -17,7 +17,7 @@ for (const host of hostNames) {
     {
       empty: nodeProcess(['-e', '0']),
       installed: nodeProcess([installed, host], small),
-      command: nodeProcess([bin, 'hook', host], small),
+      command: nodeProcess([join(root, 'bin/trc.cjs'), 'hook', host], small),
       large: nodeProcess([installed, host], large),
     },
     ROUNDS,
@@ -27,7 +27,7 @@ for (const host of hostNames) {
 const head = [
   'Host',
   '`node -e 0`',
-  '1 KB, installed command (at most 1.25×)',
+  '1 KB, installed command (at most 1.35×)',
   '1 KB, `trc hook` (at most 1.5×)',
   '200 KB, installed command',
 ];

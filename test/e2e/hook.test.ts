@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { closeSync, existsSync, openSync, readFileSync, statSync } from 'node:fs';
+import { closeSync, openSync, readFileSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { test } from 'node:test';
@@ -179,7 +179,7 @@ test('stdin may be a socket, a pipe or a file, with a byte order mark, and Node 
   closeSync(descriptor);
 });
 
-test('a small result loads one host, and neither the engine nor the store', () => {
+test('a small result loads one file, with neither the engine nor the store', () => {
   const spy = put(
     join(scratch(), 'spy.cjs'),
     'process.on("exit", () => console.error(Object.keys(require.cache).join("\\n")))',
@@ -193,13 +193,11 @@ test('a small result loads one host, and neither the engine nor the store', () =
     );
     return stderr.trim().split('\n').slice(1);
   };
-  // A large bundle only calls the loader, and has its code in a file beside it.
-  const codeOf = (file) => readFileSync([file.replace(/cjs$/, 'source'), file].find(existsSync), 'utf8');
-  const holdsEngine = (files) => files.some((file) => codeOf(file).includes('not recoverable'));
+  const holdsEngine = (files) => files.some((file) => readFileSync(file, 'utf8').includes('not recoverable'));
   const small = loadedFor('ok');
   assert.deepEqual(
     small.map((file) => basename(file)),
-    ['trc-hook.cjs', 'hosts-claude-code-events.cjs'],
+    ['trc-hook.cjs'],
   );
   assert.deepEqual([holdsEngine(small), holdsEngine(loadedFor(log))], [false, true]);
 });

@@ -5,7 +5,7 @@ import { join, resolve } from 'node:path';
 import { test } from 'node:test';
 import { hostNames, loadHost } from '../../lib/hosts/index.ts';
 import { planInstall, planUninstall } from '../../lib/hosts/install/plan.ts';
-import { installables } from '../../lib/hosts/setups.ts';
+import { hostSetups } from '../../lib/hosts/setups.ts';
 import { root } from '../support/cli.ts';
 
 const place = {
@@ -38,7 +38,7 @@ for (const name of hostNames) {
 
   test(`${name}: settings before and after`, () => {
     for (const [file, { before, after }] of Object.entries(settings)) {
-      const target = installables[name].setup(place, choices).files.find((one) => one.file === file);
+      const target = hostSetups[name].setup(place, choices).files.find((one) => one.file === file);
       const installed = planInstall(target, { text: before.join('\n'), missingFolders: [] });
       assert.deepEqual(installed.after.split('\n'), after);
       assert.equal(planUninstall(target, { text: installed.after, missingFolders: [] }).after, before.join('\n'));

@@ -24,7 +24,7 @@ export function snapshot(folder) {
 
 /** Copies the built command line to `folder`, as a package manager would, and returns its bin. */
 export function copyPackage(folder) {
-  for (const part of ['package.json', 'bin', '.build/cli', '.build/shims']) {
+  for (const part of ['package.json', 'bin', '.build/cli', '.build/plugins']) {
     cpSync(join(root, part), join(folder, part), { recursive: true });
   }
   return join(folder, 'bin/tool-result-compressor.mjs');

@@ -2,7 +2,7 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { flagOf, variableOf } from '../../lib/base/option-names.ts';
-import { commands } from '../../lib/cli/commands/index.ts';
+import { commands } from '../../lib/cli/commands.ts';
 import { hostNames } from '../../lib/hosts/index.ts';
 import { tools } from '../../lib/mcp/tools.ts';
 import { settingOptions } from '../../lib/options/settings.ts';

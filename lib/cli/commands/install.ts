@@ -1,7 +1,7 @@
 import { hostNames } from '../../hosts/index.ts';
 import { changesToInstall, fileReader, isPresent, setupOf } from '../../hosts/install/installer.ts';
-import { assertLastingCopy } from '../../hosts/install/place.ts';
-import { installables } from '../../hosts/setups.ts';
+import { assertLastingCopy } from '../../hosts/install/machine.ts';
+import { hostSetups } from '../../hosts/setups.ts';
 import { toggle } from '../../options/option.ts';
 import { settle } from '../../options/read.ts';
 import { changeHosts } from '../change-hosts.ts';
@@ -27,7 +27,7 @@ export const command: Command<typeof options> = {
   async run({ args, flags }) {
     assertLastingCopy();
     const { dryRun, scope, ...choices } = settle(options, flags);
-    const names = args.length > 0 ? args : hostNames.filter((name) => isPresent(setupOf(installables[name], 'user')));
+    const names = args.length > 0 ? args : hostNames.filter((name) => isPresent(setupOf(hostSetups[name], 'user')));
     if (names.length === 0) {
       warn(`found no agent host; name one of ${hostNames.join(', ')}`);
       return 1;

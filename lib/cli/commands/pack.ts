@@ -67,9 +67,9 @@ async function packFile(file: string, budgetChars: number, flags: Flags): Promis
   const context = { clock, hash: nativeHash, documentBytes: read.bytes, isTextOnly: !flags.json };
   // The store, the user's settings and the log reducer are loaded only by a run that needs them.
   const { store, ...others } = flags;
-  if (store) return (await import('../pack-stored.ts')).packStored(read.document, settings, context, others);
+  if (store) return (await import('#pack-stored')).packStored(read.document, settings, context, others);
   if (settings.evidence === 'excerpt') {
-    return (await import('../../operations/pack.ts')).packDocument(read.document, settings, context);
+    return (await import('#pack-excerpts')).packDocument(read.document, settings, context);
   }
   return summarize(check(read.document, settings, context)).report;
 }

@@ -1,9 +1,9 @@
 import * as v from 'valibot';
 import type { FullCopy, Host, HostEvent, ToolResult } from '../common/contract.ts';
-import { type Call, decodeHook, type Envelope } from '../common/hook-protocol.ts';
+import { type HookPayload, hookDecoder, type Origin } from '../common/hook-protocol.ts';
 import { checked, commandIn, ignored, textOfBlocks, withText } from '../common/payload.ts';
 
-export const PRELUDE_VARIABLE = 'CLAUDE_ENV_FILE';
+export const ENV_FILE_VARIABLE = 'CLAUDE_ENV_FILE';
 /** A longer reply is saved to a file, like any long output. */
 const CEILING = { size: 25_000, sizeOf: (short: string) => short.length };
 /** Of an output that it saved, the host sends a notice and the first 2 KB. */
@@ -23,27 +23,27 @@ const GrepResponse = v.object({ content: v.optional(v.string()) });
 const McpResponse = v.union([v.string(), v.array(v.unknown())]);
 
 /** A result whose `reply` gives the new `tool_response`. */
-type Output = Omit<ToolResult, keyof Call>;
+type Output = Omit<ToolResult, keyof Origin>;
 
-function decodeResult(envelope: Envelope, call: Call): HostEvent {
-  const output = outputOf(envelope, call.tool);
+function decodeResult(payload: HookPayload, origin: Origin): HostEvent {
+  const output = outputOf(payload, origin.tool);
   if (!output) return ignored('a result that is left alone');
   const reply = (short: string): unknown => ({
     hookSpecificOutput: { hookEventName: 'PostToolUse', updatedToolOutput: output.reply(short) },
   });
-  return { kind: 'result', result: { ...call, ...output, ceiling: CEILING, reply } };
+  return { kind: 'result', result: { ...origin, ...output, ceiling: CEILING, reply } };
 }
 
-function outputOf(envelope: Envelope, tool: string): Output | undefined {
-  if (tool === 'Bash') return shellOutput(envelope);
-  if (tool.startsWith('mcp__')) return mcpOutput(envelope);
+function outputOf(payload: HookPayload, tool: string): Output | undefined {
+  if (tool === 'Bash') return shellOutput(payload);
+  if (tool.startsWith('mcp__')) return mcpOutput(payload);
   if (tool !== 'Grep') return undefined;
-  const response = checked(GrepResponse, envelope.tool_response);
+  const response = checked(GrepResponse, payload.tool_response);
   const text = response.content ?? '';
   return { text, hostChars: text.length, reply: (content) => ({ ...response, content }) };
 }
 
-function shellOutput({ tool_input, tool_response }: Envelope): Output | undefined {
+function shellOutput({ tool_input, tool_response }: HookPayload): Output | undefined {
   // With these two fields in the reply, the model would get only its first 2 KB.
   const { persistedOutputPath: file, persistedOutputSize: _, ...response } = checked(ShellResponse, tool_response);
   if (response.isImage) return undefined;
@@ -60,18 +60,18 @@ function shellOutput({ tool_input, tool_response }: Envelope): Output | undefine
   };
 }
 
-function mcpOutput(envelope: Envelope): Output {
-  const response = checked(McpResponse, envelope.tool_response);
+function mcpOutput(payload: HookPayload): Output {
+  const response = checked(McpResponse, payload.tool_response);
   if (typeof response !== 'string') {
     const text = textOfBlocks(response);
     return { text, hostChars: text.length, reply: (short) => withText(response, short) };
   }
-  const fullCopy = savedCopy(response, envelope);
+  const fullCopy = savedCopy(response, payload);
   return { text: fullCopy ? '' : response, fullCopy, hostChars: response.length, reply: (short) => short };
 }
 
 /** A server could imitate the host's notice, so its path counts only inside this session's own folder. */
-function savedCopy(notice: string, { transcript_path }: Envelope): FullCopy | undefined {
+function savedCopy(notice: string, { transcript_path }: HookPayload): FullCopy | undefined {
   const file = SAVED_NOTICE.exec(notice)?.[1];
   if (!file || !transcript_path) return undefined;
   return { file, within: `${transcript_path.replace(/\.jsonl$/, '')}/tool-results` };
@@ -79,5 +79,5 @@ function savedCopy(notice: string, { transcript_path }: Envelope): FullCopy | un
 
 export const host: Host = {
   restoreTool: 'mcp__trc__restore',
-  decode: (payload) => decodeHook(payload, { decodeResult, preludeVariable: PRELUDE_VARIABLE }),
+  decode: hookDecoder(decodeResult, ENV_FILE_VARIABLE),
 };

@@ -1,24 +1,24 @@
 import { findHooks, hookEntry, policyWords, serverRemarks } from '../common/commands.ts';
-import { asList, type Choices, type Installable, type Place, problem, type Setup, warning } from '../common/setup.ts';
-import { PRELUDE_VARIABLE } from './events.ts';
+import { asList, type Choices, type HostSetup, type Machine, problem, type Setup, warning } from '../common/setup.ts';
+import { ENV_FILE_VARIABLE } from './events.ts';
 
 const ALLOW_RULE = 'mcp__trc';
 
-function setup(place: Place, choices: Choices): Setup {
-  const moved = place.env.CLAUDE_CONFIG_DIR;
-  const folder = moved ? place.path(moved) : place.path(place.home, '.claude');
+function setup(machine: Machine, choices: Choices): Setup {
+  const moved = machine.env.CLAUDE_CONFIG_DIR;
+  const folder = moved ? machine.path(moved) : machine.path(machine.home, '.claude');
   const [settings, servers] =
-    place.scope === 'user'
-      ? [place.path(folder, 'settings.json'), place.path(moved || place.home, '.claude.json')]
-      : [place.path(place.project, '.claude', 'settings.json'), place.path(place.project, '.mcp.json')];
-  const hook = [...place.hook, 'claude-code'];
+    machine.scope === 'user'
+      ? [machine.path(folder, 'settings.json'), machine.path(moved || machine.home, '.claude.json')]
+      : [machine.path(machine.project, '.claude', 'settings.json'), machine.path(machine.project, '.mcp.json')];
+  const hook = [...machine.hook, 'claude-code'];
   const start = [...hook, ...policyWords(choices), ...(choices.noFailureTrap ? ['--no-failure-trap'] : [])];
-  const [command, ...args] = place.server;
+  const [command, ...args] = machine.server;
   // Without `alwaysLoad` the model would have to look the restore tool up first.
   const fields = { type: 'stdio', command, args, alwaysLoad: true };
 
   return {
-    signs: { folder, program: 'claude' },
+    presence: { folder, program: 'claude' },
     files: [
       { file: servers, format: 'json', entries: [{ kind: 'server', path: ['mcpServers', 'trc'], fields }] },
       {
@@ -44,13 +44,13 @@ function setup(place: Place, choices: Choices): Setup {
         remarks.push(warning('the Bash sandbox is on, and commands that fail inside it are not shortened'));
       }
       const payload = { hook_event_name: 'SessionStart', source: 'startup' };
-      const trap = { command: commandOf('SessionStart'), payload, variable: PRELUDE_VARIABLE };
+      const trap = { command: commandOf('SessionStart'), payload, variable: ENV_FILE_VARIABLE };
       return { command: commandOf('PostToolUse'), trap, remarks };
     },
   };
 }
 
-export const claudeCode: Installable = {
+export const claudeCode: HostSetup = {
   title: 'Claude Code',
   sample: (stdout) => ({ payload: { hook_event_name: 'PostToolUse', tool_name: 'Bash', tool_response: { stdout } } }),
   setup,

@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import { toBytes } from '../../base/bytes.ts';
 import type { Environment, Host, HostEvent, ToolResult } from '../common/contract.ts';
-import { type Call, decodeHook, type Envelope } from '../common/hook-protocol.ts';
+import { type HookPayload, hookDecoder, type Origin } from '../common/hook-protocol.ts';
 import { checked, commandIn, ignored, isTextBlock, textOfBlocks } from '../common/payload.ts';
 
 /** The host cuts a reply at 2,500 tokens, which it reckons as four bytes each. */
@@ -18,22 +18,22 @@ const CommandRecord = v.object({
   }),
 });
 
-function decodeResult(envelope: Envelope, call: Call): HostEvent {
-  if (envelope.tool_use_id?.startsWith('exec-')) return ignored('code mode, in which Codex ignores a replacement');
-  if (call.tool === 'Bash') return shellResult(envelope, call);
-  if (!call.tool.startsWith('mcp__')) return ignored('a result that is left alone');
-  const text = textForModel(checked(McpResponse, envelope.tool_response));
+function decodeResult(payload: HookPayload, origin: Origin): HostEvent {
+  if (payload.tool_use_id?.startsWith('exec-')) return ignored('code mode, in which Codex ignores a replacement');
+  if (origin.tool === 'Bash') return shellResult(payload, origin);
+  if (!origin.tool.startsWith('mcp__')) return ignored('a result that is left alone');
+  const text = textForModel(checked(McpResponse, payload.tool_response));
   if (text === undefined) return ignored('an MCP result that a text cannot stand for');
-  return { kind: 'result', result: { ...call, text, hostChars: Math.min(text.length, MCP_CHARS), ...replacing('') } };
+  return { kind: 'result', result: { ...origin, text, hostChars: Math.min(text.length, MCP_CHARS), ...replacing('') } };
 }
 
 /** A reply replaces the host's own line with the exit code, and only the transcript has that code. */
-function shellResult(envelope: Envelope, call: Call): HostEvent {
-  const { transcript_path: file, tool_use_id: id } = envelope;
+function shellResult(payload: HookPayload, origin: Origin): HostEvent {
+  const { transcript_path: file, tool_use_id: id } = payload;
   if (!file || !id) return ignored('no transcript to take the exit code from');
-  const text = checked(v.string(), envelope.tool_response);
+  const text = checked(v.string(), payload.tool_response);
   const wasCut = text.startsWith(CUT_NOTICE);
-  const known = { ...call, command: commandIn(envelope.tool_input), text, wasCut, hostChars: text.length };
+  const known = { ...origin, command: commandIn(payload.tool_input), text, wasCut, hostChars: text.length };
 
   const complete = (line: unknown): ToolResult | undefined => {
     if (!v.is(CommandRecord, line) || line.payload.item.id !== id) return undefined;
@@ -44,10 +44,10 @@ function shellResult(envelope: Envelope, call: Call): HostEvent {
     const fuller = hasMore ? { text: recorded, wasCut: CUT_IN_TRANSCRIPT.test(recorded) } : {};
     return { ...known, ...fuller, exitCode, ...replacing(`Process exited with code ${exitCode}\n`, size) };
   };
-  return { kind: 'result', result: { ...known, ...replacing(''), transcript: { file, clue: id, complete } } };
+  return { kind: 'result', result: { ...known, ...replacing(''), transcript: { file, callId: id, complete } } };
 }
 
-/** The model gets structured content instead of the blocks. Nothing, if a reply would lose an image or digits. */
+/** The model gets structured content instead of the blocks. Undefined if a reply would lose an image or digits. */
 function textForModel({ content, structuredContent }: v.InferInput<typeof McpResponse>): string | undefined {
   if (!content.every(isTextBlock)) return undefined;
   if (structuredContent === undefined || structuredContent === null) return textOfBlocks(content);
@@ -70,6 +70,6 @@ export const userFolderOf = (env: Environment, home: string): string => env.CODE
 
 export const host: Host = {
   restoreTool: 'mcp__trc__restore',
-  decode: (payload) => decodeHook(payload, { decodeResult }),
+  decode: hookDecoder(decodeResult),
   userHooksFile: (env, home) => `${userFolderOf(env, home)}/hooks.json`,
 };

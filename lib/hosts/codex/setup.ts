@@ -4,8 +4,8 @@ import {
   type Choices,
   type Entry,
   fine,
-  type Installable,
-  type Place,
+  type HostSetup,
+  type Machine,
   problem,
   type Sample,
   type Setup,
@@ -23,29 +23,30 @@ function sample(output: string, transcriptFile: string): Sample {
   };
 }
 
-function setup(place: Place, choices: Choices): Setup {
-  const userFolder = place.path(userFolderOf(place.env, place.home));
-  const folder = place.scope === 'user' ? userFolder : place.path(place.project, '.codex');
-  const [hooks, config] = [place.path(folder, 'hooks.json'), place.path(folder, 'config.toml')];
+function setup(machine: Machine, choices: Choices): Setup {
+  const userFolder = machine.path(userFolderOf(machine.env, machine.home));
+  const folder = machine.scope === 'user' ? userFolder : machine.path(machine.project, '.codex');
+  const [hooks, config] = [machine.path(folder, 'hooks.json'), machine.path(folder, 'config.toml')];
   // Codex runs the hooks of both scopes on one result. Unless they are told apart, the second takes it for a repeat.
-  const hook = [...place.hook, 'codex', ...(place.scope === 'user' ? [] : ['--scope', place.scope])];
-  const [command, ...args] = place.server;
+  const hook = [...machine.hook, 'codex', ...(machine.scope === 'user' ? [] : ['--scope', machine.scope])];
+  const [command, ...args] = machine.server;
   // The server gets a bare environment. Passing variables on by name keeps keys and passwords out of the file.
-  const fields = { command, args, env_vars: place.storeVariables };
+  const fields = { command, args, env_vars: machine.storeVariables };
   const direct = ['functions', 'mcp__trc'].map(
     (value): Entry => ({ kind: 'item', path: DIRECT_TOOLS, value, unwanted: !choices.codexDirectTools }),
   );
   const start = hookEntry('SessionStart', [...hook, ...policyWords(choices)]);
 
   return {
-    signs: { folder: userFolder, program: 'codex' },
+    presence: { folder: userFolder, program: 'codex' },
     files: [
       { file: config, format: 'toml', entries: [{ kind: 'server', path: ['mcp_servers', 'trc'], fields }, ...direct] },
       { file: hooks, format: 'json', entries: [hookEntry('PostToolUse', hook), start, hookEntry('PreCompact', hook)] },
     ],
     inspect(files) {
       const own = (...path: string[]): unknown => files.value(config, 'toml', ...path);
-      const user = (...path: string[]): unknown => files.value(place.path(userFolder, 'config.toml'), 'toml', ...path);
+      const user = (...path: string[]): unknown =>
+        files.value(machine.path(userFolder, 'config.toml'), 'toml', ...path);
       const found = (event: string) => findHooks(files.value(hooks, 'json', 'hooks', event))[0];
       const isApproved = ([event, key]: [string, string]): boolean => {
         const state = ['hooks', 'state', `${hooks}:${key}:${found(event)?.group}:${found(event)?.index}`];
@@ -65,7 +66,7 @@ function setup(place: Place, choices: Choices): Setup {
                 '"trc install codex --codex-direct-tools" changes that',
             ),
       ];
-      if (place.scope === 'project' && user('projects', place.project, 'trust_level') !== 'trusted') {
+      if (machine.scope === 'project' && user('projects', machine.project, 'trust_level') !== 'trusted') {
         remarks.push(problem('Codex ignores the .codex folder until you trust this project, which it asks at start'));
       }
       return { command: found('PostToolUse')?.command, remarks };
@@ -73,7 +74,7 @@ function setup(place: Place, choices: Choices): Setup {
   };
 }
 
-export const codex: Installable = {
+export const codex: HostSetup = {
   title: 'Codex CLI',
   sample,
   setup,

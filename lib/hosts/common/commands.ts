@@ -1,23 +1,23 @@
 import * as v from 'valibot';
 import { PRODUCT } from '../../base/version.ts';
-import { asList, type Choices, type Entry, problem, type Remark, type ShimSettings } from './setup.ts';
+import { asList, type Choices, type Entry, type PluginSettings, problem, type Remark } from './setup.ts';
 
 /** The file names by which our entries are known, wherever the package was installed. */
 export const HOOK_FILE = 'trc-hook.cjs';
 export const SERVER_FILE = `${PRODUCT}.mjs`;
-/** Every shim says this of itself. */
-export const SHIM_MARK = 'Written by "trc install"';
+/** The comment by which our plugins are recognised. */
+export const PLUGIN_MARK = 'Written by "trc install"';
 
 /** Twice the hook's own deadline, so that the host never has to report a time-out. */
 const HOST_TIMEOUT_SECONDS = 10;
-const SHIM_SETTINGS = /(?<=\bSETTINGS = )\{.*\}/;
+const PLUGIN_SETTINGS = /(?<=\bSETTINGS = )\{.*\}/;
 
 /** Quotes words for any POSIX shell. The form never varies, because Codex ties its trust to the exact text. */
 export function shellWords(words: readonly string[]): string {
   return words.map((word) => (/^[\w-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`)).join(' ');
 }
 
-/** A command hook as Claude Code and Codex list it. The guard keeps a removed program from disturbing the host. */
+/** A command hook as Claude Code and Codex list it. `|| true` keeps a removed program from disturbing the host. */
 export function hookEntry(event: string, words: readonly string[], matcher?: string): Entry {
   const command = `${shellWords(words)} 2>/dev/null || true`;
   const handler = { type: 'command', command, timeout: HOST_TIMEOUT_SECONDS };
@@ -53,7 +53,7 @@ export function isOurServer(entry: unknown): boolean {
   return entry !== undefined && JSON.stringify(entry).includes(SERVER_FILE);
 }
 
-/** What is amiss with the entry of the server that restores. */
+/** What is wrong with the entry of our MCP server, if anything. */
 export function serverRemarks(entry: unknown, file: string): Remark[] {
   if (entry === undefined) return [problem(`${file} lists no MCP server "trc", so nothing can be restored`)];
   if (v.is(v.object({ enabled: v.literal(false) }), entry)) {
@@ -63,13 +63,13 @@ export function serverRemarks(entry: unknown, file: string): Remark[] {
   return [{ level: 'warning', text: `the MCP server "trc" in ${file} is your own entry; it must run "trc mcp"` }];
 }
 
-export function fillShim(source: string, settings: ShimSettings): string {
-  return source.replace(SHIM_SETTINGS, () => JSON.stringify(settings));
+export function fillPlugin(source: string, settings: PluginSettings): string {
+  return source.replace(PLUGIN_SETTINGS, () => JSON.stringify(settings));
 }
 
-/** The command that an installed shim runs, as a shell would take it. */
-export function commandOfShim(text: string | undefined): string | undefined {
-  const literal = text?.includes(SHIM_MARK) ? SHIM_SETTINGS.exec(text)?.[0] : undefined;
+/** The command that an installed plugin runs, as a shell would take it. */
+export function commandOfPlugin(text: string | undefined): string | undefined {
+  const literal = text?.includes(PLUGIN_MARK) ? PLUGIN_SETTINGS.exec(text)?.[0] : undefined;
   const settings = v.safeParse(v.pipe(v.string(), v.parseJson(), v.object({ command: v.array(v.string()) })), literal);
   return settings.success ? shellWords(settings.output.command) : undefined;
 }

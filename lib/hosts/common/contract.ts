@@ -3,7 +3,7 @@ export type Environment = Readonly<Record<string, string | undefined>>;
 /** A file in which the host keeps the whole of an output that it cut. */
 export interface FullCopy {
   readonly file: string;
-  /** Set when the name came out of text, which anyone could have written: the file must lie directly in this folder. */
+  /** The file must lie directly in this folder. Set when its name came from a tool's text, which anyone can write. */
   readonly within?: string | undefined;
 }
 
@@ -19,7 +19,7 @@ export interface ToolResult {
   readonly tool: string;
   readonly command?: string | undefined;
   readonly exitCode?: number | undefined;
-  /** Who reads it. Absent where the host would not tell us that they have forgotten it. */
+  /** The agent that gets it. Absent if the host does not signal compaction, which makes an agent forget. */
   readonly listener?: { readonly session: string; readonly agent: string } | undefined;
   /** The output as far as the payload holds it. Empty when it is only in the full copy. */
   readonly text: string;
@@ -36,28 +36,40 @@ export interface ToolResult {
 
 export interface Transcript {
   readonly file: string;
-  /** Text that the wanted line holds. */
-  readonly clue: string;
+  /** The id of the tool call, which the wanted line holds. */
+  readonly callId: string;
   /** The complete result, if this parsed line is the wanted one. */
   complete(line: unknown): ToolResult | undefined;
 }
 
-export type HostEvent =
-  | { readonly kind: 'result'; readonly result: ToolResult }
-  | {
-      readonly kind: 'session';
-      /** The session whose context has lost its earlier results. */
-      readonly compacted?: string | undefined;
-      /** Given when the context is new, and so lacks the guidance. */
-      readonly guide?: ((guidance: string) => unknown) | undefined;
-      /** The variable that names a file which the host runs before each shell command. */
-      readonly preludeVariable?: string | undefined;
-    }
-  | { readonly kind: 'restore'; readonly request: unknown; readonly maxChars: number; reply(text: string): unknown }
-  /** `why` is for `doctor`, and holds nothing from the payload. */
-  | { readonly kind: 'ignored'; readonly why: string };
+export interface ResultEvent {
+  readonly kind: 'result';
+  readonly result: ToolResult;
+}
 
-/** What each host's module exports as `host`: all that a hook needs, and no more, since it is loaded at every call. */
+/** A session starts, resumes or is compacted. */
+export interface SessionEvent {
+  readonly kind: 'session';
+  /** The session whose context has lost its earlier results. */
+  readonly compacted?: string | undefined;
+  /** Makes the reply that carries the guidance. Given only when the context is new, and so lacks it. */
+  readonly guide?: ((guidance: string) => unknown) | undefined;
+  /** The variable that names a file which the host runs before each shell command. */
+  readonly envFileVariable?: string | undefined;
+}
+
+/** The model calls the restore tool of our plugin. */
+export interface RestoreEvent {
+  readonly kind: 'restore';
+  readonly request: unknown;
+  readonly maxChars: number;
+  reply(text: string): unknown;
+}
+
+/** `why` is shown by `doctor`, and holds nothing from the payload. */
+export type HostEvent = ResultEvent | SessionEvent | RestoreEvent | { readonly kind: 'ignored'; readonly why: string };
+
+/** What each host's `events.ts` exports as `host`. It is loaded at every tool call, so it has only what a hook needs. */
 export interface Host {
   /** The name under which the model sees the restore tool. */
   readonly restoreTool: string;

@@ -1,9 +1,9 @@
 // What the command hooks of Claude Code and of Codex have in common.
 import * as v from 'valibot';
-import type { HostEvent, ToolResult } from './contract.ts';
+import type { Host, HostEvent, ToolResult } from './contract.ts';
 import { checked, ignored } from './payload.ts';
 
-const Envelope = v.object({
+const HookPayload = v.object({
   hook_event_name: v.string(),
   session_id: v.nullish(v.string()),
   agent_id: v.nullish(v.string()),
@@ -15,43 +15,43 @@ const Envelope = v.object({
   tool_input: v.optional(v.unknown()),
   tool_response: v.optional(v.unknown()),
 });
-export type Envelope = v.InferInput<typeof Envelope>;
+export type HookPayload = v.InferInput<typeof HookPayload>;
 
-/** What is known of a result before its response is looked at. */
-export type Call = Pick<ToolResult, 'tool' | 'listener'>;
+/** Which tool made a result, and for which agent. */
+export type Origin = Pick<ToolResult, 'tool' | 'listener'>;
 
-export interface Dialect {
-  decodeResult(envelope: Envelope, call: Call): HostEvent;
-  readonly preludeVariable?: string;
-}
-
-export function decodeHook(payload: unknown, dialect: Dialect): HostEvent & { readonly folder: string | undefined } {
-  const envelope = checked(Envelope, payload);
-  return { ...eventOf(envelope, dialect), folder: envelope.cwd ?? undefined };
-}
-
-function eventOf(envelope: Envelope, { decodeResult, preludeVariable }: Dialect): HostEvent {
-  const { source, tool_name: tool } = envelope;
-  const session = envelope.session_id ?? undefined;
-  switch (envelope.hook_event_name) {
-    case 'PostToolUse': {
-      const listener = session ? { session, agent: envelope.agent_id ?? 'main' } : undefined;
-      return decodeResult(envelope, { tool: tool ?? '', listener });
+/** A host's `decode`, given the way that it reports a tool's result. */
+export function hookDecoder(
+  decodeResult: (payload: HookPayload, origin: Origin) => HostEvent,
+  envFileVariable?: string,
+): Host['decode'] {
+  const eventOf = (payload: HookPayload): HostEvent => {
+    const { source } = payload;
+    const session = payload.session_id ?? undefined;
+    switch (payload.hook_event_name) {
+      case 'PostToolUse': {
+        const listener = session ? { session, agent: payload.agent_id ?? 'main' } : undefined;
+        return decodeResult(payload, { tool: payload.tool_name ?? '', listener });
+      }
+      case 'SessionStart':
+        return {
+          kind: 'session',
+          compacted: source === 'compact' || source === 'clear' ? session : undefined,
+          // A resumed session still has the guidance of its start.
+          guide: source === 'resume' ? undefined : guide,
+          envFileVariable,
+        };
+      case 'PreCompact':
+      case 'PostCompact':
+        return { kind: 'session', compacted: session };
+      default:
+        return ignored('an event that needs no answer');
     }
-    case 'SessionStart':
-      return {
-        kind: 'session',
-        compacted: source === 'compact' || source === 'clear' ? session : undefined,
-        // A resumed session still has the guidance of its start.
-        guide: source === 'resume' ? undefined : guide,
-        preludeVariable,
-      };
-    case 'PreCompact':
-    case 'PostCompact':
-      return { kind: 'session', compacted: session };
-    default:
-      return ignored('an event that needs no answer');
-  }
+  };
+  return (input) => {
+    const payload = checked(HookPayload, input);
+    return { ...eventOf(payload), folder: payload.cwd ?? undefined };
+  };
 }
 
 function guide(additionalContext: string): unknown {

@@ -5,7 +5,7 @@ export type Scope = 'user' | 'project';
 export type Format = 'json' | 'toml' | 'yaml';
 
 /** The machine as a host's module may see it. */
-export interface Place {
+export interface Machine {
   readonly scope: Scope;
   readonly home: string;
   readonly project: string;
@@ -52,17 +52,17 @@ export interface SettingsFile {
   readonly entries: readonly Entry[];
 }
 
-/** A file that is ours as a whole: a copy of `shims/<shim>` with its settings filled in. */
-export interface ShimFile {
+/** A file that is ours as a whole: a copy of `source`, a path in `lib/hosts`, with its settings filled in. */
+export interface PluginFile {
   readonly file: string;
-  readonly shim: string;
-  readonly settings?: ShimSettings;
-  /** A folder of caches that the host makes from this file. */
-  readonly litter?: string;
+  readonly source: string;
+  readonly settings?: PluginSettings;
+  /** Where the host caches what it compiles from this file. */
+  readonly cacheFolder?: string;
 }
 
-/** Only texts and lists, so that its JSON is a Python literal as well. */
-export interface ShimSettings {
+/** Only strings and lists, so that its JSON is a Python literal as well. */
+export interface PluginSettings {
   readonly command: readonly string[];
   readonly guidance: string;
 }
@@ -85,8 +85,8 @@ export interface Inspection {
 
 export interface Setup {
   /** The host is present if the folder exists, or the program is on the PATH. */
-  readonly signs: { readonly folder: string; readonly program: string };
-  readonly files: readonly (SettingsFile | ShimFile)[];
+  readonly presence: { readonly folder: string; readonly program: string };
+  readonly files: readonly (SettingsFile | PluginFile)[];
   inspect(files: FileReader): Inspection;
 }
 
@@ -98,10 +98,10 @@ export interface Sample {
 }
 
 /** A host as `install`, `uninstall` and `doctor` know it. */
-export interface Installable {
+export interface HostSetup {
   readonly title: string;
   sample(output: string, transcriptFile: string): Sample;
-  setup(place: Place, choices: Choices): Setup;
+  setup(machine: Machine, choices: Choices): Setup;
 }
 
 export interface FileReader {

@@ -11,7 +11,7 @@ const [SAVED_OVER, MCP_SAVED_OVER, PREVIEW_CHARS] = [100_000, 50_000, 1500];
 const LEFT_ALONE = ['read_file', 'skill_view', 'patch', RESTORE_TOOL];
 
 const Restore = v.object({ restore: v.unknown() });
-const Call = v.object({ tool: v.string(), args: v.optional(v.unknown()), result: v.string() });
+const FinishedCall = v.object({ tool: v.string(), args: v.optional(v.unknown()), result: v.string() });
 const Terminal = v.pipe(
   v.string(),
   v.parseJson(),
@@ -23,7 +23,7 @@ function decode(payload: unknown): HostEvent {
   if (v.is(Restore, payload)) {
     return { kind: 'restore', request: payload.restore, maxChars: CEILING_CHARS, reply: (result) => ({ result }) };
   }
-  const { tool, args, result: whole } = checked(Call, payload);
+  const { tool, args, result: whole } = checked(FinishedCall, payload);
   if (LEFT_ALONE.includes(tool)) return ignored('a result that is left alone');
 
   const terminal = tool === 'terminal' ? v.safeParse(Terminal, whole) : undefined;

@@ -20,7 +20,7 @@ export function noteActivity(host: string, kind: ActivityKind, text: string): vo
     mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
     writeFileSync(file, text, { mode: 0o600 });
   } catch {
-    // There is nowhere left to say it.
+    // This was the last place to report a fault.
   }
 }
 

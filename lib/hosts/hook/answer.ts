@@ -1,14 +1,18 @@
+// The part of the hook that runs at every tool call. Most calls end here, so it loads neither the engine nor the store.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { CompressorError } from '../../base/errors.ts';
+import { enableCompileCache } from '../../config/compile-cache.ts';
 import { findFolders } from '../../config/folders.ts';
-import type { HostEvent } from '../common/contract.ts';
+import { isSmall } from '../../operations/request.ts';
+import type { ToolResult } from '../common/contract.ts';
 import { loadHost } from '../index.ts';
 import { noteActivity, noteError } from './activity.ts';
 import type { HookFlags } from './context.ts';
-import { readPayload } from './payload.ts';
 
 const DEADLINE_MS = 5000;
-/** The default of `minChars`. The table that has it costs too much to load here, so a test holds the two equal. */
+const MAX_PAYLOAD_MIB = 32;
+/** The default of `minChars`. Loading the settings would add a tenth to a small call, so a test holds the two equal. */
 export const USUAL_MIN_CHARS = 4000;
 
 /**
@@ -17,41 +21,64 @@ export const USUAL_MIN_CHARS = 4000;
  */
 export async function answerHook(name: string, flags: HookFlags): Promise<string> {
   const host = await loadHost(name);
-  let timer: NodeJS.Timeout | undefined;
-  // Most calls never wait, and are over sooner without a timer.
-  const startDeadline = (): void => {
-    timer ??= setTimeout(() => {
-      noteActivity(name, 'error', `the payload or the work on it did not end within ${DEADLINE_MS} ms`);
-      process.exit(0);
-    }, DEADLINE_MS);
+  const deadline = setTimeout(() => {
+    noteActivity(name, 'error', `the payload or the work on it did not end within ${DEADLINE_MS} ms`);
+    process.exit(0);
+  }, DEADLINE_MS);
+  const passThrough = (why: string): string => {
+    noteActivity(name, 'call', `passed through: ${why}`);
+    return '';
   };
+
   try {
-    const event = host.decode(await readPayload(startDeadline));
-    if (event.kind === 'ignored' || isSurelySmall(event)) {
-      noteActivity(name, 'call', `passed through: ${event.kind === 'ignored' ? event.why : 'a small result'}`);
-      return '';
+    const event = host.decode(await readPayload());
+    if (event.kind === 'ignored') return passThrough(event.why);
+    if (event.kind === 'result' && isSurelySmall(event.result)) return passThrough('a small result');
+
+    enableCompileCache();
+    const { loadConfiguration } = await import('#settings');
+    const folder = event.folder ?? process.cwd();
+    const configuration = loadConfiguration({}, folder);
+    if (event.kind === 'result') {
+      if (configuration.disabled) return passThrough('TRC_DISABLE=1');
+      const { fullCopy, text } = event.result;
+      if (!fullCopy && isSmall(text.length, configuration.settings)) return passThrough('a small result');
     }
-    startDeadline();
-    const { replyTo } = await import('./call.ts');
-    const reply = await replyTo(event, {
-      name,
-      host,
-      flags,
-      folder: event.folder ?? process.cwd(),
-      timeoutMs: DEADLINE_MS,
-    });
+    const { replyTo } = await import('#hook-reply');
+    const reply = await replyTo(event, { name, host, flags, folder, configuration, timeoutMs: DEADLINE_MS });
     return reply === undefined ? '' : `${JSON.stringify(reply)}\n`;
   } catch (error) {
     noteError(name, error);
     return '';
   } finally {
-    clearTimeout(timer);
+    clearTimeout(deadline);
   }
 }
 
-/** Most calls end here, before the settings are loaded. Only the user can lower the threshold; a project only raises it. */
-function isSurelySmall(event: HostEvent): boolean {
-  if (event.kind !== 'result' || event.result.fullCopy || event.result.text.length >= USUAL_MIN_CHARS) return false;
+/** Small under the default settings, which are in force: only the user can lower the threshold, not a project. */
+function isSurelySmall({ fullCopy, text }: ToolResult): boolean {
+  if (fullCopy || text.length >= USUAL_MIN_CHARS) return false;
   const { TRC_MIN_CHARS, TRC_BUDGET_CHARS } = process.env;
   return !TRC_MIN_CHARS && !TRC_BUDGET_CHARS && !existsSync(join(findFolders().config, 'config.json'));
+}
+
+/** Reads one JSON value from stdin. Input past the cap is read and dropped, so that the host's write does not fail. */
+async function readPayload(): Promise<unknown> {
+  const cap = MAX_PAYLOAD_MIB * 2 ** 20;
+  const chunks: Buffer[] = [];
+  let size = 0;
+  await new Promise((resolve, reject) => {
+    process.stdin.on('end', resolve).on('error', reject);
+    process.stdin.on('data', (chunk: Buffer) => {
+      size += chunk.length;
+      if (size <= cap) chunks.push(chunk);
+    });
+  });
+  if (size > cap) throw new CompressorError('BAD_DOCUMENT', `the payload is over ${MAX_PAYLOAD_MIB} MiB`);
+  try {
+    // `trimStart` drops a byte order mark, and is quicker to start than a `TextDecoder`.
+    return JSON.parse(Buffer.concat(chunks).toString().trimStart());
+  } catch {
+    throw new CompressorError('BAD_DOCUMENT', 'the payload is not JSON');
+  }
 }

@@ -3,14 +3,14 @@ import { loadConfiguration } from '../../config/settings.ts';
 import { isSmall } from '../../operations/request.ts';
 import { loadHost } from '../index.ts';
 import { noteActivity, noteError } from './activity.ts';
-import { openPlainFile } from './host-files.ts';
-import { lineageOf, writersOf } from './processes.ts';
+import { openRegularFile } from './host-files.ts';
+import { ancestorsOf, writersOf } from './processes.ts';
 import { type Job, shortenAndDeliver } from './shortener.ts';
 
 /** Of a failed command the host sends this much, its own line with the exit code included. */
 const HOST_CHARS = 10_000;
 const CEILING = { size: HOST_CHARS - 100, sizeOf: (short: string) => short.length };
-/** Short of the deadline at which the trap kills us, so that the reason can still be noted. */
+/** Less than the trap's deadline, at which we are killed, so that the reason can still be noted. */
 const TIMEOUT_MS = 1500;
 
 export interface FailedCommand {
@@ -34,7 +34,7 @@ export async function shortenCapture(failed: FailedCommand): Promise<void> {
 async function rewrite({ hostName, folder, exitCode, shell, capture }: FailedCommand): Promise<string> {
   const configuration = loadConfiguration({}, folder);
   if (configuration.disabled) return 'passed through: TRC_DISABLE=1';
-  const file = await openPlainFile(capture, constants.O_RDWR);
+  const file = await openRegularFile(capture, constants.O_RDWR);
   if (!file) return 'passed through: its capture file cannot be written';
   try {
     const before = await file.stat({ bigint: true });
@@ -43,7 +43,7 @@ async function rewrite({ hostName, folder, exitCode, shell, capture }: FailedCom
     if (before.nlink !== 1n || !writers.includes(shell))
       return "passed through: the file is no longer the host's alone";
     // The host, which opened the file, is among our ancestors.
-    const ours = lineageOf(process.pid);
+    const ours = ancestorsOf(process.pid);
     if (writers.some((pid) => !ours.includes(pid))) return 'passed through: another process still writes its output';
 
     const overwrite = (short: string, ref: string | null): boolean => {

@@ -9,8 +9,8 @@ export interface HookFlags {
   readonly scope?: Scope | undefined;
 }
 
-/** One call of a hook. */
-export interface HookCall {
+/** What one run of the hook knows besides its event. */
+export interface HookContext {
   readonly name: string;
   readonly host: Host;
   readonly flags: HookFlags;

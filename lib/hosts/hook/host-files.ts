@@ -7,8 +7,8 @@ import type { FullCopy, ToolResult, Transcript } from '../common/contract.ts';
 /** The wanted line was written a moment ago; this leaves room for many parallel calls after it. */
 const TRANSCRIPT_TAIL_BYTES = 4 * 2 ** 20;
 
-/** Opens a plain file. Nothing for a link, a pipe, a device or a file that is not there. */
-export async function openPlainFile(
+/** Opens a regular file. Nothing for a link, a pipe, a device or a file that is not there. */
+export async function openRegularFile(
   file: string,
   access: number = constants.O_RDONLY,
 ): Promise<FileHandle | undefined> {
@@ -23,16 +23,16 @@ export async function openFullCopy({ file, within }: FullCopy): Promise<FileHand
     const [folder, allowed] = await Promise.all([realpath(dirname(file)), realpath(within)]).catch(() => []);
     if (folder === undefined || folder !== allowed) return undefined;
   }
-  return openPlainFile(file);
+  return openRegularFile(file);
 }
 
-export async function completeFromTranscript({ file, clue, complete }: Transcript): Promise<ToolResult | undefined> {
-  const handle = await openPlainFile(file);
+export async function completeFromTranscript({ file, callId, complete }: Transcript): Promise<ToolResult | undefined> {
+  const handle = await openRegularFile(file);
   if (!handle) return undefined;
   const start = Math.max(0, (await handle.stat()).size - TRANSCRIPT_TAIL_BYTES);
   let found: ToolResult | undefined;
   for await (const line of handle.readLines({ start })) {
-    if (line.includes(clue)) found = complete(parsedOrNothing(line)) ?? found;
+    if (line.includes(callId)) found = complete(parsedOrNothing(line)) ?? found;
   }
   return found;
 }

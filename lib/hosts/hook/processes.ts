@@ -28,10 +28,10 @@ export function writersOf(file: string, stats: BigIntStats): number[] {
     .map(Number);
 }
 
-/** A process, its parent, and so on. */
-export function lineageOf(pid: number): number[] {
+/** The process itself, its parent, and so on up. */
+export function ancestorsOf(pid: number): number[] {
   const parent = Number(/^PPid:\s*(\d+)/m.exec(orElse('', () => readFileSync(`/proc/${pid}/status`, 'utf8')))?.[1]);
-  return parent > 0 ? [pid, ...lineageOf(parent)] : [pid];
+  return parent > 0 ? [pid, ...ancestorsOf(parent)] : [pid];
 }
 
 /** The variables that a process was started with, whatever it has exported since. */

@@ -2,7 +2,7 @@
 import { appendFile, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { shellWords } from '../common/commands.ts';
-import type { HookCall } from './context.ts';
+import type { HookContext } from './context.ts';
 
 const TRAP_FILE = 'trc-trap.cjs';
 const DEADLINE_SECONDS = 2;
@@ -40,9 +40,9 @@ export function trapScript(program: readonly string[]): string {
 }
 
 /** Adds the trap to the file that the host runs before each command. Other hooks write there too. */
-export async function addTrap(prelude: string, { name, folder }: HookCall): Promise<void> {
+export async function addTrap(envFile: string, { name, folder }: HookContext): Promise<void> {
   const script = trapScript([process.execPath, join(import.meta.dirname, TRAP_FILE), name, folder]);
-  const present = await readFile(prelude, 'utf8').catch(() => '');
+  const present = await readFile(envFile, 'utf8').catch(() => '');
   if (!present.includes(script))
-    await appendFile(prelude, present === '' || present.endsWith('\n') ? script : `\n${script}`);
+    await appendFile(envFile, present === '' || present.endsWith('\n') ? script : `\n${script}`);
 }

@@ -9,11 +9,11 @@ export interface Applied extends Change {
   readonly backup?: string | undefined;
 }
 
-export const isReal = ({ before, after }: Change): boolean => before !== after;
+export const changesText = ({ before, after }: Change): boolean => before !== after;
 
-/** Refuses changes that could not all be made. */
+/** Throws unless every change can be made, so that a host is never left half set up. */
 export function checkChanges(changes: readonly Change[]): void {
-  for (const { file, before } of changes.filter(isReal)) {
+  for (const { file, before } of changes.filter(changesText)) {
     assertWritable(file);
     if (readText(file) !== before) throw new CompressorError('BAD_FILE', `${file} has just changed; try again`);
   }
@@ -24,7 +24,7 @@ export function applyChanges(changes: readonly Change[]): Applied[] {
   try {
     const applied = changes.map((change) => {
       const { file, before } = change;
-      return { ...change, backup: isReal(change) && before !== undefined ? backUp(file, before) : undefined };
+      return { ...change, backup: changesText(change) && before !== undefined ? backUp(file, before) : undefined };
     });
     for (const change of changes) write(change);
     removeEmptyFolders(changes.flatMap((change) => change.folders ?? []));
@@ -36,11 +36,11 @@ export function applyChanges(changes: readonly Change[]): Applied[] {
 }
 
 function write(change: Change): void {
-  const { file, after, receipt, litter } = change;
+  const { file, after, receipt, cacheFolder } = change;
   if (receipt) keepReceipt(file, receipt);
-  if (isReal(change) && after !== undefined) writeFileSync(file, after);
-  else if (isReal(change)) rmSync(file);
-  if (litter) rmSync(litter, { recursive: true, force: true });
+  if (changesText(change) && after !== undefined) writeFileSync(file, after);
+  else if (changesText(change)) rmSync(file);
+  if (cacheFolder) rmSync(cacheFolder, { recursive: true, force: true });
   if (!receipt) keepReceipt(file, undefined);
 }
 

@@ -2,11 +2,11 @@ import { isCompressorError, messageOf } from '../../base/errors.ts';
 import { loadConfiguration } from '../../config/settings.ts';
 import { openStore } from '../../store/open.ts';
 import { shellWords } from '../common/commands.ts';
-import { fine, type Installable, problem, type Remark, type Scope, warning } from '../common/setup.ts';
+import { fine, type HostSetup, problem, type Remark, type Scope, warning } from '../common/setup.ts';
 import { type Activity, lastActivity } from '../hook/activity.ts';
-import { installables } from '../setups.ts';
+import { hostSetups } from '../setups.ts';
 import { fileReader, isPresent, setupOf } from './installer.ts';
-import { findPlace } from './place.ts';
+import { describeMachine } from './machine.ts';
 import { probeHook, probeTrap } from './probes.ts';
 
 export interface HostDiagnosis {
@@ -25,7 +25,7 @@ export interface Diagnosis {
 
 export async function diagnose(): Promise<Diagnosis> {
   const settings = await checkSettings();
-  const hosts = Object.entries(installables).map(([name, host]) => diagnoseHost(name, host));
+  const hosts = Object.entries(hostSetups).map(([name, host]) => diagnoseHost(name, host));
   const remarks = [...settings, ...hosts.flatMap(({ installs }) => installs.flatMap((install) => install.remarks))];
   return { healthy: remarks.every(({ level }) => level !== 'problem'), settings, hosts };
 }
@@ -58,7 +58,7 @@ async function checkSettings(): Promise<Remark[]> {
   return remarks;
 }
 
-function diagnoseHost(name: string, host: Installable): HostDiagnosis {
+function diagnoseHost(name: string, host: HostSetup): HostDiagnosis {
   const user = setupOf(host, 'user');
   const userFiles = user.files.map(({ file }) => file);
   // In the home folder, the project's files can be the user's.
@@ -76,12 +76,12 @@ function diagnoseHost(name: string, host: Installable): HostDiagnosis {
 }
 
 /** No remarks, if we are not installed in this scope. */
-function checkInstall(name: string, host: Installable, scope: Scope): Remark[] {
+function checkInstall(name: string, host: HostSetup, scope: Scope): Remark[] {
   try {
     const { command, trap, remarks } = setupOf(host, scope).inspect(fileReader());
     if (command === undefined) return [];
     // A project's files may have come with a clone, and a check-up must not run a stranger's command.
-    const start = shellWords([...findPlace(scope).hook, name]);
+    const start = shellWords([...describeMachine(scope).hook, name]);
     const isThisCopy = (text: string): boolean =>
       text.startsWith(start) && /^(?: [\w-]+)*(?: 2>\/dev\/null \|\| true)?$/.test(text.slice(start.length));
     if (scope === 'project' && ![command, trap?.command ?? command].every(isThisCopy)) {

@@ -1,10 +1,18 @@
 import { CompressorError } from '../../base/errors.ts';
 import type { Format } from '../common/setup.ts';
-import { type Edit, nested, type Path, type Syntax } from './formats/contract.ts';
+import {
+  applyEdit,
+  type Edit,
+  isTable,
+  nested,
+  type Path,
+  type Syntax,
+  saysTheSame,
+  valueAt,
+} from './formats/editing.ts';
 import { json } from './formats/json.ts';
 import { toml } from './formats/toml.ts';
 import { yaml } from './formats/yaml.ts';
-import { applyEdit, isTable, saysTheSame, valueAt } from './tree.ts';
 
 const SYNTAXES: Readonly<Record<Format, Syntax>> = { json, toml, yaml };
 const BYTE_ORDER_MARK = '\ufeff';

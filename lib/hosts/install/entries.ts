@@ -2,10 +2,10 @@ import { PRODUCT } from '../../base/version.ts';
 import { findHooks, isOurServer } from '../common/commands.ts';
 import { asList, type Entry } from '../common/setup.ts';
 import type { SettingsDocument } from './document.ts';
-import type { Path } from './formats/contract.ts';
+import type { Path } from './formats/editing.ts';
 
 /** Whether the document has an entry that only we can have written. A plain item may be the user's own. */
-export function bearsOurName(document: SettingsDocument, entry: Entry): boolean {
+export function isSurelyOurs(document: SettingsDocument, entry: Entry): boolean {
   return (entry.kind !== 'item' || entry.value === PRODUCT) && placeOf(document, entry) !== undefined;
 }
 
@@ -28,7 +28,7 @@ export function addEntry(document: SettingsDocument, entry: Entry): void {
   }
 }
 
-/** Takes an entry out, with the tables that only held it. What `original`, the file before we came, has stays. */
+/** Removes an entry, and the tables that held nothing else. Whatever was in `original`, before the install, stays. */
 export function removeEntry(document: SettingsDocument, entry: Entry, original: SettingsDocument | undefined): void {
   if (entry.kind === 'item' && original && placeOf(original, entry)) return;
   for (let path = placeOf(document, entry); path; path = placeOf(document, entry)) {

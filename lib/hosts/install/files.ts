@@ -42,7 +42,7 @@ export function missingFolders(file: string): string[] {
   return existsSync(folder) ? [] : [folder, ...missingFolders(folder)];
 }
 
-/** An atomic write needs the folder. It would replace even a file that its owner has made read-only, as would root. */
+/** An atomic write needs a writable folder. The file's mode is checked too, since a rename would ignore it. */
 export function assertWritable(file: string): void {
   const stats = statSync(file, { throwIfNoEntry: false });
   if (stats && (stats.mode & ANY_WRITE_BIT) === 0) throw refusal(file, 'is read-only');

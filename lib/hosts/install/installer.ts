@@ -1,20 +1,20 @@
 import { existsSync, lstatSync } from 'node:fs';
-import type { Choices, FileReader, Installable, Scope, Setup } from '../common/setup.ts';
+import type { Choices, FileReader, HostSetup, Scope, Setup } from '../common/setup.ts';
 import { SettingsDocument } from './document.ts';
 import { missingFolders, readText } from './files.ts';
-import { findOnPath, findPlace, readShim } from './place.ts';
+import { describeMachine, findOnPath, readPlugin } from './machine.ts';
 import { type Change, type Found, planInstall, planUninstall } from './plan.ts';
 import { readReceipt } from './records.ts';
 
 const DEFAULT_CHOICES: Choices = { policy: 'off', noFailureTrap: false, codexDirectTools: false };
 
-export function setupOf(host: Installable, scope: Scope, choices: Choices = DEFAULT_CHOICES): Setup {
-  return host.setup(findPlace(scope), choices);
+export function setupOf(host: HostSetup, scope: Scope, choices: Choices = DEFAULT_CHOICES): Setup {
+  return host.setup(describeMachine(scope), choices);
 }
 
 /** Whether the host seems to be on this machine. Nothing is run to find out. */
-export function isPresent({ signs }: Setup): boolean {
-  return existsSync(signs.folder) || findOnPath(signs.program).length > 0;
+export function isPresent({ presence }: Setup): boolean {
+  return existsSync(presence.folder) || findOnPath(presence.program).length > 0;
 }
 
 function find(file: string): Found {
@@ -24,7 +24,7 @@ function find(file: string): Found {
 }
 
 export function changesToInstall({ files }: Setup): Change[] {
-  return files.map((target) => planInstall(target, find(target.file), readShim));
+  return files.map((target) => planInstall(target, find(target.file), readPlugin));
 }
 
 export function changesToUninstall({ files }: Setup): Change[] {

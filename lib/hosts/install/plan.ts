@@ -1,9 +1,9 @@
 import { CompressorError } from '../../base/errors.ts';
 import { hashOf } from '../../base/hash.ts';
-import { fillShim, SHIM_MARK } from '../common/commands.ts';
-import type { SettingsFile, ShimFile } from '../common/setup.ts';
+import { fillPlugin, PLUGIN_MARK } from '../common/commands.ts';
+import type { PluginFile, SettingsFile } from '../common/setup.ts';
 import { SettingsDocument } from './document.ts';
-import { addEntry, bearsOurName, removeEntry } from './entries.ts';
+import { addEntry, isSurelyOurs, removeEntry } from './entries.ts';
 import type { Receipt } from './records.ts';
 
 /** A file as it is found. No text means no file. */
@@ -14,28 +14,28 @@ export interface Found {
   readonly missingFolders: readonly string[];
 }
 
-/** What is to become of one file. */
+/** The planned change to one file. */
 export interface Change {
   readonly file: string;
   readonly before: string | undefined;
   readonly after: string | undefined;
   /** What a later uninstall needs to know. */
   readonly receipt?: Receipt | undefined;
-  /** A folder to delete with all that is in it. */
-  readonly litter?: string | undefined;
+  /** The host's cache of a plugin, deleted with all that is in it. */
+  readonly cacheFolder?: string | undefined;
   /** Folders to delete if they end up empty. */
   readonly folders?: readonly string[] | undefined;
 }
 
-type Target = SettingsFile | ShimFile;
+type Target = SettingsFile | PluginFile;
 
-export function planInstall(target: Target, found: Found, readShim: (name: string) => string): Change {
+export function planInstall(target: Target, found: Found, readPlugin: (name: string) => string): Change {
   const { file } = target;
   const original = withoutUs(target, found);
   let after: string | undefined;
-  if ('shim' in target) {
+  if ('source' in target) {
     if (original !== undefined) throw new CompressorError('BAD_FILE', `${file} is there already, and is not ours`);
-    after = target.settings ? fillShim(readShim(target.shim), target.settings) : readShim(target.shim);
+    after = target.settings ? fillPlugin(readPlugin(target.source), target.settings) : readPlugin(target.source);
   } else {
     after = target.entries.every((entry) => entry.unwanted) ? original : withUs(target, found.text, original);
   }
@@ -47,8 +47,8 @@ export function planInstall(target: Target, found: Found, readShim: (name: strin
 
 export function planUninstall(target: Target, found: Found): Change {
   const after = withoutUs(target, found);
-  const litter = 'shim' in target && after !== found.text ? target.litter : undefined;
-  return { file: target.file, before: found.text, after, litter, folders: found.receipt?.folders };
+  const cacheFolder = 'source' in target && after !== found.text ? target.cacheFolder : undefined;
+  return { file: target.file, before: found.text, after, cacheFolder, folders: found.receipt?.folders };
 }
 
 function withUs(
@@ -65,10 +65,10 @@ function withUs(
   return document.text === '' ? text : document.text;
 }
 
-/** The file as it would be had we never come, with whatever the user has changed since. */
+/** The file without our entries, but with whatever the user has changed since the install. */
 function withoutUs(target: Target, { text, isLink, receipt }: Found): string | undefined {
   if (text === undefined) return undefined;
-  if ('shim' in target) return text.includes(SHIM_MARK) ? undefined : text;
+  if ('source' in target) return text.includes(PLUGIN_MARK) ? undefined : text;
   // A file that we made and the user has since moved behind a link is theirs now.
   const isOurFile = receipt?.original === null && !isLink;
   if (receipt?.written === hashOf(text) && (isOurFile || receipt.original !== null))
@@ -76,7 +76,7 @@ function withoutUs(target: Target, { text, isLink, receipt }: Found): string | u
 
   const { file, format, entries } = target;
   const document = new SettingsDocument(file, format, text);
-  if (!receipt && !entries.some((entry) => bearsOurName(document, entry))) return text;
+  if (!receipt && !entries.some((entry) => isSurelyOurs(document, entry))) return text;
   const original = receipt && new SettingsDocument(file, format, receipt.original ?? '');
   for (const entry of entries) removeEntry(document, entry, original);
   return isOurFile && /^(?:\{\})?$/.test(document.text.trim()) ? undefined : document.text;

@@ -3,7 +3,7 @@ import { spawnSync } from 'node:child_process';
 import { closeSync, mkdtempSync, openSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
-import { fine, type Inspection, type Installable, problem, type Remark, warning } from '../common/setup.ts';
+import { fine, type HostSetup, type Inspection, problem, type Remark, warning } from '../common/setup.ts';
 import { readText } from './files.ts';
 
 const TIMEOUT_MS = 15_000;
@@ -32,7 +32,7 @@ function runHook(command: string, payload: unknown, cwd: string, env: NodeJS.Pro
   return spawnSync(command, { shell: true, input, cwd, env, timeout: TIMEOUT_MS, encoding: 'utf8' }).stdout ?? '';
 }
 
-export function probeHook(host: Installable, command: string): Remark {
+export function probeHook(host: HostSetup, command: string): Remark {
   return inScratch((folder, env) => {
     const transcriptFile = join(folder, 'transcript');
     const { payload, transcript = '' } = host.sample(sampleLog(), transcriptFile);
@@ -45,9 +45,9 @@ export function probeHook(host: Installable, command: string): Remark {
 
 export function probeTrap({ command, payload, variable }: NonNullable<Inspection['trap']>): Remark {
   return inScratch((folder, env) => {
-    const prelude = join(folder, 'prelude');
-    if (command) runHook(command, payload, folder, { ...env, [variable]: prelude });
-    if (!readText(prelude)) return warning('the failure trap is off, so failed commands are not shortened');
+    const envFile = join(folder, 'envFile');
+    if (command) runHook(command, payload, folder, { ...env, [variable]: envFile });
+    if (!readText(envFile)) return warning('the failure trap is off, so failed commands are not shortened');
 
     const shell = /(?:bash|zsh)$/.test(env.SHELL ?? '') ? String(env.SHELL) : '/bin/bash';
     writeFileSync(join(folder, 'log'), sampleLog());
@@ -60,11 +60,11 @@ export function probeTrap({ command, payload, variable }: NonNullable<Inspection
   });
 }
 
-/** Prints `log` and fails, after `prelude`, both of which are in `cwd`. */
+/** Prints `log` and fails, after `envFile`, both of which are in `cwd`. */
 function trapShortens(shell: string, cwd: string, env: NodeJS.ProcessEnv): boolean {
   const capture = join(cwd, 'capture');
   const output = openSync(capture, 'w');
-  const script = '. ./prelude; printf "%s\\n" "$(<log)"; exit 3';
+  const script = '. ./envFile; printf "%s\\n" "$(<log)"; exit 3';
   const { status } = spawnSync(shell, ['-c', script], {
     cwd,
     env,

@@ -8,7 +8,7 @@ const MCP_CHARS = 51_200;
 const REMARK = /\n\n<(shell|bash)_metadata>\n[^<]{0,2000}<\/\1_metadata>$/;
 
 const BusEvent = v.object({ type: v.string(), properties: v.object({ sessionID: v.optional(v.string()) }) });
-const Call = v.object({
+const AfterExecution = v.object({
   input: v.object({ tool: v.optional(v.string()), sessionID: v.optional(v.string()), args: v.optional(v.unknown()) }),
   output: v.object({
     output: v.optional(v.string()),
@@ -29,11 +29,11 @@ function decode(payload: unknown): ReturnType<Host['decode']> {
     const isCompaction = payload.type === 'session.compacted';
     return { kind: 'session', compacted: isCompaction ? payload.properties.sessionID : undefined };
   }
-  const call = checked(Call, payload);
+  const call = checked(AfterExecution, payload);
   return { ...decodeResult(call), folder: call.directory };
 }
 
-function decodeResult({ input: { tool, sessionID, args }, output }: v.InferInput<typeof Call>): HostEvent {
+function decodeResult({ input: { tool, sessionID, args }, output }: v.InferInput<typeof AfterExecution>): HostEvent {
   // A subagent has a session of its own.
   const listener = sessionID ? { session: sessionID, agent: 'main' } : undefined;
   const { content } = output;

@@ -17,7 +17,7 @@ interface Session {
 /** A connection that is made on first use and again after a failure, with a deadline on every call. */
 export class Connection {
   readonly #url: string;
-  #module: Promise<typeof import('./client.ts')> | undefined;
+  #module: Promise<typeof import('#redis-client')> | undefined;
   #session: Session | undefined;
   #backOffUntil = 0;
 
@@ -26,8 +26,8 @@ export class Connection {
   }
 
   /** Called before a deadline starts, so that loading the client does not count as the server's time. */
-  load(): Promise<typeof import('./client.ts')> {
-    this.#module ??= import('./client.ts');
+  load(): Promise<typeof import('#redis-client')> {
+    this.#module ??= import('#redis-client');
     return this.#module;
   }
 

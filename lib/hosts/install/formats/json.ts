@@ -1,7 +1,7 @@
 // The library's own `modify` reformats the neighbours of a change and can move a comment, so it only locates here.
 import { createScanner, findNodeAtLocation, type Node, type ParseError, parse, parseTree } from 'jsonc-parser';
 import { countLineEnds } from '../../../base/text.ts';
-import { type Edit, lineEndOf, lineStartAt, type Syntax, splice } from './contract.ts';
+import { type Edit, lineEndOf, lineStartAt, type Syntax, splice } from './editing.ts';
 
 const LENIENT = { allowTrailingComma: true, allowEmptyContent: true };
 

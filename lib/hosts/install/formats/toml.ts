@@ -2,8 +2,17 @@
 // sections and lines are added and removed here, and the library does the rest.
 import { parse as parseForPatch, patch } from '@decimalturn/toml-patch';
 import { parse, stringify } from 'smol-toml';
-import { applyEdit, isTable, saysTheSame, valueAt } from '../tree.ts';
-import { type Edit, lineEndOf, nested, type Path, type Syntax } from './contract.ts';
+import {
+  applyEdit,
+  type Edit,
+  isTable,
+  lineEndOf,
+  nested,
+  type Path,
+  type Syntax,
+  saysTheSame,
+  valueAt,
+} from './editing.ts';
 
 const parseText = (text: string): unknown => parse(text, { integersAsBigInt: 'asNeeded' });
 

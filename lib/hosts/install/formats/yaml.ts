@@ -10,7 +10,7 @@ import {
   type YAMLMap,
   type YAMLSeq,
 } from 'yaml';
-import { type Edit, lineEndOf, lineStartAt, type Syntax, splice } from './contract.ts';
+import { type Edit, lineEndOf, lineStartAt, type Syntax, splice } from './editing.ts';
 
 type Collection = YAMLMap | YAMLSeq;
 type Span = readonly [start: number, end: number];

@@ -6,13 +6,13 @@ import { variableOf } from '../../base/option-names.ts';
 import { PRODUCT } from '../../base/version.ts';
 import { storeOptions } from '../../options/store.ts';
 import { HOOK_FILE, SERVER_FILE } from '../common/commands.ts';
-import type { Place, Scope } from '../common/setup.ts';
+import type { Machine, Scope } from '../common/setup.ts';
 import { listFolder, readText } from './files.ts';
 
 /** The folders in which npx, pnpm dlx, yarn dlx and bunx keep a package for a while. */
 const RUNNER_CACHE = /[\\/](?:_npx|dlx|dlx-\d+|bunx-[^\\/]+)[\\/]/;
-/** A version manager's link that ends with the shell that made it. */
-const PASSING_LINK = /fnm_multishells/;
+/** fnm removes its link to Node when the shell that made it ends. */
+const TEMPORARY_LINK = /fnm_multishells/;
 
 /** The installed package. This code runs from its `.build/cli`. */
 const packageFolder = (): string => resolve(import.meta.dirname, '../..');
@@ -24,7 +24,7 @@ export function findOnPath(program: string): string[] {
 
 /** Node's own path often holds its version. A link to it on the PATH outlives an upgrade. */
 function stableNode(): string {
-  const isThisNode = (file: string): boolean => !PASSING_LINK.test(file) && realpathSync(file) === process.execPath;
+  const isThisNode = (file: string): boolean => !TEMPORARY_LINK.test(file) && realpathSync(file) === process.execPath;
   return findOnPath('node').find(isThisNode) ?? process.execPath;
 }
 
@@ -34,13 +34,13 @@ export function assertLastingCopy(): void {
   throw new CompressorError('BAD_FILE', `this copy is in the cache of npx or its like, and will vanish; ${remedy}`);
 }
 
-export function readShim(name: string): string {
-  const shim = readText(join(packageFolder(), '.build', 'shims', name));
-  if (shim === undefined) throw new CompressorError('BAD_FILE', `the package lacks ${name}; install it again`);
-  return shim;
+export function readPlugin(name: string): string {
+  const plugin = readText(join(packageFolder(), '.build', 'plugins', name));
+  if (plugin === undefined) throw new CompressorError('BAD_FILE', `the package lacks ${name}; install it again`);
+  return plugin;
 }
 
-export function findPlace(scope: Scope): Place {
+export function describeMachine(scope: Scope): Machine {
   const node = stableNode();
   const settings = ['home', 'store', 'key', 'secrets', ...Object.keys(storeOptions)];
   return {
