@@ -1,4 +1,4 @@
-import { Queue } from './queue.ts';
+import TinyQueue from 'tinyqueue';
 
 /** What the engine needs to know of a piece. Cost and worth may both change as other pieces are kept. */
 export interface Pricing<Piece> {
@@ -10,6 +10,13 @@ export interface Pricing<Piece> {
   keep(piece: Piece): Iterable<Piece> | undefined;
 }
 
+interface Offer<Piece> {
+  readonly piece: Piece;
+  readonly worth: number;
+  /** Breaks ties, so that the order never depends on the heap's layout. */
+  readonly arrival: number;
+}
+
 /**
  * Keeps pieces, the worthiest first, until nothing more fits, and returns the room that is left. Ties go to the
  * earlier piece. The caller starts from a text of markers alone; no text is rendered here.
@@ -17,11 +24,12 @@ export interface Pricing<Piece> {
  * A piece is priced again only when it reaches the front, so a worth may fall freely but must rise through `keep`.
  */
 export function choose<Piece>(pieces: Iterable<Piece>, room: number, pricing: Pricing<Piece>): number {
-  const queue = new Queue<Piece>();
+  const queue = new TinyQueue<Offer<Piece>>([], (a, b) => b.worth - a.worth || a.arrival - b.arrival);
+  let arrivals = 0;
   const offer = (offered: Iterable<Piece>): void => {
     for (const piece of offered) {
       const worth = pricing.worth(piece);
-      if (worth > 0) queue.push(piece, worth);
+      if (worth > 0) queue.push({ piece, worth, arrival: arrivals++ });
     }
   };
   offer(pieces);
@@ -29,14 +37,14 @@ export function choose<Piece>(pieces: Iterable<Piece>, room: number, pricing: Pr
   let left = room;
   const kept = new Set<Piece>();
   for (let entry = queue.pop(); entry; entry = queue.pop()) {
-    const piece = entry.item;
+    const { piece } = entry;
     if (kept.has(piece)) continue;
     const cost = pricing.cost(piece);
     if (cost > left) continue;
     const worth = pricing.worth(piece);
     if (worth <= 0) continue;
-    if (worth < entry.rank && worth < queue.topRank) {
-      queue.push(piece, worth);
+    if (worth < entry.worth && worth < (queue.peek()?.worth ?? 0)) {
+      queue.push({ piece, worth, arrival: arrivals++ });
       continue;
     }
     left -= cost;
