@@ -8,7 +8,7 @@ import { type StoreSettings, storeOptions } from '../options/store.ts';
 import type { Backend, Codec, PendingEntry } from './backend.ts';
 import type { Store, StoreLimitOptions } from './contract.ts';
 import { DIGEST_BYTES, SEGMENT_BYTES } from './format.ts';
-import { type LruIndex, makeRoom, totalsOf, unexpired } from './limits.ts';
+import { makeRoom, totalsOf, unexpired } from './limits.ts';
 import { maxNotesOf } from './notes.ts';
 import { createStore } from './store.ts';
 import { UsageTable } from './usage.ts';
@@ -22,7 +22,7 @@ export function openMemory(limits: StoreSettings, clock: Clock = Date.now): Stor
   return createStore(memoryBackend(limits), plainCodec, limits, clock);
 }
 
-interface Entry {
+interface MemoryEntry {
   readonly id: string;
   readonly bytes: Uint8Array;
   readonly size: number;
@@ -31,7 +31,7 @@ interface Entry {
 
 export function memoryBackend(limits: StoreSettings): Backend {
   // A map keeps the order of insertion, so taking a key out and putting it back makes it the newest.
-  const entries = new Map<string, Entry>();
+  const entries = new Map<string, MemoryEntry>();
   const notes = new Map<string, string>();
   const totals = { entries: 0, bytes: 0 };
   let usage = new UsageTable();
@@ -41,16 +41,15 @@ export function memoryBackend(limits: StoreSettings): Backend {
     entries.delete(id);
     totals.entries = entries.size;
   };
-  const putLast = (entry: Entry): void => {
+  const putLast = (entry: MemoryEntry): void => {
     remove(entry.id);
     totals.entries = entries.set(entry.id, entry).size;
     totals.bytes += entry.size;
   };
-  const oldest = (exceptId: string): Entry | undefined => {
+  const oldest = (exceptId: string): MemoryEntry | undefined => {
     for (const entry of entries.values()) if (entry.id !== exceptId) return entry;
     return undefined;
   };
-  const order: LruIndex = { totals, oldest, evict: remove };
 
   const create = (): PendingEntry => {
     const pieces: Uint8Array[] = [];
@@ -60,7 +59,7 @@ export function memoryBackend(limits: StoreSettings): Backend {
         const bytes = joinBytes(pieces.splice(0));
         bytes.set(header);
         putLast({ id, bytes, size, usedAt: now });
-        makeRoom(order, id, limits, now);
+        makeRoom({ totals, oldest, evict: remove }, id, limits, now);
       },
       discard: () => void pieces.splice(0),
     };

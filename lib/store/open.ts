@@ -1,14 +1,14 @@
 import { CompressorError } from '../base/errors.ts';
+import type { Folders } from '../config/folders.ts';
 import { settle } from '../options/read.ts';
 import { type StoreSettings, storeOptions } from '../options/store.ts';
 import type { Store } from './contract.ts';
-import type { StoreFolders } from './disk/index.ts';
 import { bestEffort, unavailable } from './errors.ts';
 import { isRedisUrl } from './redis/url.ts';
 
 export interface StoreChoice {
   readonly settings: StoreSettings & { readonly store: string | undefined };
-  readonly folders: StoreFolders;
+  readonly folders: Folders;
   readonly key: string | undefined;
 }
 

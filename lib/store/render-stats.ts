@@ -6,7 +6,7 @@ const BAR_CELLS = 16;
 const TOOLS_SHOWN = 15;
 const DAYS_SHOWN = 14;
 
-type Row = readonly [name: string, figures: UsageFigures];
+type NamedFigures = readonly [name: string, figures: UsageFigures];
 
 /** The statistics as text for people. */
 export function renderStats(stats: StoreStats): string {
@@ -17,8 +17,8 @@ export function renderStats(stats: StoreStats): string {
   if (totals.results + totals.restores === 0)
     return `Nothing was shortened in the last ${DAYS_KEPT} days.\n${holding}\n`;
 
-  const tools = byTool.slice(0, TOOLS_SHOWN).map((figures): Row => [figures.tool, figures]);
-  const days = byDay.slice(-DAYS_SHOWN).map((figures): Row => [figures.day, figures]);
+  const tools = byTool.slice(0, TOOLS_SHOWN).map((figures): NamedFigures => [figures.tool, figures]);
+  const days = byDay.slice(-DAYS_SHOWN).map((figures): NamedFigures => [figures.day, figures]);
   const parts = [
     overview(stats),
     [...table('Tool', tools), ...leftOut(byTool.length - tools.length, 'smaller tool')],
@@ -43,7 +43,7 @@ function overview({ totals, estimatedTokensSaved }: StoreStats): string[] {
   ];
 }
 
-function table(title: string, rows: readonly Row[]): string[] {
+function table(title: string, rows: readonly NamedFigures[]): string[] {
   const largest = Math.max(1, ...rows.map(([, { charsSaved }]) => charsSaved));
   return aligned([
     [title, 'Results', 'Restores', 'In', 'Out', 'Restored', 'Net saved', ''],

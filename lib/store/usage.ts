@@ -1,3 +1,4 @@
+import { runsOf } from '../base/runs.ts';
 import { compareText, startOf } from '../base/text.ts';
 import type { StoreStats, Usage, UsageFigures } from './contract.ts';
 import { DAY_MS } from './limits.ts';
@@ -12,13 +13,13 @@ export const NO_TOOL = '';
 export const OTHER_TOOLS = '*';
 
 export const MEASURES = ['results', 'reused', 'restores', 'charsIn', 'charsOut', 'charsRestored'] as const;
-export type Counts = Partial<Record<(typeof MEASURES)[number], number>>;
+export type UsageCounts = Partial<Record<(typeof MEASURES)[number], number>>;
 
 /** What one tool, known by its label, did on one day. Rows add up in any order. */
 export interface UsageRow {
   readonly day: string;
   readonly label: string;
-  readonly counts: Counts;
+  readonly counts: UsageCounts;
 }
 
 export const dayOf = (time: number): string => new Date(time).toISOString().slice(0, 10);
@@ -32,20 +33,20 @@ export function recordedName(tool: string): string {
     .replace(/[\0-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]/g, '\ufffd');
 }
 
-export function countsOf(usage: Usage): Counts {
+export function countsOf(usage: Usage): UsageCounts {
   if (usage.kind === 'restored') return { restores: 1, charsRestored: usage.chars };
   const { kind, charsIn, charsOut } = usage;
   return { results: 1, charsIn, charsOut, ...(kind === 'reused' && { reused: 1 }) };
 }
 
-function sumCounts(all: readonly Counts[]): Required<Counts> {
+function sumCounts(all: readonly UsageCounts[]): Required<UsageCounts> {
   const sums = MEASURES.map((measure) => [measure, all.reduce((sum, counts) => sum + (counts[measure] ?? 0), 0)]);
   return Object.fromEntries(sums);
 }
 
 /** Adds rows up by day and tool, in bounded room. */
 export class UsageTable {
-  readonly #days = new Map<string, Map<string, Counts>>();
+  readonly #days = new Map<string, Map<string, UsageCounts>>();
 
   add({ day, label, counts }: UsageRow, now: number): void {
     const tools = this.#days.get(day) ?? this.#startDay(day, now);
@@ -57,8 +58,8 @@ export class UsageTable {
     return [...this.#days].flatMap(([day, tools]) => [...tools].map(([label, counts]) => ({ day, label, counts })));
   }
 
-  #startDay(day: string, now: number): Map<string, Counts> {
-    const tools = new Map<string, Counts>();
+  #startDay(day: string, now: number): Map<string, UsageCounts> {
+    const tools = new Map<string, UsageCounts>();
     this.#days.set(day, tools);
     const first = firstDayKept(now);
     for (const kept of this.#days.keys()) if (kept < first) this.#days.delete(kept);
@@ -99,11 +100,6 @@ function figuresOf(rows: readonly UsageRow[]): UsageFigures {
 
 /** In the order of their keys. */
 function grouped(rows: readonly UsageRow[], keyOf: (row: UsageRow) => string): [string, UsageFigures][] {
-  const groups = new Map<string, UsageRow[]>();
-  for (const row of rows) {
-    const group = groups.get(keyOf(row));
-    if (group) group.push(row);
-    else groups.set(keyOf(row), [row]);
-  }
-  return [...groups].sort(([a], [b]) => compareText(a, b)).map(([key, group]) => [key, figuresOf(group)]);
+  const sorted = rows.toSorted((a, b) => compareText(keyOf(a), keyOf(b)));
+  return runsOf(sorted, keyOf).map((group) => [keyOf(group[0]), figuresOf(group)]);
 }

@@ -1,6 +1,7 @@
 import { renameSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Clock } from '../../base/clock.ts';
+import type { Folders } from '../../config/folders.ts';
 import type { StoreSettings } from '../../options/store.ts';
 import type { Backend, NewEntry } from '../backend.ts';
 import type { Store } from '../contract.ts';
@@ -11,18 +12,11 @@ import { EntryFiles, pendingFile, storedFile } from './entries.ts';
 import { ifPresent, inFolder, removeFile } from './files.ts';
 import { keyFile } from './key-file.ts';
 import { Ledger } from './ledger.ts';
-import { NoteLog, UsageLog } from './logs.ts';
-import { TempFiles } from './temp-files.ts';
-
-export interface StoreFolders {
-  /** Holds the key file. */
-  readonly config: string;
-  /** Holds the folder `store`. */
-  readonly data: string;
-}
+import { noteLog, UsageLog } from './logs.ts';
+import { tempFiles } from './temp-files.ts';
 
 export function openDisk(
-  folders: StoreFolders,
+  folders: Folders,
   key: string | undefined,
   limits: StoreSettings,
   clock: Clock = Date.now,
@@ -37,8 +31,8 @@ export function openDisk(
  */
 function diskBackend(folder: string, limits: StoreSettings): Backend {
   const files = new EntryFiles(join(folder, 'entries'));
-  const temp = new TempFiles(join(folder, 'tmp'));
-  const notes = new NoteLog(join(folder, 'notes.log'));
+  const temp = tempFiles(join(folder, 'tmp'));
+  const notes = noteLog(join(folder, 'notes.log'));
   const usage = new UsageLog(join(folder, 'usage'));
   const ledgerFile = join(folder, 'ledger');
 

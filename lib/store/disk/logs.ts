@@ -8,28 +8,18 @@ import { appendRecord, filesIn, ifPresent, removeFile, writeNewFile } from './fi
 const NOTE_LOG_BYTES = 2 ** 20;
 
 /** The last line for a key wins. A full log replaces the previous one, so there are at most two. */
-export class NoteLog {
-  readonly #current: string;
-  readonly #previous: string;
-
-  constructor(file: string) {
-    this.#current = file;
-    this.#previous = `${file}.old`;
-  }
-
-  set(key: string, value: string): void {
-    const size = appendRecord(this.#current, `${key} ${value}`);
-    if (size > NOTE_LOG_BYTES) ifPresent(() => renameSync(this.#current, this.#previous));
-  }
-
-  get(key: string): string | undefined {
-    return lastValueIn(this.#current, key) ?? lastValueIn(this.#previous, key);
-  }
-
-  clear(): void {
-    removeFile(this.#previous);
-    removeFile(this.#current);
-  }
+export function noteLog(current: string) {
+  const previous = `${current}.old`;
+  return {
+    set(key: string, value: string): void {
+      if (appendRecord(current, `${key} ${value}`) > NOTE_LOG_BYTES) ifPresent(() => renameSync(current, previous));
+    },
+    get: (key: string): string | undefined => lastValueIn(current, key) ?? lastValueIn(previous, key),
+    clear(): void {
+      removeFile(previous);
+      removeFile(current);
+    },
+  };
 }
 
 function lastValueIn(file: string, key: string): string | undefined {

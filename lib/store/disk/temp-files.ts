@@ -10,30 +10,22 @@ const NAME = /^([0-9a-f]{8})-(\d+)-[0-9a-f]{12}\.tmp$/;
 const PID_NAMESPACE = '/proc/self/ns/pid';
 
 /** Files on their way into the store. Each name holds its process id, so that leftovers of a killed one can be found. */
-export class TempFiles {
-  readonly #folder: string;
-  readonly #namespaceId = pidNamespaceId();
-
-  constructor(folder: string) {
-    this.#folder = folder;
-  }
-
-  newPath(): string {
-    return join(this.#folder, `${this.#namespaceId}-${process.pid}-${randomBytes(6).toString('hex')}.tmp`);
-  }
-
-  /** Removes the files of processes that are gone. Any other file is removed after a day without a write. */
-  sweep(): void {
-    for (const name of filesIn(this.#folder, NAME)) {
-      const [, namespaceId, pid] = NAME.exec(name) ?? [];
-      const file = join(this.#folder, name);
-      if ((namespaceId === this.#namespaceId && isGone(Number(pid))) || isStale(file)) removeFile(file);
-    }
-  }
-
-  clear(): void {
-    for (const name of filesIn(this.#folder, NAME)) removeFile(join(this.#folder, name));
-  }
+export function tempFiles(folder: string) {
+  const ourNamespace = pidNamespaceId();
+  return {
+    newPath: (): string => join(folder, `${ourNamespace}-${process.pid}-${randomBytes(6).toString('hex')}.tmp`),
+    /** Removes the files of processes that are gone. Any other file is removed after a day without a write. */
+    sweep(): void {
+      for (const name of filesIn(folder, NAME)) {
+        const [, namespace, pid] = NAME.exec(name) ?? [];
+        const file = join(folder, name);
+        if ((namespace === ourNamespace && isGone(Number(pid))) || isStale(file)) removeFile(file);
+      }
+    },
+    clear(): void {
+      for (const name of filesIn(folder, NAME)) removeFile(join(folder, name));
+    },
+  };
 }
 
 /** A process id means nothing on another machine, or in a container or sandbox that shares the folder. */

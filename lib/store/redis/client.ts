@@ -1,15 +1,9 @@
 import { createClient, RESP_TYPES } from '@redis/client';
 
-export interface Client {
-  connect(): Promise<unknown>;
-  /** Strings in the reply come as bytes. */
-  send(command: readonly (string | Buffer)[]): Promise<unknown>;
-  isOpen(): boolean;
-  destroy(): void;
-}
+export type Client = ReturnType<typeof newClient>;
 
 /** The only file that knows the client, which takes longer to load than all the rest of the program. */
-export function newClient(url: string): Client {
+export function newClient(url: string) {
   const aborter = new AbortController();
   const client = createClient({
     url,
@@ -25,7 +19,9 @@ export function newClient(url: string): Client {
   client.unref();
   return {
     connect: () => client.connect(),
-    send: (command) => client.sendCommand(command, { typeMapping: { [RESP_TYPES.BLOB_STRING]: Buffer } }),
+    /** Strings in the reply come as bytes. */
+    send: (command: readonly (string | Buffer)[]) =>
+      client.sendCommand(command, { typeMapping: { [RESP_TYPES.BLOB_STRING]: Buffer } }),
     isOpen: () => client.isOpen,
     destroy() {
       if (client.isOpen) client.destroy();

@@ -7,18 +7,13 @@ export const DEADLINE_MS = 900;
 /** After a missed deadline calls fail at once for this long, so one result waits for a hung server only once. */
 const BACK_OFF_MS = 3000;
 
-export type Argument = string | number | Buffer;
-
-interface Session {
-  readonly client: Client;
-  readonly ready: Promise<unknown>;
-}
+type Argument = string | number | Buffer;
 
 /** A connection that is made on first use and again after a failure, with a deadline on every call. */
 export class Connection {
   readonly #url: string;
   #module: Promise<typeof import('#redis-client')> | undefined;
-  #session: Session | undefined;
+  #session: { readonly client: Client; readonly ready: Promise<unknown> } | undefined;
   #backOffUntil = 0;
 
   constructor(url: string) {
@@ -41,10 +36,8 @@ export class Connection {
       }
       const { client, ready } = this.#session;
       const words = command.map((word) => (typeof word === 'number' ? String(word) : word));
-      return (await within(
-        DEADLINE_MS,
-        ready.then(() => client.send(words)),
-      )) as Reply;
+      const reply = ready.then(() => client.send(words));
+      return (await within(DEADLINE_MS, reply)) as Reply;
     } catch (error) {
       if (isCompressorError(error)) {
         this.#backOffUntil = performance.now() + BACK_OFF_MS;
@@ -52,6 +45,10 @@ export class Connection {
       }
       throw performance.now() < this.#backOffUntil ? tooSlow() : explain(error);
     }
+  }
+
+  run<Reply = void>(script: string, keys: readonly string[], ...args: Argument[]): Promise<Reply> {
+    return this.call('EVAL', script, keys.length, ...keys, ...args);
   }
 
   close(): void {

@@ -9,7 +9,7 @@ import { DAY_MS, HOUR_MS, lifetimeOf } from '../limits.ts';
 import { maxNotesOf, noteLifetimeOf } from '../notes.ts';
 import { createStore } from '../store.ts';
 import { DAYS_KEPT, dayOf, MEASURES, type UsageRow } from '../usage.ts';
-import { type Argument, Connection, DEADLINE_MS, within } from './connection.ts';
+import { Connection, DEADLINE_MS, within } from './connection.ts';
 import * as lua from './scripts.ts';
 
 /** A larger entry goes to the server in parts of about this size, each with a deadline of its own. */
@@ -48,24 +48,15 @@ function redisBackend(url: string, limits: StoreSettings): Backend {
     create: () => redis.load().then(() => pendingValue(redis, limits)),
     open: (id, startBytes) => storedValue(redis, id, startBytes),
     async totals() {
-      const [entries, bytes] = await run<[number, number]>(redis, lua.TOTALS, INDEX);
+      const [entries, bytes] = await redis.run<[number, number]>(lua.TOTALS, INDEX);
       return { entries, bytes };
     },
     setNote: (key, value, now) =>
-      run(
-        redis,
-        lua.SET_NOTE,
-        [lua.NOTES, lua.NOTE_ORDER],
-        key,
-        value,
-        now,
-        noteLifetimeOf(limits),
-        maxNotesOf(limits),
-      ),
+      redis.run(lua.SET_NOTE, [lua.NOTES, lua.NOTE_ORDER], key, value, now, noteLifetimeOf(limits), maxNotesOf(limits)),
     getNote: async (key) => (await redis.call<Buffer | null>('HGET', lua.NOTES, key))?.toString(),
     async addUsage({ day, label, counts }) {
       const measures = MEASURES.map((measure) => counts[measure] ?? 0);
-      await run(redis, lua.ADD_USAGE, [lua.USAGE + day], DAYS_KEPT * DAY_MS, label, ...measures);
+      await redis.run(lua.ADD_USAGE, [lua.USAGE + day], DAYS_KEPT * DAY_MS, label, ...measures);
     },
     async usage(now) {
       const days = Array.from({ length: DAYS_KEPT }, (_, ago) => dayOf(now - ago * DAY_MS));
@@ -74,15 +65,6 @@ function redisBackend(url: string, limits: StoreSettings): Backend {
     clear: () => clear(redis),
     close: () => redis.close(),
   };
-}
-
-function run<Reply = void>(
-  redis: Connection,
-  script: string,
-  keys: readonly string[],
-  ...args: Argument[]
-): Promise<Reply> {
-  return redis.call('EVAL', script, keys.length, ...keys, ...args);
 }
 
 function pendingValue(redis: Connection, limits: StoreSettings): PendingEntry {
@@ -96,13 +78,13 @@ function pendingValue(redis: Connection, limits: StoreSettings): PendingEntry {
       length += bytes.length;
       if (length - sent < PART_BYTES) return;
       sent = length;
-      await run(redis, lua.APPEND, [draft], Buffer.concat(unsent.splice(0)), DRAFT_LIFETIME_MS);
+      await redis.run(lua.APPEND, [draft], Buffer.concat(unsent.splice(0)), DRAFT_LIFETIME_MS);
     },
     async publish({ id, header, size, now }) {
       const content = [Buffer.from(header), Buffer.concat(unsent.splice(0)), length, size];
       const bounds = [lifetimeOf(limits), limits.storeMaxEntries, limits.storeMaxBytes];
       const keys = [...INDEX, lua.ENTRY + id, draft];
-      const isWhole = await run<number>(redis, lua.PUBLISH, keys, id, ...content, now, ...bounds);
+      const isWhole = await redis.run<number>(lua.PUBLISH, keys, id, ...content, now, ...bounds);
       if (!isWhole) throw unavailable('Redis dropped a part of it');
     },
     async discard() {
@@ -113,9 +95,9 @@ function pendingValue(redis: Connection, limits: StoreSettings): PendingEntry {
 }
 
 async function storedValue(redis: Connection, id: string, startBytes: number): Promise<StoredEntry | undefined> {
-  type Found = [bytes: Buffer, length: number, usedAt: Buffer | null] | null;
-  const fetch = (offset: number, length: number): Promise<Found> =>
-    run(redis, lua.READ, [lua.ORDER, lua.ENTRY + id], id, offset, offset + length - 1);
+  type ReadReply = [bytes: Buffer, length: number, usedAt: Buffer | null] | null;
+  const fetch = (offset: number, length: number): Promise<ReadReply> =>
+    redis.run(lua.READ, [lua.ORDER, lua.ENTRY + id], id, offset, offset + length - 1);
   const found = await fetch(0, startBytes);
   if (!found) return undefined;
   const [start, length, usedAt] = found;
@@ -129,7 +111,7 @@ async function storedValue(redis: Connection, id: string, startBytes: number): P
       if (!part) throw evicted();
       return part[0];
     },
-    renew: (now, lifetimeMs) => run(redis, lua.RENEW, [...INDEX, lua.ENTRY + id], id, now, lifetimeMs),
+    renew: (now, lifetimeMs) => redis.run(lua.RENEW, [...INDEX, lua.ENTRY + id], id, now, lifetimeMs),
     close() {},
   };
 }
@@ -148,7 +130,7 @@ async function clear(redis: Connection): Promise<ResetOutcome> {
   const wasRemoved = new Map<string, boolean>();
   const remove = async (key: string): Promise<void> => {
     const [isOurs, id] = OUR_KEY.exec(key) ?? [];
-    if (id) wasRemoved.set(id, (await run<number>(redis, lua.REMOVE, [...INDEX, key], id)) === 1);
+    if (id) wasRemoved.set(id, (await redis.run<number>(lua.REMOVE, [...INDEX, key], id)) === 1);
     else if (isOurs) await redis.call('UNLINK', key);
   };
   await redis.call('UNLINK', ...INDEX);
