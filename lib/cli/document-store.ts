@@ -1,5 +1,5 @@
 import { type ReadableStore, storeOfTexts } from '../operations/restore.ts';
-import { findSectionText } from '../pack/find-section.ts';
+import { findSectionText } from '../pack/document.ts';
 import { readDocument } from './read-document.ts';
 
 /** The sections of a pack document, in place of a store. */

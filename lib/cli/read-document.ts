@@ -3,8 +3,7 @@ import { fstatSync, readFileSync, type Stats, statSync } from 'node:fs';
 import { joinBytes } from '../base/bytes.ts';
 import { CompressorError } from '../base/errors.ts';
 import { parsedOrNothing } from '../base/json.ts';
-import type { PackFinding } from '../pack/findings.ts';
-import { documentTooLarge } from '../pack/limits.ts';
+import { documentTooLarge, type PackFinding } from '../pack/findings.ts';
 import { repeatsAKey } from '../pack/repeated-keys.ts';
 import { readInput } from './io.ts';
 

@@ -12,7 +12,7 @@ import { memoryStore } from '../store/memory.ts';
 import { type FormContext, RESTORE_TOOL, type Replacement, replacementFor } from './forms.ts';
 import { type MapMessage, readHistory, type ToolText } from './history.ts';
 import { type Form, fitHistory, RESULT_SHARE } from './history-budget.ts';
-import { RefillingStore } from './originals.ts';
+import { refilling } from './originals.ts';
 import type { AdapterOptions } from './types.ts';
 
 const MAX_PROTECTED_CHARS = 100_000;
@@ -47,7 +47,7 @@ export function createAdapter(stated: AdapterOptions): Adapter {
   const ceilingChars = historyBudgetChars && Math.ceil(historyBudgetChars * RESULT_SHARE);
   const maxProtectedChars = Math.min(given.maxProtectedChars ?? MAX_PROTECTED_CHARS, ceilingChars ?? Infinity);
   const options = checkUpFront({ ...given, maxProtectedChars });
-  const originals = new RefillingStore(store, options.secrets);
+  const originals = refilling(store, options.secrets);
   const replacements = new LRUCache<string, Replacement>({ maxSize: REMEMBERED_CHARS });
   const context: FormContext = { options, ceilingChars, store, report };
 

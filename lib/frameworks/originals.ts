@@ -4,50 +4,33 @@ import type { ShortenOptions } from '../api/types.ts';
 import { CompressorError, isCompressorError } from '../base/errors.ts';
 import { shortRef } from '../base/ref.ts';
 import { storeText } from '../operations/keep.ts';
-import type { ReadableStore } from '../operations/restore.ts';
 import type { Original, Store, Usage } from '../store/contract.ts';
 
 /** These strings are mostly the application's own, so holding them costs little while a conversation lasts. */
 const HELD_CHARS = 2 ** 25;
 
 /** A store that is refilled from the application's history, so that a ref works for as long as it is being sent. */
-export class RefillingStore implements ReadableStore {
-  readonly #store: Store;
-  readonly #secrets: ShortenOptions['secrets'];
-  /** For a store too small for a whole history, which drops one original as it is given the next. */
-  readonly #held = new LRUCache<string, string>({ maxSize: HELD_CHARS });
+export function refilling(store: Store, secrets: ShortenOptions['secrets']) {
+  // For a store too small for a whole history, which drops one original as it is given the next.
+  const held = new LRUCache<string, string>({ maxSize: HELD_CHARS });
 
-  constructor(store: Store, secrets: ShortenOptions['secrets']) {
-    this.#store = store;
-    this.#secrets = secrets;
-  }
-
-  /** Notes that `ref`, which is about to be sent, stands for `text`. */
-  hold(ref: string, text: string): void {
-    this.#held.set(shortRef(ref), text, { size: Math.min(HELD_CHARS, text.length + 1) });
-  }
-
-  /** Renews an original, or stores it again if the store has lost it. */
-  async renew(ref: string, text: string): Promise<void> {
-    await (await this.#readOrRefill(ref, text)).close();
-  }
-
-  read(ref: string): Promise<Original> {
-    return this.#readOrRefill(ref, this.#held.get(shortRef(ref).toLowerCase()));
-  }
-
-  record(usage: Usage): Promise<void> {
-    return this.#store.record(usage);
-  }
-
-  async #readOrRefill(ref: string, text: string | undefined): Promise<Original> {
+  async function readOrRefill(ref: string, text: string | undefined): Promise<Original> {
     try {
-      return await this.#store.read(ref);
+      return await store.read(ref);
     } catch (error) {
       if (text === undefined || !isCompressorError(error) || error.code === 'STORE_UNAVAILABLE') throw error;
-      const recovery = await storeText(this.#store, text, this.#secrets);
+      const recovery = await storeText(store, text, secrets);
       if ('reason' in recovery) throw new CompressorError('STORE_UNAVAILABLE', recovery.reason);
-      return this.#store.read(ref);
+      return store.read(ref);
     }
   }
+
+  return {
+    /** Notes that `ref`, which is about to be sent, stands for `text`. */
+    hold: (ref: string, text: string) => held.set(shortRef(ref), text, { size: Math.min(HELD_CHARS, text.length + 1) }),
+    /** Renews an original, or stores it again if the store has lost it. */
+    renew: async (ref: string, text: string) => (await readOrRefill(ref, text)).close(),
+    read: (ref: string) => readOrRefill(ref, held.get(shortRef(ref).toLowerCase())),
+    record: (usage: Usage) => store.record(usage),
+  };
 }

@@ -5,8 +5,7 @@ import { StdioServerTransport, serveStdio } from '@modelcontextprotocol/server/s
 import { isCompressorError } from '../base/errors.ts';
 import { VERSION } from '../base/version.ts';
 import { argumentsSchema, messageForModel } from '../options/tool-arguments.ts';
-import { PackedDocuments } from './packed-documents.ts';
-import { type McpTool, type Services, tools } from './tools.ts';
+import { type McpTool, PackedDocuments, type Services, tools } from './tools.ts';
 
 const LARGEST_MESSAGE_BYTES = 64 * 2 ** 20;
 

@@ -6,16 +6,40 @@ import { CompressorError } from '../base/errors.ts';
 import { compressStream, recordSaving } from '../operations/compress.ts';
 import { reportOf } from '../operations/outcome.ts';
 import { packDocument } from '../operations/pack.ts';
+import { type ReadableStore, storeOfTexts } from '../operations/restore.ts';
 import { restorePage, restoreSignature } from '../operations/restore-tool.ts';
 import { compressOptions, hintOptions, selectionOptions } from '../options/compress.ts';
 import { type Given, type OptionTable, text } from '../options/option.ts';
 import { packOptions } from '../options/pack.ts';
 import { settle } from '../options/read.ts';
 import { checkArguments, type ToolSignature } from '../options/tool-arguments.ts';
-import { parseDocument } from '../pack/document.ts';
+import { parseDocument, sectionTextsOf } from '../pack/document.ts';
 import { packTextOf } from '../pack/report.ts';
+import type { PackDocument } from '../pack/types.ts';
 import type { Store, StoreStats } from '../store/contract.ts';
-import type { PackedDocuments } from './packed-documents.ts';
+
+const DOCUMENTS_HELD = 20;
+
+/**
+ * The documents that were last packed. A model cannot name a file to `restore`, so without them the hash in a pointer
+ * line would lead nowhere. They stay in memory, as `pack` writes nothing unless it is asked to.
+ */
+export class PackedDocuments {
+  #newestFirst: readonly PackDocument[] = [];
+
+  add(document: PackDocument): void {
+    this.#newestFirst = [document, ...this.#newestFirst].slice(0, DOCUMENTS_HELD);
+  }
+
+  /** Holds the section that `hash` names in the newest document that has it. None if it names no text, or several. */
+  storeWith(hash: string): ReadableStore | undefined {
+    for (const document of this.#newestFirst) {
+      const [text, ...others] = sectionTextsOf(document, hash);
+      if (text !== undefined) return others.length === 0 ? storeOfTexts(() => text) : undefined;
+    }
+    return undefined;
+  }
+}
 
 /** Even with every character escaped, a reply stays under the 10 MiB at which a client drops the connection. */
 const LARGEST_PAGE_CHARS = 1_000_000;

@@ -3,10 +3,8 @@ import { toBytes } from '../base/bytes.ts';
 import type { Clock } from '../base/clock.ts';
 import { hashOf } from '../base/hash.ts';
 import type { PackSettings } from '../options/pack.ts';
-import { parseDocument } from './document.ts';
-import { finding, type PackFinding } from './findings.ts';
-import { exceededLimits, extentOf } from './limits.ts';
-import { type CheckedResult, type CheckedSection, outlineOf } from './outline.ts';
+import { type CheckedResult, type CheckedSection, outlineOf, parseDocument } from './document.ts';
+import { exceededLimits, extentOf, finding, type PackFinding } from './findings.ts';
 import type { ReportParts } from './report.ts';
 import type { SectionKind } from './types.ts';
 

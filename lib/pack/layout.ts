@@ -1,6 +1,12 @@
-import { foldedResultsLine, resultLine, type SectionTally, tallyLine } from './lines.ts';
-import type { CheckedResult } from './outline.ts';
-import type { ResultGroup, SectionPiece } from './pieces.ts';
+import type { CheckedResult } from './document.ts';
+import {
+  foldedResultsLine,
+  type ResultGroup,
+  resultLine,
+  type SectionPiece,
+  type SectionTally,
+  tallyLine,
+} from './pieces.ts';
 
 /** Where the optional sections of a result start out: a line each, a count under the result, or the last count. */
 type Placement = 'lines' | 'own-count' | 'last-count';

@@ -1,10 +1,9 @@
 import { hashOf } from '../base/hash.ts';
 import type { CheckedDocument } from './check.ts';
+import type { CheckedSection } from './document.ts';
+import { budgetTooSmall, startTimer, timeIsUp } from './findings.ts';
 import { FOLDINGS, Layout } from './layout.ts';
-import { budgetTooSmall, startTimer, timeIsUp } from './limits.ts';
-import { verdictLine } from './lines.ts';
-import type { CheckedSection } from './outline.ts';
-import { groupOf, type StoredText } from './pieces.ts';
+import { groupOf, type StoredText, verdictLine } from './pieces.ts';
 import { type Omission, omissionFinding, packedOf, packReportOf, type ReportParts } from './report.ts';
 import { type Excerpter, select } from './select.ts';
 import type { PackReport } from './types.ts';

@@ -1,7 +1,7 @@
 import { PRODUCT } from '../base/version.ts';
+import { type CheckedResult, type CheckedSection, verdictOf } from './document.ts';
 import { finding, type PackFinding, packStatusOf } from './findings.ts';
 import type { Layout } from './layout.ts';
-import { type CheckedResult, type CheckedSection, verdictOf } from './outline.ts';
 import type { ResultGroup, SectionPiece, StoredText } from './pieces.ts';
 import type { OmittedSection, Packed, PackedResult, PackReport, PackRuleId } from './types.ts';
 
@@ -24,14 +24,8 @@ export interface ReportParts {
   readonly compressed?: Packed;
 }
 
-export function packReportOf({
-  budgetChars,
-  findings,
-  results,
-  inputHash,
-  requiredChars,
-  compressed,
-}: ReportParts): PackReport {
+export function packReportOf(parts: ReportParts): PackReport {
+  const { budgetChars, findings, results, inputHash, requiredChars, compressed } = parts;
   return {
     schemaVersion: '1',
     tool: PRODUCT,

@@ -1,10 +1,9 @@
 import { runsOf } from '../base/runs.ts';
 import { compareText } from '../base/text.ts';
 import { choose } from '../budget/choose.ts';
+import type { CheckedSection } from './document.ts';
 import type { Layout } from './layout.ts';
-import { excerptBlock } from './lines.ts';
-import type { CheckedSection } from './outline.ts';
-import type { SectionPiece } from './pieces.ts';
+import { excerptBlock, type SectionPiece } from './pieces.ts';
 
 /** Reads a text once, and then gives its best lines within any room, each with its line end; or none. */
 export type Excerpter = (text: string) => { within(room: number): string };

@@ -1,9 +1,8 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { hashOf } from '../../lib/base/hash.ts';
-import { parseDocument } from '../../lib/pack/document.ts';
+import { findSectionText, parseDocument } from '../../lib/pack/document.ts';
 import { findJsonFault } from '../../lib/pack/find-fault.ts';
-import { findSectionText } from '../../lib/pack/find-section.ts';
 import { repeatsAKey } from '../../lib/pack/repeated-keys.ts';
 import { documentOf, section, succeeded } from '../support/pack.ts';
 
