@@ -11,8 +11,15 @@ import { checkOptions } from '../options/read.ts';
 import type { PackDocument, PackReport } from '../pack/types.ts';
 import type { RestoreReport, RestoreSelection } from '../slice/contract.ts';
 import { memoryStore } from '../store/memory.ts';
-import { checkCallOptions, checkText, checkUpFront, shortenOptions, storeOption } from './options.ts';
-import { packRequestFor, requestFor } from './request.ts';
+import {
+  checkCallOptions,
+  checkText,
+  checkUpFront,
+  packRequestFor,
+  requestFor,
+  shortenOptions,
+  storeOption,
+} from './options.ts';
 import type { CompressOptions, CompressorOptions, PackOptions } from './types.ts';
 
 /**

@@ -1,10 +1,14 @@
 import * as v from 'valibot';
 import { CompressorError } from '../base/errors.ts';
 import { patternsOf } from '../base/pattern.ts';
+import type { PackRequest } from '../operations/pack.ts';
+import { noRoom } from '../operations/render.ts';
+import type { CompressRequest } from '../operations/request.ts';
 import type { Cap } from '../operations/shrink.ts';
-import { hintOptions, limitOptions, secretOptions, selectionOptions } from '../options/compress.ts';
+import { compressOptions, hintOptions, limitOptions, secretOptions, selectionOptions } from '../options/compress.ts';
 import { type Given, type Option, wholeNumber } from '../options/option.ts';
-import { checkOptions } from '../options/read.ts';
+import { packOptions } from '../options/pack.ts';
+import { checkOptions, settle } from '../options/read.ts';
 import type { Store } from '../store/contract.ts';
 import type { Budget, CompressOptions, CountTokens, ShortenOptions } from './types.ts';
 
@@ -22,7 +26,7 @@ export const storeOption = codeOption<Store>(
   'a store, such as memoryStore()',
 );
 
-export const tokenOptions = {
+const tokenOptions = {
   budgetTokens: wholeNumber(1, undefined, 'Hard cap on the output, in tokens'),
   countTokens: callback<CountTokens>(),
 };
@@ -50,7 +54,7 @@ export function checkText(value: unknown, name: string): string {
 }
 
 /** The budget in tokens, with a counter that either returns a count or throws a typed error. */
-export function tokenCapOf({ budgetTokens, countTokens }: Budget): Cap | undefined {
+function tokenCapOf({ budgetTokens, countTokens }: Budget): Cap | undefined {
   if (budgetTokens === undefined) return undefined;
   if (!countTokens) throw badCounter('is needed with budgetTokens');
   return { size: budgetTokens, sizeOf: (text) => checkedCount(countTokens, text) };
@@ -70,4 +74,35 @@ function checkedCount(countTokens: CountTokens, text: string): number {
 
 function badCounter(fault: string): CompressorError {
   return new CompressorError('BAD_OPTION', `countTokens ${fault}`, { option: 'countTokens' });
+}
+
+/** The lines that are kept may have longer tokens than the text as a whole; the search allows for this much. */
+const TOKEN_LENGTH_SLACK = 4;
+
+/** The request to shorten `text` with options that have been checked. */
+export function requestFor(
+  text: string,
+  options: CompressOptions & { exitCode?: number | undefined },
+): CompressRequest {
+  const tokens = tokenCapOf(options);
+  const budgetChars = tokens ? Math.min(charsFor(text, tokens), options.budgetChars ?? Infinity) : options.budgetChars;
+  return { settings: settle(compressOptions, { ...options, budgetChars }), clock: Date.now, agent: 'library', tokens };
+}
+
+/** A budget that the text is within just when it is within the cap, and that leaves the search room enough. */
+function charsFor(text: string, cap: Cap): number {
+  // Even a text that passes has been through UTF-8, which replaces a lone surrogate.
+  const tokens = cap.sizeOf(text.toWellFormed());
+  if (tokens <= cap.size) return Math.max(1, text.length);
+  const estimate = Math.ceil((TOKEN_LENGTH_SLACK * text.length * cap.size) / tokens);
+  return text.length > 1 ? Math.min(text.length - 1, estimate) : noRoom('budgetTokens');
+}
+
+export function packRequestFor(options: unknown): PackRequest {
+  const given = checkOptions({ ...packOptions, ...tokenOptions }, options ?? {});
+  const tokens = tokenCapOf(given);
+  if (given.budgetChars === undefined && !tokens) {
+    throw new CompressorError('BAD_OPTION', 'budgetChars or budgetTokens is required', { option: 'budgetChars' });
+  }
+  return { ...settle(packOptions, given), tokens };
 }

@@ -3,7 +3,7 @@ import { CompressorError } from '../base/errors.ts';
 import { flagOf } from '../base/option-names.ts';
 import type { OptionTable } from '../options/option.ts';
 import { checkOptions, quoted } from '../options/read.ts';
-import type { Arguments, Command } from './command.ts';
+import type { Command, CommandLine } from './command.ts';
 
 /** What follows a flag is its value, unless it looks like the next flag or the end of the flags. */
 const LOOKS_LIKE_FLAG = /^--(?:[a-z]|$)/;
@@ -11,7 +11,7 @@ const LOOKS_LIKE_FLAG = /^--(?:[a-z]|$)/;
 const usageError = (message: string): CompressorError => new CompressorError('BAD_OPTION', message);
 
 /** Reads a command's words, or throws a usage error that names the one at fault. */
-export function parseArguments(command: Command, words: readonly string[]): Arguments<OptionTable> | 'help' {
+export function parseArguments(command: Command, words: readonly string[]): CommandLine<OptionTable> | 'help' {
   const keys = new Map(Object.keys(command.options).map((key) => [flagOf(key), key]));
   const takesValue = (key: string): boolean => command.options[key]?.placeholder !== undefined;
   const options = Object.fromEntries(
@@ -50,7 +50,7 @@ export function parseArguments(command: Command, words: readonly string[]): Argu
   return { args, flags, program };
 }
 
-function readFlags(table: OptionTable, typed: ReadonlyMap<string, string[]>): Arguments<OptionTable>['flags'] {
+function readFlags(table: OptionTable, typed: ReadonlyMap<string, string[]>): CommandLine<OptionTable>['flags'] {
   const entries = [...typed].map(([key, texts]) => {
     const values = texts.map((text) => table[key]?.fromText(text));
     if (table[key]?.repeats) return [key, values.flat()];

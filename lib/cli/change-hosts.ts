@@ -1,4 +1,4 @@
-import { createTwoFilesPatch } from 'diff';
+import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
 import { isCompressorError } from '../base/errors.ts';
 import type { HostSetup } from '../hosts/common/setup.ts';
 import { checkHostName } from '../hosts/index.ts';
@@ -26,9 +26,8 @@ export async function changeHosts(
     try {
       const { heading, changes, notes } = plan(host);
       checkChanges(changes);
-      const lines = dryRun
-        ? changes.filter(changesText).map(diffOf)
-        : applyChanges(changes).filter(changesText).map(lineOf);
+      const made = (dryRun ? changes : applyChanges(changes)).filter(changesText);
+      const lines = made.map((change) => (dryRun ? diffOf(change).trimEnd() : lineOf(change)));
       const body = lines.length > 0 ? lines : ['  nothing to change'];
       await print(`${[`${host.title} (${heading})`, ...body, ...notes.map((note) => `  ${note}`)].join('\n')}\n`);
     } catch (error) {
@@ -43,19 +42,8 @@ export async function changeHosts(
 
 function diffOf({ file, before, after }: Change): string {
   const nameOf = (text: string | undefined): string => (text === undefined ? '/dev/null' : file);
-  const options = {
-    context: 2,
-    headerOptions: { includeIndex: false, includeUnderline: false, includeFileHeaders: true },
-  };
-  return createTwoFilesPatch(
-    nameOf(before),
-    nameOf(after),
-    before ?? '',
-    after ?? '',
-    undefined,
-    undefined,
-    options,
-  ).trimEnd();
+  const options = { context: 2, headerOptions: FILE_HEADERS_ONLY };
+  return createTwoFilesPatch(nameOf(before), nameOf(after), before ?? '', after ?? '', undefined, undefined, options);
 }
 
 function lineOf({ file, before, after, backup }: Applied): string {

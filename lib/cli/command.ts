@@ -1,6 +1,6 @@
 import type { Given, OptionTable } from '../options/option.ts';
 
-export interface Arguments<Table extends OptionTable> {
+export interface CommandLine<Table extends OptionTable> {
   /** The words that are not flags, as typed. */
   readonly args: readonly string[];
   /** The words after `--`, for a command that takes a program. */
@@ -18,5 +18,5 @@ export interface Command<Table extends OptionTable = OptionTable> {
   readonly maxArgs?: number;
   readonly takesProgram?: boolean;
   /** Resolves to the exit code. A `CompressorError` becomes one line on stderr and the code that `main.ts` gives it. */
-  run(given: Arguments<Table>): Promise<number>;
+  run(given: CommandLine<Table>): Promise<number>;
 }

@@ -10,9 +10,5 @@ export async function withKeptStore<Value>(
   const { folders, key, settings } = configuration;
   const named = settings.store === 'memory' ? undefined : await openStore(configuration);
   const store = named ?? (await import('../store/disk/index.ts')).openDisk(folders, key, settings);
-  try {
-    return await work(store);
-  } finally {
-    await store.close();
-  }
+  return work(store).finally(() => store.close());
 }

@@ -4,7 +4,7 @@ import type { Given } from '../options/option.ts';
 import type { PackSettings, storingOptions } from '../options/pack.ts';
 import type { PackContext } from '../pack/check.ts';
 import type { PackReport } from '../pack/types.ts';
-import { openStore } from '../store/open.ts';
+import { withStore } from '../store/open.ts';
 
 /** `pack --store`. Of the user's settings, only those of the store and of secrets apply. */
 export async function packStored(
@@ -14,10 +14,6 @@ export async function packStored(
   flags: Given<typeof storingOptions>,
 ): Promise<PackReport> {
   const configuration = loadConfiguration(flags);
-  const store = await openStore(configuration);
-  try {
-    return await packIntoStore(document, { ...settings, secrets: configuration.settings.secrets }, context, store);
-  } finally {
-    await store?.close();
-  }
+  const request = { ...settings, secrets: configuration.settings.secrets };
+  return withStore(configuration, (store) => packIntoStore(document, request, context, store));
 }

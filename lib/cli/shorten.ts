@@ -39,7 +39,8 @@ export async function shortenAndPrint(
     const found = await compressStream(source, request, store);
     const outcome = flags.strict ? strictly(found) : found;
     for (const { ruleId, message } of outcome.findings) if (ruleId === 'internal-error') warn(message);
-    await printOutcome(outcome, write, flags.json);
+    const output = flags.json ? `${JSON.stringify(reportOf(outcome))}\n` : outcome.output;
+    for (const part of typeof output === 'string' ? [output] : output) if (!(await write(part))) break;
     await recordSaving(store, found, settings.tool);
     return outcome.status !== 'incomplete';
   } finally {
@@ -56,9 +57,4 @@ function settingsInForce({ settings, disabled }: Configuration): ShortenFlags {
 function strictly(outcome: Outcome): Outcome {
   const isLost = outcome.findings.some(({ ruleId }) => ruleId === 'not-recoverable');
   return isLost ? { ...outcome, status: 'incomplete' } : outcome;
-}
-
-async function printOutcome(outcome: Outcome, write: typeof print, asJson = false): Promise<void> {
-  const output = asJson ? `${JSON.stringify(reportOf(outcome))}\n` : outcome.output;
-  for (const part of typeof output === 'string' ? [output] : output) if (!(await write(part))) return;
 }

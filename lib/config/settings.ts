@@ -62,11 +62,10 @@ function readSettingsFile(file: string): Record<string, unknown> {
     parsed = JSON.parse(new TextDecoder().decode(readFileSync(file)).trim() || '{}');
   } catch (error) {
     const code = systemCodeOf(error);
+    if (code) throw new CompressorError('BAD_FILE', `cannot read ${file} (${code})`);
     throw new CompressorError(
       'BAD_FILE',
-      code
-        ? `cannot read ${file} (${code})`
-        : `${file} is not JSON: it must be UTF-8, with no comment and no trailing comma`,
+      `${file} is not JSON: it must be UTF-8, with no comment and no trailing comma`,
     );
   }
   if (typeof parsed !== 'object' || parsed === null || Array.isArray(parsed)) {

@@ -2,8 +2,7 @@ import { type ChildProcess, spawn } from 'node:child_process';
 import { closeSync } from 'node:fs';
 import { constants } from 'node:os';
 import { messageOf, systemCodeOf } from '../base/errors.ts';
-import { Capture } from './capture.ts';
-import { openPipe } from './pipe.ts';
+import { Capture, openPipe } from './capture.ts';
 import { forwardSignals } from './signals.ts';
 
 /** The statuses that a shell gives. */

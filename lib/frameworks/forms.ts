@@ -1,4 +1,4 @@
-import { requestFor } from '../api/request.ts';
+import { requestFor } from '../api/options.ts';
 import type { ShortenOptions } from '../api/types.ts';
 import { toBytes } from '../base/bytes.ts';
 import { CompressorError } from '../base/errors.ts';

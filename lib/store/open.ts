@@ -37,6 +37,15 @@ export async function openStore(
   throw new CompressorError('BAD_OPTION', message, { option: 'store' });
 }
 
+/** Opens the store for `work`, and closes it afterwards. */
+export async function withStore<Value>(
+  choice: StoreChoice,
+  work: (store: Store | undefined) => Promise<Value>,
+): Promise<Value> {
+  const store = await openStore(choice);
+  return work(store).finally(() => store?.close());
+}
+
 /** Most results pass unchanged, and should not pay for loading a store and Node's cryptography. */
 function onDemand(load: () => Promise<Store>): Store {
   let loading: Promise<Store> | undefined;

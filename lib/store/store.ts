@@ -6,7 +6,7 @@ import type { EntryWriter, Original, Store, StoreStats, Usage } from './contract
 import { bestEffort, damaged, evicted, expired, newerFormat, unavailable, unknownRef, wrapErrors } from './errors.ts';
 import { isNewerFormat } from './format.ts';
 import { checkEntrySize, hasExpired, lifetimeOf } from './limits.ts';
-import { Notes } from './notes.ts';
+import { notesIn } from './notes.ts';
 import { countsOf, dayOf, NO_TOOL, recordedName, summariseUsage } from './usage.ts';
 
 /** Far below a millisecond, and still large enough to show in a file's modification time. */
@@ -15,7 +15,7 @@ const TICK_MS = 0.005;
 interface StoreParts {
   readonly backend: Backend;
   readonly codec: Codec;
-  readonly notes: Notes;
+  readonly notes: ReturnType<typeof notesIn>;
   readonly limits: StoreSettings;
   readonly clock: Clock;
 }
@@ -23,7 +23,7 @@ interface StoreParts {
 /** Joins a back end and a codec under the rules that every store shares. The clock counts from 1970. */
 export function createStore(backend: Backend, codec: Codec, limits: StoreSettings, wallClock: Clock): Store {
   const clock = strictlyIncreasing(wallClock);
-  const notes = new Notes(backend, codec, clock);
+  const notes = notesIn(backend, codec, clock);
   const parts = { backend, codec, notes, limits, clock };
   return {
     begin: () => wrapErrors(() => beginWriting(parts)),

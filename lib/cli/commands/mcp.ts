@@ -14,14 +14,8 @@ export const command: Command = {
     const { settings, disabled } = configuration;
     const store = await openStore(configuration, { isServer: true });
     const clock = (): number => process.uptime() * 1000;
-    try {
-      await serve(
-        { store, settings, disabled, clock, renderStats },
-        { input: process.stdin, output: process.stdout, warn },
-      );
-    } finally {
-      await store?.close();
-    }
+    const streams = { input: process.stdin, output: process.stdout, warn };
+    await serve({ store, settings, disabled, clock, renderStats }, streams).finally(() => store?.close());
     return 0;
   },
 };

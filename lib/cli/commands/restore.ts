@@ -2,16 +2,18 @@ import { quote } from 'shell-quote';
 import { CompressorError } from '../../base/errors.ts';
 import { digitsOf } from '../../base/ref.ts';
 import { loadConfiguration } from '../../config/settings.ts';
-import { type ReadableStore, restoreCallOf, restoreStream } from '../../operations/restore.ts';
+import { type ReadableStore, restoreCallOf, restoreStream, storeOfTexts } from '../../operations/restore.ts';
 import { text } from '../../options/option.ts';
 import { packOptions } from '../../options/pack.ts';
 import { restoreOptions } from '../../options/restore.ts';
 import { storeOptions } from '../../options/store.ts';
+import { findSectionText } from '../../pack/document.ts';
 import type { RestoreSelection } from '../../slice/contract.ts';
 import type { RestoreCall } from '../../slice/limit.ts';
-import { openStore } from '../../store/open.ts';
+import { withStore } from '../../store/open.ts';
 import type { Command } from '../command.ts';
 import { print, warn } from '../io.ts';
+import { readDocument } from '../read-document.ts';
 
 const options = {
   ...restoreOptions,
@@ -32,21 +34,18 @@ export const command: Command<typeof options> = {
   async run({ args: [ref], flags }) {
     if (ref === undefined) throw new CompressorError('BAD_OPTION', 'restore needs a REF; see --help');
     const call = restoreCallOf({ kind: 'shell' }, ref);
-    if (flags.results !== undefined) {
-      const { documentStore } = await import('../document-store.ts');
-      const store = documentStore(flags.results, flags.maxDocumentBytes ?? options.maxDocumentBytes.fallback);
-      const start = `trc restore ${ref} --results ${quote([flags.results])}`;
+    const { results: file, maxDocumentBytes = options.maxDocumentBytes.fallback } = flags;
+    if (file !== undefined) {
+      const store = storeOfTexts(async (hash) => findSectionText(await readDocument(file, maxDocumentBytes), hash));
+      const start = `trc restore ${ref} --results ${quote([file])}`;
       return printPart(store, ref, flags, { ...call, start });
     }
 
     digitsOf(ref);
-    const store = await openStore(loadConfiguration(flags));
-    if (!store) throw new CompressorError('STORE_UNAVAILABLE', 'the store is off (TRC_STORE), so nothing is kept');
-    try {
-      return await printPart(store, ref, flags, call);
-    } finally {
-      await store.close();
-    }
+    return withStore(loadConfiguration(flags), async (store) => {
+      if (!store) throw new CompressorError('STORE_UNAVAILABLE', 'the store is off (TRC_STORE), so nothing is kept');
+      return printPart(store, ref, flags, call);
+    });
   },
 };
 

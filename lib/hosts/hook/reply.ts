@@ -2,10 +2,8 @@
 import { readFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { CompressorError, isCompressorError } from '../../base/errors.ts';
-import type { Configuration } from '../../config/settings.ts';
 import { restorePage } from '../../operations/restore-tool.ts';
-import type { Store } from '../../store/contract.ts';
-import { openStore } from '../../store/open.ts';
+import { withStore } from '../../store/open.ts';
 import { HOOK_FILE } from '../common/commands.ts';
 import type { RestoreEvent, ResultEvent, SessionEvent, ToolResult } from '../common/contract.ts';
 import { guidanceOf } from '../common/policy.ts';
@@ -85,16 +83,4 @@ function restore({ request, maxChars }: RestoreEvent, { host, configuration }: H
       return JSON.stringify({ error: error.message });
     }
   });
-}
-
-async function withStore<Value>(
-  configuration: Configuration,
-  work: (store: Store | undefined) => Promise<Value>,
-): Promise<Value> {
-  const store = await openStore(configuration);
-  try {
-    return await work(store);
-  } finally {
-    await store?.close();
-  }
 }

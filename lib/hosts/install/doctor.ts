@@ -1,13 +1,17 @@
+import { spawnSync } from 'node:child_process';
+import { closeSync, mkdtempSync, openSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { basename, join } from 'node:path';
 import { isCompressorError, messageOf } from '../../base/errors.ts';
 import { loadConfiguration } from '../../config/settings.ts';
-import { openStore } from '../../store/open.ts';
+import { withStore } from '../../store/open.ts';
 import { shellWords } from '../common/commands.ts';
-import { fine, type HostSetup, problem, type Remark, type Scope, warning } from '../common/setup.ts';
+import { fine, type HostSetup, type Inspection, problem, type Remark, type Scope, warning } from '../common/setup.ts';
 import { type Activity, lastActivity } from '../hook/activity.ts';
 import { hostSetups } from '../setups.ts';
+import { readText } from './files.ts';
 import { fileReader, isPresent, setupOf } from './installer.ts';
 import { describeMachine } from './machine.ts';
-import { probeHook, probeTrap } from './probes.ts';
 
 export interface HostDiagnosis {
   readonly host: string;
@@ -17,7 +21,7 @@ export interface HostDiagnosis {
   readonly lastError: Activity | null;
 }
 
-export interface Diagnosis {
+interface Diagnosis {
   readonly healthy: boolean;
   readonly settings: readonly Remark[];
   readonly hosts: readonly HostDiagnosis[];
@@ -40,14 +44,9 @@ async function checkSettings(): Promise<Remark[]> {
       const keys = project.ignoredKeys.map((key) => JSON.stringify(key)).join(', ');
       remarks.push(warning(`a project can only show more, so these keys of ${project.file} are ignored: ${keys}`));
     }
-    const store = await openStore(configuration);
-    try {
-      // Nothing is committed, so the check leaves no entry behind.
-      await (await store?.begin())?.abort();
-    } finally {
-      await store?.close();
-    }
-    const lasts = store && settings.store !== 'memory';
+    // Nothing is committed, so the check leaves no entry behind.
+    await withStore(configuration, async (store) => (await store?.begin())?.abort());
+    const lasts = settings.store !== 'off' && settings.store !== 'memory';
     remarks.push(
       lasts ? fine('the store takes originals') : warning('the store keeps nothing that a hook could restore'),
     );
@@ -93,4 +92,75 @@ function checkInstall(name: string, host: HostSetup, scope: Scope): Remark[] {
     if (!isCompressorError(error)) throw error;
     return [problem(error.message)];
   }
+}
+
+// Runs installed commands as a host would. They get a store of their own, so they count as neither calls nor savings.
+
+const TIMEOUT_MS = 15_000;
+const TRAP_TRIES = 3;
+const FAILURE = 'ERROR: the sample step failed';
+
+function sampleLog(): string {
+  const lines = Array.from({ length: 1000 }, (_, step) => (step === 500 ? FAILURE : `step ${step} of 1000 is done`));
+  return `${lines.join('\n')}\n`;
+}
+
+const isShortened = (text: string): boolean => text.includes(FAILURE) && /ref=sha256:/.test(text);
+
+function inScratch(probe: (folder: string, env: NodeJS.ProcessEnv) => Remark): Remark {
+  const folder = mkdtempSync(join(tmpdir(), 'trc-doctor-'));
+  const others = Object.entries(process.env).filter(([name]) => !name.startsWith('TRC_'));
+  try {
+    return probe(folder, { ...Object.fromEntries(others), TRC_HOME: folder });
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
+}
+
+function runHook(command: string, payload: unknown, cwd: string, env: NodeJS.ProcessEnv): string {
+  const input = JSON.stringify(payload);
+  return spawnSync(command, { shell: true, input, cwd, env, timeout: TIMEOUT_MS, encoding: 'utf8' }).stdout ?? '';
+}
+
+function probeHook(host: HostSetup, command: string): Remark {
+  return inScratch((folder, env) => {
+    const transcriptFile = join(folder, 'transcript');
+    const { payload, transcript = '' } = host.sample(sampleLog(), transcriptFile);
+    writeFileSync(transcriptFile, transcript);
+    return isShortened(runHook(command, payload, folder, env))
+      ? fine('the installed command shortens a sample')
+      : problem(`the installed command does not shorten a sample; run "trc install" again. It is: ${command}`);
+  });
+}
+
+function probeTrap({ command, payload, variable }: NonNullable<Inspection['trap']>): Remark {
+  return inScratch((folder, env) => {
+    const envFile = join(folder, 'envFile');
+    if (command) runHook(command, payload, folder, { ...env, [variable]: envFile });
+    if (!readText(envFile)) return warning('the failure trap is off, so failed commands are not shortened');
+
+    const shell = /(?:bash|zsh)$/.test(env.SHELL ?? '') ? String(env.SHELL) : '/bin/bash';
+    writeFileSync(join(folder, 'log'), sampleLog());
+    // On a busy machine the trap can miss its deadline, which says nothing about the system.
+    for (let tries = 0; tries < TRAP_TRIES; tries += 1) {
+      if (trapShortens(shell, folder, env)) return fine(`the failure trap works in ${basename(shell)}`);
+    }
+    const needs = 'it needs /proc, timeout, and bash or zsh, and has 2 seconds';
+    return warning(`the failure trap does not work on this system, so failed commands are not shortened; ${needs}`);
+  });
+}
+
+/** Prints `log` and fails, after `envFile`, both of which are in `cwd`. */
+function trapShortens(shell: string, cwd: string, env: NodeJS.ProcessEnv): boolean {
+  const capture = join(cwd, 'capture');
+  const output = openSync(capture, 'w');
+  const script = '. ./envFile; printf "%s\\n" "$(<log)"; exit 3';
+  const { status } = spawnSync(shell, ['-c', script], {
+    cwd,
+    env,
+    stdio: ['ignore', output, output],
+    timeout: TIMEOUT_MS,
+  });
+  closeSync(output);
+  return status === 3 && isShortened(readFileSync(capture, 'utf8'));
 }

@@ -38,11 +38,8 @@ export function keepReceipt(file: string, receipt: Receipt | undefined): void {
 
 /** Returns where the copy is. It is not beside the file, where a host might load it or a user commit it. */
 export function backUp(file: string, text: string): string {
-  const backup = join(
-    findFolders().data,
-    'backups',
-    `${new Date().toISOString().replace(/[-:]/g, '')}-${nameOf(file)}`,
-  );
+  const time = new Date().toISOString().replace(/[-:]/g, '');
+  const backup = join(findFolders().data, 'backups', `${time}-${nameOf(file)}`);
   writePrivately(backup, text);
   return backup;
 }

@@ -12,7 +12,7 @@ import { EntryFiles, pendingFile, storedFile } from './entries.ts';
 import { ifPresent, inFolder, removeFile } from './files.ts';
 import { keyFile } from './key-file.ts';
 import { Ledger } from './ledger.ts';
-import { noteLog, UsageLog } from './logs.ts';
+import { noteLog, usageLog } from './logs.ts';
 import { tempFiles } from './temp-files.ts';
 
 export function openDisk(
@@ -33,7 +33,7 @@ function diskBackend(folder: string, limits: StoreSettings): Backend {
   const files = new EntryFiles(join(folder, 'entries'));
   const temp = tempFiles(join(folder, 'tmp'));
   const notes = noteLog(join(folder, 'notes.log'));
-  const usage = new UsageLog(join(folder, 'usage'));
+  const usage = usageLog(join(folder, 'usage'));
   const ledgerFile = join(folder, 'ledger');
 
   const moveIn = (tempPath: string, entry: NewEntry): void => {
@@ -57,10 +57,10 @@ function diskBackend(folder: string, limits: StoreSettings): Backend {
     },
     open: (id, startBytes) => ifPresent(() => storedFile(files.pathOf(id), startBytes)),
     totals: (now) => totalsOf(unexpired(files.list(), limits, now)),
-    setNote: (key, value) => notes.set(key, value),
-    getNote: (key) => notes.get(key),
-    addUsage: (row, now) => usage.add(row, now),
-    usage: (now) => usage.rows(now),
+    setNote: notes.set,
+    getNote: notes.get,
+    addUsage: usage.add,
+    usage: usage.rows,
     clear() {
       notes.clear();
       usage.clear();

@@ -39,32 +39,24 @@ const NAME = /^(?:current|\d+-[0-9a-f]{12})\.log$/;
 const LINE = /^\d{4}-\d\d-\d\d \S*(?: \d+){6};$/;
 
 /** A full log is closed by renaming it, and closed logs are later summed into one. */
-export class UsageLog {
-  readonly #folder: string;
+export function usageLog(folder: string) {
+  const logs = (): string[] => filesIn(folder, NAME).map((name) => join(folder, name));
+  const newPath = (now: number): string => join(folder, `${Math.floor(now)}-${randomBytes(6).toString('hex')}.log`);
 
-  constructor(folder: string) {
-    this.#folder = folder;
+  /** Only one process wins the rename. The file still counts under its new name, and is left alone for `SETTLE_MS`. */
+  function rotate(name: string, now: number): string | undefined {
+    const renamed = newPath(now);
+    return ifPresent(() => {
+      renameSync(join(folder, name), renamed);
+      return renamed;
+    });
   }
 
-  add(row: UsageRow, now: number): void {
-    if (appendRecord(join(this.#folder, CURRENT), lineOf(row)) > USAGE_LOG_BYTES && this.#rotate(CURRENT, now))
-      this.#compact(now);
-  }
-
-  rows(now: number): UsageRow[] {
-    const files = filesIn(this.#folder, NAME).map((name) => join(this.#folder, name));
-    return addedUp(files, now);
-  }
-
-  clear(): void {
-    for (const name of filesIn(this.#folder, NAME)) removeFile(join(this.#folder, name));
-  }
-
-  #compact(now: number): void {
-    const settled = filesIn(this.#folder, NAME).filter((name) => Math.abs(now - Number.parseInt(name, 10)) > SETTLE_MS);
-    const renamed = settled.flatMap((name) => this.#rotate(name, now) ?? []);
+  function compact(now: number): void {
+    const settled = filesIn(folder, NAME).filter((name) => Math.abs(now - Number.parseInt(name, 10)) > SETTLE_MS);
+    const renamed = settled.flatMap((name) => rotate(name, now) ?? []);
     if (renamed.length === 0) return;
-    const sum = this.#newPath(now);
+    const sum = newPath(now);
     try {
       writeNewFile(sum, addedUp(renamed, now).map(lineOf).join('\n'));
     } catch (error) {
@@ -74,18 +66,13 @@ export class UsageLog {
     for (const file of renamed) removeFile(file);
   }
 
-  /** Only one process wins the rename. The file still counts under its new name, and is left alone for `SETTLE_MS`. */
-  #rotate(name: string, now: number): string | undefined {
-    const renamed = this.#newPath(now);
-    return ifPresent(() => {
-      renameSync(join(this.#folder, name), renamed);
-      return renamed;
-    });
-  }
-
-  #newPath(now: number): string {
-    return join(this.#folder, `${Math.floor(now)}-${randomBytes(6).toString('hex')}.log`);
-  }
+  return {
+    add(row: UsageRow, now: number): void {
+      if (appendRecord(join(folder, CURRENT), lineOf(row)) > USAGE_LOG_BYTES && rotate(CURRENT, now)) compact(now);
+    },
+    rows: (now: number): UsageRow[] => addedUp(logs(), now),
+    clear: (): void => logs().forEach(removeFile),
+  };
 }
 
 function lineOf({ day, label, counts }: UsageRow): string {

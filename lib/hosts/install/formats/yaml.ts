@@ -13,10 +13,10 @@ import {
 import { type Edit, lineEndOf, lineStartAt, type Syntax, splice } from './editing.ts';
 
 type Collection = YAMLMap | YAMLSeq;
-type Span = readonly [start: number, end: number];
+type Range = readonly [start: number, end: number];
 
 /** Where a node is, or a pair from its key to the end of its value, without the comments and space that follow. */
-function spanOf(text: string, item: unknown): Span {
+function spanOf(text: string, item: unknown): Range {
   if (isPair(item)) return [spanOf(text, item.key)[0], spanOf(text, item.value ?? item.key)[1]];
   const [start = 0, end = 0] = (isNode(item) && item.range) || [];
   if (isCollection(item) && !item.flow) return [start, spanOf(text, item.items.at(-1))[1]];
