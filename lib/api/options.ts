@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { CompressorError } from '../base/errors.ts';
+import { badOption, type CompressorError } from '../base/errors.ts';
 import { patternsOf } from '../base/pattern.ts';
 import type { PackRequest } from '../operations/pack.ts';
 import { noRoom } from '../operations/render.ts';
@@ -50,7 +50,7 @@ export function checkUpFront<Options extends ShortenOptions>(options: Options): 
 /** Callers without types pass buffers and objects, which would otherwise be read as "[object Object]". */
 export function checkText(value: unknown, name: string): string {
   if (typeof value === 'string') return value;
-  throw new CompressorError('BAD_OPTION', `${name} must be a string`, { option: name });
+  throw badOption(`${name} must be a string`, name);
 }
 
 /** The budget in tokens, with a counter that either returns a count or throws a typed error. */
@@ -73,7 +73,7 @@ function checkedCount(countTokens: CountTokens, text: string): number {
 }
 
 function badCounter(fault: string): CompressorError {
-  return new CompressorError('BAD_OPTION', `countTokens ${fault}`, { option: 'countTokens' });
+  return badOption(`countTokens ${fault}`, 'countTokens');
 }
 
 /** The lines that are kept may have longer tokens than the text as a whole; the search allows for this much. */
@@ -102,7 +102,7 @@ export function packRequestFor(options: unknown): PackRequest {
   const given = checkOptions({ ...packOptions, ...tokenOptions }, options ?? {});
   const tokens = tokenCapOf(given);
   if (given.budgetChars === undefined && !tokens) {
-    throw new CompressorError('BAD_OPTION', 'budgetChars or budgetTokens is required', { option: 'budgetChars' });
+    throw badOption('budgetChars or budgetTokens is required', 'budgetChars');
   }
   return { ...settle(packOptions, given), tokens };
 }

@@ -23,6 +23,10 @@ export class CompressorError extends Error {
   }
 }
 
+export function badOption(message: string, option?: string): CompressorError {
+  return new CompressorError('BAD_OPTION', message, { option });
+}
+
 /** Goes by name, because the class is in several bundles and `instanceof` knows only one of them. */
 export function isCompressorError(error: unknown): error is CompressorError {
   return error instanceof Error && error.name === 'CompressorError';
@@ -30,6 +34,15 @@ export function isCompressorError(error: unknown): error is CompressorError {
 
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
+}
+
+/** What `work` returns, or nothing if it throws. */
+export function orNothing<Value>(work: () => Value): Value | undefined {
+  try {
+    return work();
+  } catch {
+    return undefined;
+  }
 }
 
 /** The code of a failed system call, such as `ENOENT`. */

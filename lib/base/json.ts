@@ -1,7 +1,3 @@
-export function parsedOrNothing(json: string): unknown {
-  try {
-    return JSON.parse(json);
-  } catch {
-    return undefined;
-  }
-}
+import { orNothing } from './errors.ts';
+
+export const parsedOrNothing = (json: string): unknown => orNothing(() => JSON.parse(json));

@@ -1,5 +1,5 @@
 import { RE2JS } from 're2js';
-import { CompressorError, messageOf } from './errors.ts';
+import { badOption, messageOf } from './errors.ts';
 
 /** Finds the first match in a line that starts at or after `from`, as offsets in UTF-16 units. */
 export type Matcher = (line: string, from?: number) => { readonly start: number; readonly end: number } | undefined;
@@ -12,7 +12,7 @@ export function compilePattern(source: string, option: string, shownAs: string =
   } catch (error) {
     const why = messageOf(error).replace(/\s+/g, ' ').slice(0, 160);
     const message = `${shownAs} must be an RE2 pattern, with no lookaround or backreference; ${why}`;
-    throw new CompressorError('BAD_OPTION', message, { option });
+    throw badOption(message, option);
   }
   return (line, from = 0) => {
     // Most lines do not match, and asking whether is several times cheaper than asking where. A search from further

@@ -1,4 +1,4 @@
-import { CompressorError } from './errors.ts';
+import { badOption } from './errors.ts';
 
 const PREFIX = 'sha256:';
 const SHORT_DIGITS = 16;
@@ -12,7 +12,7 @@ export function shortRef(ref: string): string {
 export function digitsOf(ref: string): string {
   const digits = /^sha256:([0-9a-f]{16}|[0-9a-f]{64})$/i.exec(ref)?.[1];
   if (digits) return digits.toLowerCase();
-  throw new CompressorError('BAD_OPTION', 'a ref is "sha256:" and 16 or 64 hex digits', { option: 'ref' });
+  throw badOption('a ref is "sha256:" and 16 or 64 hex digits', 'ref');
 }
 
 /** Whether an original can be had again: its ref, or why there is none. `byChoice` means that storing is off. */

@@ -1,5 +1,5 @@
 import { parseArgs } from 'node:util';
-import { CompressorError } from '../base/errors.ts';
+import { badOption } from '../base/errors.ts';
 import { flagOf } from '../base/option-names.ts';
 import type { OptionTable } from '../options/option.ts';
 import { checkOptions, quoted } from '../options/read.ts';
@@ -7,8 +7,6 @@ import type { Command, CommandLine } from './command.ts';
 
 /** What follows a flag is its value, unless it looks like the next flag or the end of the flags. */
 const LOOKS_LIKE_FLAG = /^--(?:[a-z]|$)/;
-
-const usageError = (message: string): CompressorError => new CompressorError('BAD_OPTION', message);
 
 /** Reads a command's words, or throws a usage error that names the one at fault. */
 export function parseArguments(command: Command, words: readonly string[]): CommandLine<OptionTable> | 'help' {
@@ -33,10 +31,10 @@ export function parseArguments(command: Command, words: readonly string[]): Comm
     if (word === '--help' || word === '-h') return 'help';
     const [flag = ''] = word.split('=');
     const key = keys.get(flag);
-    if (key === undefined) throw usageError(`unknown flag ${quoted(flag)}; see --help`);
-    if (!takesValue(key) && token.inlineValue) throw usageError(`${flag} takes no value`);
+    if (key === undefined) throw badOption(`unknown flag ${quoted(flag)}; see --help`);
+    if (!takesValue(key) && token.inlineValue) throw badOption(`${flag} takes no value`);
     if (takesValue(key) && !token.inlineValue && LOOKS_LIKE_FLAG.test(token.value ?? '--')) {
-      throw usageError(`${flag} needs a value; write ${flag}=VALUE for one that starts with two dashes`);
+      throw badOption(`${flag} needs a value; write ${flag}=VALUE for one that starts with two dashes`);
     }
     typed.set(key, [...(typed.get(key) ?? []), token.value ?? '']);
   }
@@ -45,7 +43,7 @@ export function parseArguments(command: Command, words: readonly string[]): Comm
   const extra = args[command.maxArgs ?? 0];
   if (extra !== undefined) {
     const remedy = command.takesProgram ? 'put -- before the program' : 'see --help';
-    throw usageError(`unexpected argument ${quoted(extra)}; ${remedy}`);
+    throw badOption(`unexpected argument ${quoted(extra)}; ${remedy}`);
   }
   return { args, flags, program };
 }
@@ -54,8 +52,38 @@ function readFlags(table: OptionTable, typed: ReadonlyMap<string, string[]>): Co
   const entries = [...typed].map(([key, texts]) => {
     const values = texts.map((text) => table[key]?.fromText(text));
     if (table[key]?.repeats) return [key, values.flat()];
-    if (values.length > 1) throw usageError(`${flagOf(key)} is given more than once`);
+    if (values.length > 1) throw badOption(`${flagOf(key)} is given more than once`);
     return [key, values[0]];
   });
   return checkOptions(table, Object.fromEntries(entries), flagOf);
+}
+
+type Row = readonly [name: string, about: string];
+
+/** A command's help. With `commands`, their names and summaries, it is the program's front page. */
+export function helpOf(name: string, summary: string, command: Command, commands?: readonly Row[]): string {
+  const flags = Object.entries(command.options).map(([key, { placeholder, help, fallback }]): Row => {
+    const shownDefault = typeof fallback === 'number' || typeof fallback === 'string' ? ` (default: ${fallback})` : '';
+    return [placeholder ? `${flagOf(key)} <${placeholder}>` : flagOf(key), help + shownDefault];
+  });
+  if (commands) flags.push(['--version', 'Print the version']);
+  flags.push(['-h, --help', 'Display this message']);
+
+  const usage = `$ trc ${commands ? `[${name}]` : name} ${command.usage}`.trim();
+  const examples = command.examples.map((example) => `$ ${example}`);
+  const sections = [
+    `${summary}\n`,
+    section('Usage', [usage]),
+    ...(commands ? [section('Commands (each has its own --help)', inColumns(commands))] : []),
+    section('Options', inColumns(flags)),
+    section('Examples', examples),
+  ];
+  return sections.join('\n');
+}
+
+const section = (title: string, lines: readonly string[]): string => `${title}:\n  ${lines.join('\n  ')}\n`;
+
+function inColumns(rows: readonly Row[]): string[] {
+  const width = Math.max(...rows.map(([name]) => name.length));
+  return rows.map(([name, about]) => `${name.padEnd(width)}  ${about}`);
 }

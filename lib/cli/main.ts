@@ -1,9 +1,8 @@
-import { CompressorError, type ErrorCode, isCompressorError, messageOf } from '../base/errors.ts';
+import { badOption, type ErrorCode, isCompressorError, messageOf } from '../base/errors.ts';
 import { VERSION } from '../base/version.ts';
 import { enableCompileCache } from '../config/compile-cache.ts';
-import { parseArguments } from './arguments.ts';
+import { helpOf, parseArguments } from './arguments.ts';
 import { commands, DEFAULT_COMMAND } from './commands.ts';
-import { helpOf } from './help.ts';
 import { print, warn } from './io.ts';
 
 const CANNOT_START = 2;
@@ -17,7 +16,7 @@ async function main(words: readonly string[]): Promise<number> {
   const isNamed = /^[^-]/.test(first);
   const name = isNamed ? first : DEFAULT_COMMAND;
   const listed = Object.hasOwn(commands, name) ? commands[name] : undefined;
-  if (!listed) throw new CompressorError('BAD_OPTION', `unknown command ${JSON.stringify(name)}; see --help`);
+  if (!listed) throw badOption(`unknown command ${JSON.stringify(name)}; see --help`);
 
   const { command } = await listed.load();
   const given = parseArguments(command, words.slice(isNamed ? 1 : 0));

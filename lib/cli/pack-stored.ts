@@ -2,7 +2,7 @@ import { loadConfiguration } from '../config/settings.ts';
 import { packIntoStore } from '../operations/pack.ts';
 import type { Given } from '../options/option.ts';
 import type { PackSettings, storingOptions } from '../options/pack.ts';
-import type { PackContext } from '../pack/check.ts';
+import type { PackContext } from '../pack/pack.ts';
 import type { PackReport } from '../pack/types.ts';
 import { withStore } from '../store/open.ts';
 

@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { fstatSync, readFileSync, type Stats, statSync } from 'node:fs';
 import { joinBytes } from '../base/bytes.ts';
-import { CompressorError } from '../base/errors.ts';
+import { CompressorError, orNothing } from '../base/errors.ts';
 import { parsedOrNothing } from '../base/json.ts';
 import { documentTooLarge, type PackFinding } from '../pack/findings.ts';
 import { repeatsAKey } from '../pack/repeated-keys.ts';
@@ -35,20 +35,12 @@ export async function readWithinLimit(
 
 /** Starting a stream is a noticeable part of a short run. A file that cannot be read is left to one, which says why. */
 function readAtOnce(file: string, stats: Stats | undefined): Uint8Array[] | undefined {
-  try {
-    return file !== '-' && stats?.isFile() && stats.size > 0 ? [readFileSync(file)] : undefined;
-  } catch {
-    return undefined;
-  }
+  return file !== '-' && stats?.isFile() && stats.size > 0 ? orNothing(() => [readFileSync(file)]) : undefined;
 }
 
 /** The file behind an input, if there is one. Reading it says why there is not. */
 export function statInput(file: string): Stats | undefined {
-  try {
-    return file === '-' ? fstatSync(0) : statSync(file);
-  } catch {
-    return undefined;
-  }
+  return orNothing(() => (file === '-' ? fstatSync(0) : statSync(file)));
 }
 
 async function parseJson(bytes: Uint8Array, source: string): Promise<unknown> {

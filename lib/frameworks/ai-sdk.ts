@@ -1,5 +1,5 @@
 import { jsonSchema, type LanguageModelMiddleware, type Tool, type ToolSet, tool, wrapLanguageModel } from 'ai';
-import { CompressorError } from '../base/errors.ts';
+import { badOption } from '../base/errors.ts';
 import { createAdapter } from './adapter.ts';
 import type { MessageVisitor } from './history.ts';
 import type { AdapterOptions } from './types.ts';
@@ -32,8 +32,7 @@ export function withCompressor<Settings extends ModelSettings>(
 };
 export function withCompressor(settings: ModelSettings, options: AdapterOptions = {}): ModelSettings {
   if (typeof settings?.model !== 'object') {
-    const message = "model must be a model object; for an id, pass gateway('provider/model')";
-    throw new CompressorError('BAD_OPTION', message, { option: 'model' });
+    throw badOption("model must be a model object; for an id, pass gateway('provider/model')", 'model');
   }
   const { tools, ...middleware } = compressorMiddleware(options);
   return {

@@ -1,6 +1,6 @@
 import { type Agent, type AgentInputItem, type CallModelInputFilter, tool } from '@openai/agents';
 import { callback } from '../api/options.ts';
-import { CompressorError } from '../base/errors.ts';
+import { badOption } from '../base/errors.ts';
 import { checkOptions } from '../options/read.ts';
 import type { Store } from '../store/contract.ts';
 import { createAdapter } from './adapter.ts';
@@ -29,8 +29,7 @@ export function attachCompressor(
   agent: AnyAgent,
   options: AgentsOptions = {},
 ): { readonly callModelInputFilter: CallModelInputFilter } {
-  if (!Array.isArray(agent?.tools))
-    throw new CompressorError('BAD_OPTION', 'agent must be an Agent', { option: 'agent' });
+  if (!Array.isArray(agent?.tools)) throw badOption('agent must be an Agent', 'agent');
   const { callModelInputFilter: ownFilter, ...rest } = { ...options };
   checkOptions({ callModelInputFilter: callback() }, { callModelInputFilter: ownFilter });
   const adapter = createAdapter({ ...rest, store: rest.store ?? stores.get(agent) });
@@ -51,7 +50,7 @@ export function attachCompressor(
         return { ...modelData, input: await adapter.rewrite(modelData.input, mapItem) };
       }
       const message = `an agent has no ${name} tool, so its results are not shortened; attach the compressor to it`;
-      adapter.report(new CompressorError('BAD_OPTION', message, { option: 'agent' }));
+      adapter.report(badOption(message, 'agent'));
       return modelData;
     },
   };

@@ -1,4 +1,4 @@
-import { CompressorError } from '../base/errors.ts';
+import { badOption } from '../base/errors.ts';
 import type { Host } from './common/contract.ts';
 
 /** A hook pays only for the host that calls it. */
@@ -14,7 +14,7 @@ export const hostNames = Object.keys(hosts) as readonly HostName[];
 
 export function checkHostName(name: string): HostName {
   if (Object.hasOwn(hosts, name)) return name as HostName;
-  throw new CompressorError('BAD_OPTION', `HOST must be one of ${hostNames.join(', ')}; got ${JSON.stringify(name)}`);
+  throw badOption(`HOST must be one of ${hostNames.join(', ')}; got ${JSON.stringify(name)}`);
 }
 
 export async function loadHost(name: string): Promise<Host> {

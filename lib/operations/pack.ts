@@ -3,10 +3,16 @@ import { ANY_REF } from '../base/ref.ts';
 import type { CompressSettings } from '../options/compress.ts';
 import type { Settled } from '../options/option.ts';
 import type { packOptions } from '../options/pack.ts';
-import { type CheckedDocument, check, type PackContext } from '../pack/check.ts';
 import type { CheckedSection } from '../pack/document.ts';
 import { startTimer } from '../pack/findings.ts';
-import { type PackOutcome, type SummaryOptions, summarize } from '../pack/pack.ts';
+import {
+  type CheckedDocument,
+  check,
+  type PackContext,
+  type PackOutcome,
+  type SummaryOptions,
+  summarize,
+} from '../pack/pack.ts';
 import type { StoredText } from '../pack/pieces.ts';
 import type { Omission } from '../pack/report.ts';
 import type { PackReport } from '../pack/types.ts';

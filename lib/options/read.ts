@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { CompressorError } from '../base/errors.ts';
+import { badOption } from '../base/errors.ts';
 import { startOf } from '../base/text.ts';
 import type { Given, OptionTable, Settled } from './option.ts';
 
@@ -24,16 +24,15 @@ export function checkOptions<Table extends OptionTable>(
   originOf: (option: string) => string = String,
 ): Given<Table> {
   if (typeof values !== 'object' || values === null || Array.isArray(values)) {
-    throw new CompressorError('BAD_OPTION', `options must be an object; got ${described(values)}`);
+    throw badOption(`options must be an object; got ${described(values)}`);
   }
   const given: Record<string, unknown> = {};
   for (const [key, value] of Object.entries(values)) {
     const option = Object.hasOwn(table, key) ? table[key] : undefined;
-    if (!option) throw new CompressorError('BAD_OPTION', `unknown option ${originOf(quoted(key))}`, { option: key });
+    if (!option) throw badOption(`unknown option ${originOf(quoted(key))}`, key);
     if (value === undefined) continue;
     if (!v.is(option.schema, value)) {
-      const message = `${originOf(key)} must be ${option.wanted}; got ${described(value)}`;
-      throw new CompressorError('BAD_OPTION', message, { option: key });
+      throw badOption(`${originOf(key)} must be ${option.wanted}; got ${described(value)}`, key);
     }
     given[key] = value;
   }

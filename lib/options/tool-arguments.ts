@@ -1,6 +1,6 @@
 import { toJsonSchema } from '@valibot/to-json-schema';
 import * as v from 'valibot';
-import { CompressorError } from '../base/errors.ts';
+import { badOption, type CompressorError } from '../base/errors.ts';
 import type { Given, OptionTable } from './option.ts';
 
 /** What a model is told of a tool, and what it may pass. */
@@ -50,17 +50,13 @@ export function checkArguments<Table extends OptionTable, Needed extends keyof T
     const option = Object.hasOwn(options, name) ? options[name] : undefined;
     if (!option) {
       const shown = /^\w{1,32}$/.test(name) ? ` ${name}` : '';
-      throw badArgument(`unknown argument${shown}; there are ${Object.keys(options).join(', ') || 'none'}`);
+      throw badOption(`unknown argument${shown}; there are ${Object.keys(options).join(', ') || 'none'}`);
     }
-    if (!v.is(option.schema, value)) throw badArgument(`${name} must be ${option.wanted}`, name);
+    if (!v.is(option.schema, value)) throw badOption(`${name} must be ${option.wanted}`, name);
   }
   const missing = required.find((name) => !given.some(([other]) => other === name));
-  if (missing) throw badArgument(`${missing} is required`, missing);
+  if (missing) throw badOption(`${missing} is required`, missing);
   return Object.fromEntries(given) as Arguments<Table, Needed>;
-}
-
-function badArgument(message: string, option?: string): CompressorError {
-  return new CompressorError('BAD_OPTION', message, { option });
 }
 
 /** A message of ours as a model gets it: with no dashes before an option, and with no value quoted after it. */

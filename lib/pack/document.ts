@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { CompressorError } from '../base/errors.ts';
+import { badOption, CompressorError } from '../base/errors.ts';
 import { hashOf } from '../base/hash.ts';
 import { shortRef } from '../base/ref.ts';
 import { isOneSafeLine } from './escape.ts';
@@ -157,9 +157,7 @@ function isPointer(pointer: string): boolean {
 
 /** The text of the section whose declared or computed hash is `ref`. It may be given in its short form. */
 export function findSectionText(document: unknown, ref: string): string {
-  if (!isSourceHash(ref)) {
-    throw new CompressorError('BAD_OPTION', 'a hash is algorithm:hex, with 8 to 128 digits', { option: 'ref' });
-  }
+  if (!isSourceHash(ref)) throw badOption('a hash is algorithm:hex, with 8 to 128 digits', 'ref');
   const texts = sectionTextsOf(parseDocument(document), ref);
   const [text] = texts;
   if (text !== undefined && texts.length === 1) return text;

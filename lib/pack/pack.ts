@@ -1,12 +1,126 @@
+import { canonicalize } from 'json-canonicalize';
+import { toBytes } from '../base/bytes.ts';
+import type { Clock } from '../base/clock.ts';
 import { hashOf } from '../base/hash.ts';
-import type { CheckedDocument } from './check.ts';
-import type { CheckedSection } from './document.ts';
-import { budgetTooSmall, startTimer, timeIsUp } from './findings.ts';
+import type { PackSettings } from '../options/pack.ts';
+import { type CheckedResult, type CheckedSection, outlineOf, parseDocument } from './document.ts';
+import {
+  budgetTooSmall,
+  exceededLimits,
+  extentOf,
+  finding,
+  type PackFinding,
+  startTimer,
+  timeIsUp,
+} from './findings.ts';
 import { FOLDINGS, Layout } from './layout.ts';
 import { groupOf, type StoredText, verdictLine } from './pieces.ts';
 import { type Omission, omissionFinding, packedOf, packReportOf, type ReportParts } from './report.ts';
 import { type Excerpter, select } from './select.ts';
-import type { PackReport } from './types.ts';
+import type { PackReport, SectionKind } from './types.ts';
+
+/** What the edge that calls `pack` provides. */
+export interface PackContext {
+  readonly clock: Clock;
+  /** A faster SHA-256 than the portable one. */
+  readonly hash?: typeof hashOf;
+  /** The size of the document as it was read. Otherwise its canonical form is measured. */
+  readonly documentBytes?: number;
+  /** The report is only a way to the text, so it may lack `inputHash`, which is a third of the work. */
+  readonly isTextOnly?: boolean;
+}
+
+/** Over a limit, a document with more results and sections than this is refused unchecked, and so at once. */
+const MOST_ITEMS_REVIEWED = 200_000;
+
+/** A document that can be summarized many times, at any budget. */
+export interface CheckedDocument extends ReportParts {
+  readonly settings: PackSettings;
+  readonly context: PackContext;
+  /** It counts towards the time-out of each summary. */
+  readonly checkingMs: number;
+}
+
+/** Throws `BAD_DOCUMENT` if the input is not a document. */
+export function check(input: unknown, settings: PackSettings, context: PackContext): CheckedDocument {
+  const start = context.clock();
+  return { ...examine(input, settings, context), settings, context, checkingMs: context.clock() - start };
+}
+
+/** All that can be said of a document whatever the budget. Exceeded limits come first among the findings. */
+function examine(input: unknown, settings: PackSettings, context: PackContext): ReportParts {
+  const { hash = hashOf, documentBytes, isTextOnly } = context;
+  const { budgetChars } = settings;
+  const extent = extentOf(input);
+  const tooMany = exceededLimits(extent, settings);
+  if (tooMany.length > 0 && extent.items > MOST_ITEMS_REVIEWED) return { budgetChars, findings: tooMany };
+
+  const document = parseDocument(input);
+  const results = outlineOf(document);
+  const canonical = isTextOnly && documentBytes !== undefined ? undefined : toBytes(canonicalize(document));
+  const findings = [...exceededLimits(extent, settings, documentBytes ?? canonical?.length), ...review(results)];
+  return { budgetChars, results, inputHash: canonical && hash(canonical), findings };
+}
+
+/** The findings about results and sections, in the document's order. */
+function* review(results: readonly CheckedResult[]): Generator<PackFinding> {
+  if (results.length === 0) {
+    yield finding('no-results-declared', '/results', 'the document has no results', 'add a result for each tool call');
+  }
+  const firstWithId = new Map<string, CheckedResult>();
+  for (const result of results) {
+    const first = firstWithId.get(result.id);
+    if (first) {
+      const message = `the id is also that of ${first.path}`;
+      yield finding('duplicate-result-id', `${result.path}/id`, message, 'give each result its own id');
+    } else firstWithId.set(result.id, result);
+    yield* reviewOutcome(result);
+    yield* reviewSections(result.parts);
+  }
+}
+
+function* reviewOutcome({ path, status, parts }: CheckedResult): Generator<PackFinding> {
+  if (status === 'unknown') {
+    const suggestion = 'find out whether the call took effect before repeating it';
+    yield finding('result-status-unknown', path, 'the outcome of the call is not known', suggestion);
+  }
+  if (status !== 'failed') return;
+
+  const says = (kind: SectionKind): boolean =>
+    parts.some(({ section }) => section.kind === kind && section.text?.trim());
+  yield finding('result-failed', path, 'the call failed');
+  if (!says('failure')) {
+    yield finding('failure-reason-missing', path, 'the failure has no reason', 'add a section of kind failure');
+  }
+  if (!says('next-action')) {
+    yield finding('next-action-missing', path, 'the failure has no next action', 'add a section of kind next-action');
+  }
+}
+
+function* reviewSections(parts: readonly CheckedSection[]): Generator<PackFinding> {
+  const firstWithName = new Map<string, CheckedSection>();
+  for (const part of parts) {
+    const { path, section } = part;
+    const first = firstWithName.get(section.name);
+    if (first) {
+      const message = `the name is also that of ${first.path}`;
+      yield finding('duplicate-section-name', `${path}/name`, message, 'give each section of a result its own name');
+    } else firstWithName.set(section.name, part);
+
+    // Empty evidence says that a tool printed nothing. An empty identifier says nothing at all.
+    if (section.text === undefined || (section.text === '' && part.isRequired)) {
+      yield finding('section-text-missing', path, 'the section has no text', 'add its text, or remove the section');
+    }
+    if (section.sourceHash !== part.sourceHash) {
+      const suggestion = 'write it as algorithm:hex, with 8 to 128 digits';
+      yield finding('source-hash-malformed', `${path}/sourceHash`, 'the hash is malformed and was dropped', suggestion);
+    }
+    if (section.pointer !== part.pointer) {
+      const [message, suggestion] = ['the pointer is invalid and was dropped', 'use a relative path with no ".."'];
+      yield finding('retrieval-pointer-invalid', `${path}/pointer`, message, suggestion);
+    }
+  }
+}
 
 export interface SummaryOptions {
   /** For `evidence: 'excerpt'`. `checkTime` throws once the time is up. */

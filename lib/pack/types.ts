@@ -52,10 +52,7 @@ export type PackRuleId =
   | 'source-hash-malformed';
 
 /** A section that the summary shows whole. Its text is exact, with nothing escaped. */
-export interface RetainedSection {
-  readonly name: string;
-  readonly kind: SectionKind;
-  readonly priority: number;
+export interface RetainedSection extends Pick<Section, 'name' | 'kind' | 'priority'> {
   readonly text: string;
 }
 
@@ -67,12 +64,9 @@ export interface PackedResult {
 }
 
 /** A section that the summary points at, excerpts or only counts. */
-export interface OmittedSection {
+export interface OmittedSection extends Pick<Section, 'name' | 'kind' | 'priority'> {
   /** The id of its result. */
   readonly result: string;
-  readonly name: string;
-  readonly kind: SectionKind;
-  readonly priority: number;
   /** Null when the section has no text. */
   readonly chars: number | null;
   /** As declared, or else computed with all 64 digits. */

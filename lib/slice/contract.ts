@@ -44,6 +44,16 @@ export interface Span {
 /** The first match in a text that starts at or after `from`. */
 export type Search = (text: string, from: number) => Span | undefined;
 
+/** How the reader asks for more. */
+export interface RestoreCall {
+  /** The call up to its selection, such as `trc restore sha256:…`. */
+  readonly start: string;
+  /** Spells an option as the caller does: as a flag, say. */
+  readonly spell: (option: string) => string;
+  /** What joins an option to its value. */
+  readonly joiner: string;
+}
+
 /** The one argument that a cut reply goes on with. */
 export type Step = { readonly lines: string } | { readonly bytes: string } | { readonly from: number };
 

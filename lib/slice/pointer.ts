@@ -1,4 +1,5 @@
 import { toText } from '../base/bytes.ts';
+import { parsedOrNothing } from '../base/json.ts';
 import type { Rereadable, Span } from './contract.ts';
 import { LF } from './ranges.ts';
 
@@ -114,11 +115,9 @@ class PointerScanner {
 
   #endKey(bytes: number[]): void {
     this.#key = undefined;
-    try {
-      (this.#frames[this.#depth] as Container).key = JSON.parse(toText(Uint8Array.from(bytes)));
-    } catch {
-      this.isJson = false;
-    }
+    const key = parsedOrNothing(toText(Uint8Array.from(bytes)));
+    if (typeof key === 'string') (this.#frames[this.#depth] as Container).key = key;
+    else this.isJson = false;
   }
 
   #endValue(end: number): void {

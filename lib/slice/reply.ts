@@ -1,9 +1,8 @@
 import { joinBytes, toBytes, toText } from '../base/bytes.ts';
-import { CompressorError } from '../base/errors.ts';
+import { badOption } from '../base/errors.ts';
 import { counted, countLineEnds, startOf } from '../base/text.ts';
 import { skipChars } from '../base/utf8.ts';
-import type { Reply, Rereadable, Span } from './contract.ts';
-import { PageLimit, type RestoreCall } from './limit.ts';
+import type { Ending, Reply, Rereadable, RestoreCall, Span, Step } from './contract.ts';
 import { findRows, type ReplyLine } from './matches.ts';
 import { locateValue, type PointerMiss } from './pointer.ts';
 import { LF, locateLines, readSpan } from './ranges.ts';
@@ -55,7 +54,7 @@ async function locate(
   }
   const found = await locateValue(source, checked.path);
   if (typeof found !== 'string') return found;
-  throw new CompressorError('BAD_OPTION', `${spell('pointer')} ${POINTER_MISSES[found]}`, { option: 'pointer' });
+  throw badOption(`${spell('pointer')} ${POINTER_MISSES[found]}`, 'pointer');
 }
 
 /** The start of a span: whole lines if even one fits, and else a part of the first. */
@@ -72,8 +71,7 @@ async function* page(source: Rereadable, span: Span, checked: CheckedSelection, 
 
   const fitting = bytes.subarray(0, skipChars(bytes, 0, limit.room));
   if (fitting.length === 0) {
-    const message = `${limit.call.spell('maxChars')} must be 2 or more to hold the next character`;
-    throw new CompressorError('BAD_OPTION', message, { option: 'maxChars' });
+    throw badOption(`${limit.call.spell('maxChars')} must be 2 or more to hold the next character`, 'maxChars');
   }
   const lines = fitting.subarray(0, fitting.lastIndexOf(LF) + 1);
   const isInsideLine = lines.length === 0;
@@ -107,4 +105,46 @@ async function* matches(source: Rereadable, checked: MatchSelection, limit: Page
   }
   if (doubtful.length > 0) yield toBytes(doubtful.map((row) => row.text).join(''));
   return chars > 0 ? {} : { notice: checked.from > 0 ? 'no more matches' : 'no match' };
+}
+
+/** Shares `maxChars` between the content of a cut reply and the line that says how to go on. */
+class PageLimit {
+  readonly maxChars: number;
+  /** What is left for content. */
+  readonly room: number;
+  readonly call: RestoreCall;
+  readonly #form: number;
+
+  /** `widest` is a step at least as long as any that the reply can end with. */
+  constructor(maxChars: number, call: RestoreCall, widest: Step) {
+    this.maxChars = maxChars;
+    this.call = call;
+    const [full = 0, bare = 0] = this.#trailers(widest, true).map((trailer) => trailer.length);
+    // The bare form must leave room for one character, which may take two units.
+    this.#form = [2 * full, bare + 2, 0].findIndex((needed) => needed <= maxChars);
+    this.room = maxChars - ([full, bare][this.#form] ?? 0);
+  }
+
+  cut(step: Step, isInsideLine: boolean): Ending {
+    const trailer = this.#trailers(step, isInsideLine)[this.#form];
+    return trailer ? { step, trailer } : { step, notice: this.#explanation(step, isInsideLine) };
+  }
+
+  #trailers(step: Step, isInsideLine: boolean): string[] {
+    const forms = [this.#explanation(step, isInsideLine), `next ${this.#argument(step)}`];
+    return forms.map((form) => `${isInsideLine ? '\n' : ''}[trc: ${form}]\n`);
+  }
+
+  #explanation(step: Step, isInsideLine: boolean): string {
+    if ('from' in step) return `more matches. Next: the same call with ${this.#argument(step)}`;
+    const next = `${this.call.start} ${this.#argument({ ...step, maxChars: this.maxChars })}`;
+    return `cut ${isInsideLine ? 'inside a line' : 'here'}. Next: ${next}`;
+  }
+
+  #argument(values: object): string {
+    const { spell, joiner } = this.call;
+    return Object.entries(values)
+      .map(([option, value]) => `${spell(option)}${joiner}${value}`)
+      .join(' ');
+  }
 }

@@ -1,6 +1,6 @@
-import { CompressorError } from '../base/errors.ts';
+import { badOption } from '../base/errors.ts';
 import { quoted } from '../options/read.ts';
-import type { RestoreSelection, Search, Span } from './contract.ts';
+import type { RestoreCall, RestoreSelection, Search, Span } from './contract.ts';
 
 const SELECTORS = ['lines', 'bytes', 'find', 'grep', 'pointer'] as const;
 /** At three bytes a character, this still fits in the overlap between the segments of a huge line. */
@@ -21,13 +21,13 @@ export type CheckedSelection =
   | { readonly kind: 'bytes'; readonly span: Span }
   | { readonly kind: 'pointer'; readonly path: readonly string[] };
 
-/** Spells an option as the caller does: as a flag, say. */
-export type Spelling = (option: string) => string;
-
 /** Checks a selection before anything is read. */
-export async function parseSelection(selection: RestoreSelection, spell: Spelling): Promise<CheckedSelection> {
+export async function parseSelection(
+  selection: RestoreSelection,
+  spell: RestoreCall['spell'],
+): Promise<CheckedSelection> {
   const refuse = (option: string, why: string): never => {
-    throw new CompressorError('BAD_OPTION', `${spell(option)} ${why}`, { option });
+    throw badOption(`${spell(option)} ${why}`, option);
   };
   const [selector = 'lines', second] = SELECTORS.filter((key) => selection[key] !== undefined);
   if (second) refuse(second, `cannot be used with ${spell(selector)}`);

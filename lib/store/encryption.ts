@@ -1,4 +1,5 @@
 import { type CipherGCM, createCipheriv, createDecipheriv, createHash, createHmac, randomBytes } from 'node:crypto';
+import { orNothing } from '../base/errors.ts';
 import type { Codec, Decoded, Encoder, StoredEntry } from './backend.ts';
 import { damaged, newerFormat, unavailable, wrongKey } from './errors.ts';
 import {
@@ -57,13 +58,9 @@ export function encryptedCodec(keys: KeySource): Codec {
     },
     readLabel(label) {
       const bytes = Buffer.from(label, 'base64url');
-      try {
-        const key = derive(keys.forReading(), 'label');
-        return unseal(key, bytes.subarray(0, NONCE_BYTES), bytes.subarray(NONCE_BYTES))?.toString();
-      } catch {
-        // Without the key, statistics are still shown, but not the names of tools.
-        return undefined;
-      }
+      // Without the key, statistics are still shown, but not the names of tools.
+      const key = orNothing(() => derive(keys.forReading(), 'label'));
+      return key && unseal(key, bytes.subarray(0, NONCE_BYTES), bytes.subarray(NONCE_BYTES))?.toString();
     },
   };
 }
@@ -203,12 +200,10 @@ function seal(key: Uint8Array, nonce: Uint8Array, plain: Uint8Array): Buffer {
 
 /** Returns undefined if the tag does not match. */
 function unseal(key: Uint8Array, nonce: Uint8Array, sealed: Uint8Array): Buffer | undefined {
-  try {
+  return orNothing(() => {
     const decipher = createDecipheriv('aes-256-gcm', key, nonce, { authTagLength: TAG_BYTES });
     const plain = decipher.setAuthTag(sealed.subarray(-TAG_BYTES)).update(sealed.subarray(0, -TAG_BYTES));
     decipher.final();
     return plain;
-  } catch {
-    return undefined;
-  }
+  });
 }

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { CompressorError } from '../base/errors.ts';
+import { badOption } from '../base/errors.ts';
 import { loadConfiguration } from '../config/settings.ts';
 import { text } from '../options/option.ts';
 import { checkOptions, settle } from '../options/read.ts';
@@ -31,7 +31,7 @@ export function diskStore(options: DiskStoreOptions = {}): Store {
   const table = { ...storeOptions, home: text('FOLDER', ''), key: text('HEX', '') };
   const { home, key = process.env.TRC_KEY || undefined, ...limits } = checkOptions(table, options);
   if (key !== undefined) checkKey(key);
-  if (home === '') throw new CompressorError('BAD_OPTION', 'home must name a folder', { option: 'home' });
+  if (home === '') throw badOption('home must name a folder', 'home');
   if (home) return openDisk({ config: resolve(home), data: resolve(home) }, key, settle(storeOptions, limits));
   const { folders, settings } = loadConfiguration(limits);
   return openDisk(folders, key, settings);
@@ -40,17 +40,14 @@ export function diskStore(options: DiskStoreOptions = {}): Store {
 /** Encrypted values in Redis or Valkey. It connects on first use, and an idle connection lets the process exit. */
 export function redisStore(options: RedisStoreOptions): Store {
   // A URL in place of the options would be quoted, password and all, by the usual message.
-  if (typeof options !== 'object') throw new CompressorError('BAD_OPTION', 'options must be an object with a url');
+  if (typeof options !== 'object') throw badOption('options must be an object with a url');
   const table = { ...storeOptions, url: text('URL', ''), key: text('HEX', '') };
   const { url = '', key = process.env.TRC_KEY, ...limits } = checkOptions(table, options);
-  if (!isRedisUrl(url)) {
-    throw new CompressorError('BAD_OPTION', 'url must be a redis:// or rediss:// URL', { option: 'url' });
-  }
+  if (!isRedisUrl(url)) throw badOption('url must be a redis:// or rediss:// URL', 'url');
   checkKey(key ?? '');
   return openRedis(url, key, settle(storeOptions, limits));
 }
 
 function checkKey(key: string): void {
-  if (!parseKey(key))
-    throw new CompressorError('BAD_OPTION', 'key or TRC_KEY must be 64 hex digits', { option: 'key' });
+  if (!parseKey(key)) throw badOption('key or TRC_KEY must be 64 hex digits', 'key');
 }

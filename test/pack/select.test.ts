@@ -1,7 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { check } from '../../lib/pack/check.ts';
-import { summarize } from '../../lib/pack/pack.ts';
+import { check, summarize } from '../../lib/pack/pack.ts';
 import { documentOf, packSettings, section, stoppedClock, succeeded, times } from '../support/pack.ts';
 
 /** The summary of some long evidence, with excerpts from `within`. */

@@ -1,13 +1,12 @@
 import { hash } from 'node:crypto';
 import { basename, isAbsolute } from 'node:path';
 import { canonicalize } from 'json-canonicalize';
-import { CompressorError } from '../../base/errors.ts';
+import { badOption } from '../../base/errors.ts';
 import { type Given, text, toggle } from '../../options/option.ts';
 import { packOptions, storingOptions } from '../../options/pack.ts';
 import { settle } from '../../options/read.ts';
-import { check } from '../../pack/check.ts';
 import type { PackFinding } from '../../pack/findings.ts';
-import { summarize } from '../../pack/pack.ts';
+import { check, summarize } from '../../pack/pack.ts';
 import { packReportOf, packTextOf } from '../../pack/report.ts';
 import type { PackReport, PackRuleId, PackStatus } from '../../pack/types.ts';
 import type { Command } from '../command.ts';
@@ -41,8 +40,8 @@ export const command: Command<typeof options> = {
   ],
   async run({ flags }) {
     const { results: file, budgetChars, out = '-' } = flags;
-    if (file === undefined) throw required('--results FILE');
-    if (budgetChars === undefined) throw required('--budget-chars N');
+    if (file === undefined) throw badOption('--results FILE is required; see --help');
+    if (budgetChars === undefined) throw badOption('--budget-chars N is required; see --help');
     const outFile = out === '-' ? undefined : await import('../out-file.ts');
     outFile?.checkOutFile(out, file);
 
@@ -53,10 +52,6 @@ export const command: Command<typeof options> = {
     return EXIT_CODES[report.status];
   },
 };
-
-function required(flag: string): CompressorError {
-  return new CompressorError('BAD_OPTION', `${flag} is required; see --help`);
-}
 
 async function packFile(file: string, budgetChars: number, flags: Flags): Promise<PackReport> {
   const settings = { ...settle(packOptions, flags), budgetChars };

@@ -1,5 +1,5 @@
 import { quote } from 'shell-quote';
-import { CompressorError } from '../../base/errors.ts';
+import { badOption, CompressorError } from '../../base/errors.ts';
 import { digitsOf } from '../../base/ref.ts';
 import { loadConfiguration } from '../../config/settings.ts';
 import { type ReadableStore, restoreCallOf, restoreStream, storeOfTexts } from '../../operations/restore.ts';
@@ -8,8 +8,7 @@ import { packOptions } from '../../options/pack.ts';
 import { restoreOptions } from '../../options/restore.ts';
 import { storeOptions } from '../../options/store.ts';
 import { findSectionText } from '../../pack/document.ts';
-import type { RestoreSelection } from '../../slice/contract.ts';
-import type { RestoreCall } from '../../slice/limit.ts';
+import type { RestoreCall, RestoreSelection } from '../../slice/contract.ts';
 import { withStore } from '../../store/open.ts';
 import type { Command } from '../command.ts';
 import { print, warn } from '../io.ts';
@@ -32,7 +31,7 @@ export const command: Command<typeof options> = {
     'trc restore sha256:5d41c0a97be3f2a8 --pointer /items/41 --max-chars 4000',
   ],
   async run({ args: [ref], flags }) {
-    if (ref === undefined) throw new CompressorError('BAD_OPTION', 'restore needs a REF; see --help');
+    if (ref === undefined) throw badOption('restore needs a REF; see --help');
     const call = restoreCallOf({ kind: 'shell' }, ref);
     const { results: file, maxDocumentBytes = options.maxDocumentBytes.fallback } = flags;
     if (file !== undefined) {

@@ -1,5 +1,5 @@
 import { quote } from 'shell-quote';
-import { CompressorError, messageOf } from '../../base/errors.ts';
+import { badOption, messageOf } from '../../base/errors.ts';
 import { loadConfiguration } from '../../config/settings.ts';
 import { Program } from '../../exec/program.ts';
 import type { Command } from '../command.ts';
@@ -39,7 +39,7 @@ export const command: Command<typeof options> = {
     "trc run -- sh -c 'make && make check'",
   ],
   async run({ program: words, flags }) {
-    if (!words[0]) throw new CompressorError('BAD_OPTION', 'run needs a program: trc run [flags] -- PROGRAM [ARGS…]');
+    if (!words[0]) throw badOption('run needs a program: trc run [flags] -- PROGRAM [ARGS…]');
     const program = new Program(words, warnOverProgress);
     // Output that passes straight through is its own progress.
     const showsProgress = isWatched() && !loadConfiguration(flags).disabled;

@@ -1,6 +1,6 @@
 import { mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { isCompressorError, systemCodeOf } from '../../base/errors.ts';
+import { isCompressorError, orNothing, systemCodeOf } from '../../base/errors.ts';
 import { findFolders } from '../../config/folders.ts';
 
 export type ActivityKind = 'call' | 'error';
@@ -31,10 +31,6 @@ export function noteError(host: string, error: unknown): void {
 }
 
 export function lastActivity(host: string, kind: ActivityKind): Activity | undefined {
-  try {
-    const file = fileOf(host, kind);
-    return { time: statSync(file).mtime.toISOString(), text: readFileSync(file, 'utf8') };
-  } catch {
-    return undefined;
-  }
+  const file = fileOf(host, kind);
+  return orNothing(() => ({ time: statSync(file).mtime.toISOString(), text: readFileSync(file, 'utf8') }));
 }

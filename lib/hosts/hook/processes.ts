@@ -1,14 +1,6 @@
-// What Linux tells of other processes through /proc.
+// What Linux tells of other processes through /proc. One may end while we look at it, or belong to another user.
 import { type BigIntStats, constants, readdirSync, readFileSync, readlinkSync, statSync } from 'node:fs';
-
-/** A process may end while we look at it, or belong to another user. */
-function orElse<Value>(fallback: Value, look: () => Value): Value {
-  try {
-    return look();
-  } catch {
-    return fallback;
-  }
-}
+import { orNothing } from '../../base/errors.ts';
 
 /** The processes that have `file` open for writing. `stats` tells it from another file that took its name. */
 export function writersOf(file: string, stats: BigIntStats): number[] {
@@ -23,14 +15,15 @@ export function writersOf(file: string, stats: BigIntStats): number[] {
   return readdirSync('/proc')
     .filter((name) => /^\d+$/.test(name))
     .filter((pid) =>
-      orElse([], () => readdirSync(`/proc/${pid}/fd`)).some((fd) => orElse(false, () => writesThrough(pid, fd))),
+      orNothing(() => readdirSync(`/proc/${pid}/fd`))?.some((fd) => orNothing(() => writesThrough(pid, fd))),
     )
     .map(Number);
 }
 
 /** The process itself, its parent, and so on up. */
 export function ancestorsOf(pid: number): number[] {
-  const parent = Number(/^PPid:\s*(\d+)/m.exec(orElse('', () => readFileSync(`/proc/${pid}/status`, 'utf8')))?.[1]);
+  const status = orNothing(() => readFileSync(`/proc/${pid}/status`, 'utf8')) ?? '';
+  const parent = Number(/^PPid:\s*(\d+)/m.exec(status)?.[1]);
   return parent > 0 ? [pid, ...ancestorsOf(parent)] : [pid];
 }
 

@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import {
   accessSync,
   constants,
@@ -9,6 +10,7 @@ import {
   statSync,
 } from 'node:fs';
 import { dirname } from 'node:path';
+import { toText } from '../../base/bytes.ts';
 import { CompressorError, systemCodeOf } from '../../base/errors.ts';
 
 const ANY_WRITE_BIT = 0o222;
@@ -25,11 +27,8 @@ export function readText(file: string): string | undefined {
     throw refusal(file, `cannot be read (${systemCodeOf(error)})`);
   }
   if (!bytes) throw refusal(file, 'is neither a file nor a link to one');
-  try {
-    return new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(bytes);
-  } catch {
-    throw refusal(file, 'is not UTF-8');
-  }
+  if (!isUtf8(bytes)) throw refusal(file, 'is not UTF-8');
+  return toText(bytes);
 }
 
 export function listFolder(folder: string): string[] {

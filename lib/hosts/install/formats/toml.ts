@@ -2,6 +2,7 @@
 // sections and lines are added and removed here, and the library does the rest.
 import { parse as parseForPatch, patch } from '@decimalturn/toml-patch';
 import { parse, stringify } from 'smol-toml';
+import { orNothing } from '../../../base/errors.ts';
 import {
   applyEdit,
   type Edit,
@@ -15,14 +16,7 @@ import {
 } from './editing.ts';
 
 const parseText = (text: string): unknown => parse(text, { integersAsBigInt: 'asNeeded' });
-
-function parsedOrNothing(text: string): unknown {
-  try {
-    return parseText(text);
-  } catch {
-    return undefined;
-  }
-}
+const tomlOrNothing = (text: string): unknown => orNothing(() => parseText(text));
 
 function withSection(text: string, path: Path, table: unknown): string {
   const eol = lineEndOf(text);
@@ -36,12 +30,12 @@ function withoutLines(text: string, path: Path): string {
   let header = '';
   let isInside = false;
   for (const line of text.split(/(?<=\n)/)) {
-    if (line.trimStart().startsWith('[') && parsedOrNothing(line)) {
+    if (line.trimStart().startsWith('[') && tomlOrNothing(line)) {
       header = line;
       isInside = valueAt(parseText(line), path) !== undefined;
       if (isInside && kept.at(-1)?.trim() === '') kept.pop();
     }
-    const goes = isInside ? /^\s*[^\s#]/.test(line) : valueAt(parsedOrNothing(header + line), path) !== undefined;
+    const goes = isInside ? /^\s*[^\s#]/.test(line) : valueAt(tomlOrNothing(header + line), path) !== undefined;
     if (!goes) kept.push(line);
   }
   return kept.join('');
@@ -51,7 +45,7 @@ function edit(text: string, change: Edit): string {
   const { path, value } = change;
   if (value === undefined || isTable(value)) {
     const plain = value === undefined ? withoutLines(text, path) : withSection(text, path, value);
-    const tree = parsedOrNothing(plain);
+    const tree = tomlOrNothing(plain);
     if (tree && saysTheSame(tree, applyEdit(parseText(text), change))) return plain;
   }
   return patch(text, applyEdit(parseForPatch(text), change));
