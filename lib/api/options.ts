@@ -6,9 +6,8 @@ import { noRoom } from '../operations/render.ts';
 import type { CompressRequest } from '../operations/request.ts';
 import type { Cap } from '../operations/shrink.ts';
 import { compressOptions, hintOptions, limitOptions, secretOptions, selectionOptions } from '../options/compress.ts';
-import { type Given, type Option, wholeNumber } from '../options/option.ts';
+import { checkOptions, type Given, type Option, settle, wholeNumber } from '../options/option.ts';
 import { packOptions } from '../options/pack.ts';
-import { checkOptions, settle } from '../options/read.ts';
 import type { Store } from '../store/contract.ts';
 import type { Budget, CompressOptions, CountTokens, ShortenOptions } from './types.ts';
 

@@ -1,8 +1,7 @@
 import { parseArgs } from 'node:util';
 import { badOption } from '../base/errors.ts';
 import { flagOf } from '../base/option-names.ts';
-import type { OptionTable } from '../options/option.ts';
-import { checkOptions, quoted } from '../options/read.ts';
+import { checkOptions, type OptionTable, quoted } from '../options/option.ts';
 import type { Command, CommandLine } from './command.ts';
 
 /** What follows a flag is its value, unless it looks like the next flag or the end of the flags. */

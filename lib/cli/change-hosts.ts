@@ -2,7 +2,7 @@ import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
 import { isCompressorError } from '../base/errors.ts';
 import type { HostSetup } from '../hosts/common/setup.ts';
 import { checkHostName } from '../hosts/index.ts';
-import { type Applied, applyChanges, changesText, checkChanges } from '../hosts/install/apply.ts';
+import { type Applied, applyChanges, changesText, checkChanges } from '../hosts/install/installer.ts';
 import type { Change } from '../hosts/install/plan.ts';
 import { hostSetups } from '../hosts/setups.ts';
 import { print, warn } from './io.ts';

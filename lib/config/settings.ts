@@ -2,8 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { CompressorError, systemCodeOf } from '../base/errors.ts';
 import { variableOf } from '../base/option-names.ts';
-import type { Given } from '../options/option.ts';
-import { checkOptions, settle } from '../options/read.ts';
+import { checkOptions, type Given, settle } from '../options/option.ts';
 import { projectOptions, type Settings, settingOptions } from '../options/settings.ts';
 import { type Folders, findFolders } from './folders.ts';
 

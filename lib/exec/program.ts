@@ -1,9 +1,9 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { closeSync } from 'node:fs';
 import { constants } from 'node:os';
+import { isatty } from 'node:tty';
 import { messageOf, systemCodeOf } from '../base/errors.ts';
 import { Capture, openPipe } from './capture.ts';
-import { forwardSignals } from './signals.ts';
 
 /** The statuses that a shell gives. */
 const NOT_FOUND = 127;
@@ -114,4 +114,25 @@ function statusOf(child: ChildProcess): Promise<number> {
     // A child that has started reports here only a signal that it could not be sent, and runs on.
     child.on('error', (error) => child.pid === undefined && reject(error));
   });
+}
+
+const STOPPING: readonly NodeJS.Signals[] = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT'];
+const OTHERS: readonly NodeJS.Signals[] = process.platform === 'win32' ? [] : ['SIGUSR1', 'SIGUSR2'];
+const FROM_KEYBOARD: readonly NodeJS.Signals[] = ['SIGINT', 'SIGQUIT'];
+
+/** Passes our signals to the child, and calls `onStop` for each that asks us to end. */
+function forwardSignals(childOf: () => ChildProcess | undefined, onStop: () => void): void {
+  for (const signal of [...STOPPING, ...OTHERS]) {
+    let count = 0;
+    process.on(signal, function forward() {
+      const child = childOf();
+      count += 1;
+      // A terminal has sent Ctrl-C to the child as well, and many programs skip their clean-up on a second one.
+      if (!(count === 1 && FROM_KEYBOARD.includes(signal) && isatty(0))) child?.kill(signal);
+      if (!STOPPING.includes(signal)) return;
+      onStop();
+      // With the child gone we are only printing, so a second signal may end us.
+      if (!child) process.off(signal, forward);
+    });
+  }
 }

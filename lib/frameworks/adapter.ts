@@ -1,18 +1,19 @@
 import { bytesToHex } from '@noble/hashes/utils.js';
 import { LRUCache } from 'lru-cache';
 import { callback, checkUpFront, shortenOptions, storeOption } from '../api/options.ts';
+import type { ShortenOptions } from '../api/types.ts';
 import { toBytes } from '../base/bytes.ts';
-import { isCompressorError } from '../base/errors.ts';
+import { CompressorError, isCompressorError } from '../base/errors.ts';
+import { shortRef } from '../base/ref.ts';
+import { storeText } from '../operations/keep.ts';
 import { restorePage, restoreSignature } from '../operations/restore-tool.ts';
-import { wholeNumber } from '../options/option.ts';
-import { checkOptions } from '../options/read.ts';
+import { checkOptions, wholeNumber } from '../options/option.ts';
 import { type ArgumentsSchema, argumentsSchema, messageForModel } from '../options/tool-arguments.ts';
-import type { Store } from '../store/contract.ts';
+import type { Original, Store, Usage } from '../store/contract.ts';
 import { memoryStore } from '../store/memory.ts';
 import { type FormContext, RESTORE_TOOL, type Replacement, replacementFor } from './forms.ts';
 import { type MapMessage, readHistory, type ToolText } from './history.ts';
 import { type Form, fitHistory, RESULT_SHARE } from './history-budget.ts';
-import { refilling } from './originals.ts';
 import type { AdapterOptions } from './types.ts';
 
 const MAX_PROTECTED_CHARS = 100_000;
@@ -22,7 +23,7 @@ const REMEMBERED_CHARS = 2 ** 24;
 const ENTRY_CHARS = 256;
 
 /** What the adapters share. Each adds only the shape of its framework's messages and tools. */
-export interface Adapter {
+interface Adapter {
   readonly store: Store;
   /** The history to send in place of this one. Never rejects. */
   rewrite<Message>(messages: readonly Message[], mapMessage: MapMessage<Message>): Promise<Message[]>;
@@ -128,4 +129,35 @@ export function createAdapter(stated: AdapterOptions): Adapter {
 async function identityOf({ callId, tool, command, exitCode, failed, text }: ToolText): Promise<string> {
   const bytes = toBytes(JSON.stringify([callId, tool, command, exitCode, failed]) + text);
   return bytesToHex(new Uint8Array(await crypto.subtle.digest('SHA-256', bytes)));
+}
+
+// Version 11 imports a Node module, and the adapters also run where there is none.
+
+/** These strings are mostly the application's own, so holding them costs little while a conversation lasts. */
+const HELD_CHARS = 2 ** 25;
+
+/** A store that is refilled from the application's history, so that a ref works for as long as it is being sent. */
+function refilling(store: Store, secrets: ShortenOptions['secrets']) {
+  // For a store too small for a whole history, which drops one original as it is given the next.
+  const held = new LRUCache<string, string>({ maxSize: HELD_CHARS });
+
+  async function readOrRefill(ref: string, text: string | undefined): Promise<Original> {
+    try {
+      return await store.read(ref);
+    } catch (error) {
+      if (text === undefined || !isCompressorError(error) || error.code === 'STORE_UNAVAILABLE') throw error;
+      const recovery = await storeText(store, text, secrets);
+      if ('reason' in recovery) throw new CompressorError('STORE_UNAVAILABLE', recovery.reason);
+      return store.read(ref);
+    }
+  }
+
+  return {
+    /** Notes that `ref`, which is about to be sent, stands for `text`. */
+    hold: (ref: string, text: string) => held.set(shortRef(ref), text, { size: Math.min(HELD_CHARS, text.length + 1) }),
+    /** Renews an original, or stores it again if the store has lost it. */
+    renew: async (ref: string, text: string) => (await readOrRefill(ref, text)).close(),
+    read: (ref: string) => readOrRefill(ref, held.get(shortRef(ref).toLowerCase())),
+    record: (usage: Usage) => store.record(usage),
+  };
 }

@@ -1,7 +1,7 @@
 import { type Agent, type AgentInputItem, type CallModelInputFilter, tool } from '@openai/agents';
 import { callback } from '../api/options.ts';
 import { badOption } from '../base/errors.ts';
-import { checkOptions } from '../options/read.ts';
+import { checkOptions } from '../options/option.ts';
 import type { Store } from '../store/contract.ts';
 import { createAdapter } from './adapter.ts';
 import type { MessageVisitor } from './history.ts';

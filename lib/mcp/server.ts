@@ -5,7 +5,8 @@ import { StdioServerTransport, serveStdio } from '@modelcontextprotocol/server/s
 import { isCompressorError } from '../base/errors.ts';
 import { VERSION } from '../base/version.ts';
 import { argumentsSchema, messageForModel } from '../options/tool-arguments.ts';
-import { type McpTool, PackedDocuments, type Services, tools } from './tools.ts';
+import type { PackDocument } from '../pack/types.ts';
+import { type McpTool, type Services, tools } from './tools.ts';
 
 const LARGEST_MESSAGE_BYTES = 64 * 2 ** 20;
 
@@ -19,7 +20,7 @@ export interface Streams {
 /** Serves until the input ends or the output breaks, and resolves once no call is using the store any more. */
 export async function serve(services: Services, { input, output, warn }: Streams): Promise<void> {
   const running = new Set<Promise<unknown>>();
-  const packed = new PackedDocuments();
+  const packed: PackDocument[] = [];
 
   function createServer(): McpServer {
     const server = new McpServer({ name: 'trc', version: VERSION });

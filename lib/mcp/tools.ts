@@ -9,9 +9,8 @@ import { packDocument } from '../operations/pack.ts';
 import { type ReadableStore, storeOfTexts } from '../operations/restore.ts';
 import { restorePage, restoreSignature } from '../operations/restore-tool.ts';
 import { compressOptions, hintOptions, selectionOptions } from '../options/compress.ts';
-import { type Given, type OptionTable, text } from '../options/option.ts';
+import { type Given, type OptionTable, settle, text } from '../options/option.ts';
 import { packOptions } from '../options/pack.ts';
-import { settle } from '../options/read.ts';
 import { checkArguments, type ToolSignature } from '../options/tool-arguments.ts';
 import { parseDocument, sectionTextsOf } from '../pack/document.ts';
 import { packTextOf } from '../pack/report.ts';
@@ -19,28 +18,6 @@ import type { PackDocument } from '../pack/types.ts';
 import type { Store, StoreStats } from '../store/contract.ts';
 
 const DOCUMENTS_HELD = 20;
-
-/**
- * The documents that were last packed. A model cannot name a file to `restore`, so without them the hash in a pointer
- * line would lead nowhere. They stay in memory, as `pack` writes nothing unless it is asked to.
- */
-export class PackedDocuments {
-  #newestFirst: readonly PackDocument[] = [];
-
-  add(document: PackDocument): void {
-    this.#newestFirst = [document, ...this.#newestFirst].slice(0, DOCUMENTS_HELD);
-  }
-
-  /** Holds the section that `hash` names in the newest document that has it. None if it names no text, or several. */
-  storeWith(hash: string): ReadableStore | undefined {
-    for (const document of this.#newestFirst) {
-      const [text, ...others] = sectionTextsOf(document, hash);
-      if (text !== undefined) return others.length === 0 ? storeOfTexts(() => text) : undefined;
-    }
-    return undefined;
-  }
-}
-
 /** Even with every character escaped, a reply stays under the 10 MiB at which a client drops the connection. */
 const LARGEST_PAGE_CHARS = 1_000_000;
 
@@ -54,10 +31,14 @@ export interface Services {
   renderStats(stats: StoreStats): string;
 }
 
+/**
+ * `packed` has the documents that were last packed, newest first. A model cannot name a file to `restore`, so without
+ * them the hash in a pointer line would lead nowhere. They stay in memory, as `pack` writes nothing unless asked to.
+ */
 export interface McpTool {
   readonly signature: ToolSignature<OptionTable, string>;
   readonly annotations: ToolAnnotations;
-  run(args: unknown, services: Services, packed: PackedDocuments): Promise<string>;
+  run(args: unknown, services: Services, packed: PackDocument[]): Promise<string>;
 }
 
 /** A host may ask the user before each call of a tool that is not marked so, or refuse it when nobody is there. */
@@ -97,7 +78,7 @@ export const tools: Readonly<Record<string, McpTool>> = {
     annotations: READS,
     async run(args, { store }, packed) {
       const { ref } = checkArguments(restoreSignature, args);
-      return restorePage(packed.storeWith(ref) ?? opened(store), args, 'restore', LARGEST_PAGE_CHARS);
+      return restorePage(packedSection(packed, ref) ?? opened(store), args, 'restore', LARGEST_PAGE_CHARS);
     },
   },
   compress: {
@@ -119,7 +100,8 @@ export const tools: Readonly<Record<string, McpTool>> = {
     async run(args, { clock }, packed) {
       const { document, budgetChars, ...given } = checkArguments(packSignature, args);
       const report = packDocument(document, { ...settle(packOptions, given), budgetChars }, { clock });
-      if (report.summary.omitted > 0) packed.add(parseDocument(document));
+      if (report.summary.omitted > 0) packed.unshift(parseDocument(document));
+      packed.splice(DOCUMENTS_HELD);
       return packTextOf(report);
     },
   },
@@ -132,6 +114,15 @@ export const tools: Readonly<Record<string, McpTool>> = {
     },
   },
 };
+
+/** The section that `hash` names in the newest document that has it. None if it names no text, or several. */
+function packedSection(packed: readonly PackDocument[], hash: string): ReadableStore | undefined {
+  for (const document of packed) {
+    const [text, ...others] = sectionTextsOf(document, hash);
+    if (text !== undefined) return others.length === 0 ? storeOfTexts(() => text) : undefined;
+  }
+  return undefined;
+}
 
 function opened(store: Store | undefined): Store {
   if (store) return store;

@@ -2,7 +2,7 @@ import { toBytes } from '../base/bytes.ts';
 import { flagOf } from '../base/option-names.ts';
 import { shortRef } from '../base/ref.ts';
 import { startOf } from '../base/text.ts';
-import { checkOptions } from '../options/read.ts';
+import { checkOptions } from '../options/option.ts';
 import { restoreOptions } from '../options/restore.ts';
 import type { Ending, RestoreCall, RestoreReport, RestoreSelection, Step } from '../slice/contract.ts';
 import { reply } from '../slice/reply.ts';

@@ -1,8 +1,7 @@
 import { CompressorError } from '../base/errors.ts';
 import { endOf } from '../base/text.ts';
 import { hintOptions } from '../options/compress.ts';
-import { text } from '../options/option.ts';
-import { checkOptions } from '../options/read.ts';
+import { checkOptions, text } from '../options/option.ts';
 import type { ResultStatus, Section, ToolResult } from '../pack/types.ts';
 import { reduceText } from '../reduce/evidence.ts';
 

@@ -136,7 +136,7 @@ function partOf(result: CheckedResult, section: Section, index: number): Checked
     path: `${result.path}/sections/${index}`,
     section,
     isRequired: priority === 0 || REQUIRED_KINDS.includes(kind),
-    sourceHash: isSourceHash(sourceHash) ? sourceHash : undefined,
+    sourceHash: SOURCE_HASH.test(sourceHash) ? sourceHash : undefined,
     pointer: isPointer(pointer) ? pointer : undefined,
   };
 }
@@ -146,10 +146,6 @@ export function verdictOf(results: readonly CheckedResult[]): ResultStatus {
   return worstFirst.find((status) => results.some((result) => result.status === status)) ?? 'succeeded';
 }
 
-function isSourceHash(hash: string): boolean {
-  return SOURCE_HASH.test(hash);
-}
-
 /** We never follow a pointer, but the summary's reader may, so it must not lead out of their folder. */
 function isPointer(pointer: string): boolean {
   return pointer !== '' && isOneSafeLine(pointer) && !NOT_RELATIVE.test(pointer) && !STEPS_UP.test(pointer);
@@ -157,7 +153,7 @@ function isPointer(pointer: string): boolean {
 
 /** The text of the section whose declared or computed hash is `ref`. It may be given in its short form. */
 export function findSectionText(document: unknown, ref: string): string {
-  if (!isSourceHash(ref)) throw badOption('a hash is algorithm:hex, with 8 to 128 digits', 'ref');
+  if (!SOURCE_HASH.test(ref)) throw badOption('a hash is algorithm:hex, with 8 to 128 digits', 'ref');
   const texts = sectionTextsOf(parseDocument(document), ref);
   const [text] = texts;
   if (text !== undefined && texts.length === 1) return text;
@@ -173,7 +169,7 @@ export function sectionTextsOf({ results }: PackDocument, ref: string): string[]
   const texts = new Set<string>();
   for (const { text, sourceHash = '' } of results.flatMap(({ sections = [] }) => sections)) {
     if (text === undefined) continue;
-    const isDeclared = isSourceHash(sourceHash) && isWanted(sourceHash.toLowerCase());
+    const isDeclared = SOURCE_HASH.test(sourceHash) && isWanted(sourceHash.toLowerCase());
     if (isDeclared || (wanted.startsWith('sha256:') && isWanted(hashOf(text)))) texts.add(text);
   }
   return [...texts];

@@ -1,5 +1,5 @@
 import { compressOptions } from '../options/compress.ts';
-import { settle } from '../options/read.ts';
+import { settle } from '../options/option.ts';
 import { LimitReached, type ReduceOptions, type Reducer, type Reduction } from './contract.ts';
 import { jsonReducerFor } from './json/index.ts';
 import { createLineReducer } from './lines.ts';

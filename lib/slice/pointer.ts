@@ -1,7 +1,7 @@
 import { toText } from '../base/bytes.ts';
 import { parsedOrNothing } from '../base/json.ts';
 import type { Rereadable, Span } from './contract.ts';
-import { LF } from './ranges.ts';
+import { LF } from './segments.ts';
 
 export type PointerMiss = 'not-json' | 'no-value' | 'no-record';
 

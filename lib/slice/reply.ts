@@ -5,7 +5,7 @@ import { skipChars } from '../base/utf8.ts';
 import type { Ending, Reply, Rereadable, RestoreCall, Span, Step } from './contract.ts';
 import { findRows, type ReplyLine } from './matches.ts';
 import { locateValue, type PointerMiss } from './pointer.ts';
-import { LF, locateLines, readSpan } from './ranges.ts';
+import { LF, locateLines, readSpan } from './segments.ts';
 import type { CheckedSelection, MatchSelection } from './selection.ts';
 
 /** A matching line up to this length is shown whole. */

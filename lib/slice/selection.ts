@@ -1,5 +1,5 @@
 import { badOption } from '../base/errors.ts';
-import { quoted } from '../options/read.ts';
+import { quoted } from '../options/option.ts';
 import type { RestoreCall, RestoreSelection, Search, Span } from './contract.ts';
 
 const SELECTORS = ['lines', 'bytes', 'find', 'grep', 'pointer'] as const;

@@ -1,8 +1,7 @@
 import { resolve } from 'node:path';
 import { badOption } from '../base/errors.ts';
 import { loadConfiguration } from '../config/settings.ts';
-import { text } from '../options/option.ts';
-import { checkOptions, settle } from '../options/read.ts';
+import { checkOptions, settle, text } from '../options/option.ts';
 import { storeOptions } from '../options/store.ts';
 import type { Store, StoreLimitOptions } from './contract.ts';
 import { openDisk } from './disk/index.ts';

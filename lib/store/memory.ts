@@ -3,7 +3,7 @@ import { bytesToHex } from '@noble/hashes/utils.js';
 import { joinBytes } from '../base/bytes.ts';
 import type { Clock } from '../base/clock.ts';
 import { hashOf } from '../base/hash.ts';
-import { checkOptions, settle } from '../options/read.ts';
+import { checkOptions, settle } from '../options/option.ts';
 import { type StoreSettings, storeOptions } from '../options/store.ts';
 import type { Backend, Codec, PendingEntry } from './backend.ts';
 import type { Store, StoreLimitOptions } from './contract.ts';

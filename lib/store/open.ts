@@ -1,6 +1,6 @@
 import { CompressorError } from '../base/errors.ts';
 import type { Folders } from '../config/folders.ts';
-import { settle } from '../options/read.ts';
+import { settle } from '../options/option.ts';
 import { type StoreSettings, storeOptions } from '../options/store.ts';
 import type { Store } from './contract.ts';
 import { bestEffort, unavailable } from './errors.ts';

@@ -5,7 +5,7 @@ import { dirname, join, relative } from 'node:path';
 import { test } from 'node:test';
 import { compressStream, recordSaving } from '../../lib/operations/compress.ts';
 import { compressOptions } from '../../lib/options/compress.ts';
-import { settle } from '../../lib/options/read.ts';
+import { settle } from '../../lib/options/option.ts';
 import { memoryStore } from '../../lib/store/memory.ts';
 import { bareEnv, bin, root, scratch, trc } from '../support/cli.ts';
 import { runNode } from '../support/processes.ts';

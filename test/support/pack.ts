@@ -1,6 +1,6 @@
 import { packDocument } from '../../lib/operations/pack.ts';
+import { settle } from '../../lib/options/option.ts';
 import { packOptions } from '../../lib/options/pack.ts';
-import { settle } from '../../lib/options/read.ts';
 
 export const stoppedClock = () => 0;
 export const packSettings = (given = {}) => settle(packOptions, { budgetChars: 2000, ...given });

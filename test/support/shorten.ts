@@ -3,7 +3,7 @@ import { patternsOf } from '../../lib/base/pattern.ts';
 import { compressText } from '../../lib/operations/compress.ts';
 import { reportOf } from '../../lib/operations/outcome.ts';
 import { compressOptions } from '../../lib/options/compress.ts';
-import { settle } from '../../lib/options/read.ts';
+import { settle } from '../../lib/options/option.ts';
 
 export const requestFor = (options = {}) => ({ settings: settle(compressOptions, options), clock: () => 0 });
 

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { settle } from '../../lib/options/read.ts';
+import { settle } from '../../lib/options/option.ts';
 import { storeOptions } from '../../lib/options/store.ts';
 
 export const KEY = '0123456789abcdef'.repeat(4);

@@ -1,6 +1,6 @@
 import { hostNames } from '../../hosts/index.ts';
 import { changesToUninstall, setupOf } from '../../hosts/install/installer.ts';
-import { settle } from '../../options/read.ts';
+import { settle } from '../../options/option.ts';
 import { changeHosts } from '../change-hosts.ts';
 import type { Command } from '../command.ts';
 import { dryRunOption, scopeOption } from '../host-options.ts';

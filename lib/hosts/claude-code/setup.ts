@@ -1,10 +1,10 @@
 import { findHooks, hookEntry, policyWords, serverRemarks } from '../common/commands.ts';
-import { asList, type Choices, type HostSetup, type Machine, problem, type Setup, warning } from '../common/setup.ts';
+import { asList, type HostSetup, problem, warning } from '../common/setup.ts';
 import { ENV_FILE_VARIABLE } from './events.ts';
 
 const ALLOW_RULE = 'mcp__trc';
 
-function setup(machine: Machine, choices: Choices): Setup {
+const setup: HostSetup['setup'] = (machine, choices) => {
   const moved = machine.env.CLAUDE_CONFIG_DIR;
   const folder = moved ? machine.path(moved) : machine.path(machine.home, '.claude');
   const [settings, servers] =
@@ -48,7 +48,7 @@ function setup(machine: Machine, choices: Choices): Setup {
       return { command: commandOf('PostToolUse'), trap, remarks };
     },
   };
-}
+};
 
 export const claudeCode: HostSetup = {
   title: 'Claude Code',

@@ -1,29 +1,18 @@
 import { findHooks, hookEntry, policyWords, serverRemarks } from '../common/commands.ts';
-import {
-  asList,
-  type Choices,
-  type Entry,
-  fine,
-  type HostSetup,
-  type Machine,
-  problem,
-  type Sample,
-  type Setup,
-  warning,
-} from '../common/setup.ts';
+import { asList, type Entry, fine, type HostSetup, problem, warning } from '../common/setup.ts';
 import { userFolderOf } from './events.ts';
 
 const DIRECT_TOOLS = ['features', 'code_mode', 'direct_only_tool_namespaces'];
 
-function sample(output: string, transcriptFile: string): Sample {
+const sample: HostSetup['sample'] = (output, transcriptFile) => {
   const call = { tool_name: 'Bash', tool_use_id: 'sample', tool_response: output };
   return {
     payload: { hook_event_name: 'PostToolUse', transcript_path: transcriptFile, ...call },
     transcript: JSON.stringify({ payload: { item: { id: 'sample', exit_code: 1 } } }),
   };
-}
+};
 
-function setup(machine: Machine, choices: Choices): Setup {
+const setup: HostSetup['setup'] = (machine, choices) => {
   const userFolder = machine.path(userFolderOf(machine.env, machine.home));
   const folder = machine.scope === 'user' ? userFolder : machine.path(machine.project, '.codex');
   const [hooks, config] = [machine.path(folder, 'hooks.json'), machine.path(folder, 'config.toml')];
@@ -72,7 +61,7 @@ function setup(machine: Machine, choices: Choices): Setup {
       return { command: found('PostToolUse')?.command, remarks };
     },
   };
-}
+};
 
 export const codex: HostSetup = {
   title: 'Codex CLI',

@@ -1,16 +1,7 @@
 import { PRODUCT } from '../../base/version.ts';
 import { commandOfPlugin } from '../common/commands.ts';
 import { guidanceOf } from '../common/policy.ts';
-import {
-  asList,
-  type Choices,
-  type Entry,
-  type HostSetup,
-  type Machine,
-  problem,
-  type Setup,
-  warning,
-} from '../common/setup.ts';
+import { asList, type Entry, type HostSetup, type Machine, problem, warning } from '../common/setup.ts';
 import { host } from './events.ts';
 
 /** The home of the profile in use. */
@@ -22,7 +13,7 @@ function homeOf(machine: Machine): string {
   return active && machine.list(profiles).includes(active) ? machine.path(profiles, active) : root;
 }
 
-function setup(machine: Machine, { policy }: Choices): Setup {
+const setup: HostSetup['setup'] = (machine, { policy }) => {
   const home = homeOf(machine);
   const config = machine.path(home, 'config.yaml');
   const folder = machine.path(
@@ -53,7 +44,7 @@ function setup(machine: Machine, { policy }: Choices): Setup {
       return { command: commandOfPlugin(files.text(plugin)), remarks };
     },
   };
-}
+};
 
 export const hermes: HostSetup = {
   title: 'Hermes Agent',

@@ -7,7 +7,7 @@ import type { ByteSource } from '../../operations/read.ts';
 import type { CompressRequest } from '../../operations/request.ts';
 import { meetsCap } from '../../operations/shrink.ts';
 import { compressOptions } from '../../options/compress.ts';
-import { settle } from '../../options/read.ts';
+import { settle } from '../../options/option.ts';
 import { openStore } from '../../store/open.ts';
 import type { ToolResult } from '../common/contract.ts';
 

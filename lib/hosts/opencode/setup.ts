@@ -1,9 +1,9 @@
 import { commandOfPlugin, serverRemarks } from '../common/commands.ts';
 import { guidanceOf } from '../common/policy.ts';
-import type { Choices, HostSetup, Machine, SettingsFile, Setup } from '../common/setup.ts';
+import type { HostSetup, SettingsFile } from '../common/setup.ts';
 import { host } from './events.ts';
 
-function setup(machine: Machine, { policy }: Choices): Setup {
+const setup: HostSetup['setup'] = (machine, { policy }) => {
   const { OPENCODE_CONFIG_DIR: moved, XDG_CONFIG_HOME: configHome } = machine.env;
   const userFolder = machine.path(
     moved || machine.path(configHome || machine.path(machine.home, '.config'), 'opencode'),
@@ -34,7 +34,7 @@ function setup(machine: Machine, { policy }: Choices): Setup {
       return { command: commandOfPlugin(files.text(plugin)), remarks: serverRemarks(server, config) };
     },
   };
-}
+};
 
 export const opencode: HostSetup = {
   title: 'OpenCode',
