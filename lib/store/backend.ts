@@ -37,17 +37,27 @@ export interface Totals {
   readonly bytes: number;
 }
 
-/** Bytes in, bytes out. Times are milliseconds since 1970. Keys and values of notes are ASCII with no line break. */
+/** Bytes in, bytes out. Times are milliseconds since 1970. Notes and runs are ASCII with no line break. */
 export interface Backend {
   create(): MaybePromise<PendingEntry>;
   open(id: string, startBytes: number): MaybePromise<StoredEntry | undefined>;
+  /** Of at most `limit` entries, the most recently used first. */
+  ids(limit: number): MaybePromise<readonly string[]>;
   totals(now: number): MaybePromise<Totals>;
   /** Room for notes is limited, and the oldest are dropped first. */
   setNote(key: string, value: string, now: number): MaybePromise<void>;
   getNote(key: string): MaybePromise<string | undefined>;
+  /** For thousands of keys at once. */
+  getNotes(keys: readonly string[]): MaybePromise<readonly (string | undefined)[]>;
+  /** Adds to the runs under a key without reading them, so that parallel writers lose none. */
+  addRun(key: string, value: string): MaybePromise<void>;
+  /** The newest `MAX_RUNS`, newest first. */
+  runs(key: string): MaybePromise<readonly string[]>;
   addUsage(row: UsageRow, now: number): MaybePromise<void>;
   /** Several rows may share a day and a label. */
   usage(now: number): MaybePromise<readonly UsageRow[]>;
+  /** For a back end whose `create` does not reach the place where entries go. */
+  check?(): MaybePromise<void>;
   clear(): MaybePromise<ResetOutcome>;
   close(): void;
 }

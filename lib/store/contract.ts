@@ -23,6 +23,33 @@ export interface Listener {
   readonly agent: string;
 }
 
+/** A run of a command, as far as a later one is compared with it. A store gives it back as it was noted. */
+export interface Run {
+  /** A key that is equal for equal commands, if the command is known. */
+  readonly command: string | undefined;
+  /** A short hash of each failure. */
+  readonly failures: readonly (number | string)[];
+}
+
+/** The recent runs of each agent of a session. */
+export interface RunHistory {
+  /** Newest first: at most 50, none older than a day, and none from before the session was last forgotten. */
+  earlier(listener: Listener): Promise<readonly Run[]>;
+  /** Rejects a run of over 32,768 characters as JSON, which is room for 1,000 hashes of 24 characters. */
+  note(listener: Listener, run: Run): Promise<void>;
+}
+
+export interface HeldOriginal {
+  /** With all 64 digits. */
+  readonly ref: string;
+  /** The tool that last produced it, if that is known. */
+  readonly tool: string | undefined;
+  /** In bytes. */
+  readonly size: number;
+  /** Whole milliseconds since its last use. */
+  readonly ageMs: number;
+}
+
 export type Usage =
   | {
       readonly kind: 'shortened' | 'reused';
@@ -86,14 +113,26 @@ export interface Store {
   begin(): Promise<EntryWriter>;
   /** Takes a ref in either form, and renews the entry. */
   read(ref: string): Promise<Original>;
-  /** Notes that `listener` is being sent this original, and says whether it was before. */
-  noteSent(listener: Listener, ref: string): Promise<boolean>;
-  /** Forgets what every agent of a session was sent. */
+  /**
+   * Notes that `listener` is being sent this original, and says whether it was before. Outputs that differ only in
+   * what was masked share a ref, and `secretsHash` tells them apart. It must never be kept in the clear.
+   */
+  noteSent(listener: Listener, ref: string, secretsHash?: string): Promise<boolean>;
+  /** Forgets what every agent of a session was sent, and its runs. */
   forgetSession(session: string): Promise<void>;
   /** Counts towards the statistics. Never rejects. */
   record(usage: Usage): Promise<void>;
   stats(): Promise<StoreStats>;
-  /** Forgets the originals, what was sent and the statistics. */
+  /** Forgets the originals, what was sent, the runs and the statistics. */
   reset(): Promise<ResetOutcome>;
   close(): Promise<void>;
+  /** Without it, no run is compared with an earlier one. */
+  readonly runs?: RunHistory | undefined;
+  /** The originals that this store can restore, the most recently used first. It renews none of them. */
+  list?(limit?: number): Promise<readonly HeldOriginal[]>;
+  /** Rejects as a write would if the store cannot take originals now. It leaves no entry behind. */
+  check?(): Promise<void>;
 }
+
+/** Our own stores have every optional member. */
+export type FullStore = Required<Store> & { readonly runs: RunHistory };

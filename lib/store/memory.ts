@@ -6,10 +6,10 @@ import { hashOf } from '../base/hash.ts';
 import { checkOptions, settle } from '../options/option.ts';
 import { type StoreSettings, storeOptions } from '../options/store.ts';
 import type { Backend, Codec, PendingEntry } from './backend.ts';
-import type { Store, StoreLimitOptions } from './contract.ts';
+import type { FullStore, Store, StoreLimitOptions } from './contract.ts';
 import { DIGEST_BYTES, SEGMENT_BYTES } from './format.ts';
 import { makeRoom, totalsOf, unexpired } from './limits.ts';
-import { maxNotesOf } from './notes.ts';
+import { MAX_RUNS, maxNotesOf } from './notes.ts';
 import { createStore } from './store.ts';
 import { UsageTable } from './usage.ts';
 
@@ -18,9 +18,12 @@ export function memoryStore(options: StoreLimitOptions = {}): Store {
   return openMemory(settle(storeOptions, checkOptions(storeOptions, options)));
 }
 
-export function openMemory(limits: StoreSettings, clock: Clock = Date.now): Store {
+export function openMemory(limits: StoreSettings, clock: Clock = Date.now): FullStore {
   return createStore(memoryBackend(limits), plainCodec, limits, clock);
 }
+
+/** Runs are kept for this many agents, those that ran something last. */
+const MAX_LISTENERS = 1000;
 
 interface MemoryEntry {
   readonly id: string;
@@ -33,6 +36,7 @@ export function memoryBackend(limits: StoreSettings): Backend {
   // A map keeps the order of insertion, so taking a key out and putting it back makes it the newest.
   const entries = new Map<string, MemoryEntry>();
   const notes = new Map<string, string>();
+  const runs = new Map<string, string[]>();
   const totals = { entries: 0, bytes: 0 };
   let usage = new UsageTable();
 
@@ -77,6 +81,7 @@ export function memoryBackend(limits: StoreSettings): Backend {
       };
       return { start: read(0, startBytes), length: entry.bytes.length, usedAt: entry.usedAt, read, renew, close() {} };
     },
+    ids: (limit) => [...entries.keys()].reverse().slice(0, limit),
     totals: (now) => totalsOf(unexpired([...entries.values()], limits, now)),
     setNote(key, value) {
       notes.delete(key);
@@ -85,12 +90,22 @@ export function memoryBackend(limits: StoreSettings): Backend {
       for (const old of [...notes.keys()].slice(0, notes.size / 10)) notes.delete(old);
     },
     getNote: (key) => notes.get(key),
+    getNotes: (keys) => keys.map((key) => notes.get(key)),
+    addRun(key, value) {
+      const newest = [value, ...(runs.get(key) ?? [])].slice(0, MAX_RUNS);
+      runs.delete(key);
+      runs.set(key, newest);
+      const [oldest = key] = runs.keys();
+      if (runs.size > MAX_LISTENERS) runs.delete(oldest);
+    },
+    runs: (key) => runs.get(key) ?? [],
     addUsage: (row, now) => usage.add(row, now),
     usage: () => usage.rows(),
     clear() {
       const removed = entries.size;
       for (const id of entries.keys()) remove(id);
       notes.clear();
+      runs.clear();
       usage = new UsageTable();
       return { removed, keptNewer: 0 };
     },

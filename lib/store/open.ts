@@ -2,7 +2,7 @@ import { CompressorError } from '../base/errors.ts';
 import type { Folders } from '../config/folders.ts';
 import { settle } from '../options/option.ts';
 import { type StoreSettings, storeOptions } from '../options/store.ts';
-import type { Store } from './contract.ts';
+import type { FullStore } from './contract.ts';
 import { bestEffort, unavailable } from './errors.ts';
 import { isRedisUrl } from './redis/url.ts';
 
@@ -20,7 +20,7 @@ export interface StoreChoice {
 export async function openStore(
   { settings, folders, key }: StoreChoice,
   { isServer = false } = {},
-): Promise<Store | undefined> {
+): Promise<FullStore | undefined> {
   const { store: where = 'disk' } = settings;
   const limits = settle(storeOptions, settings);
   if (where === 'off') return undefined;
@@ -40,27 +40,33 @@ export async function openStore(
 /** Opens the store for `work`, and closes it afterwards. */
 export async function withStore<Value>(
   choice: StoreChoice,
-  work: (store: Store | undefined) => Promise<Value>,
+  work: (store: FullStore | undefined) => Promise<Value>,
 ): Promise<Value> {
   const store = await openStore(choice);
   return work(store).finally(() => store?.close());
 }
 
 /** Most results pass unchanged, and should not pay for loading a store and Node's cryptography. */
-function onDemand(load: () => Promise<Store>): Store {
-  let loading: Promise<Store> | undefined;
-  const loaded = (): Promise<Store> => {
+function onDemand(load: () => Promise<FullStore>): FullStore {
+  let loading: Promise<FullStore> | undefined;
+  const loaded = (): Promise<FullStore> => {
     loading ??= load();
     return loading;
   };
   return {
     begin: async () => (await loaded()).begin(),
     read: async (ref) => (await loaded()).read(ref),
-    noteSent: async (listener, ref) => (await loaded()).noteSent(listener, ref),
+    noteSent: async (...args) => (await loaded()).noteSent(...args),
     forgetSession: async (session) => (await loaded()).forgetSession(session),
     record: (usage) => bestEffort(async () => (await loaded()).record(usage)),
     stats: async () => (await loaded()).stats(),
     reset: async () => (await loaded()).reset(),
     close: () => bestEffort(async () => (await loading)?.close()),
+    runs: {
+      earlier: async (listener) => (await loaded()).runs.earlier(listener),
+      note: async (listener, run) => (await loaded()).runs.note(listener, run),
+    },
+    list: async (limit) => (await loaded()).list(limit),
+    check: async () => (await loaded()).check(),
   };
 }

@@ -1,8 +1,8 @@
 import type { Clock } from '../base/clock.ts';
 import { digitsOf } from '../base/ref.ts';
 import type { StoreSettings } from '../options/store.ts';
-import type { Backend, Codec, StoredEntry } from './backend.ts';
-import type { EntryWriter, Original, Store, StoreStats, Usage } from './contract.ts';
+import type { Backend, Codec, Decoded, StoredEntry } from './backend.ts';
+import type { EntryWriter, FullStore, HeldOriginal, Original, StoreStats, Usage } from './contract.ts';
 import { bestEffort, damaged, evicted, expired, newerFormat, unavailable, unknownRef, wrapErrors } from './errors.ts';
 import { isNewerFormat } from './format.ts';
 import { checkEntrySize, hasExpired, lifetimeOf } from './limits.ts';
@@ -11,6 +11,8 @@ import { countsOf, dayOf, NO_TOOL, recordedName, summariseUsage } from './usage.
 
 /** Far below a millisecond, and still large enough to show in a file's modification time. */
 const TICK_MS = 0.005;
+/** How many entries a listing opens at once. */
+const LIST_BATCH = 64;
 
 interface StoreParts {
   readonly backend: Backend;
@@ -21,19 +23,25 @@ interface StoreParts {
 }
 
 /** Joins a back end and a codec under the rules that every store shares. The clock counts from 1970. */
-export function createStore(backend: Backend, codec: Codec, limits: StoreSettings, wallClock: Clock): Store {
+export function createStore(backend: Backend, codec: Codec, limits: StoreSettings, wallClock: Clock): FullStore {
   const clock = strictlyIncreasing(wallClock);
   const notes = notesIn(backend, codec, clock);
   const parts = { backend, codec, notes, limits, clock };
   return {
     begin: () => wrapErrors(() => beginWriting(parts)),
     read: (ref) => wrapErrors(() => readOriginal(ref, parts)),
-    noteSent: (listener, ref) => wrapErrors(() => notes.noteSent(listener, ref)),
+    noteSent: (listener, ref, secretsHash) => wrapErrors(() => notes.noteSent(listener, ref, secretsHash)),
     forgetSession: (session) => wrapErrors(() => notes.forgetSession(session)),
     record: (usage) => bestEffort(() => record(usage, parts)),
     stats: () => wrapErrors(() => stats(parts)),
     reset: () => wrapErrors(() => backend.clear()),
     close: async () => backend.close(),
+    runs: {
+      earlier: (listener) => wrapErrors(() => notes.earlierRuns(listener)),
+      note: (listener, run) => wrapErrors(() => notes.noteRun(listener, run)),
+    },
+    list: (limit = Number.POSITIVE_INFINITY) => wrapErrors(() => list(limit, parts)),
+    check: () => wrapErrors(() => check(parts)),
   };
 }
 
@@ -128,17 +136,50 @@ async function authenticate(ref: string, entry: StoredEntry, { codec, limits, cl
   const decoded = codec.decode(entry);
   if (idOf(decoded.ref) !== idOf(ref)) throw damaged();
   if (!digitsOf(decoded.ref).startsWith(digitsOf(ref))) throw unknownRef();
-  if (hasExpired(entry.usedAt, Math.min(decoded.lifetimeMs, lifetimeOf(limits)), clock())) throw expired();
+  if (isTooOld(entry, decoded, limits, clock())) throw expired();
   // Renewed first, so that it is not evicted while a long check runs. A read-only store still restores.
   await bestEffort(() => entry.renew(clock(), decoded.lifetimeMs));
   await decoded.verify();
   return { ref: decoded.ref, size: decoded.size, chunks: decoded.chunks, close: async () => entry.close() };
 }
 
+function isTooOld({ usedAt }: StoredEntry, { lifetimeMs }: Decoded, limits: StoreSettings, now: number): boolean {
+  return hasExpired(usedAt, Math.min(lifetimeMs, lifetimeOf(limits)), now);
+}
+
 async function explainMiss(ref: string, { notes, limits, clock }: StoreParts): Promise<Error> {
   const stored = await notes.stored(idOf(ref));
   if (!stored) return unknownRef();
   return hasExpired(stored.at, Math.min(stored.lifetimeMs, lifetimeOf(limits)), clock()) ? expired() : evicted();
+}
+
+async function list(limit: number, parts: StoreParts): Promise<HeldOriginal[]> {
+  const { backend, codec, notes } = parts;
+  const ids = await backend.ids(limit);
+  const labels = await notes.tools(ids);
+  const names = new Map([...new Set(labels)].map((label) => [label, label ? codec.readLabel(label) : undefined]));
+  const held: HeldOriginal[] = [];
+  for (let first = 0; first < ids.length; first += LIST_BATCH) {
+    const batch = ids.slice(first, first + LIST_BATCH);
+    const found = await Promise.all(batch.map((id, at) => describe(id, names.get(labels[first + at]), parts)));
+    held.push(...found.filter((original) => original !== undefined));
+  }
+  return held;
+}
+
+/** Reads only the header. An entry that has gone, has expired or does not open gives nothing. */
+async function describe(id: string, tool: string | undefined, parts: StoreParts): Promise<HeldOriginal | undefined> {
+  const { backend, codec, limits, clock } = parts;
+  const entry = await backend.open(id, codec.headerBytes);
+  entry?.close();
+  const decoded = entry && (await bestEffort(() => codec.decode(entry)));
+  if (!decoded || idOf(decoded.ref) !== id || isTooOld(entry, decoded, limits, clock())) return undefined;
+  return { ref: decoded.ref, tool, size: decoded.size, ageMs: Math.max(0, Math.round(clock() - entry.usedAt)) };
+}
+
+async function check(parts: StoreParts): Promise<void> {
+  await (await beginWriting(parts)).abort();
+  await parts.backend.check?.();
 }
 
 async function record(usage: Usage, { backend, codec, notes, clock }: StoreParts): Promise<void> {

@@ -5,6 +5,9 @@ import { SEGMENT_BYTES } from '../../lib/store/format.ts';
 import { fakeClock, get, HOUR, limitsOf, noise, put, refOf, restorable } from '../support/store.ts';
 
 const shortened = (tool, ref, charsIn, charsOut) => ({ kind: 'shortened', tool, ref, charsIn, charsOut });
+const runOf = (command, ...failures) => ({ command, failures });
+const upTo = (count) => Array.from({ length: count }, (_, at) => at);
+const MAIN = { session: 's', agent: 'main' };
 
 /** What every back end promises. `open(t, limits, clock)` gives an empty store, and registers its own clean-up. */
 export function storeContract(name, open, options = {}) {
@@ -151,6 +154,88 @@ export function storeContract(name, open, options = {}) {
     }
     clock.advance(25 * HOUR);
     assert.equal(await sent('t', 'main'), false);
+  });
+
+  promise('outputs that differ only in their secrets are no repeat', {}, async (store) => {
+    const sent = (secretsHash) => store.noteSent(MAIN, refOf('a'), secretsHash);
+    const answers = [await sent('first'), await sent('second'), await sent(undefined), await sent('first')];
+    assert.deepEqual(answers, [false, false, false, true]);
+  });
+
+  promise('runs come back as noted, newest first, by session and agent', {}, async (store) => {
+    const runs = [runOf('make', 7, -1, 2 ** 53 - 1), runOf(undefined), runOf('a b\n語', 'x y', '')];
+    for (const run of runs) await store.runs.note(MAIN, run);
+    assert.deepEqual(await store.runs.earlier(MAIN), runs.toReversed());
+    for (const other of [{ agent: 'helper' }, { session: 't' }, { session: 'sm', agent: 'ain' }]) {
+      assert.deepEqual(await store.runs.earlier({ ...MAIN, ...other }), []);
+    }
+  });
+
+  promise('parallel writers lose no run, and the newest 50 are kept for a day', {}, async (store, clock) => {
+    const noted = async () => (await store.runs.earlier(MAIN)).map(({ failures }) => failures[0]);
+    await Promise.all(upTo(40).map((at) => store.runs.note(MAIN, runOf('make', at))));
+    assert.deepEqual(new Set(await noted()), new Set(upTo(40)));
+    clock.advance(20 * HOUR);
+    for (const at of upTo(20)) await store.runs.note(MAIN, runOf('make', 100 + at));
+    assert.equal((await noted()).length, 50);
+    clock.advance(5 * HOUR);
+    assert.deepEqual(
+      await noted(),
+      upTo(20).map((at) => 119 - at),
+    );
+  });
+
+  promise('a run of 1,000 failures is kept whole, and one too large is refused', {}, async (store) => {
+    const failures = upTo(1000).map((at) => `${at}`.padStart(24, 'f'));
+    await store.runs.note(MAIN, runOf('make', ...failures));
+    await assert.rejects(store.runs.note(MAIN, runOf('make', ...failures, ...failures)), { message: /too large/ });
+    assert.deepEqual(await store.runs.earlier(MAIN), [runOf('make', ...failures)]);
+  });
+
+  promise('runs are forgotten with their session, and by a reset', {}, async (store) => {
+    const listeners = [MAIN, { ...MAIN, agent: 'helper' }, { ...MAIN, session: 't' }];
+    const counts = () => Promise.all(listeners.map(async (listener) => (await store.runs.earlier(listener)).length));
+    for (const listener of listeners) await store.runs.note(listener, runOf('make', 1));
+    await store.forgetSession(MAIN.session);
+    assert.deepEqual(await counts(), [0, 0, 1]);
+    await store.runs.note(MAIN, runOf('make', 2));
+    assert.deepEqual(await counts(), [1, 0, 1]);
+    await store.reset();
+    assert.deepEqual(await counts(), [0, 0, 0]);
+  });
+
+  promise('the list is by last use, with tools, and renews nothing', { storeTtlHours: 3 }, async (store, clock) => {
+    assert.deepEqual(await store.list(), []);
+    for (const text of ['a', 'bb', 'ccc']) {
+      await store.record(shortened(text === 'a' ? undefined : `搜索 ${text}`, await put(store, text), 10, 1));
+      clock.advance(HOUR / 2);
+    }
+    await get(store, refOf('a'));
+    const held = [
+      { ref: refOf('a'), tool: undefined, size: 1, ageMs: 0 },
+      { ref: refOf('ccc'), tool: '搜索 ccc', size: 3, ageMs: HOUR / 2 },
+      { ref: refOf('bb'), tool: '搜索 bb', size: 2, ageMs: HOUR },
+    ];
+    assert.deepEqual([await store.list(), await store.list(2), await store.list(0)], [held, held.slice(0, 2), []]);
+    clock.advance(2.25 * HOUR);
+    assert.deepEqual(
+      (await store.list()).map(({ size }) => size),
+      [1, 3],
+    );
+  });
+
+  promise('a long list pairs each original with its own tool', {}, async (store) => {
+    for (const at of upTo(70)) await store.record(shortened(`${at}`, await put(store, 'x'.repeat(at)), 10, 1));
+    const pairs = (await store.list()).map(({ tool, size }) => [Number(tool), size]);
+    assert.deepEqual(
+      pairs,
+      upTo(70).map((at) => [69 - at, 69 - at]),
+    );
+  });
+
+  promise('a check leaves nothing behind', {}, async (store) => {
+    await store.check();
+    assert.deepEqual((await store.stats()).held, { entries: 0, bytes: 0 });
   });
 
   promise('savings are net of restores, by the tool that made the ref and by UTC day', {}, async (store, clock) => {

@@ -216,6 +216,22 @@ test('a draft is swept once its process is gone, or after a day if that cannot b
   assert.equal(await writer.commit(), refOf(''));
 });
 
+test('a run that was cut short spoils no other, and runs outlast a full log', async () => {
+  const [home, listener] = [scratch(), { session: 's', agent: 'main' }];
+  const store = at(home);
+  const log = join(home, 'store/runs.log');
+  await store.runs.note(listener, { command: 'first', failures: [1] });
+  fs.appendFileSync(log, fs.readFileSync(log).subarray(0, -5));
+  const large = { command: 'other', failures: ['f'.repeat(30_000)] };
+  for (let count = 0; count < 30; count += 1) await store.runs.note({ ...listener, session: 't' }, large);
+  await store.runs.note(listener, { command: 'second', failures: [2] });
+  assert.ok(fs.existsSync(`${log}.old`));
+  assert.deepEqual(
+    (await store.runs.earlier(listener)).map(({ command }) => command),
+    ['second', 'first'],
+  );
+});
+
 test('a line of statistics that was cut short spoils no other', async () => {
   const home = scratch();
   const record = () => at(home).record({ kind: 'shortened', tool: 'Bash', ref: undefined, charsIn: 10, charsOut: 1 });

@@ -58,6 +58,7 @@ export function encryptedContract(name, prepare, options = {}) {
     const stranger = open({}, OTHER_KEY);
     await assert.rejects(stranger.read(ref), { code: 'STORE_UNAVAILABLE', message: /^wrong key/ });
     assert.equal((await stranger.stats()).byTool[0].tool, '(other)');
+    assert.deepEqual(await stranger.list(), []);
     assert.equal(String(await get(store, ref)), 'text');
   });
 
@@ -90,9 +91,10 @@ export function encryptedContract(name, prepare, options = {}) {
     assert.deepEqual(await restorable(store, 'abcdefg'), ['f', 'g']);
   });
 
-  promise('no result, session, agent or tool lies in plain text, even half written', async ({ store, dump }) => {
+  promise('no result, session, agent, run or tool lies in plain text, even half written', async ({ store, dump }) => {
     const ref = await put(store, 'private result');
-    await store.noteSent({ session: 'private session', agent: 'private agent' }, ref);
+    await store.noteSent({ session: 'private session', agent: 'private agent' }, ref, 'private hash');
+    await store.runs.note({ session: 'private session', agent: '' }, { command: 'private', failures: ['private'] });
     await store.forgetSession('private session');
     await store.record({ kind: 'shortened', tool: 'private tool', ref, charsIn: 14, charsOut: 1 });
     const writer = await store.begin();

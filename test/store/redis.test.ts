@@ -9,7 +9,7 @@ import { storeContract } from './contract.ts';
 import { encryptedContract } from './encrypted-contract.ts';
 
 const DATABASE = 1;
-const READERS = { string: ['GET'], hash: ['HGETALL'], zset: ['ZRANGE', '0', '-1'] };
+const READERS = { string: ['GET'], hash: ['HGETALL'], list: ['LRANGE', '0', '-1'], zset: ['ZRANGE', '0', '-1'] };
 
 const keyOf = (ref) => `trc:entry:${idOf(ref)}`;
 
@@ -52,7 +52,8 @@ test('the server expires every key, and a read renews an entry there', needsRedi
   const ref = await put(store, 'text');
   await store.record({ kind: 'shortened', tool: 'Bash', ref, charsIn: 4, charsOut: 1 });
   await (await store.begin()).write(noise(600_000));
-  assert.equal((await keys()).length, 7);
+  await store.runs.note({ session: 's', agent: 'main' }, { command: 'make', failures: [1] });
+  assert.equal((await keys()).length, 8);
   for (const key of await keys()) assert.ok((await send('PTTL', key)) > 0, key);
 
   await send('PEXPIRE', keyOf(ref), '60000');

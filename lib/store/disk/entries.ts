@@ -36,8 +36,10 @@ export class EntryFiles {
     return stats && { id, size: originalSizeOf(stats.size), usedAt: stats.mtimeMs };
   }
 
+  /** The most recently used first. */
   list(): EntryInfo[] {
-    return filesIn(this.#folder, /^[0-9a-f]{16}$/).flatMap((id) => this.find(id) ?? []);
+    const entries = filesIn(this.#folder, /^[0-9a-f]{16}$/).flatMap((id) => this.find(id) ?? []);
+    return entries.sort((a, b) => b.usedAt - a.usedAt);
   }
 
   /** An entry of a newer format is left in place. */

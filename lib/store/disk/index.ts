@@ -4,15 +4,16 @@ import type { Clock } from '../../base/clock.ts';
 import type { Folders } from '../../config/folders.ts';
 import type { StoreSettings } from '../../options/store.ts';
 import type { Backend, NewEntry } from '../backend.ts';
-import type { Store } from '../contract.ts';
+import type { FullStore } from '../contract.ts';
 import { encryptedCodec, keyFromText } from '../encryption.ts';
 import { makeRoom, totalsOf, unexpired } from '../limits.ts';
+import { MAX_RUNS } from '../notes.ts';
 import { createStore } from '../store.ts';
 import { EntryFiles, pendingFile, storedFile } from './entries.ts';
 import { ifPresent, inFolder, removeFile } from './files.ts';
 import { keyFile } from './key-file.ts';
 import { Ledger } from './ledger.ts';
-import { noteLog, usageLog } from './logs.ts';
+import { KeyedLog, usageLog } from './logs.ts';
 import { tempFiles } from './temp-files.ts';
 
 export function openDisk(
@@ -20,7 +21,7 @@ export function openDisk(
   key: string | undefined,
   limits: StoreSettings,
   clock: Clock = Date.now,
-): Store {
+): FullStore {
   const codec = encryptedCodec(key === undefined ? keyFile(folders.config) : keyFromText(key));
   return createStore(diskBackend(join(folders.data, 'store'), limits), codec, limits, clock);
 }
@@ -32,7 +33,8 @@ export function openDisk(
 function diskBackend(folder: string, limits: StoreSettings): Backend {
   const files = new EntryFiles(join(folder, 'entries'));
   const temp = tempFiles(join(folder, 'tmp'));
-  const notes = noteLog(join(folder, 'notes.log'));
+  const notes = new KeyedLog(join(folder, 'notes.log'));
+  const runs = new KeyedLog(join(folder, 'runs.log'));
   const usage = usageLog(join(folder, 'usage'));
   const ledgerFile = join(folder, 'ledger');
 
@@ -56,13 +58,25 @@ function diskBackend(folder: string, limits: StoreSettings): Backend {
       return pendingFile(temp.newPath(), moveIn);
     },
     open: (id, startBytes) => ifPresent(() => storedFile(files.pathOf(id), startBytes)),
+    ids: (limit) =>
+      files
+        .list()
+        .slice(0, limit)
+        .map(({ id }) => id),
     totals: (now) => totalsOf(unexpired(files.list(), limits, now)),
-    setNote: notes.set,
-    getNote: notes.get,
+    setNote: (key, value) => notes.add(key, value),
+    getNote: (key) => notes.newest(key, 1)[0],
+    getNotes(keys) {
+      const all = notes.all();
+      return keys.map((key) => all.get(key));
+    },
+    addRun: (key, value) => runs.add(key, value),
+    runs: (key) => runs.newest(key, MAX_RUNS),
     addUsage: usage.add,
     usage: usage.rows,
     clear() {
       notes.clear();
+      runs.clear();
       usage.clear();
       temp.clear();
       const outcomes = files.list().map(({ id }) => files.remove(id));

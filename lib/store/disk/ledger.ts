@@ -87,7 +87,7 @@ export class Ledger implements LruIndex {
   }
 
   #list(): void {
-    const entries = this.#files.list().sort((a, b) => b.usedAt - a.usedAt);
+    const entries = this.#files.list();
     const queue = Buffer.alloc(entries.length * RECORD_BYTES);
     for (const [at, { id, usedAt }] of entries.entries()) {
       queue.write(id, at * RECORD_BYTES, 'hex');

@@ -1,34 +1,56 @@
-// Notes and usage are lines that are only ever appended, so that processes can share them without a lock.
+// Notes, runs and usage are lines that are only ever appended, so that processes can share them without a lock.
 import { randomBytes } from 'node:crypto';
 import { readFileSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { MEASURES, type UsageRow, UsageTable } from '../usage.ts';
 import { appendRecord, filesIn, ifPresent, removeFile, writeNewFile } from './files.ts';
 
-const NOTE_LOG_BYTES = 2 ** 20;
+const KEYED_LOG_BYTES = 2 ** 20;
 
-/** The last line for a key wins. A full log replaces the previous one, so there are at most two. */
-export function noteLog(current: string) {
-  const previous = `${current}.old`;
-  return {
-    set(key: string, value: string): void {
-      if (appendRecord(current, `${key} ${value}`) > NOTE_LOG_BYTES) ifPresent(() => renameSync(current, previous));
-    },
-    get: (key: string): string | undefined => lastValueIn(current, key) ?? lastValueIn(previous, key),
-    clear(): void {
-      removeFile(previous);
-      removeFile(current);
-    },
-  };
-}
+/** Lines of a key and a value. A full log replaces the previous one, so there are at most two. */
+export class KeyedLog {
+  readonly #current: string;
+  readonly #previous: string;
 
-function lastValueIn(file: string, key: string): string | undefined {
-  const log = ifPresent(() => readFileSync(file));
-  const start = `\n${key} `;
-  const at = log?.lastIndexOf(start) ?? -1;
-  if (!log || at < 0) return undefined;
-  const end = log.indexOf('\n', at + 1);
-  return log.toString('latin1', at + start.length, end < 0 ? log.length : end);
+  constructor(file: string) {
+    this.#current = file;
+    this.#previous = `${file}.old`;
+  }
+
+  add(key: string, value: string): void {
+    const size = appendRecord(this.#current, `${key} ${value}`);
+    if (size > KEYED_LOG_BYTES) ifPresent(() => renameSync(this.#current, this.#previous));
+  }
+
+  /** The last `count` values of a key, newest first. */
+  newest(key: string, count: number): string[] {
+    const values: string[] = [];
+    const start = `\n${key} `;
+    for (const log of this.#logs()) {
+      for (let at = log.lastIndexOf(start); at >= 0; at = log.subarray(0, at).lastIndexOf(start)) {
+        const end = log.indexOf('\n', at + 1);
+        values.push(log.toString('latin1', at + start.length, end < 0 ? log.length : end));
+        if (values.length === count) return values;
+      }
+    }
+    return values;
+  }
+
+  /** The last value of every key. */
+  all(): Map<string, string> {
+    const lines = [...this.#logs()].reverse().flatMap((log) => log.toString('latin1').split('\n'));
+    return new Map(lines.map((line) => [line.slice(0, line.indexOf(' ')), line.slice(line.indexOf(' ') + 1)]));
+  }
+
+  clear(): void {
+    removeFile(this.#previous);
+    removeFile(this.#current);
+  }
+
+  /** The newer first. The older is read only if it is needed. */
+  *#logs(): Generator<Buffer> {
+    for (const file of [this.#current, this.#previous]) yield ifPresent(() => readFileSync(file)) ?? Buffer.alloc(0);
+  }
 }
 
 const USAGE_LOG_BYTES = 2 ** 17;

@@ -2,11 +2,11 @@ import { randomBytes } from 'node:crypto';
 import type { Clock } from '../../base/clock.ts';
 import type { StoreSettings } from '../../options/store.ts';
 import type { Backend, PendingEntry, StoredEntry } from '../backend.ts';
-import type { ResetOutcome, Store } from '../contract.ts';
+import type { FullStore, ResetOutcome } from '../contract.ts';
 import { encryptedCodec, keyFromText } from '../encryption.ts';
 import { bestEffort, evicted, unavailable } from '../errors.ts';
 import { DAY_MS, HOUR_MS, lifetimeOf } from '../limits.ts';
-import { maxNotesOf, noteLifetimeOf } from '../notes.ts';
+import { MAX_RUNS, maxNotesOf, noteLifetimeOf, RUN_LIFETIME_MS } from '../notes.ts';
 import { createStore } from '../store.ts';
 import { DAYS_KEPT, dayOf, MEASURES, type UsageRow } from '../usage.ts';
 import { Connection, DEADLINE_MS, within } from './connection.ts';
@@ -16,26 +16,38 @@ import * as lua from './scripts.ts';
 const PART_BYTES = 2 ** 19;
 /** How long the server keeps the draft of a writer that has gone quiet. */
 const DRAFT_LIFETIME_MS = HOUR_MS;
-const OUR_KEY = /^trc:(?:entry:([0-9a-f]{16})|draft:[0-9a-f]{32}|usage:\d{4}-\d\d-\d\d|notes|note-order)$/;
+const OUR_KEY =
+  /^trc:(?:entry:([0-9a-f]{16})|draft:[0-9a-f]{32}|usage:\d{4}-\d\d-\d\d|runs:[\w-]{24}|notes|note-order)$/;
+/** How many notes one request asks for. */
+const NOTES_AT_ONCE = 1000;
 const INDEX = [lua.ORDER, lua.SIZES];
-/** How long a result waits for the reuse check, and for its statistics, before it goes on without them. */
+/** How long a result waits for each note of its session, and for its statistics, before it goes on without them. */
 const REUSE_MS = 400;
 const RECORD_MS = 200;
 
 /** There is no key file here: a key that each machine made for itself would open nothing of the others'. */
-export function openRedis(url: string, key: string | undefined, limits: StoreSettings, clock: Clock = Date.now): Store {
+export function openRedis(
+  url: string,
+  key: string | undefined,
+  limits: StoreSettings,
+  clock: Clock = Date.now,
+): FullStore {
   return withDeadlines(createStore(redisBackend(url, limits), encryptedCodec(keyFromText(key)), limits, clock));
 }
 
 /** Keeping a result takes several requests, so a slow server could meet each one's deadline and still hold it up. */
-function withDeadlines(store: Store): Store {
+function withDeadlines(store: FullStore): FullStore {
   return {
     ...store,
     async begin() {
       const writer = await store.begin();
       return { ...writer, commit: () => within(DEADLINE_MS, writer.commit()) };
     },
-    noteSent: (listener, ref) => within(REUSE_MS, store.noteSent(listener, ref)),
+    noteSent: (...args) => within(REUSE_MS, store.noteSent(...args)),
+    runs: {
+      earlier: (listener) => within(REUSE_MS, store.runs.earlier(listener)),
+      note: (listener, run) => within(REUSE_MS, store.runs.note(listener, run)),
+    },
     record: (usage) =>
       usage.kind === 'restored' ? store.record(usage) : bestEffort(() => within(RECORD_MS, store.record(usage))),
   };
@@ -47,6 +59,10 @@ function redisBackend(url: string, limits: StoreSettings): Backend {
   return {
     create: () => redis.load().then(() => pendingValue(redis, limits)),
     open: (id, startBytes) => storedValue(redis, id, startBytes),
+    async ids(limit) {
+      const last = Number.isFinite(limit) ? limit - 1 : -1;
+      return limit > 0 ? (await redis.call<Buffer[]>('ZREVRANGE', lua.ORDER, 0, last)).map(String) : [];
+    },
     async totals() {
       const [entries, bytes] = await redis.run<[number, number]>(lua.TOTALS, INDEX);
       return { entries, bytes };
@@ -54,6 +70,15 @@ function redisBackend(url: string, limits: StoreSettings): Backend {
     setNote: (key, value, now) =>
       redis.run(lua.SET_NOTE, [lua.NOTES, lua.NOTE_ORDER], key, value, now, noteLifetimeOf(limits), maxNotesOf(limits)),
     getNote: async (key) => (await redis.call<Buffer | null>('HGET', lua.NOTES, key))?.toString(),
+    async getNotes(keys) {
+      const values: (Buffer | null)[] = [];
+      for (let at = 0; at < keys.length; at += NOTES_AT_ONCE) {
+        values.push(...(await redis.call<typeof values>('HMGET', lua.NOTES, ...keys.slice(at, at + NOTES_AT_ONCE))));
+      }
+      return values.map((value) => value?.toString());
+    },
+    addRun: (key, value) => redis.run(lua.ADD_RUN, [lua.RUNS + key], value, MAX_RUNS, RUN_LIFETIME_MS),
+    runs: async (key) => (await redis.call<Buffer[]>('LRANGE', lua.RUNS + key, 0, MAX_RUNS - 1)).map(String),
     async addUsage({ day, label, counts }) {
       const measures = MEASURES.map((measure) => counts[measure] ?? 0);
       await redis.run(lua.ADD_USAGE, [lua.USAGE + day], DAYS_KEPT * DAY_MS, label, ...measures);
@@ -62,13 +87,16 @@ function redisBackend(url: string, limits: StoreSettings): Backend {
       const days = Array.from({ length: DAYS_KEPT }, (_, ago) => dayOf(now - ago * DAY_MS));
       return (await Promise.all(days.map((day) => usageOn(redis, day)))).flat();
     },
+    check: () => redis.run(lua.CHECK, [...INDEX, newDraftKey()]),
     clear: () => clear(redis),
     close: () => redis.close(),
   };
 }
 
+const newDraftKey = (): string => lua.DRAFT + randomBytes(16).toString('hex');
+
 function pendingValue(redis: Connection, limits: StoreSettings): PendingEntry {
-  const draft = lua.DRAFT + randomBytes(16).toString('hex');
+  const draft = newDraftKey();
   const unsent: Uint8Array[] = [];
   let length = 0;
   let sent = 0;

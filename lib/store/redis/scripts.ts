@@ -6,6 +6,7 @@ import { MAX_TOOLS_A_DAY, MEASURES, OTHER_TOOLS } from '../usage.ts';
 export const ENTRY = 'trc:entry:';
 export const DRAFT = 'trc:draft:';
 export const USAGE = 'trc:usage:';
+export const RUNS = 'trc:runs:';
 /** Ids by last use. */
 export const ORDER = 'trc:order';
 /** The size of each original by id, and their `total`. */
@@ -114,6 +115,17 @@ for _ = 1, 2 do
 end
 redis.call('PEXPIRE', notes, lifetime)
 redis.call('PEXPIRE', order, lifetime)`;
+
+/** Keys: an agent's runs. Arguments: the run, how many to keep, lifetime. */
+export const ADD_RUN = `
+redis.call('LPUSH', KEYS[1], ARGV[1])
+redis.call('LTRIM', KEYS[1], 0, ARGV[2] - 1)
+redis.call('PEXPIRE', KEYS[1], ARGV[3])`;
+
+/** Keys: order, sizes, draft. A write with several keys, which a replica, a full server and a cluster all refuse. */
+export const CHECK = `
+redis.call('APPEND', KEYS[3], 'check')
+redis.call('UNLINK', KEYS[3])`;
 
 /** Keys: the day's hash, with a field "label index" for each measure. Arguments: lifetime, label, the measures. */
 export const ADD_USAGE = `
