@@ -1,9 +1,11 @@
 import assert from 'node:assert/strict';
+import { once } from 'node:events';
 import { test } from 'node:test';
 import { setTimeout } from 'node:timers/promises';
+import { createServer } from 'node:tls';
 import { redisStore } from '../../lib/store/index.ts';
 import { openRedis } from '../../lib/store/redis/index.ts';
-import { emptyDatabase, needsRedis, proxy } from '../support/redis.ts';
+import { emptyDatabase, listen, needsRedis, proxy } from '../support/redis.ts';
 import { get, HOUR, idOf, KEY, noise, put, refOf, restorable } from '../support/store.ts';
 import { storeContract } from './contract.ts';
 import { encryptedContract } from './encrypted-contract.ts';
@@ -123,6 +125,77 @@ test('a server that is slow, but in time for each request, does not hold a resul
   const tooSlow = { message: 'Redis did not answer in time' };
   await assert.rejects(put(store, 'text'), tooSlow);
   await assert.rejects(store.noteSent({ session: 'one', agent: 'main' }, refOf('text')), tooSlow);
+});
+
+test('?db= names the database, as the path does', needsRedis, async (t) => {
+  const { url, keys } = await emptyDatabase(t, DATABASE);
+  const server = url.slice(0, url.lastIndexOf('/'));
+  for (const tail of [`?db=${DATABASE}`, `/?db=${DATABASE}`, `/${DATABASE}?db=${DATABASE}&other=1`]) {
+    const ref = await put(closedAfter(t, redisStore({ url: server + tail, key: KEY })), tail);
+    assert.ok((await keys()).includes(keyOf(ref)), tail);
+  }
+  const message = 'Redis has no database of that number';
+  await assert.rejects(closedAfter(t, redisStore({ url: `${server}?db=9999`, key: KEY })).check(), { message });
+});
+
+test('a check fails on a server that answers and takes no writes, and leaves no key', needsRedis, async (t) => {
+  const { url, send, keys, store } = await prepare(t);
+  await store.check();
+  assert.deepEqual(await keys(), []);
+  await send('ACL', 'SETUSER', 'reader', 'reset', 'on', '>words', '~*', '+@all', '-@write');
+  const own = Object.assign(new URL(url), { username: 'reader', password: 'words' }).href;
+  await assert.rejects(closedAfter(t, redisStore({ url: own, key: KEY })).check(), { message: /refused the request/ });
+});
+
+test('a check fails while the server is down', async (t) => {
+  const { port, close } = await listen(t, () => {});
+  close();
+  const store = closedAfter(t, redisStore({ url: `redis://127.0.0.1:${port}`, key: KEY }));
+  await assert.rejects(store.check(), { message: 'Redis is unreachable (ECONNREFUSED)' });
+});
+
+test('each refusal has words of its own', async (t) => {
+  const cluster = 'Redis is in cluster mode, which is not supported';
+  const refusals = [
+    ["CROSSSLOT Keys in request don't hash to the same slot", cluster],
+    ['MOVED 866 127.0.0.1:7002', cluster],
+    ['ERR SELECT is not allowed in cluster mode', cluster],
+    ['WRONGPASS invalid username-password pair or user is disabled.', 'Redis refused the password'],
+    ['ERR AUTH <password> called without any password configured', 'the URL has a password, and Redis has none set'],
+    ["READONLY You can't write against a read only replica.", 'Redis refused the request (READONLY)'],
+  ];
+  for (const [reply, message] of refusals) {
+    const { port } = await listen(t, (socket) => socket.on('data', () => socket.write(`-${reply}\r\n`)));
+    await assert.rejects(closedAfter(t, redisStore({ url: `redis://127.0.0.1:${port}`, key: KEY })).check(), {
+      message,
+    });
+  }
+});
+
+test('a URL that cannot be read says why, before any connection', async (t) => {
+  const { port } = await listen(t, () => assert.fail('it connected'));
+  const faults = [
+    [`redis://:100%sure@127.0.0.1:${port}`, /must be written %25/],
+    [`redis://127.0.0.1:${port}?db=main`, /one database/],
+    [`redis://127.0.0.1:${port}/1?db=2`, /one database/],
+  ];
+  for (const [url, message] of faults) await assert.rejects(redisStore({ url, key: KEY }).check(), { message });
+});
+
+test('TLS sends the name of the server, but never an address as a name', async (t) => {
+  const names = [];
+  const SNICallback = (name, done) => {
+    names.push(name);
+    done(new Error('no certificate'));
+  };
+  const server = createServer({ SNICallback });
+  t.after(() => server.close());
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  for (const host of ['localhost', '127.0.0.1']) {
+    const url = `rediss://${host}:${server.address().port}`;
+    await assert.rejects(closedAfter(t, redisStore({ url, key: KEY })).check(), { code: 'STORE_UNAVAILABLE' });
+  }
+  assert.deepEqual(names, ['localhost']);
 });
 
 test('redisStore needs a Redis URL and a key, and shows neither', () => {

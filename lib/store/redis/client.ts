@@ -1,17 +1,22 @@
+import { isIP } from 'node:net';
 import { createClient, RESP_TYPES } from '@redis/client';
 
 export type Client = ReturnType<typeof newClient>;
 
 /** The only file that knows the client, which takes longer to load than all the rest of the program. */
-export function newClient(url: string) {
+export function newClient(url: URL) {
+  // A host that serves several names picks its certificate by this one. Node sends none unless it is told to.
+  const isNamed = url.protocol === 'rediss:' && !isIP(url.hostname.replace(/^\[|\]$/g, ''));
+  const tls = isNamed ? { tls: true as const, servername: url.hostname } : {};
   const aborter = new AbortController();
+  const socket = { reconnectStrategy: false as const, signal: aborter.signal, ...tls };
   const client = createClient({
-    url,
+    url: url.href,
     RESP: 2,
     disableClientInfo: true,
     // The caller has a shorter deadline of its own.
     commandOptions: { timeout: undefined },
-    socket: { reconnectStrategy: false, signal: aborter.signal },
+    socket,
   });
   // Each failure also rejects the commands that it hits.
   client.on('error', () => {});

@@ -1,6 +1,7 @@
 import { type CompressorError, isCompressorError, messageOf, systemCodeOf } from '../../base/errors.ts';
 import { unavailable } from '../errors.ts';
 import type { Client } from './client.ts';
+import { withDatabaseInPath } from './url.ts';
 
 /** For connecting, signing in and the answer together. */
 export const DEADLINE_MS = 900;
@@ -29,9 +30,10 @@ export class Connection {
   async call<Reply>(...command: Argument[]): Promise<Reply> {
     const { newClient } = await this.load();
     if (performance.now() < this.#backOffUntil) throw tooSlow();
+    const url = withDatabaseInPath(this.#url);
     try {
       if (!this.#session?.client.isOpen()) {
-        const client = newClient(this.#url);
+        const client = newClient(url);
         this.#session = { client, ready: client.connect() };
       }
       const { client, ready } = this.#session;
@@ -68,14 +70,23 @@ export function within<Value>(ms: number, work: Promise<Value>): Promise<Value> 
   });
 }
 
+/** What the server's or the client's message means. The first that matches is used. */
+const REFUSALS = [
+  [/^(?:WRONGPASS|NOAUTH)\b|^ERR invalid password/, 'Redis refused the password'],
+  [/^ERR .*(?:without any password|no password is set)/, 'the URL has a password, and Redis has none set'],
+  [/^URI malformed/, 'a % in the password of the Redis URL must be written %25'],
+  [/^(?:CROSSSLOT|MOVED|ASK|CLUSTERDOWN)\b|in cluster mode/, 'Redis is in cluster mode, which is not supported'],
+  [/^ERR DB index/, 'Redis has no database of that number'],
+  [/\bOOM\b/, 'Redis is out of memory'],
+] as const;
+
 /** The client's own messages may hold the address, so only a code is passed on. */
 function explain(error: unknown): CompressorError {
   const code = systemCodeOf(error);
   if (code && /CERT|TLS|SSL|SIGNATURE/.test(code)) return unavailable(`TLS to Redis failed (${code})`);
   if (code) return unavailable(`Redis is unreachable (${code})`);
-  const refusal = /\b(?:WRONGPASS|NOAUTH|NOPERM|OOM|READONLY|LOADING|MISCONF|BUSY|MOVED|WRONGTYPE|ERR)\b/;
-  const [word] = refusal.exec(messageOf(error)) ?? [];
-  if (word === 'WRONGPASS' || word === 'NOAUTH') return unavailable('Redis refused the password');
-  if (word === 'OOM') return unavailable('Redis is out of memory');
+  const known = REFUSALS.find(([pattern]) => pattern.test(messageOf(error)));
+  if (known) return unavailable(known[1]);
+  const [word] = /\b(?:NOPERM|READONLY|LOADING|MISCONF|BUSY|WRONGTYPE|ERR)\b/.exec(messageOf(error)) ?? [];
   return unavailable(word ? `Redis refused the request (${word})` : 'the connection to Redis failed');
 }
