@@ -100,18 +100,21 @@ test('a server that is not Redis', async (t) => {
   await assertFault(`redis://:hunter2@127.0.0.1:${port}`, 'the connection to Redis failed');
 });
 
-async function bundlesLoadedBy(input) {
+/** The bundles and the built-in modules that shortening an input loads. */
+async function loadedBy(input, env = {}) {
   const spy = join(scratch(), 'spy.cjs');
-  writeFileSync(spy, "process.on('exit', () => console.error(Object.keys(require.cache).join()));");
-  return (await trcAsync(['compress'], { input, env: { NODE_OPTIONS: `--require ${spy}` } })).stderr;
+  const loaded = '[...Object.keys(require.cache), ...process.moduleLoadList]';
+  writeFileSync(spy, `process.on('exit', () => console.error(${loaded}.join('\\n')));`);
+  return (await trcAsync(['compress'], { input, env: { ...env, NODE_OPTIONS: `--require ${spy}` } })).stderr;
 }
 
-test('the client is loaded only when Redis is named', async () => {
-  const bundles = await bundlesLoadedBy(input);
-  assert.match(bundles, /store-disk/);
-  assert.doesNotMatch(bundles, /store-\S*redis/);
+test('the client is loaded only when Redis is named', async (t) => {
+  const { port } = await listen(t, (socket) => socket.end());
+  assert.match(await loadedBy(input, { TRC_STORE: `redis://127.0.0.1:${port}`, TRC_KEY: KEY }), /redis-client/);
+  assert.doesNotMatch(await loadedBy(input), /redis-client/);
 });
 
-test('no store is loaded for output that passes unchanged', async () => {
-  assert.doesNotMatch(await bundlesLoadedBy('short\n'), /store-disk/);
+test("output that passes unchanged loads no store, and so none of Node's cryptography", async () => {
+  assert.match(await loadedBy(input), /^NativeModule crypto$/m);
+  assert.doesNotMatch(await loadedBy('short\n'), /^NativeModule crypto$/m);
 });
