@@ -22,7 +22,7 @@ const OUR_KEY =
 const NOTES_AT_ONCE = 1000;
 const INDEX = [lua.ORDER, lua.SIZES];
 /** How long a result waits for each note of its session, and for its statistics, before it goes on without them. */
-const REUSE_MS = 400;
+const SESSION_MS = 400;
 const RECORD_MS = 200;
 
 /** There is no key file here: a key that each machine made for itself would open nothing of the others'. */
@@ -32,21 +32,26 @@ export function openRedis(
   limits: StoreSettings,
   clock: Clock = Date.now,
 ): FullStore {
-  return withDeadlines(createStore(redisBackend(url, limits), encryptedCodec(keyFromText(key)), limits, clock));
+  const redis = new Connection(url);
+  return withDeadlines(
+    createStore(redisBackend(redis, limits), encryptedCodec(keyFromText(key)), limits, clock),
+    redis,
+  );
 }
 
 /** Keeping a result takes several requests, so a slow server could meet each one's deadline and still hold it up. */
-function withDeadlines(store: FullStore): FullStore {
+function withDeadlines(store: FullStore, redis: Connection): FullStore {
+  const briefly = <Value>(work: () => Promise<Value>) => redis.load().then(() => within(SESSION_MS, work()));
   return {
     ...store,
     async begin() {
       const writer = await store.begin();
       return { ...writer, commit: () => within(DEADLINE_MS, writer.commit()) };
     },
-    noteSent: (...args) => within(REUSE_MS, store.noteSent(...args)),
+    noteSent: (...args) => briefly(() => store.noteSent(...args)),
     runs: {
-      earlier: (listener) => within(REUSE_MS, store.runs.earlier(listener)),
-      note: (listener, run) => within(REUSE_MS, store.runs.note(listener, run)),
+      earlier: (listener) => briefly(() => store.runs.earlier(listener)),
+      note: (listener, run) => briefly(() => store.runs.note(listener, run)),
     },
     record: (usage) =>
       usage.kind === 'restored' ? store.record(usage) : bestEffort(() => within(RECORD_MS, store.record(usage))),
@@ -54,8 +59,7 @@ function withDeadlines(store: FullStore): FullStore {
 }
 
 /** Redis or Valkey. The server expires every key, and makes room itself, so that clients never race to do it. */
-function redisBackend(url: string, limits: StoreSettings): Backend {
-  const redis = new Connection(url);
+function redisBackend(redis: Connection, limits: StoreSettings): Backend {
   return {
     create: () => redis.load().then(() => pendingValue(redis, limits)),
     open: (id, startBytes) => storedValue(redis, id, startBytes),
