@@ -5,7 +5,14 @@ import type { PackRequest } from '../operations/pack.ts';
 import { noRoom } from '../operations/render.ts';
 import type { CompressRequest } from '../operations/request.ts';
 import type { Cap } from '../operations/shrink.ts';
-import { compressOptions, hintOptions, limitOptions, secretOptions, selectionOptions } from '../options/compress.ts';
+import {
+  compressOptions,
+  hintOptions,
+  limitOptions,
+  questionOptions,
+  secretOptions,
+  selectionOptions,
+} from '../options/compress.ts';
 import { checkOptions, type Given, type Option, settle, wholeNumber } from '../options/option.ts';
 import { packOptions } from '../options/pack.ts';
 import type { Store } from '../store/contract.ts';
@@ -32,7 +39,7 @@ const tokenOptions = {
 
 export const shortenOptions = { ...selectionOptions, ...tokenOptions, ...secretOptions, ...limitOptions };
 
-const callOptions = { ...shortenOptions, ...hintOptions };
+const callOptions = { ...shortenOptions, ...questionOptions, ...hintOptions };
 
 /** Checks the options of one call. Node gives a null status for a killed process, which is as good as none. */
 export function checkCallOptions(options: CompressOptions): Given<typeof callOptions> {

@@ -50,6 +50,10 @@ export interface ShortenOptions extends Budget {
 }
 
 export interface CompressOptions extends ShortenOptions {
+  /** A question in plain words. The records, rows or sections that match it best are kept first, and whole. */
+  readonly query?: string | undefined;
+  /** Keeps only these fields of each JSON record, such as `['id', 'user.login']`. */
+  readonly fields?: readonly string[] | undefined;
   /** The command that printed the output. Like the other hints, it may be left out. */
   readonly command?: string | undefined;
   /** Its exit status, which the header repeats. Null, as for a killed process, means that there is none. */

@@ -46,7 +46,9 @@ export async function replacementFor(result: ToolText, form: Form, context: Form
 
 async function firstForm({ text, tool, command, exitCode }: ToolText, context: FormContext): Promise<Replacement> {
   const { options, ceilingChars, store, report } = context;
-  const delivery = { restoreRoute, ceilingChars, wrap: keepingJson(text) };
+  const ceiling =
+    ceilingChars === undefined ? undefined : { size: ceilingChars, sizeOf: (sent: string) => sent.length };
+  const delivery = { restoreRoute, ceiling, wrap: keepingJson(text) };
   const shorten = (budgetChars: number | undefined): Promise<Outcome> => {
     const request = requestFor(text, { ...options, budgetChars, tool, command, exitCode });
     return compressStream([toBytes(text)], { ...request, ...delivery }, store);

@@ -8,7 +8,7 @@ import { reportOf } from '../operations/outcome.ts';
 import { packDocument } from '../operations/pack.ts';
 import { type ReadableStore, storeOfTexts } from '../operations/restore.ts';
 import { restorePage, restoreSignature } from '../operations/restore-tool.ts';
-import { compressOptions, hintOptions, selectionOptions } from '../options/compress.ts';
+import { compressOptions, hintOptions, questionOptions, selectionOptions } from '../options/compress.ts';
 import { type Given, type OptionTable, settle, text } from '../options/option.ts';
 import { packOptions } from '../options/pack.ts';
 import { checkArguments, type ToolSignature } from '../options/tool-arguments.ts';
@@ -52,8 +52,9 @@ const ADDS_TO_THE_STORE: ToolAnnotations = {
 
 const { command, exitCode, tool } = hintOptions;
 const compressSignature = {
-  description: 'Shorten long output to its failures, totals and rare lines. The rest can be read with restore.',
-  options: { text: text('TEXT', 'The output'), command, exitCode, tool, ...selectionOptions },
+  description:
+    'Shorten long output to its failures, totals and rare lines, or to what answers a query. The rest can be read with restore.',
+  options: { text: text('TEXT', 'The output'), command, exitCode, tool, ...questionOptions, ...selectionOptions },
   required: ['text'],
 } as const;
 

@@ -4,7 +4,7 @@ import { NOT_STORED, OriginalWriter } from './keep.ts';
 import type { Outcome } from './outcome.ts';
 import { type ByteSource, type LinePatterns, read, readWhole } from './read.ts';
 import { render, renderOriginal } from './render.ts';
-import type { CompressRequest } from './request.ts';
+import { type CompressRequest, questionOf } from './request.ts';
 
 /**
  * Shortens a stream, and stores its original before the ref leaves. The chunks are kept, so a source must not reuse
@@ -37,8 +37,9 @@ export function compressText(text: string, request: CompressRequest, patterns: L
 
 async function wasSentBefore(ref: string, request: CompressRequest, store: Store | undefined): Promise<boolean> {
   const { session, keep } = request.settings;
-  // With `--keep` the caller asks for lines that the earlier answer may have lacked.
-  if (!store || !session || !request.agent || keep.length > 0) return false;
+  const { query, fields } = questionOf(request.settings);
+  // With `--keep`, a query or fields, the caller asks for what the earlier answer may have lacked.
+  if (!store || !session || !request.agent || keep.length > 0 || query || fields) return false;
   // Sending the result again is always safe.
   return store.noteSent({ session, agent: request.agent }, ref).catch(() => false);
 }

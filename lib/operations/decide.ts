@@ -8,7 +8,7 @@ import { fitNotText, isText } from '../reduce/text/not-text.ts';
 import { createFrame, headerFacts } from './header.ts';
 import { type CompressFinding, compressFinding } from './outcome.ts';
 import type { Reading, Trouble } from './read.ts';
-import { type CompressRequest, isSmall, largestBudget } from './request.ts';
+import { type CompressRequest, isSmall, largestBudget, questionOf } from './request.ts';
 
 /** A shortened text must be at most this share of the original to be worth a possible restore. */
 const WORTHWHILE_SHARE = 0.8;
@@ -37,6 +37,9 @@ export function decide(reading: Reading, request: CompressRequest): Pass | Cut {
   const cut = cutOf(reading, settings);
   if (!original || (family === 'protected' && chars > (settings.maxProtectedChars ?? Infinity))) return cut;
 
+  // Choosing fields is what the caller asked for, however small the input.
+  if (family === 'json' && questionOf(settings).fields) return cut;
+
   const pass: Pass = { kind: 'pass', original, findings: [] };
   if (isSmall(chars, settings)) return pass;
   const isBudgetStated = settings.budgetChars !== undefined;
@@ -53,8 +56,13 @@ export function decide(reading: Reading, request: CompressRequest): Pass | Cut {
 function cutOf(reading: Reading, settings: CompressSettings): Cut {
   const plain = { kind: 'cut', budget: budgetOf(reading, settings), notes: [], findings: [] } as const;
   switch (reading.kind) {
-    case 'reduced':
-      return { ...plain, fit: (frame) => reading.stopwatch.time(() => reading.reduction.fit(frame)) };
+    case 'reduced': {
+      const { reduction, stopwatch } = reading;
+      const notes = [];
+      if (reduction.matches?.count === 0) notes.push('nothing matches the query');
+      if (reduction.family !== 'json' && questionOf(settings).fields) notes.push('not JSON, so all fields are shown');
+      return { ...plain, notes, fit: (frame) => stopwatch.time(() => reduction.fit(frame)) };
+    }
     case 'protected': {
       const budget = settings.maxProtectedChars ?? 0;
       return { ...plain, ...pastLimit('maxProtectedChars'), budget, fit: (frame) => reading.ends.fitStart(frame) };
@@ -85,8 +93,7 @@ function isWorthCutting(reading: Reading, cut: Cut, request: CompressRequest): b
   const worthwhileChars = chars * WORTHWHILE_SHARE;
   if (cut.budget <= worthwhileChars) return true;
   // An input just over its budget is worth cutting only if the cut leaves much of the budget unused.
-  const budget = Math.min(cut.budget, request.ceilingChars ?? Infinity);
-  const frame = createFrame(budget, headerFacts(reading, cut.notes, { ref: ANY_REF }, request));
+  const frame = createFrame(cut.budget, headerFacts(reading, cut.notes, { ref: ANY_REF }, request));
   try {
     return cut.fit(frame).text.length <= worthwhileChars;
   } catch {

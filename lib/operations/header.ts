@@ -13,8 +13,12 @@ export interface HeaderFacts {
 }
 
 const SELECTORS = {
-  shell: { lines: '--lines A:B | --find TEXT', pointer: '--pointer /PATH | --find TEXT', bytes: '--bytes A:B' },
-  tool: { lines: 'lines=A:B | find=TEXT', pointer: 'pointer=/PATH | find=TEXT', bytes: 'bytes=A:B' },
+  shell: {
+    lines: '--query WORDS | --lines A:B',
+    pointer: '--query WORDS | --pointer /PATH',
+    bytes: '--bytes A:B',
+  },
+  tool: { lines: 'query=WORDS | lines=A:B', pointer: 'query=WORDS | pointer=/PATH', bytes: 'bytes=A:B' },
 } as const;
 
 export function headerFacts(

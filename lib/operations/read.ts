@@ -9,7 +9,7 @@ import { type Route, route, SAMPLE_CHARS } from '../reduce/route.ts';
 import { Ends } from '../reduce/text/ends.ts';
 import { type Block, createScreen, type Screen } from '../secrets/screen.ts';
 import type { OriginalWriter } from './keep.ts';
-import { type CompressRequest, largestBudget } from './request.ts';
+import { type CompressRequest, largestBudget, questionOf } from './request.ts';
 
 /** Up to here the original stays in memory, so that it can be printed if shortening fails. */
 const HELD_BYTES = 16 * 2 ** 20;
@@ -100,6 +100,7 @@ class InputReader {
     this.#options = {
       ...settings,
       ...patterns,
+      ...questionOf(settings),
       largestBudget: largestBudget(settings),
       checkTime: this.#stopwatch.check,
     };

@@ -7,7 +7,7 @@ import { createFrame, headerFacts } from './header.ts';
 import { type CompressFinding, compressFinding, type Outcome } from './outcome.ts';
 import { type Reading, troubleOf } from './read.ts';
 import type { CompressRequest } from './request.ts';
-import { type Cap, meetsCap, shrinkToFit } from './shrink.ts';
+import { meetsCap, shrinkToFit } from './shrink.ts';
 
 export function renderOriginal({ family, chars, ends }: Reading, { original, findings }: Pass): Outcome {
   const status = hasError(findings) ? 'incomplete' : 'unchanged';
@@ -18,27 +18,17 @@ export function renderOriginal({ family, chars, ends }: Reading, { original, fin
 /** The fullest text that meets every limit of the request. */
 export function render(reading: Reading, cut: Cut, recovery: Recovery, request: CompressRequest): Outcome {
   const within = (chars: number): Outcome => renderWithin(chars, reading, cut, recovery, request);
-  if (request.ceiling) return underCeiling(request.ceiling, within);
   const fits = (outcome: Outcome): boolean => meetsLimits(outcome, request);
-  const fullest = within(Infinity);
-  if (!(request.tokens || request.wrap) || fits(fullest)) return fullest;
-  return shrinkToFit(1, fullest.usedChars - 1, within, fits) ?? noRoom(request.tokens ? 'budgetTokens' : 'budgetChars');
+  const { ceiling, tokens } = request;
+  const fullest = within(ceiling ? Math.max(1, ceiling.size - ceiling.sizeOf('')) : Infinity);
+  if (fits(fullest)) return fullest;
+  const best = shrinkToFit(1, fullest.usedChars - 1, within, fits);
+  return best ?? noRoom(tokens ? 'budgetTokens' : 'budgetChars');
 }
 
-/** A host may count bytes, or the text with its escapes, so a text that is over its ceiling is scaled down. */
-function underCeiling({ size, sizeOf }: Cap, within: (chars: number) => Outcome): Outcome {
-  const overhead = sizeOf('');
-  for (let chars = Math.max(1, size - overhead); ; ) {
-    const outcome = within(chars);
-    const { output } = outcome;
-    if (typeof output !== 'string' || sizeOf(output) <= size || chars === 1) return outcome;
-    chars = Math.max(1, Math.floor((0.98 * output.length * (size - overhead)) / (sizeOf(output) - overhead)));
-  }
-}
-
-function meetsLimits({ output, family }: Outcome, { settings, tokens, ceilingChars }: CompressRequest): boolean {
+function meetsLimits({ output, family }: Outcome, { settings, tokens, ceiling }: CompressRequest): boolean {
   if (typeof output !== 'string') return true;
-  if (output.length > (ceilingChars ?? Infinity)) return false;
+  if (!meetsCap(output, ceiling)) return false;
   if (family === 'protected') return output.length <= (settings.maxProtectedChars ?? Infinity);
   return output.length <= (settings.budgetChars ?? Infinity) && meetsCap(output, tokens);
 }
@@ -54,7 +44,7 @@ function renderWithin(
   recovery: Recovery,
   request: CompressRequest,
 ): Outcome {
-  const budget = Math.min(chars, cut.budget, request.ceilingChars ?? Infinity);
+  const budget = Math.min(chars, cut.budget);
   let fitted: Fitted;
   try {
     fitted = cut.fit(createFrame(budget, headerFacts(reading, cut.notes, recovery, request)));

@@ -1,5 +1,6 @@
 import type { Clock } from '../base/clock.ts';
 import type { CompressSettings } from '../options/compress.ts';
+import type { ReduceOptions } from '../reduce/contract.ts';
 import type { Cap } from './shrink.ts';
 
 /** How the reader of a result can restore: at a shell, or through the tool of this exact name. */
@@ -17,9 +18,7 @@ export interface CompressRequest {
   readonly sourceWasCut?: boolean | undefined;
   /** A budget in tokens, which holds beside the one in characters. */
   readonly tokens?: Cap | undefined;
-  /** Lowers any budget, but does not make an unstated one stated. */
-  readonly ceilingChars?: number | undefined;
-  /** Where the host cuts a reply, as the host counts it. */
+  /** Where the reader's host cuts a text. It lowers any budget, but does not make an unstated one stated. */
   readonly ceiling?: Cap | undefined;
   /** Gives a shortened text the form in which it is sent. Budgets are measured on that form. */
   readonly wrap?: ((text: string) => string) | undefined;
@@ -33,4 +32,11 @@ export function isSmall(chars: number, settings: Pick<CompressSettings, 'budgetC
 export function largestBudget(settings: CompressSettings): number {
   const { budgetChars, logBudgetChars, jsonBudgetChars, listingBudgetChars } = settings;
   return budgetChars ?? Math.max(logBudgetChars, jsonBudgetChars, listingBudgetChars);
+}
+
+/** The query and the fields, where they ask for anything. Models fill the arguments that they do not need with blanks. */
+export function questionOf(
+  asked: Partial<Pick<ReduceOptions, 'query' | 'fields'>>,
+): Pick<ReduceOptions, 'query' | 'fields'> {
+  return { query: asked.query?.trim() || undefined, fields: asked.fields?.length ? asked.fields : undefined };
 }

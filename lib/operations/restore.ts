@@ -81,7 +81,7 @@ export async function restoreText(
   const given = Object.entries(checkOptions(restoreOptions, selection));
   // Models fill the arguments that they do not need with empty strings.
   const asked: RestoreSelection = Object.fromEntries(
-    given.filter(([, value]) => value !== '' || route.kind !== 'tool'),
+    given.filter(([, value]) => String(value) !== '' || route.kind !== 'tool'),
   );
   let content = '';
   const restored = await restoreStream(store, ref, asked, restoreCallOf(route, ref), (_, text) => {

@@ -35,5 +35,17 @@ export const hintOptions = {
   session: text('ID', 'Answer a repeat within this session with a short notice'),
 };
 
-export const compressOptions = { ...selectionOptions, ...hintOptions, ...secretOptions, ...limitOptions };
+/** What is asked of one result. These are no settings, as no question suits every result. */
+export const questionOptions = {
+  query: text('TEXT', 'A question in plain words; the records, rows or sections that match it are kept first'),
+  fields: { ...names('Keep only these fields of each JSON record, such as id,user.login'), fallback: undefined },
+};
+
+export const compressOptions = {
+  ...selectionOptions,
+  ...questionOptions,
+  ...hintOptions,
+  ...secretOptions,
+  ...limitOptions,
+};
 export type CompressSettings = Settled<typeof compressOptions>;

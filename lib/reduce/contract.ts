@@ -22,6 +22,10 @@ export interface ReduceOptions {
   readonly maxDepth: number;
   readonly keep: readonly LineTest[];
   readonly drop: readonly LineTest[];
+  /** A question in plain words. The units that match it best are chosen first, and whole. */
+  readonly query: string | undefined;
+  /** Of each JSON record only these are kept. `b.c` is the field `c` of `b`. */
+  readonly fields: readonly string[] | undefined;
   /** No `fit` will ask for more, so a reducer need not hold much more than this of its best material. */
   readonly largestBudget: number;
   /** Throws `LimitReached` when time is up. Call it now and then inside long work. */
@@ -54,11 +58,28 @@ export interface Fitted {
   readonly tablesFilled?: readonly string[];
 }
 
+export interface NumberedLine {
+  readonly number: number;
+  readonly text: string;
+}
+
+/** A JSON record with its pointer, or lines in their order. The lines that name a unit, such as a header row, are among them. */
+export type MatchedUnit =
+  { readonly pointer: string; readonly text: string } | { readonly lines: readonly NumberedLine[] };
+
+export interface QueryMatches {
+  readonly count: number;
+  /** The best first. Each is whole, unless it has more than about `width` characters. */
+  units(width: number): readonly MatchedUnit[];
+}
+
 /** What a reducer found in the whole input. It can be fitted to any budget, any number of times. */
 export interface Reduction {
   readonly family: Family;
   /** How many distinct failures the input holds. */
   readonly failures: number;
+  /** Set when there is a query. */
+  readonly matches?: QueryMatches | undefined;
   fit(frame: Frame): Fitted;
   /** The top failure lines or else the totals, verbatim or folded, within `room`. Empty if there are none. */
   headline(room: number): string;

@@ -1,6 +1,8 @@
-/** Which part of an original to restore. At most one of the first five may be given; with none, it is all of it. */
+/** Which part of an original to restore. At most one of the first six may be given; with none, it is all of it. */
 export interface RestoreSelection {
-  /** `A:B`, counted from 1, with B included. Either end may be left out. */
+  /** A question in plain words. It gives the whole records, rows or sections that match best, in 8000 characters by default. */
+  readonly query?: string | undefined;
+  /** `A:B`, counted from 1, with B included. Either end may be left out. Several are joined by commas. */
   readonly lines?: string | undefined;
   /** `A:B`, counted from 0, with B excluded. Either end may be left out. */
   readonly bytes?: string | undefined;
@@ -8,11 +10,13 @@ export interface RestoreSelection {
   readonly find?: string | undefined;
   /** The lines that match this RE2 pattern. */
   readonly grep?: string | undefined;
-  /** The source text of the JSON value at this pointer. */
+  /** The source text of the JSON value at this pointer. `*` stands for every member. */
   readonly pointer?: string | undefined;
+  /** Only these fields of each JSON record, such as `['id', 'user.login']`. Alone, or with `query` or `pointer`. */
+  readonly fields?: readonly string[] | undefined;
   /** Lines to show before and after each match. */
   readonly context?: number | undefined;
-  /** Show matches from this byte offset on. */
+  /** Continues a reply that was cut. `next` has the number. */
   readonly from?: number | undefined;
   /** The most characters in the reply, with the line that says how to go on. */
   readonly maxChars?: number | undefined;
@@ -59,6 +63,8 @@ export type Step = { readonly lines: string } | { readonly bytes: string } | { r
 
 /** How a reply ended. */
 export interface Ending {
+  /** The content is a JSON value, which has no line end of its own. */
+  readonly isValue?: boolean;
   /** Set if it was cut. */
   readonly step?: Step;
   /** What goes after the content of a cut reply. Empty if the limit leaves no room for it. */

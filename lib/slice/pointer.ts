@@ -14,10 +14,29 @@ export async function locateValue(source: Rereadable, path: readonly string[]): 
   return several.found ?? (several.isJson ? 'no-record' : 'not-json');
 }
 
+/** In a path, it stands for every member of an object or array. */
+export const EVERY: unique symbol = Symbol('every member');
+export type Path = readonly (string | typeof EVERY)[];
+
+/** A value, with the keys and indexes that lead to it. */
+export interface Located extends Span {
+  readonly keys: readonly string[];
+  /** It is in an array, or a record of JSON Lines. */
+  readonly isItem: boolean;
+}
+
+/** Whether the source is one JSON document, JSON Lines, or neither. */
+export async function layoutOf(source: Rereadable): Promise<'document' | 'lines' | undefined> {
+  const { records, isJson } = await scan(source, [], 1);
+  if (records > 1) return 'lines';
+  return isJson && records === 1 ? 'document' : undefined;
+}
+
 async function scan(source: Rereadable, path: readonly string[], mostRecords: number): Promise<PointerScanner> {
   const scanner = new PointerScanner(path);
   for await (const chunk of source.chunks()) {
     scanner.push(chunk);
+    scanner.all.length = 0;
     if (!scanner.isJson || scanner.records > mostRecords) return scanner;
   }
   scanner.push(Uint8Array.of(LF));
@@ -35,6 +54,7 @@ interface Container {
   readonly isObject: boolean;
   /** How many keys and values have begun in it. */
   count: number;
+  /** Of the member that is being read. In an array it is the index. */
   key?: string;
 }
 
@@ -42,11 +62,13 @@ interface Container {
  * Follows a path through JSON as it streams by. Parsers want the whole text in memory; this holds only a key at a time,
  * and merely counts the depth of what lies off the path. Of a repeated key the last wins, as in `JSON.parse`.
  */
-class PointerScanner {
+export class PointerScanner {
   found: Span | undefined;
+  /** Every value that the path has led to, for the caller to take out. */
+  readonly all: Located[] = [];
   records = 0;
   isJson = true;
-  readonly #path: readonly string[];
+  readonly #path: Path;
   readonly #frames: Container[] = [{ isObject: false, count: 0 }];
   #state: 'between' | 'string' | 'escape' | 'literal' = 'between';
   #offset = 0;
@@ -54,8 +76,13 @@ class PointerScanner {
   #start: number | undefined;
   #key: number[] | undefined;
 
-  constructor(path: readonly string[]) {
+  constructor(path: Path) {
     this.#path = path;
+  }
+
+  /** Where the value starts that the path has led to and that has not ended yet. */
+  get openAt(): number | undefined {
+    return this.#start;
   }
 
   push(chunk: Uint8Array): void {
@@ -68,7 +95,8 @@ class PointerScanner {
 
   #inString(byte: number): void {
     // An escape takes six bytes for one character: a key that is longer still cannot be the one wanted.
-    if (this.#key && this.#key.push(byte) > 6 * (this.#path[this.#depth]?.length ?? 0) + 2) this.#key = undefined;
+    const step = this.#path[this.#depth] ?? '';
+    if (this.#key && this.#key.push(byte) > (step === EVERY ? Infinity : 6 * step.length + 2)) this.#key = undefined;
     if (this.#state === 'escape') this.#state = 'string';
     else if (byte === BACKSLASH) this.#state = 'escape';
     else if (byte === LF) this.isJson = false;
@@ -106,11 +134,14 @@ class PointerScanner {
     if (frame.isObject && index % 2 === 0) {
       frame.key = undefined;
       this.#key = char === '"' ? [QUOTE] : undefined;
-    } else if ((frame.isObject ? frame.key : String(index)) === this.#path[this.#depth]) {
-      this.found = undefined;
-      if (this.#depth === this.#path.length - 1) this.#start = this.#offset;
-      else if (char === '{' || char === '[') this.#frames.push({ isObject: char === '{', count: 0 });
+      return;
     }
+    if (!frame.isObject) frame.key = String(index);
+    const step = this.#path[this.#depth];
+    if (step === undefined || (step !== EVERY && step !== frame.key)) return;
+    this.found = undefined;
+    if (this.#depth === this.#path.length - 1) this.#start = this.#offset;
+    else if (char === '{' || char === '[') this.#frames.push({ isObject: char === '{', count: 0 });
   }
 
   #endKey(bytes: number[]): void {
@@ -124,6 +155,14 @@ class PointerScanner {
     this.#state = 'between';
     if (this.#start === undefined || this.#depth !== this.#path.length - 1) return;
     this.found = { start: this.#start, end };
+    const keys = this.#frames.map(({ key = '' }) => key);
+    this.all.push({ ...this.found, keys, isItem: !this.#frames.at(-1)?.isObject });
     this.#start = undefined;
   }
+}
+
+/** What stands before a value in a reply. A pointer that could be misread is written as a JSON string. */
+export function pointerLabel(pointer: string): string {
+  if (pointer === '') return '';
+  return `${/[\0-\x1f]|: /.test(pointer) ? JSON.stringify(pointer) : pointer}: `;
 }

@@ -1,17 +1,20 @@
-import { joinBytes, toBytes, toText } from '../base/bytes.ts';
+import { toBytes, toText } from '../base/bytes.ts';
 import { badOption } from '../base/errors.ts';
 import { counted, countLineEnds, startOf } from '../base/text.ts';
-import { skipChars } from '../base/utf8.ts';
-import type { Ending, Reply, Rereadable, RestoreCall, Span, Step } from './contract.ts';
+import { gapMarker } from '../reduce/text/markers.ts';
+import type { Ending, Reply, Rereadable, RestoreCall, Span } from './contract.ts';
 import { findRows, type ReplyLine } from './matches.ts';
+import { PageLimit, page } from './page.ts';
 import { locateValue, type PointerMiss } from './pointer.ts';
-import { LF, locateLines, readSpan } from './segments.ts';
-import type { CheckedSelection, MatchSelection } from './selection.ts';
+import { recordRows } from './records.ts';
+import { locateLines, readSpan } from './segments.ts';
+import type { CheckedSelection, LineRange, MatchSelection } from './selection.ts';
 
 /** A matching line up to this length is shown whole. */
 const ROW_CHARS = 2000;
 
-const POINTER_MISSES: Record<PointerMiss, string> = {
+const POINTER_MISSES: Record<PointerMiss | 'no-field', string> = {
+  'no-field': 'names no field of any record',
   'not-json': 'needs JSON or JSON Lines, and the original is neither',
   'no-value': 'names no value in the original',
   'no-record': 'names no value in the original; it is JSON Lines, so start with the index of a record, from /0',
@@ -25,64 +28,70 @@ export async function* reply(
   call: RestoreCall,
 ): Reply {
   const { size } = source;
-  if (checked.kind === 'matches') {
-    return yield* matches(source, checked, new PageLimit(maxChars ?? Number.POSITIVE_INFINITY, call, { from: size }));
+  // What is put together from parts has labels and markers, so it may be a few times longer than the original.
+  const ofParts = new PageLimit(maxChars ?? Infinity, call, { from: 1000 * size }, 'cut here');
+  const ofSpan = new PageLimit(maxChars ?? Infinity, call, { bytes: `${size}:${size}` });
+  switch (checked.kind) {
+    case 'matches':
+      return yield* matches(source, checked, new PageLimit(maxChars ?? Infinity, call, { from: size }));
+    case 'query':
+      return yield* (await import('#restore-answer')).answer(source, checked, maxChars, call);
+    case 'bytes': {
+      const { start, end } = checked.span;
+      if (start >= size) return nothingThere(size, 'byte');
+      return yield* spanReply(source, { start, end: Math.min(end, size) }, ofSpan);
+    }
+    case 'lines': {
+      const span = await locateLines(source, checked.first, checked.last);
+      return typeof span === 'number' ? nothingThere(span, 'line') : yield* spanReply(source, span, ofSpan, checked);
+    }
+    case 'ranges': {
+      const lines = await locateLines(source, checked.ranges[0]?.first ?? 1, Infinity);
+      if (typeof lines === 'number') return nothingThere(lines, 'line');
+      return yield* partsReply(readRanges(source, checked.ranges), checked.from, ofParts);
+    }
+    case 'pointer': {
+      const { path = [], fields } = checked;
+      const found = fields ? 'no-value' : await locateValue(source, path);
+      if (typeof found !== 'string') return { ...(yield* spanReply(source, found, ofSpan)), isValue: true };
+      const rows = fields || path.includes('*') ? await recordRows(source, checked) : found;
+      if (typeof rows !== 'string') return yield* partsReply(rows, checked.from, ofParts);
+      const option = rows === 'no-field' || !checked.path ? 'fields' : 'pointer';
+      throw badOption(`${call.spell(option)} ${POINTER_MISSES[rows]}`, option);
+    }
   }
-
-  const span = await locate(source, checked, call);
-  if (typeof span === 'string') return { notice: `nothing there: the original has ${span}` };
-  if (maxChars !== undefined && span.end - span.start > maxChars) {
-    return yield* page(source, span, checked, new PageLimit(maxChars, call, { bytes: `${size}:${size}` }));
-  }
-  yield* readSpan(source, span);
-  return {};
 }
 
-/** The bytes that are selected or, if they start past the end, how much there is. */
-async function locate(
-  source: Rereadable,
-  checked: Exclude<CheckedSelection, MatchSelection>,
-  { spell }: RestoreCall,
-): Promise<Span | string> {
-  if (checked.kind === 'bytes') {
-    const { start, end } = checked.span;
-    return start < source.size ? { start, end: Math.min(end, source.size) } : counted(source.size, 'byte');
-  }
-  if (checked.kind === 'lines') {
-    const found = await locateLines(source, checked.first, checked.last);
-    return typeof found === 'number' ? counted(found, 'line') : found;
-  }
-  const found = await locateValue(source, checked.path);
-  if (typeof found !== 'string') return found;
-  throw badOption(`${spell('pointer')} ${POINTER_MISSES[found]}`, 'pointer');
+function nothingThere(count: number, unit: string): Ending {
+  return { notice: `nothing there: the original has ${counted(count, unit)}` };
 }
 
-/** The start of a span: whole lines if even one fits, and else a part of the first. */
-async function* page(source: Rereadable, span: Span, checked: CheckedSelection, limit: PageLimit): Reply {
-  const chunks: Uint8Array[] = [];
-  // A character takes at most three bytes for each of its units, and one more shows whether anything is left.
-  const end = Math.min(span.end, span.start + 3 * limit.maxChars + 4);
-  for await (const chunk of readSpan(source, { start: span.start, end })) chunks.push(chunk);
-  const bytes = joinBytes(chunks);
-  if (skipChars(bytes, 0, limit.maxChars) === bytes.length) {
-    yield bytes;
-    return {};
-  }
-
-  const fitting = bytes.subarray(0, skipChars(bytes, 0, limit.room));
-  if (fitting.length === 0) {
-    throw badOption(`${limit.call.spell('maxChars')} must be 2 or more to hold the next character`, 'maxChars');
-  }
-  const lines = fitting.subarray(0, fitting.lastIndexOf(LF) + 1);
-  const isInsideLine = lines.length === 0;
-  const content = isInsideLine ? fitting : lines;
-  yield content;
-
+/** One stretch of the original. A cut reply goes on by lines if it was asked by `lines`, and else by bytes. */
+async function* spanReply(source: Rereadable, span: Span, limit: PageLimit, lines?: LineRange): Reply {
+  const cut = yield* page(readSpan(source, span), limit);
+  if (!cut) return {};
   const upTo = (last: number): number | string => (span.end < source.size ? last : '');
-  if (checked.kind === 'lines' && !isInsideLine) {
-    return limit.cut({ lines: `${checked.first + countLineEnds(toText(content))}:${upTo(checked.last)}` }, false);
+  if (lines && !cut.isInsideLine) {
+    return limit.cut({ lines: `${lines.first + countLineEnds(toText(cut.content))}:${upTo(lines.last)}` }, false);
   }
-  return limit.cut({ bytes: `${span.start + content.length}:${upTo(span.end)}` }, isInsideLine);
+  return limit.cut({ bytes: `${span.start + cut.content.length}:${upTo(span.end)}` }, cut.isInsideLine);
+}
+
+/** The lines of ranges that are in order and apart, with a marker for those between them. */
+async function* readRanges(source: Rereadable, ranges: readonly LineRange[]): AsyncGenerator<Uint8Array> {
+  for (const [at, { first, last }] of ranges.entries()) {
+    const span = await locateLines(source, first, last);
+    if (typeof span === 'number') return;
+    const before = ranges[at - 1];
+    if (before) yield toBytes(`${gapMarker(before.last + 1, first - 1)}\n`);
+    yield* readSpan(source, span);
+  }
+}
+
+/** A text that is put together from several parts. `from` counts its bytes. */
+async function* partsReply(parts: AsyncIterable<Uint8Array>, from: number, limit: PageLimit): Reply {
+  const cut = yield* page(readSpan({ chunks: () => parts }, { start: from, end: Infinity }), limit);
+  return cut ? limit.cut({ from: from + cut.content.length }, cut.isInsideLine) : {};
 }
 
 async function* matches(source: Rereadable, checked: MatchSelection, limit: PageLimit): Reply {
@@ -105,46 +114,4 @@ async function* matches(source: Rereadable, checked: MatchSelection, limit: Page
   }
   if (doubtful.length > 0) yield toBytes(doubtful.map((row) => row.text).join(''));
   return chars > 0 ? {} : { notice: checked.from > 0 ? 'no more matches' : 'no match' };
-}
-
-/** Shares `maxChars` between the content of a cut reply and the line that says how to go on. */
-class PageLimit {
-  readonly maxChars: number;
-  /** What is left for content. */
-  readonly room: number;
-  readonly call: RestoreCall;
-  readonly #form: number;
-
-  /** `widest` is a step at least as long as any that the reply can end with. */
-  constructor(maxChars: number, call: RestoreCall, widest: Step) {
-    this.maxChars = maxChars;
-    this.call = call;
-    const [full = 0, bare = 0] = this.#trailers(widest, true).map((trailer) => trailer.length);
-    // The bare form must leave room for one character, which may take two units.
-    this.#form = [2 * full, bare + 2, 0].findIndex((needed) => needed <= maxChars);
-    this.room = maxChars - ([full, bare][this.#form] ?? 0);
-  }
-
-  cut(step: Step, isInsideLine: boolean): Ending {
-    const trailer = this.#trailers(step, isInsideLine)[this.#form];
-    return trailer ? { step, trailer } : { step, notice: this.#explanation(step, isInsideLine) };
-  }
-
-  #trailers(step: Step, isInsideLine: boolean): string[] {
-    const forms = [this.#explanation(step, isInsideLine), `next ${this.#argument(step)}`];
-    return forms.map((form) => `${isInsideLine ? '\n' : ''}[trc: ${form}]\n`);
-  }
-
-  #explanation(step: Step, isInsideLine: boolean): string {
-    if ('from' in step) return `more matches. Next: the same call with ${this.#argument(step)}`;
-    const next = `${this.call.start} ${this.#argument({ ...step, maxChars: this.maxChars })}`;
-    return `cut ${isInsideLine ? 'inside a line' : 'here'}. Next: ${next}`;
-  }
-
-  #argument(values: object): string {
-    const { spell, joiner } = this.call;
-    return Object.entries(values)
-      .map(([option, value]) => `${spell(option)}${joiner}${value}`)
-      .join(' ');
-  }
 }

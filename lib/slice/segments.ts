@@ -4,7 +4,7 @@ import type { Rereadable, Span } from './contract.ts';
 
 export const LF = 0x0a;
 
-export async function* readSpan(source: Rereadable, { start, end }: Span): AsyncGenerator<Uint8Array> {
+export async function* readSpan(source: Pick<Rereadable, 'chunks'>, { start, end }: Span): AsyncGenerator<Uint8Array> {
   let offset = 0;
   for await (const chunk of source.chunks()) {
     const part = chunk.subarray(Math.max(0, start - offset), end - offset);

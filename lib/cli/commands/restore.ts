@@ -22,13 +22,14 @@ const options = {
 };
 
 export const command: Command<typeof options> = {
-  usage: 'REF [--lines A:B | --bytes A:B | --find TEXT | --grep REGEX | --pointer /PATH] [flags]',
+  usage: 'REF [--query TEXT | --lines A:B | --bytes A:B | --find TEXT | --grep REGEX | --pointer /PATH] [flags]',
   options,
   maxArgs: 1,
   examples: [
+    'trc restore sha256:5d41c0a97be3f2a8 --query "overdue invoice of Contoso"',
     'trc restore sha256:5d41c0a97be3f2a8 --lines 1632:1700',
     'trc restore sha256:5d41c0a97be3f2a8 --find ECONNRESET --context 3',
-    'trc restore sha256:5d41c0a97be3f2a8 --pointer /items/41 --max-chars 4000',
+    'trc restore sha256:5d41c0a97be3f2a8 --pointer "/items/*" --fields id,user.login --max-chars 4000',
   ],
   async run({ args: [ref], flags }) {
     if (ref === undefined) throw badOption('restore needs a REF; see --help');
@@ -54,10 +55,9 @@ async function printPart(
   selection: RestoreSelection,
   call: RestoreCall,
 ): Promise<number> {
-  const { chars, step, trailer, notice } = await restoreStream(store, ref, selection, call, print);
+  const { chars, step, trailer, notice, isValue } = await restoreStream(store, ref, selection, call, print);
   if (trailer) await print(trailer);
-  // A JSON value brings no line end of its own.
-  if (selection.pointer && !step && chars !== selection.maxChars) await print('\n');
+  if (isValue && selection.pointer && !step && chars !== selection.maxChars) await print('\n');
   if (notice) warn(notice);
   return 0;
 }

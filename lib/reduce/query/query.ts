@@ -1,0 +1,128 @@
+import { stemmer } from 'stemmer';
+import { type Term, termsOf } from './words.ts';
+
+/** A longer question is no more exact, and each term slows the search. */
+const MOST_TERMS = 48;
+/** Two terms that follow each other in the question are a phrase where the text has at most this much between them. */
+const PHRASE_GAP = 3;
+const PHRASE_WEIGHT = 0.6;
+const LONGEST_ENDING = 8;
+/** Of an ending that no stemmer has judged. */
+const LONGEST_FOREIGN_ENDING = 4;
+
+const ABOUT_TROUBLE =
+  /\b(?:not|isn.t|aren.t|didn.t|doesn.t|wrong|broken?|fail\w*|errors?|crash\w*|unhealthy|down|stuck|problems?)\b/i;
+
+/** One occurrence of a term. */
+export interface Hit {
+  /** Indexes `Query.weights`. */
+  readonly term: number;
+  readonly start: number;
+  readonly end: number;
+}
+
+const NO_HITS: readonly Hit[] = [];
+
+/**
+ * A question, ready to be looked for. Texts are searched for its terms and never split into words, which keeps a query
+ * cheap on a long input: most lines cost one regular expression that finds nothing.
+ */
+export class Query {
+  /** Of each term, and then of each phrase: a term with the one after it. */
+  readonly weights: readonly number[];
+  /** "Which pod is not ready?" is answered by a failure, which may hold none of its words. */
+  readonly isAboutTrouble: boolean;
+  readonly #terms: readonly Term[];
+  readonly #starts: RegExp;
+  /** For each text that `#starts` can find, the terms that it starts with. */
+  readonly #termsAt = new Map<string, number[]>();
+
+  constructor(question: string) {
+    const terms = termsOf(question).slice(0, MOST_TERMS);
+    const starts = terms.map(({ start }) => start).sort((a, b) => b.length - a.length);
+    const escaped = starts.map((start) => start.replace(/[.+/]/g, '\\$&'));
+    // The Unicode flag would make the search several times slower, and only folds a few more letters.
+    this.#starts = new RegExp(escaped.join('|') || '(?!)', 'gi');
+    for (const start of starts) {
+      const indexes = terms.flatMap((term, index) => (start.startsWith(term.start) ? index : []));
+      this.#termsAt.set(start, indexes);
+    }
+    this.#terms = terms;
+    this.weights = [...terms.map(({ weight }) => weight), ...terms.slice(1).map(() => PHRASE_WEIGHT)];
+    this.isAboutTrouble = ABOUT_TROUBLE.test(question);
+  }
+
+  /** The occurrences of terms and phrases in a text, in order. */
+  hitsIn(text: string): readonly Hit[] {
+    const starts = this.#starts;
+    let hits: Hit[] | undefined;
+    starts.lastIndex = 0;
+    for (let found = starts.exec(text); found; found = starts.exec(text)) {
+      const start = found.index;
+      // Terms may overlap, as pairs of characters always do.
+      starts.lastIndex = start + 1;
+      for (const term of this.#termsAt.get(found[0].toLowerCase()) ?? []) {
+        const end = endOfTerm(this.#terms[term] as Term, text, start);
+        if (end < 0) continue;
+        hits ??= [];
+        const before = this.#hitJustBefore(hits, term - 1, start);
+        if (before) hits.push({ term: this.#terms.length + term - 1, start: before.start, end });
+        hits.push({ term, start, end });
+      }
+    }
+    return hits ?? NO_HITS;
+  }
+
+  #hitJustBefore(hits: readonly Hit[], term: number, start: number): Hit | undefined {
+    const last = hits.at(-1);
+    return last?.term === term && last.start < start && start - last.end <= PHRASE_GAP ? last : undefined;
+  }
+}
+
+const isDigit = (char = ''): boolean => char >= '0' && char <= '9';
+const isLower = (char = ''): boolean => (char >= 'a' && char <= 'z') || (char > '\x7f' && char !== char.toUpperCase());
+const isUpper = (char = ''): boolean => (char >= 'A' && char <= 'Z') || (char > '\x7f' && char !== char.toLowerCase());
+const isLetter = (char?: string): boolean => isLower(char) || isUpper(char);
+
+/** Where a term that seems to start at `start` ends, or -1 if that is only the inside of something else. */
+function endOfTerm(term: Term, text: string, start: number): number {
+  let end = start + term.start.length;
+  if (term.kind === 'pair') return end;
+  if (!isBoundary(text, start)) return -1;
+  if (term.kind === 'literal') return isWholeLiteral(text, start, end) ? end : -1;
+
+  const limit = end + (term.stem ? LONGEST_ENDING : LONGEST_FOREIGN_ENDING);
+  while (end <= limit && !isBoundary(text, end)) end += 1;
+  if (end > limit) return -1;
+  return !term.stem || hasStem(text.slice(start, end).toLowerCase(), term.stem) ? end : -1;
+}
+
+function hasStem(word: string, stem: string): boolean {
+  return word === stem || stemmer(word) === stem;
+}
+
+/** Words end at punctuation, at a digit, and at the capitals of `camelCase` and `HTTPServer`. */
+function isBoundary(text: string, at: number): boolean {
+  const [before, after] = [text[at - 1], text[at]];
+  if (isDigit(before) && isDigit(after)) return false;
+  if (!isLetter(before) || !isLetter(after)) return true;
+  // The letter of an escape, as in a JSON string's "one\ntwo".
+  if (text[at - 2] === '\\') return true;
+  return isUpper(after) && (isLower(before) || isLower(text[at + 1]));
+}
+
+/** Around a number, which the line feed stands for. */
+const INSIDE_A_HASH = /\d[a-f]+\n|[a-f]\n[a-f]|\n[a-f]+\d/;
+
+/** 812 is not in 0.812 or in the hash a812f, and 1.2 is not in 1.2.3. */
+function isWholeLiteral(text: string, start: number, end: number): boolean {
+  const [first, last] = [text[start], text[end - 1]];
+  if (isDigit(first) && text[start - 1] === '.' && isDigit(text[start - 2])) return false;
+  if (isDigit(last) && text[end] === '.' && isDigit(text[end + 1])) return false;
+  const literal = text.slice(start, end);
+  // The start of a hash stands for all of it.
+  if (/^(?=.*[a-f])[0-9a-f]{7,}$/i.test(literal)) return true;
+  const around = `${text.slice(Math.max(0, start - 4), start)}\n${text.slice(end, end + 4)}`;
+  if (/^\d+$/.test(literal) && INSIDE_A_HASH.test(around)) return false;
+  return isBoundary(text, end);
+}

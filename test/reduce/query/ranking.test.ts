@@ -1,0 +1,86 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { Query } from '../../../lib/reduce/query/query.ts';
+import { Ranking, TermCounts } from '../../../lib/reduce/query/ranking.ts';
+import { wordsOf } from '../../../lib/reduce/query/words.ts';
+import { times } from '../../support/shorten.ts';
+
+const found = (question, text) => new Query(question).hitsIn(text).map(({ start, end }) => text.slice(start, end));
+
+function rank(question, texts, most = 10) {
+  const query = new Query(question);
+  const ranking = new Ranking(query, most);
+  let made = 0;
+  for (const text of texts) {
+    ranking.add(new TermCounts().add(query.hitsIn(text), text.length), () => {
+      made += 1;
+      return text;
+    });
+  }
+  return { best: ranking.best().map(({ unit }) => unit), made };
+}
+
+test('a date, a version, a path and an id are each one word', () => {
+  assert.deepEqual(wordsOf('Was v1.25.0 of src/App.ts, SKU-0171, out on 2026-11-03?'), [
+    ...['was', 'v1.25.0', 'of', 'src/app.ts', 'sku-0171', 'out', 'on', '2026-11-03'],
+  ]);
+});
+
+test('a term is found in any case and form, and only as a whole', () => {
+  for (const [question, text, hits] of [
+    ['Which retries failed?', 'RETRY after failing; retrieval failover', ['RETRY', 'failing']],
+    ['timeout', 'fetchTimeoutMs read_timeouts notimeout', ['Timeout', 'timeouts']],
+    ['server', 'HTTPServer observer', ['Server']],
+    ['build 812', '0.812 1812 a812f 8120 #812', ['812']],
+    ['v1.2', '1.2.3 11.2 tool-1.2 v1.2', ['1.2', '1.2']],
+    ['on 2026-11-03', '2026-11-30 11/03 2026-11-03T10:00', ['2026-11-03']],
+    ['3rd of November, 2026', 'at 2026-11-03', ['2026', '2026-11-03']],
+    ['commit d9f0551', 'd9f05512169d70bb', ['d9f0551']],
+    ['quota', String.raw`"over\nquota"`, ['quota']],
+    ['Где заказы?', 'ЗАКАЗОВ нет', ['ЗАКАЗОВ']],
+    ['a.b (c', 'axb a.b', ['a.b']],
+    ['?!', 'anything?!', []],
+  ]) {
+    assert.deepEqual(found(question, text), hits, question);
+  }
+});
+
+test('scripts without spaces match inside a sentence', () => {
+  for (const [question, wanted, other] of [
+    ['上海的订单在哪里？', '订单已发往上海仓库', '订单已发往北京仓库'],
+    ['大阪の在庫は？', '大阪倉庫の在庫は十分です', '東京倉庫の在庫は十分です'],
+    ['สาขาเชียงใหม่', 'ส่งไปเชียงใหม่แล้ว', 'ส่งไปภูเก็ตแล้ว'],
+    ['부산에서', '부산은 정상', '서울은 정상'],
+  ]) {
+    assert.deepEqual(rank(question, [...times(20, () => other), wanted]).best, [wanted]);
+  }
+});
+
+test('a rare word outweighs common ones, and words together outweigh words apart', () => {
+  const invoices = times(200, (at) => `invoice ${at} of customer ${at === 150 ? 'Contoso' : 'Fabrikam'}`);
+  assert.deepEqual(rank('Which invoice of customer Contoso?', invoices).best, [invoices[150]]);
+  const options = [...times(20, () => 'other'), 'fetch with no timeout', 'the fetch-timeout one'];
+  assert.equal(rank('fetch timeout', options).best[0], 'the fetch-timeout one');
+  assert.deepEqual(rank('zebra', invoices).best, []);
+});
+
+test('a late match is found among any number of weak ones, and few of those are held', () => {
+  const lines = times(50_000, (at) => `GET request ${at % 977} took ${at % 89} ms`);
+  lines[43_210] = 'GET request rid=11bbe6d7ff95b893';
+  const { best, made } = rank('What did request 11bbe6d7ff95b893 get?', lines);
+  assert.deepEqual(best, [lines[43_210]]);
+  assert.ok(made < 1000, `${made} held`);
+});
+
+test('a word that is common at first and rare in the end still wins', () => {
+  const lines = [...times(300, () => 'alpha'), ...times(100, () => 'beta x'), ...times(20_000, () => 'beta x')];
+  assert.equal(rank('alpha beta', lines).best[0], 'alpha');
+});
+
+test('a question about trouble is known as one', () => {
+  const questions = ['Which pod is not ready?', 'what failed', 'Who wrote the notes?'];
+  assert.deepEqual(
+    questions.map((question) => new Query(question).isAboutTrouble),
+    [true, true, false],
+  );
+});
