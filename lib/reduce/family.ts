@@ -1,4 +1,4 @@
-import { intentOf } from './command/intent.ts';
+import { purposeOf } from './command/purpose.ts';
 import type { Shape } from './listing/shape.ts';
 import { GRADE } from './signals/grade.ts';
 import { CLOSING_SUCCESS, EXIT_STATUS } from './signals/vocabulary.ts';
@@ -13,9 +13,9 @@ const ENOUGH_LINES = 5;
 export function isLog(survey: Survey, shape: Shape | undefined, isRow: (line: Line) => boolean): boolean {
   const { command, exitCode = 0 } = survey.options;
   const lines = survey.lines.filter(({ isScript }) => !isScript);
-  const intent = intentOf(command);
-  if (survey.isRunnerLog || intent === 'job') return true;
-  if (intent === 'show' || shape?.kind === 'notice')
+  const { kind } = purposeOf(command);
+  if (survey.isRunnerLog || kind === 'job') return true;
+  if (kind === 'search' || kind === 'files' || kind === 'show' || shape?.kind === 'notice')
     return exitCode !== 0 && lines.some((line) => isOfCrash(line) || line.template.grade === GRADE.label);
   if (shape?.kind === 'hits') return lines.some((line) => !isRow(line) && line.template.grade === GRADE.label);
   if (isRun(lines, survey.totalLines, shape)) return true;

@@ -1,11 +1,11 @@
 // Whether a command line prints text that must not be cut: a source file, a diff, or the output of trc itself.
 import { anyOf } from '../signals/patterns.ts';
-import { kindOfFile } from './files.ts';
+import { kindOfFile, kindOfUrl } from './files.ts';
 import { DEEPEST_SHELL, type Invocation, innerCommandOf, invocationOf, isOwnProgram, pastFlags } from './programs.ts';
 import { type Pipeline, parseScript, type Script, type Stage, stagesOf } from './shell.ts';
 
-/** The kinds of protected text that a command can print. */
-export type Printed = 'diff' | 'source' | 'own';
+/** What a command can print that is protected. A download is protected only if its text turns out to be code. */
+export type Printed = 'diff' | 'source' | 'own' | 'download of code' | 'download';
 
 /** The command lines around a stage. */
 interface Enclosing {
@@ -36,7 +36,8 @@ export function switchesOff(script: Script, depth = 0): boolean {
 function printedByAny(script: Script, input: Printed | undefined, enclosing: Enclosing): Printed | undefined {
   const through = (pipeline: Pipeline): Printed | undefined =>
     pipeline.reduce((piped, stage) => printedByStage(stage, piped, enclosing), input);
-  return script.map(through).find(Boolean);
+  const printed = script.map(through).filter((kind) => kind !== undefined);
+  return printed.find((kind) => !isDownload(kind)) ?? printed.find((kind) => kind === 'download of code') ?? printed[0];
 }
 
 function printedByStage(stage: Stage, piped: Printed | undefined, enclosing: Enclosing): Printed | undefined {
@@ -60,10 +61,28 @@ function printedByCall(call: Invocation, input: Printed | undefined, enclosing: 
     return printedByCall(invocationOf(words), undefined, deeper) ?? printedByCall(rest, undefined, deeper);
   }
 
+  const urls = urlsPrintedBy(call)?.map(kindOfUrl);
+  if (urls) return urls.includes('code') ? 'download of code' : urls.includes('unknown') ? 'download' : undefined;
+  // A repository's API gives a file as base64 inside JSON.
+  if (isDownload(input) && (call.program === 'jq' || call.program === 'base64')) return input;
+
   const files = filesShownBy(call) ?? (printsDiff(call) ? 'diff' : filesViewedBy(call));
   if (files === undefined || files === 'diff') return files;
   if (files.length > 0) return contentOf(files, enclosing);
   return call.wrappers.includes('xargs') ? contentOf([ANY_FILE], enclosing) : input;
+}
+
+const isDownload = (printed: Printed | undefined): boolean => printed?.startsWith('download') === true;
+
+/** The URLs whose content a call prints: none if it saves them to files, and no list if it downloads nothing. */
+function urlsPrintedBy({ program, args }: Invocation): string[] | undefined {
+  const isApi = /^(?:gh|glab)$/.test(program) && args[0] === 'api';
+  if (!isApi && !/^(?:curl|wget|https?|xh)$/.test(program)) return undefined;
+  const flags = ` ${args.join(' ')} `;
+  const toStdout = / (?:-[a-zA-Z]*[oO] ?|--output(?:-document)?[ =])(?:-|\/dev\/stdout) /.test(flags);
+  const toFile = program === 'wget' || / (?:-[a-zA-Z]*[oO]|--output|--remote-name|--download) /.test(flags);
+  // A header or a form field may hold a slash too, but after a space or an equals sign.
+  return toFile && !toStdout ? [] : args.filter((arg) => /^[^-\s=@][^\s=]*\//.test(arg));
 }
 
 /** The command in `echo "$(cat a.py)"`. */
@@ -134,7 +153,7 @@ const INLINE_READ =
   /(?:print|write|console\.log)\((?:open|(?:pathlib\.)?Path|[\w.'"():]{0,24}readFileSync)\(['"]([^'"]{1,300})['"]/;
 
 /** The files that a call prints: none if it passes its stdin on, and no list if it is no viewer. */
-function filesViewedBy({ program, args }: Invocation): string[] | undefined {
+export function filesViewedBy({ program, args }: Invocation): string[] | undefined {
   if (PASSES_STDIN.test([program, ...args].join(' '))) return [];
   if (/^(?:python[\d.]*|node)$/.test(program)) return INLINE_READ.exec(args.join(' '))?.slice(1);
   const viewer = VIEWERS.find(({ name }) => name.test(program));
@@ -150,7 +169,7 @@ const ASKS_FOR_PATCH = anyOf([
   /^-[puc]$/, // -p
   /^-[pU]\d/, // -U3
   /^-L/, // -L10,20:a.ts
-  /^--(?:patch|unified|word-diff|color-words|cc$|binary)/, // --word-diff
+  /^--(?:patch|unified|word-diff|color-words|cc$|binary|remerge-diff)/, // --word-diff
 ]);
 const ASKS_FOR_LISTING = anyOf([
   /^-(?:s|[a-z]?q[a-z]?)$/, // -rq
@@ -158,20 +177,27 @@ const ASKS_FOR_LISTING = anyOf([
   /^--(?:name-only|name-status|(?:compact-)?summary|summarize|raw)\b/, // --name-only
   /^--(?:quiet|brief|check|no-patch)\b/, // --quiet
 ]);
-const DIFF_PROGRAM = /^(?:diff|diff3|sdiff|colordiff|wdiff|interdiff|difft)$/;
-const DIFF_SUBCOMMAND = /^(?:(?:hg|svn|jj|sl|bzr|p4|kubectl|helm|npm) diff|hg export|jj show|gh pr diff|glab mr diff) /;
+const DIFF_PROGRAM = /^(?:(?:s|w|dw|ic|color|inter|filter|combine)?diff|diff3|difft|dyff)$/;
+/** Matched against a program and its arguments. */
+const DIFF_SUBCOMMAND = anyOf([
+  /^(?:hg|svn|jj|sl|bzr|p4|fossil|quilt|kubectl|helm|npm|gh pr|glab mr|argocd app) diff(?: |$)/, // gh pr diff 12
+  /^(?:hg export|jj show|jj interdiff)(?: |$)/, // jj show
+  /^(?:hg|svn|jj|sl) (?:log|evolog) (?:.* )?(?:-p|--patch|--diff)(?: |$)/, // hg log -p
+]);
 
 function printsDiff({ program, args }: Invocation): boolean {
   const asksForListing = args.some((arg) => ASKS_FOR_LISTING.test(arg));
   if (program !== 'git') {
-    const isDiff = DIFF_PROGRAM.test(program) || DIFF_SUBCOMMAND.test(`${program} ${args[0]} ${args[1]} `);
+    const isDiff = DIFF_PROGRAM.test(program) || DIFF_SUBCOMMAND.test([program, ...args].join(' '));
     return isDiff && !asksForListing;
   }
   const [subcommand = '', ...rest] = pastGitFlags(args);
   const asksForPatch = rest.some((arg) => ASKS_FOR_PATCH.test(arg));
-  if (/^(?:diff|show|range-diff)$/.test(subcommand)) return asksForPatch || !asksForListing;
+  if (/^(?:diff|difftool|show|range-diff)$/.test(subcommand)) return asksForPatch || !asksForListing;
   if (/^(?:log|reflog|whatchanged|diff-(?:tree|index|files))$/.test(subcommand)) return asksForPatch;
   if (subcommand === 'stash') return asksForPatch && (rest[0] === 'show' || rest[0] === 'list');
+  if (subcommand === 'rerere') return rest[0] === 'diff';
+  if (rest.some((arg) => arg.startsWith('--show-current-patch'))) return true;
   return subcommand === 'format-patch' && rest.includes('--stdout');
 }
 

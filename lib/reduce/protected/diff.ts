@@ -13,7 +13,15 @@ const FILE_HEADER = anyOf([
 ]);
 const COMMIT = /^commit [\da-f]{7,64}\b/;
 const MAIL = /^From [\da-f]{40,64} /;
+/** How `git range-diff` pairs two commits. The difference between their patches follows, indented. */
+const COMMIT_PAIR = /^ *(?:\d+|-): +(?:[\da-f]{7,64}|-{7,64}) [=!<>] +(?:\d+|-): +(?:[\da-f]{7,64}|-{7,64}) /m;
 const ENVELOPE = '*** Begin Patch';
+const PATCH_STRING = anyOf([
+  /^@@ -\d+(?:,\d+)? \+\d/, // @@ -1,2 +1,3 @@
+  /^(?:diff --git |Index: |\*\*\* Begin Patch)/, // diff --git a/x b/x
+  /^--- [^\\]+(?:\\t[^\\]*)?(?:\\r)?\\n\+\+\+ /, // --- a/x\n+++ b/x
+  /^From [\da-f]{40} /, // From 5d41c0a97be3f2a85d41c0a97be3f2a85d41c0a9 Mon
+]);
 
 /** The lines that may follow the start of each kind of part. */
 const BODIES = {
@@ -22,6 +30,7 @@ const BODIES = {
   normal: /^(?:[<>](?: |$)|---$|\\ )/,
   binary: /^(?:(?:literal|delta) \d+|[A-Za-z][!-~]{5,65}|)$/,
   envelope: /^(?:[-+ ]|@@|\*\*\* (?!End Patch)|$)/,
+  range: /^(?: {4}|$)/,
   commit: /^(?: |[A-Z][A-Za-z]+:|---$|$)/,
   mail: /^(?!diff |--- \S)/,
 } as const;
@@ -44,15 +53,47 @@ export function isMostlyDiff(sample: string): boolean {
   return reader.sawChange && chars.diff > chars.other;
 }
 
+/** Whether the inside of a JSON string, as written, is a patch. */
+export function isPatchString(written: string): boolean {
+  return PATCH_STRING.test(written.slice(0, NORMAL_START_CHARS));
+}
+
+/**
+ * Whether patches make up over half of a JSON text, as in an API's list of changed files. A hunk that a review comment
+ * quotes, under a key such as `diff_hunk`, only says where the comment is, and does not count.
+ */
+export function isMostlyJsonPatches(sample: string): boolean {
+  if (!/^\s*[[{]/.test(sample) || !(sample.includes('@@ -') || sample.includes(ENVELOPE))) return false;
+  let chars = 0;
+  let previous = '';
+  for (let start = sample.indexOf('"'); start >= 0; ) {
+    const end = stringEnd(sample, start);
+    const written = sample.slice(start + 1, end);
+    if (isPatchString(written) && !/hunk$/i.test(previous.slice(-4))) chars += written.length;
+    previous = written;
+    start = sample.indexOf('"', end + 1);
+  }
+  return 2 * chars > sample.length;
+}
+
+/** The closing quote, or the end of a sample that stops inside the string. */
+function stringEnd(text: string, start: number): number {
+  let at = start + 1;
+  while (at < text.length && text[at] !== '"') at += text[at] === '\\' ? 2 : 1;
+  return at;
+}
+
 /** A quick check, so that an ordinary log need not be read line by line. */
 function mayHoldDiff(sample: string): boolean {
-  const start = sample.slice(0, NORMAL_START_CHARS);
+  const written = sample.slice(0, NORMAL_START_CHARS);
+  const start = written.includes('\x1b') ? written.split('\n').map(withoutColour).join('\n') : written;
   return (
     sample.includes('@@ -') ||
     start.includes('diff --git ') ||
     start.includes(ENVELOPE) ||
     start.includes(' ****') ||
-    NORMAL_HUNK.test(start.includes('\x1b') ? start.split('\n').map(withoutColour).join('\n') : start)
+    COMMIT_PAIR.test(start) ||
+    NORMAL_HUNK.test(start)
   );
 }
 
@@ -67,6 +108,7 @@ function partStartedBy(line: string): DiffPart | undefined {
   if (line === 'GIT binary patch') return 'binary';
   if (line === ENVELOPE) return 'envelope';
   if (NORMAL_HUNK.test(line)) return 'normal';
+  if (COMMIT_PAIR.test(line)) return 'range';
   if (COMMIT.test(line)) return 'commit';
   return MAIL.test(line) ? 'mail' : undefined;
 }

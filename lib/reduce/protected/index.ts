@@ -1,7 +1,7 @@
-import { type Printed, printedBy, switchesOff } from '../command/printed.ts';
+import { printedBy, switchesOff } from '../command/printed.ts';
 import { parseScript } from '../command/shell.ts';
 import { anyOf } from '../signals/patterns.ts';
-import { isMostlyDiff } from './diff.ts';
+import { isMostlyDiff, isMostlyJsonPatches } from './diff.ts';
 
 /** Where an output came from, as far as anyone told us. */
 export interface Origin {
@@ -10,7 +10,7 @@ export interface Origin {
   readonly skipTools: readonly string[];
 }
 
-const REASONS: Record<Printed, string> = { diff: 'a diff', source: 'a file read', own: 'the output of trc' };
+const REASONS = { diff: 'a diff', source: 'a file read', own: 'the output of trc' } as const;
 const OWN_TOOL = /(?:^|_)(?:(?:trc|tool_result_compressor)_(?:restore|compress|pack|stats)|restore_result)$/;
 /** A bare verb counts only as the whole name: `slack_read` reads no file. */
 const READING_TOOL = anyOf([
@@ -19,13 +19,23 @@ const READING_TOOL = anyOf([
   /(?:^|_)(?:file_read|fs_read|get_file_contents?)$/, // github_get_file_contents
   /(?:^|_)(?:str_replace_(?:editor|based_edit_tool)|text_editor)$/, // str_replace_editor
 ]);
+const JUDGED_CHARS = 16_384;
+/** What curl prints before the body: its progress meter and, with `-i`, the headers. */
+const TRANSFER_LINES = /^(?: +% Total.*\n.*\n(?:[\r \d].*--:--.*\n|\r.*\n)*)?(?:HTTP\/.*\r?\n(?:.+\r?\n)*\r?\n)*/;
+const PAGE_OR_JSON = /^(?:<!doctype html|<html|\{\s*"|\[\s*\{)/i;
+const CODE_LINE = anyOf([
+  /^\s*(?:def|class|func|fn|function|import|package|use|export|const|let|var|return|#include) /, // def main():
+  /^\s*(?:if|elif|for|while) .*[:{]\s*$/, // if ready:
+  /(?:\);|\) \{|^\s*\})\s*$/, // run();
+]);
+const CODE_SHARE = 0.25;
 
 /** What makes the text one that must come back byte for byte, such as "a diff". Nothing, if it may be shortened. */
 export function protectedReason(sample: string, { command, tool, skipTools }: Origin): string | undefined {
   return (
     (tool ? reasonOfTool(tool, skipTools) : undefined) ??
-    (command ? reasonOfCommand(command) : undefined) ??
-    (isMostlyDiff(sample) ? REASONS.diff : undefined)
+    (command ? reasonOfCommand(command, sample) : undefined) ??
+    (isMostlyDiff(sample) || isMostlyJsonPatches(sample) ? REASONS.diff : undefined)
   );
 }
 
@@ -35,11 +45,23 @@ function reasonOfTool(tool: string, skipTools: readonly string[]): string | unde
   return READING_TOOL.test(snakeCase(tool)) ? REASONS.source : undefined;
 }
 
-function reasonOfCommand(command: string): string | undefined {
+function reasonOfCommand(command: string, sample: string): string | undefined {
   const script = parseScript(command);
   if (switchesOff(script)) return 'the output of a command with TRC_DISABLE=1';
   const printed = printedBy(script);
+  if (printed === 'download' || printed === 'download of code') {
+    return isCode(sample, printed === 'download of code') ? REASONS.source : undefined;
+  }
   return printed && REASONS[printed];
+}
+
+/** A URL that ends in `.py` may still give a web page or JSON. Text from any other URL must read as code. */
+function isCode(download: string, isNamedAsCode: boolean): boolean {
+  const start = download.slice(0, JUDGED_CHARS);
+  if (PAGE_OR_JSON.test(start.replace(TRANSFER_LINES, '').trimStart())) return false;
+  if (isNamedAsCode || start.startsWith('#!')) return true;
+  const lines = start.split('\n').filter((line) => line.trim() !== '');
+  return !start.includes('\n```') && lines.filter((line) => CODE_LINE.test(line)).length > CODE_SHARE * lines.length;
 }
 
 /** Hosts join a server's name to a tool's in many ways: `mcp__trc__restore`, `trc.restore`, `readFile`. */

@@ -94,6 +94,10 @@ git status && git diff --cached | head -400
 diff -y a b
 diff <(sort a) <(sort b)
 gh pr diff 12
+git range-diff main v1 v2
+git am --show-current-patch=diff
+git rerere diff
+hg log -l 3 -p
 svn diff`),
 );
 
@@ -175,6 +179,45 @@ judges('a << that opens no here-document hides nothing', 'a file read', [
   'echo $((1<<n))\ncat a.py',
   'echo "a <<b"\ncat a.py',
 ]);
+
+const CODE = 'import os\n\ndef main():\n    if os.sep:\n        print("ERROR: no")\n    return 1\n';
+const isProtected = (command, text) => protectedReason(text, { command, skipTools: [] }) !== undefined;
+
+test('program code that is downloaded is protected', () => {
+  const named = lines(`
+curl -fsSL https://raw.example.com/acme/depot/v2/query.py
+curl -s -H 'Accept: text/plain' "https://example.com/a/Main.java?ref=v1.2" | sed -n 1,200p
+curl https://example.com/api/v4/projects/1/repository/files/src%2Fa.rb/raw?ref=main
+curl -sLo - example.com/Dockerfile
+wget -qO- https://example.com/lib.rs
+gh api repos/a/b/contents/src/a.ts -H 'Accept: application/vnd.github.raw'
+gh api repos/a/b/contents/a.go --jq .content | base64 -d | nl -ba
+curl -s https://example.com/repos/a/b/contents/a.go | jq -r .content | base64 --decode
+curl -s https://example.com/a.md; curl -s https://example.com/status; curl -s https://example.com/a.c`);
+  for (const command of named) assert.ok(isProtected(command, 'x = 1\n'), command);
+  assert.ok(isProtected('curl -sSf https://sh.example.rs', '#!/bin/sh\nx=1\n'));
+  assert.ok(isProtected('gh api repos/a/b/git/blobs/5d41c0a --jq .content | base64 -d', CODE));
+});
+
+test('a download that is a page, a document or data, or that is not printed, is not protected', () => {
+  const commands = lines(`
+curl -s https://example.com/README.md
+curl -s https://example.com/rows.csv
+curl -s https://example.com/app.min.js
+curl -o a.py https://example.com/a.py
+curl -fsSLO https://example.com/a.py
+wget https://example.com/a.py
+curl -s https://example.com/a.py | grep def
+curl -s https://example.com/install.sh | sh`);
+  for (const command of commands) assert.ok(!isProtected(command, CODE), command);
+  const page = '<!DOCTYPE html>\n<html>\n';
+  for (const text of [page, `HTTP/2 200\r\nvary: accept\r\n\r\n${page}`, '{\n  "name": "a.py"\n}']) {
+    assert.ok(!isProtected('curl -i https://example.com/blob/main/a.py', text), text);
+  }
+  for (const text of ['id,name\n1,a\n', `# Use\n\n\`\`\`py\n${CODE}\`\`\`\n`]) {
+    assert.ok(!isProtected('curl https://example.rs/docs', text), text);
+  }
+});
 
 test('tools are known by name, however a host spells it', () => {
   for (const tool of ['Read', 'read_file', 'readFile', 'mcp__filesystem__read_text_file', 'get_file_contents']) {

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { isMostlyDiff } from '../../../lib/reduce/protected/diff.ts';
+import { isMostlyDiff, isMostlyJsonPatches } from '../../../lib/reduce/protected/diff.ts';
 import { trc } from '../../support/cli.ts';
 
 const many = (count, line) => Array.from({ length: count }, (_, at) => `${line(at)}\n`).join('');
@@ -46,4 +46,20 @@ test('a patch and a chained file read come back byte for byte, over budget', () 
 
 test('a patch to a file that holds redraws and colour codes is a diff', () => {
   assert.ok(isMostlyDiff(`--- a/a\n+++ b/a\n@@ -0,0 +1,9 @@\n${'+10%\r\x1b[32mdone\n'.repeat(9)}`));
+});
+
+test('a range-diff is a diff, unless it only lists the commits', () => {
+  const pairs = ' 1:  cdb9c73 =  1:  ee9854f Add a\n -:  ------- >  2:  0a1b2c3 Add b\n';
+  assert.ok(isMostlyDiff(`${pairs} 2:  1db9c73 !  3:  2e9854f Add c\n    @@ c.py (new)\n    -+a = 1\n    ++a = 2\n`));
+  assert.ok(!isMostlyDiff(pairs));
+});
+
+test('JSON is protected when most of it is patches, which the hunks that comments quote are not', () => {
+  const hunk = `@@ -1,9 +1,9 @@\n${'+say("hi")\n'.repeat(9)}`;
+  for (const patch of [hunk, `diff --git a/x b/x\n${hunk}`, `--- a/x\n+++ b/x\n${hunk}`]) {
+    assert.ok(isMostlyJsonPatches(JSON.stringify([{ filename: 'x', patch }], null, 2)), patch);
+  }
+  assert.ok(isMostlyJsonPatches(JSON.stringify({ diff: hunk }).slice(0, -20)));
+  assert.ok(!isMostlyJsonPatches(JSON.stringify([{ patch: hunk, body: 'words '.repeat(50) }])));
+  assert.ok(!isMostlyJsonPatches(JSON.stringify([{ diff_hunk: hunk, body: 'Why?' }])));
 });

@@ -1,41 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { intentOf } from '../../../lib/reduce/command/intent.ts';
 import { assertHolds, assertLacks, chatter, shorten, textOf, times, word } from '../../support/shorten.ts';
-
-test('a job is known by its program or its task, and never by a path or a dry run', () => {
-  const jobs = [
-    'pytest -v',
-    'CI=1 npx jest -i',
-    'python3 -m pytest',
-    'cd api && npm run test:unit 2>&1 | tail',
-    'make',
-    'make -j4 check',
-    './run_tests.sh',
-    'cargo build',
-    "timeout 60 bash -lc 'pnpm test'",
-  ];
-  const showing = [
-    'git clean -nd build',
-    'cd test && git log',
-    'rsync -avn build/ host:/srv/build',
-    'make -n clean',
-    'apt-get install -s foo',
-    'pip install -h',
-    'cd ops && ./cleanup.sh --dry-run',
-    'grep -rn error test',
-    'sh -c \'grep -n "a; make" src\'',
-  ];
-  const script = 'python - <<EOF\nlatest = load()\nEOF';
-  const neither = [script, 'make train', 'psql -d test', './deploy build', 'grep x src; rustc -V', '', undefined];
-  for (const [commands, intent] of [
-    [jobs, 'job'],
-    [showing, 'show'],
-    [neither, undefined],
-  ]) {
-    for (const command of commands) assert.equal(intentOf(command), intent, command);
-  }
-});
 
 test('a green run is known by its closing line, with no hints', () => {
   const closings = [
