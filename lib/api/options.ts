@@ -37,7 +37,8 @@ const tokenOptions = {
   countTokens: callback<CountTokens>(),
 };
 
-export const shortenOptions = { ...selectionOptions, ...tokenOptions, ...secretOptions, ...limitOptions };
+const { family } = hintOptions;
+export const shortenOptions = { family, ...selectionOptions, ...tokenOptions, ...secretOptions, ...limitOptions };
 
 const callOptions = { ...shortenOptions, ...questionOptions, ...hintOptions };
 

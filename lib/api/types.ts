@@ -35,6 +35,8 @@ export interface ShortenOptions extends Budget {
   readonly keep?: readonly string[] | undefined;
   /** RE2 patterns of lines to leave out. */
   readonly drop?: readonly string[] | undefined;
+  /** Treat the output as this family. By default it is guessed. */
+  readonly family?: 'log' | 'listing' | 'json' | 'protected' | undefined;
   /** Tools whose output is protected, like a diff. */
   readonly skipTools?: readonly string[] | undefined;
   /** Mask probable credentials (the default), also refuse to store a text that has one, or keep them. */

@@ -50,11 +50,19 @@ const ADDS_TO_THE_STORE: ToolAnnotations = {
   idempotentHint: true,
 };
 
-const { command, exitCode, tool } = hintOptions;
+const { command, exitCode, tool, family } = hintOptions;
 const compressSignature = {
   description:
     'Shorten long output to its failures, totals and rare lines, or to what answers a query. The rest can be read with restore.',
-  options: { text: text('TEXT', 'The output'), command, exitCode, tool, ...questionOptions, ...selectionOptions },
+  options: {
+    text: text('TEXT', 'The output'),
+    command,
+    exitCode,
+    tool,
+    family,
+    ...questionOptions,
+    ...selectionOptions,
+  },
   required: ['text'],
 } as const;
 

@@ -32,6 +32,7 @@ export const hintOptions = {
   command: text('TEXT', 'The command that printed the output'),
   exitCode: wholeNumber(-(2 ** 31), undefined, 'Its exit status'),
   tool: text('NAME', 'The tool that returned the output'),
+  family: choice(['log', 'listing', 'json', 'protected'], undefined, 'Treat the output as this; by default a guess'),
   session: text('ID', 'Answer a repeat within this session with a short notice'),
 };
 

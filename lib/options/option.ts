@@ -42,11 +42,11 @@ export function positiveNumber(fallback: number, help: string): Option<number> {
   return { schema, fallback, help, wanted: 'a number above 0', placeholder: 'N', fromText: numberIn };
 }
 
-export function choice<const Value extends string>(
+export function choice<const Value extends string, Fallback extends Value | undefined = Value>(
   values: readonly Value[],
-  fallback: NoInfer<Value>,
+  fallback: Fallback,
   help: string,
-): Option<Value> {
+): Option<Value, Fallback> {
   const wanted = `one of ${values.join(', ')}`;
   return { schema: v.picklist(values), fallback, help, wanted, placeholder: values.join('|'), fromText: String };
 }

@@ -14,6 +14,8 @@ export const USUAL = { edgeLines: 8, lineChars: 300 } as const;
 export interface ReduceOptions {
   readonly command: string | undefined;
   readonly exitCode: number | undefined;
+  /** Stated by the user, in place of our guess. */
+  readonly family?: Family | undefined;
   /** These three are `undefined` unless someone stated them. A stated value is kept to, and `USUAL` is only a guide. */
   readonly headLines: number | undefined;
   readonly tailLines: number | undefined;

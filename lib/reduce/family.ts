@@ -11,7 +11,8 @@ const ENOUGH_LINES = 5;
 
 /** A log is a test, build or lint run, or holds failure lines. What the agent asked to see, or is in doubt, is a listing. */
 export function isLog(survey: Survey, shape: Shape | undefined, isRow: (line: Line) => boolean): boolean {
-  const { command, exitCode = 0 } = survey.options;
+  const { command, exitCode = 0, family } = survey.options;
+  if (family === 'log' || family === 'listing') return family === 'log';
   const lines = survey.lines.filter(({ isScript }) => !isScript);
   const { kind } = purposeOf(command);
   if (survey.isRunnerLog || kind === 'job') return true;

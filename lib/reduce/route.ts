@@ -13,7 +13,7 @@ export type Route =
   | { readonly kind: 'not-text' | 'unknown' };
 
 export function route(sample: string, origin: Origin, options: ReduceOptions): Route {
-  const reason = protectedReason(sample, origin);
+  const reason = protectedReason(sample, origin, options.family);
   if (reason) return { kind: 'protected', reason };
   if (!isText(sample)) return { kind: 'not-text' };
   const asLines = (): Reducer => createLineReducer(sample, options);

@@ -26,16 +26,20 @@ const REPLAYED_CHARS = 1 << 22;
 
 /** A reducer for input that starts like JSON or JSON Lines. It hands over to `asLines` if the rest is neither. */
 export function jsonReducerFor(sample: string, options: ReduceOptions, asLines: () => Reducer): Reducer | undefined {
+  if (options.family === 'log' || options.family === 'listing') return undefined;
+  const isStated = options.family === 'json';
   const asRecords = (start: string): Reducer | undefined => {
     const layout = layoutOfRecords(start.slice(0, JUDGED_CHARS));
-    return layout && recordsOrLines(new RecordsReducer(options, layout === 'indented'), asLines);
+    if (!layout) return undefined;
+    const reducer = new RecordsReducer(options, layout === 'indented');
+    return isStated ? reducer : recordsOrLines(reducer, asLines);
   };
   const records = asRecords(sample);
   if (records || !(startsAsJson(sample.slice(0, WALKED_CHARS), options) || mayWrapDocument(sample, options)))
-    return records;
+    return records ?? (isStated ? new RecordsReducer(options, true) : undefined);
   // A first record may be longer than the sample.
   const otherwise = (text: string): Reducer =>
-    asRecords(text) ?? (isWrappedDocument(text, options) ? new RecordsReducer(options, true) : asLines());
+    asRecords(text) ?? (isStated || isWrappedDocument(text, options) ? new RecordsReducer(options, true) : asLines());
   return new DocumentReducer(options, otherwise);
 }
 

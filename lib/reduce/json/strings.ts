@@ -71,7 +71,7 @@ function bestLinesOf(written: string, options: ReduceOptions): BestLines | undef
   if (starts.length < FEWEST_LINES) return undefined;
 
   const text: string = JSON.parse(`"${written}"`);
-  const reducer = createLineReducer(text, { ...options, drop: [] });
+  const reducer = createLineReducer(text, { ...options, command: undefined, family: undefined, drop: [] });
   reducer.push(text);
   const reduction = reducer.finish();
   const spanOf = (line: number): CharRange => {

@@ -1,5 +1,6 @@
 import { printedBy, switchesOff } from '../command/printed.ts';
 import { parseScript } from '../command/shell.ts';
+import type { Family } from '../contract.ts';
 import { anyOf } from '../signals/patterns.ts';
 import { isMostlyDiff, isMostlyJsonPatches } from './diff.ts';
 
@@ -10,7 +11,6 @@ export interface Origin {
   readonly skipTools: readonly string[];
 }
 
-const REASONS = { diff: 'a diff', source: 'a file read', own: 'the output of trc' } as const;
 const OWN_TOOL = /(?:^|_)(?:(?:trc|tool_result_compressor)_(?:restore|compress|pack|stats)|restore_result)$/;
 /** A bare verb counts only as the whole name: `slack_read` reads no file. */
 const READING_TOOL = anyOf([
@@ -30,29 +30,19 @@ const CODE_LINE = anyOf([
 ]);
 const CODE_SHARE = 0.25;
 
-/** What makes the text one that must come back byte for byte, such as "a diff". Nothing, if it may be shortened. */
-export function protectedReason(sample: string, { command, tool, skipTools }: Origin): string | undefined {
-  return (
-    (tool ? reasonOfTool(tool, skipTools) : undefined) ??
-    (command ? reasonOfCommand(command, sample) : undefined) ??
-    (isMostlyDiff(sample) || isMostlyJsonPatches(sample) ? REASONS.diff : undefined)
-  );
-}
-
-function reasonOfTool(tool: string, skipTools: readonly string[]): string | undefined {
-  if (skipTools.includes(tool)) return 'the output of a skipped tool';
-  if (OWN_TOOL.test(snakeCase(tool))) return REASONS.own;
-  return READING_TOOL.test(snakeCase(tool)) ? REASONS.source : undefined;
-}
-
-function reasonOfCommand(command: string, sample: string): string | undefined {
-  const script = parseScript(command);
-  if (switchesOff(script)) return 'the output of a command with TRC_DISABLE=1';
+/** Why the text must come back byte for byte, such as "a diff". Nothing, if it may be shortened. */
+export function protectedReason(sample: string, origin: Origin, family?: Family): string | undefined {
+  const script = parseScript(origin.command ?? '');
   const printed = printedBy(script);
-  if (printed === 'download' || printed === 'download of code') {
-    return isCode(sample, printed === 'download of code') ? REASONS.source : undefined;
-  }
-  return printed && REASONS[printed];
+  const tool = snakeCase(origin.tool ?? '');
+  if (origin.tool && origin.skipTools.includes(origin.tool)) return 'the output of a skipped tool';
+  if (switchesOff(script)) return 'the output of a command with TRC_DISABLE=1';
+  if (printed === 'own' || OWN_TOOL.test(tool)) return 'the output of trc';
+  // The rest are guesses, which a stated family overrules.
+  if (family) return family === 'protected' ? 'text of the family "protected"' : undefined;
+  if (printed === 'source' || READING_TOOL.test(tool)) return 'a file read';
+  if (printed === 'diff' || isMostlyDiff(sample) || isMostlyJsonPatches(sample)) return 'a diff';
+  return printed && isCode(sample, printed === 'download of code') ? 'a file read' : undefined;
 }
 
 /** A URL that ends in `.py` may still give a web page or JSON. Text from any other URL must read as code. */
