@@ -1,13 +1,16 @@
 import type { Field } from './fields.ts';
 import type { Highlight, Reason } from './highlights.ts';
-import { failureOf, recordOf } from './members.ts';
+import { explanationOf, failureOf, recordOf } from './members.ts';
 import { isScalar, type Node, sizeOf, type Tree, writtenText } from './tree.ts';
+import { SCORES } from './weights.ts';
 
 /** A value that may be shown: a first line, say, or a member of a record that is shown. */
 export interface ScoredNode {
   readonly node: Node;
   readonly score: number;
   readonly reason: Reason;
+  /** For a record: its `summary` stands for it in a list, and as a `sample` it is shown whole or not at all. */
+  readonly form?: 'summary' | 'sample';
 }
 
 /** One of a highlight's values. `rank` is its place among them, from 0. */
@@ -34,14 +37,19 @@ export interface Analysis extends Evidence {
   readonly leastChars: number;
   readonly dropped: number;
   readonly tablesFilled: readonly string[];
+  /** What else the header has to say of the input. */
+  readonly notes: readonly string[];
+  /** Whether `restore --pointer` can read the original. */
+  readonly hasPointers: boolean;
   /** The lines that help to explain a failed one. */
   relatedTo(record: Node): ScoredNode[];
 }
 
+const FEWEST_ALIKE = 3;
 const VALUES_PER_FAILURE = 3;
 const COMPARED_CHARS = 8192;
 
-export const isFailure = ({ reason, isKind }: Highlight): boolean => reason === 'failure' && !isKind;
+const isFailure = ({ reason, isKind }: Highlight): boolean => reason === 'failure' && !isKind;
 
 /** Finds the values that highlights point to, and groups the failures among them by record. */
 export function evidenceOf(highlights: readonly Highlight[], tree: Tree, root: Node): Evidence {
@@ -63,7 +71,29 @@ export function evidenceOf(highlights: readonly Highlight[], tree: Tree, root: N
 
   const repeats = repeatsAmong([...failures.keys()], tree);
   const failureCount = Math.max(failures.size, ...countsByField(highlights, failing));
-  return { examples: found.filter(({ node }) => !repeats.has(recordOf(node))), failures, repeats, failureCount };
+  const examples = found.filter(({ node }) => !repeats.has(recordOf(node)));
+  // A report has its kinds already.
+  const reasons = examples.some(({ highlight }) => highlight.isKind) ? [] : reasonsOfFailure(examples, tree);
+  return { examples: [...examples, ...reasons], failures, repeats, failureCount };
+}
+
+/** Where many records failed for a few reasons, one example of each. The rarest often caused the rest. */
+function reasonsOfFailure(examples: readonly Example[], tree: Tree): Example[] {
+  const records = new Set(examples.map(({ node }) => recordOf(node)));
+  const failed = [...records].filter((record) => record.isItem && failureOf(tree, record));
+  const byReason = new Map<unknown, Node[]>();
+  for (const node of failed.flatMap((record) => explanationOf(tree, record) ?? [])) {
+    const group = node.field.values.groupOf(node.source.text, node.start, node.end) ?? node;
+    byReason.set(group, [...(byReason.get(group) ?? []), node]);
+  }
+  const groups = [...byReason.values()];
+  if (groups.length < 2 || groups.every((nodes) => nodes.length < FEWEST_ALIKE)) return [];
+  return groups.map((nodes) => {
+    const node = nodes[0] as Node;
+    const score = SCORES.report.kind + SCORES.report.rarity / Math.sqrt(nodes.length);
+    const highlight = { reason: 'failure', score, field: node.field, offsets: [], count: 1, isKind: true } as const;
+    return { node, score, reason: 'failure', highlight, rank: 0 };
+  });
 }
 
 /** How many failed records are not shown, with and without the repeats. */

@@ -1,13 +1,15 @@
-import type { ReduceOptions, Reducer, Reduction } from '../contract.ts';
-import { evidenceOf } from './analysis.ts';
+import { LimitReached, type ReduceOptions, type Reducer, type Reduction } from '../contract.ts';
+import { evidenceOf, type ScoredNode } from './analysis.ts';
 import { bestHighlightsOf, sortedOffsetsOf } from './highlights.ts';
+import { type NearJson, readNearJson } from './near-json.ts';
 import { Profiler } from './profile.ts';
 import { reductionOf } from './reduction.ts';
 import { nodeOf, Tree } from './tree.ts';
+import { SCORES } from './weights.ts';
 
 /** A document is held in one string. This is a quarter of the longest that Node allows. */
 export const LONGEST_DOCUMENT = 2 ** 27;
-export const LEADING_MEMBERS = 200;
+const LEADING = { least: 200, most: 2000, charsEach: 60 } as const;
 /** Each value that is shown takes a few hundred bytes, so a huge budget must not admit millions. */
 const MOST_SHOWN_WHOLE = 500_000;
 /** In a document of up to this many times the budget, every member gets a node. */
@@ -15,24 +17,26 @@ const NEARLY_FITS = 6;
 export const TABLES_FULL = 'too varied to compare every JSON field';
 const TOO_LONG = `JSON over ${LONGEST_DOCUMENT} chars read as text`;
 
-/** Holds the input until it ends, and hands it to `otherwise` if it is not one JSON value or is too long to hold. */
+/** Holds the input until it ends, and hands it on if it turns out to be JSON Lines, plain text or too long to hold. */
 export class DocumentReducer implements Reducer {
   readonly #options: ReduceOptions;
-  readonly #otherwise: (start: string) => Reducer;
+  readonly #asRecords: (text: string) => Reducer | undefined;
+  readonly #asText: () => Reducer;
   readonly #held: string[] = [];
   #chars = 0;
   #successor: Reducer | undefined;
 
-  constructor(options: ReduceOptions, otherwise: (start: string) => Reducer) {
+  constructor(options: ReduceOptions, asRecords: (text: string) => Reducer | undefined, asText: () => Reducer) {
     this.#options = options;
-    this.#otherwise = otherwise;
+    this.#asRecords = asRecords;
+    this.#asText = asText;
   }
 
   push(text: string): void {
     this.#chars += text.length;
     this.#held.push(text);
     if (this.#chars <= LONGEST_DOCUMENT) return;
-    this.#successor ??= this.#otherwise('');
+    this.#successor ??= this.#asText();
     for (const held of this.#held.splice(0)) this.#successor.push(held);
   }
 
@@ -41,13 +45,27 @@ export class DocumentReducer implements Reducer {
     const text = this.#held.splice(0).join('');
     const reduction = reduceDocument(text, this.#options);
     if (reduction) return reduction;
-    const successor = this.#otherwise(text);
+    const records = this.#asRecords(text);
+    const near = records ? undefined : readNearJson(text, this.#options);
+    const nearReduction = near && reduceNearJson(near, this.#options);
+    if (nearReduction) return nearReduction;
+    const successor = records ?? this.#asText();
     successor.push(text);
     return successor.finish();
   }
 }
 
-function reduceDocument(text: string, options: ReduceOptions): Reduction | undefined {
+/** Brackets in a log may look like deep JSON, and then it is still a log. */
+function reduceNearJson(near: NearJson, options: ReduceOptions): Reduction | undefined {
+  try {
+    return reduceDocument(near.text, options, near);
+  } catch (error) {
+    if (error instanceof LimitReached && error.option === 'maxDepth') return undefined;
+    throw error;
+  }
+}
+
+function reduceDocument(text: string, options: ReduceOptions, near?: NearJson): Reduction | undefined {
   const patterns = options.keep.length + options.drop.length > 0 ? options : undefined;
   const profiler = new Profiler(options, patterns);
   if (!profiler.read(text, 0)) return undefined;
@@ -57,12 +75,25 @@ function reduceDocument(text: string, options: ReduceOptions): Reduction | undef
   const tablesFilled = profile.isFull ? [TABLES_FULL] : [];
   const highlights = bestHighlightsOf(profile);
   const leastChars = values <= MOST_SHOWN_WHOLE ? profile.leastChars : Number.POSITIVE_INFINITY;
-  const leading = leastChars <= NEARLY_FITS * options.largestBudget ? values : LEADING_MEMBERS;
-  const offsets = sortedOffsetsOf(highlights);
+  const leading = leastChars <= NEARLY_FITS * options.largestBudget ? values : leadingMembers(options);
+  const textOffsets = near?.textOffsets ?? [];
+  const offsets = sortedOffsetsOf([...highlights, { offsets: textOffsets }]);
   const tree = new Tree({ offsets, leading, largeEnds, patterns, checkTime: options.checkTime });
-  const root = nodeOf({ text, base: 0, space: '' }, profile.root);
-  const known = { tree, root, scored: [], values, leastChars, dropped, tablesFilled, relatedTo: () => [] };
-  return reductionOf({ ...known, ...evidenceOf(highlights, tree, root) }, options);
+  const root = nodeOf({ text, base: 0, space: '', isWrapper: near?.values === 1 }, profile.root);
+  const scored = textOffsets
+    .flatMap((offset) => tree.nodeAt(root, offset) ?? [])
+    .map((node): ScoredNode => ({ node, score: SCORES.line.text, reason: 'odd' }));
+
+  const notes = near ? [near.isCutOff ? 'JSON that breaks off, in an array' : 'JSON in parts, in an array'] : [];
+  // A pointer finds its way through values in a row, but not past anything that is no JSON.
+  const hasPointers = !profile.hasNaN && textOffsets.length === 0 && !near?.isCutOff;
+  const known = { tree, root, scored, values, leastChars, dropped, tablesFilled, notes, hasPointers };
+  return reductionOf({ ...known, ...evidenceOf(highlights, tree, root), relatedTo: () => [] }, options);
+}
+
+/** How many members at the start of a list could be shown. */
+export function leadingMembers({ largestBudget }: ReduceOptions): number {
+  return Math.min(LEADING.most, Math.max(LEADING.least, Math.ceil(largestBudget / LEADING.charsEach)));
 }
 
 function withLimit(reduction: Reduction, limit: string): Reduction {

@@ -19,13 +19,14 @@ const LONGEST_STATE = 48;
 export function gradeOf(token: string, meaning: KeyMeaning, inError: boolean): number {
   if (meaning === 'success') return /^"?false"?$/i.test(token) ? GRADE.failure : GRADE.none;
   if (NOTHING.test(token)) return GRADE.none;
+  if (token === 'NaN' || token.endsWith('Infinity')) return GRADE.tally;
   if (token === 'true') return meaning === 'error' ? GRADE.failure : GRADE.none;
   if (/^"?-?[\d.]{1,20}"?$/.test(token)) return gradeOfNumber(Number(token.replaceAll('"', '')), meaning);
   if (token[0] !== '"' || meaning === 'name' || meaning === 'id' || meaning === 'place') return GRADE.none;
   if (meaning === 'error' || (inError && meaning === 'message')) return GRADE.failure;
 
   const text = token.slice(1, -1);
-  const isState = meaning === 'status' || meaning === 'level';
+  const isState = meaning === 'status' || meaning === 'level' || meaning === 'severity';
   const isWord = text.length <= LONGEST_STATE && /^[\w:-]+$/.test(text);
   if (isWord || (isState && text.length <= LONGEST_STATE)) return gradeOfState(text, isState);
   if (!isState && meaning !== 'message') return text.includes(' ') && hasLabel(text) ? GRADE.trouble : GRADE.none;
@@ -43,6 +44,8 @@ function gradeOfNumber(value: number, meaning: KeyMeaning): number {
   if (meaning === 'exit') return GRADE.failure;
   if (meaning === 'error') return GRADE.tally;
   if (meaning === 'status' && value >= 400 && value < 600) return value >= 500 ? GRADE.failure : GRADE.tally;
+  // An error to ESLint, and critical to syslog.
+  if (meaning === 'severity') return value === 2 ? GRADE.failure : GRADE.none;
   // The levels of pino and bunyan.
   if (meaning === 'level' && (value === 50 || value === 60)) return GRADE.failure;
   return meaning === 'level' && value === 40 ? GRADE.trouble : GRADE.none;

@@ -1,5 +1,5 @@
 import { detach } from '../../base/text.ts';
-import { type KeyMeaning, meaningOfKey } from './keys.ts';
+import { describesOutcome, isDormantKey, type KeyMeaning, meaningOfKey, writingOf } from './keys.ts';
 import { mergeOffsets, NumberSample, type TableSpace, ValueCounter, type ValueCounts } from './values.ts';
 
 const MOST_KEYS = 128;
@@ -9,7 +9,8 @@ const DEEPEST = 48;
 export const FIRST_OFFSETS = 4;
 
 /** All the values at one path, with indexes left out: every `/data/N/status`. */
-export interface Field extends Readonly<Pick<FieldCounter, 'key' | 'meaning' | 'inError' | 'isMap' | Counts>> {
+export interface Field
+  extends Readonly<Pick<FieldCounter, 'key' | 'meaning' | 'writing' | 'inError' | 'isMap' | Counts>> {
   readonly named: ReadonlyMap<string, Field>;
   /** The items of its arrays. */
   readonly items: Field | undefined;
@@ -29,6 +30,7 @@ export class FieldCounter implements Field {
   /** As written, quotes included. Empty if the field stands for many keys or none. */
   readonly key: string;
   readonly meaning: KeyMeaning;
+  readonly writing: 'title' | 'text' | undefined;
   /** Whether it is under a key such as `errors`. */
   readonly inError: boolean;
   readonly named = new Map<string, FieldCounter>();
@@ -47,15 +49,18 @@ export class FieldCounter implements Field {
   nextKey: FieldCounter | undefined;
   readonly #space: TableSpace;
   readonly #depth: number;
+  readonly #isDormant: boolean;
   #holdsRows = false;
 
   constructor(key: string, meaning: KeyMeaning, space: TableSpace, parent?: FieldCounter) {
     this.key = key;
     this.meaning = meaning;
+    this.writing = writingOf(key);
     this.inError = meaning === 'error' || (parent?.inError ?? false);
     this.values = new ValueCounter(meaning, this.inError, space);
     this.#space = space;
     this.#depth = parent ? parent.#depth + 1 : 0;
+    this.#isDormant = isDormantKey(key) || (parent ? parent.#isDormant : false);
     space.fieldsLeft -= 1;
   }
 
@@ -69,7 +74,9 @@ export class FieldCounter implements Field {
     if (known) return known;
     const isFull = this.isMap || this.named.size >= MOST_KEYS || this.#space.fieldsLeft <= 0;
     if (isFull || key.length > LONGEST_KEY || this.#depth >= DEEPEST) return this.anyMember();
-    const field = new FieldCounter(detach(key), meaningOfKey(key), this.#space, this);
+    const meaning = meaningOfKey(key);
+    const isMuted = (this.#isDormant || isDormantKey(key)) && describesOutcome(meaning);
+    const field = new FieldCounter(detach(key), isMuted ? 'plain' : meaning, this.#space, this);
     this.named.set(field.key, field);
     return field;
   }

@@ -58,7 +58,7 @@ function mostExamplesOf({ reason, field }: Highlight): number {
   return reason === 'failure' || isStatusLike(field.meaning) ? Number.POSITIVE_INFINITY : EXAMPLES;
 }
 
-export function sortedOffsetsOf(highlights: readonly Highlight[]): number[] {
+export function sortedOffsetsOf(highlights: readonly Pick<Highlight, 'offsets'>[]): number[] {
   return highlights.flatMap(({ offsets }) => offsets).sort((a, b) => a - b);
 }
 

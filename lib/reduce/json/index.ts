@@ -1,23 +1,26 @@
 // JSON in, shorter JSON out. The text is never parsed into objects, so all that is kept is copied as written.
 //
-// 1. Detect (this file): one document (document.ts), JSON Lines (records.ts), or neither.
+// 1. Detect (this file): one document (document.ts), nearly one (near-json.ts), JSON Lines (records.ts), or none.
 // 2. Profile (profile.ts, fields.ts, values.ts): one pass counts the values of each field, such as `/orders/*/state`,
 //    and notes the offsets of the first few. Of JSON Lines, line-buffer.ts holds only the lines at those offsets.
 // 3. Highlight (highlights.ts): the counts say what stands out, such as one "failed" among 999 "paid".
 // 4. Analyse (analysis.ts, tree.ts): the offsets of those values become nodes, and failures are grouped by record.
-// 5. Select (select.ts, members.ts): the best values are chosen for a budget, each with the name of its record.
+// 5. Select (select.ts, members.ts, shares.ts): the best values are chosen, each with the name of its record.
 // 6. Write (outline.ts, strings.ts): the chosen nodes are printed, with a marker for each gap.
 //
 // Stages 1 to 4 run once and their results are read-only. reduction.ts runs 5 and 6 for each budget.
-import { countLineEnds, startOf } from '../../base/text.ts';
+import { startOf } from '../../base/text.ts';
 import type { ReduceOptions, Reducer, Reduction } from '../contract.ts';
 import { DocumentReducer } from './document.ts';
-import { MOST_TEXT_LINES, RecordsReducer } from './records.ts';
-import { readUpTo } from './scan.ts';
+import { MOST_TEXT_LINES, opensValueEarly, readNearJson } from './near-json.ts';
+import { RecordsReducer } from './records.ts';
+import { readValue } from './scan.ts';
 
 const WALKED_CHARS = 1 << 16;
 /** The walked part may end in the middle of a number or of `true`, and so seem invalid this near its end. */
 const BARE_CHARS = 32;
+/** The sample is of bounded size, and is judged before the clock starts. */
+const UNTIMED = { checkTime(): void {} };
 const JUDGED_LINES = 40;
 const JUDGED_CHARS = 1 << 22;
 const TEXT_SHARE = 0.2;
@@ -34,26 +37,24 @@ export function jsonReducerFor(sample: string, options: ReduceOptions, asLines: 
     const reducer = new RecordsReducer(options, layout === 'indented');
     return isStated ? reducer : recordsOrLines(reducer, asLines);
   };
+  // Asked to read anything else as JSON, we carry each line of text in a record.
+  const asText = (): Reducer | undefined => (isStated ? new RecordsReducer(options, true) : undefined);
   const records = asRecords(sample);
-  if (records || !(startsAsJson(sample.slice(0, WALKED_CHARS), options) || mayWrapDocument(sample, options)))
-    return records ?? (isStated ? new RecordsReducer(options, true) : undefined);
+  if (records) return records;
+  if (!startsAsJson(sample.slice(0, WALKED_CHARS)) && !startsAsNearJson(sample)) return asText();
   // A first record may be longer than the sample.
-  const otherwise = (text: string): Reducer =>
-    asRecords(text) ?? (isStated || isWrappedDocument(text, options) ? new RecordsReducer(options, true) : asLines());
-  return new DocumentReducer(options, otherwise);
+  return new DocumentReducer(options, asRecords, () => asText() ?? asLines());
 }
 
 /** A log that only opens with a bracket or a quote must not be held whole as if it were a document. */
-function startsAsJson(start: string, options: ReduceOptions): boolean {
-  const rest = start.slice(readUpTo(start, options).stop);
+function startsAsJson(start: string): boolean {
+  const rest = start.slice(readValue(start, 0, UNTIMED).stop);
   return rest.length < BARE_CHARS || /^(?:"[^\n]*$|\{")/.test(rest);
 }
 
-/** The sample may end inside the document, so a long stretch of valid JSON counts even if it is not closed. */
-function mayWrapDocument(sample: string, options: ReduceOptions): boolean {
-  const start = startOfDocument(sample);
-  if (start === undefined) return false;
-  return readUpTo(sample.slice(start), options).stop > WALKED_CHARS || isWrappedDocument(sample, options);
+/** The end of the sample counts as a cut, which near-JSON allows for. */
+function startsAsNearJson(sample: string): boolean {
+  return opensValueEarly(sample) && readNearJson(sample, UNTIMED) !== undefined;
 }
 
 /** No single document has a line that ends a value followed by one that starts another, with no comma between. */
@@ -100,28 +101,4 @@ function recordsOrLines(records: RecordsReducer, asLines: () => Reducer): Reduce
       return reducer.finish();
     },
   };
-}
-
-/** A bracket alone on its line above an indented one, or the start of a value that is written on one line. */
-const OPENING = /^(?:[{[]\r?\n[ \t]|\{"|\[[{"])/m;
-const LEADING_CHARS = 8192;
-const WRAPPING_SHARE = 0.1;
-
-/** Where the first line that opens a document starts, if few lines stand before it. */
-export function startOfDocument(text: string): number | undefined {
-  const start = text.slice(0, LEADING_CHARS).search(OPENING);
-  return start >= 0 && countLineEnds(text.slice(0, start)) <= MOST_TEXT_LINES ? start : undefined;
-}
-
-/** Whether a text is one document and a few short lines around it: HTTP headers, say, or a warning on stderr. */
-export function isWrappedDocument(text: string, options: ReduceOptions): boolean {
-  const start = startOfDocument(text);
-  // In JSON Lines, --keep and --drop apply to whole records, and here one record is the whole document.
-  if (start === undefined || options.keep.length + options.drop.length > 0) return false;
-  const { stop, isComplete } = readUpTo(text.slice(start), options);
-  const [before, document, after] = [text.slice(0, start), text.slice(start, start + stop), text.slice(start + stop)];
-  if (!isComplete || before.length + after.length > WRAPPING_SHARE * text.length) return false;
-  const hasOwnLines = /(?:^|\n)$/.test(before) && (after === '' || document.endsWith('\n'));
-  const isOneRecord = /^.\r?\n/.test(document) || !document.trimEnd().includes('\n');
-  return hasOwnLines && isOneRecord && countLineEnds(before + after) < MOST_TEXT_LINES;
 }

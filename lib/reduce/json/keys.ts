@@ -15,12 +15,16 @@ const MEANINGS = [
   ['error', endsWith(`${ERROR} timed_out oom_?killed`, `(?:_${any(ERROR_PART)})?`)], // last_error_message
   ['success', is(`(?:is_|was_)?${any('ok success successful succeeded pass passed healthy ready valid')}`)],
   ['exit', endsWith('exit exit_?code exit_?status return_?code rc')],
+  ['severity', is('severity')],
   ['level', endsWith('(?:log)?level(?:_?name)? lvl severity severity_text')],
   ['status', endsWith('status status_?code state result outcome conclusion phase health verdict reason actions? code')],
   ['message', endsWith('messages? msg logs? output stdout stderr text details? event rendered longrepr warnings?')],
   ['paging', has('next cursor marker continue continuation truncated incomplete total count more pages?')],
   ['paging', has('offset limit remaining scroll')],
-  ['name', is('id name title key full_?name display_name node_?id test path file file_?name file_?path number sha')],
+  [
+    'name',
+    is('id name title key full_?name display_name node_?id test path file file_?name file_?path number iid sha'),
+  ],
   ['id', endsWith('id uuid guid uid arn name identifier key slug address package host hostname login email sku')],
   ['time', endsWith('at ts time timestamp date created updated modified nano')],
   ['place', endsWith('line lineno line_number line_start row rule path file location expected actual namespace')],
@@ -29,10 +33,19 @@ const MEANINGS = [
 /** The parts of a linter's finding. `end` is where its span ends. */
 const FINDING_PARTS = [
   ['kind', endsWith('code rule check type kind category class reason', '(?:_?(?:id|name))?')],
-  ['file', is('file path file_?name file_?path')],
+  ['file', is('file path uri file_?name file_?path')],
   ['line', is('line row start_line start_row line_?no line_?number line_?start')],
+  ['places', is('locations spans')],
   ['end', is('end end_.*')],
 ] as const;
+
+/** Keys under which people write: a line that says what a record is, or a longer text. */
+const WRITINGS = [
+  ['title', endsWith('title subject headline summary')],
+  ['text', endsWith('body description desc comment content notes? text messages? msg bio abstract snippet question')],
+] as const;
+/** Under such a key a level or an error reports nothing that happened. */
+const DORMANT = [[true, is('(?:suppressed|ignored)(?:_.*)? default_configuration')]] as const;
 const JUDGED_CHARS = 64;
 
 export type KeyMeaning = (typeof MEANINGS)[number][0];
@@ -40,6 +53,9 @@ export type KeyMeaning = (typeof MEANINGS)[number][0];
 /** `key` is as written, quotes included. */
 export const meaningOfKey = (key: string): KeyMeaning => lookUp(key, MEANINGS) ?? 'plain';
 export const findingPartOf = (key: string): (typeof FINDING_PARTS)[number][0] | undefined => lookUp(key, FINDING_PARTS);
+
+export const isDormantKey = (key: string): boolean => lookUp(key, DORMANT) ?? false;
+export const writingOf = (key: string): 'title' | 'text' | undefined => lookUp(key, WRITINGS);
 
 function lookUp<Meaning>(key: string, table: readonly (readonly [Meaning, RegExp])[]): Meaning | undefined {
   const words = key
@@ -57,5 +73,5 @@ export function describesOutcome(meaning: KeyMeaning): boolean {
 }
 
 export function isStatusLike(meaning: KeyMeaning): boolean {
-  return ['status', 'level', 'success', 'exit', 'error'].includes(meaning);
+  return ['status', 'level', 'severity', 'success', 'exit', 'error'].includes(meaning);
 }

@@ -1,18 +1,25 @@
-// Questions about a node: which record it is in, what names that record, and how much each member matters.
+// Questions about a node: which record it is in, what names that record, and what sort of value it is.
+import { isPatchString } from '../protected/diff.ts';
+import { anyOf } from '../signals/patterns.ts';
 import { gradeOf } from './failure.ts';
-import { findingPartOf, isStatusLike } from './keys.ts';
+import { describesOutcome, findingPartOf, isStatusLike } from './keys.ts';
 import { isScalar, type Node, sizeOf, type Tree, writtenText } from './tree.ts';
-import { GRADE, SCORES } from './weights.ts';
+import { GRADE } from './weights.ts';
 
 /** Indentation seldom makes JSON more than this many times its compact size. */
 const MOST_INDENTED = 6;
 const LONG_CHARS = 100;
 const LONGEST_NAME = 200;
-const FEW_ITEMS = 12;
-const NAMED_ITEMS = 50;
+const SHORTEST_PROSE = 16;
 /** Up to this size a container costs hardly more whole than its marker does. */
 const TINY_CHARS = 60;
 const SHORT_ARRAY = { items: 30, chars: 900 } as const;
+/** A string, as written, that tells a reader nothing by itself. */
+const OPAQUE = anyOf([
+  /^"https?:/, // "https://example.com/a"
+  /^"(?=.*\d)[\da-fA-F-]{20,}"$/, // "5d41c0a97be3f2a85d41c0a9"
+  /^"(?:[A-Za-z]{1,6}_)?(?=.*\d)(?=.*[a-z][A-Z\d].*[a-z][A-Z\d])[A-Za-z\d+=][\w+=-]{11,}"$/, // "MDU6SXNzdWU0OTcz"
+]);
 
 /** A node and its ancestors, from the root down. */
 export function pathTo(node: Node): Node[] {
@@ -42,25 +49,64 @@ export function namesOf(tree: Tree, record: Node, most: number): Node[] {
   return first ? [first] : [];
 }
 
+/** The best name first, and then only those that add words to it. */
 function namesAmong(nodes: readonly Node[]): Node[] {
-  const [first, ...rest] = ['name', 'id'].flatMap((meaning) =>
+  const all = ['name', 'id'].flatMap((meaning) =>
     nodes.filter((node) => node.field.meaning === meaning && canName(node)),
   );
-  // After an id, a title says more than a second number.
-  const inWords = rest.filter(({ kind, field }) => kind === 'string' && field.meaning === 'name');
-  const names = first ? [first, ...inWords, ...rest] : [];
+  // People and commands know an issue by its number. Its id is the database's.
+  const first = all.find(({ key, kind }) => kind === 'bare' && /^"(?:number|iid)"$/.test(key)) ?? all[0];
+  if (!first) return [];
+  const inWords = all.filter((node) => node.kind === 'string' && !isOpaque(node));
+  const names = [first, ...inWords.filter(({ field }) => field.writing === 'title'), ...inWords];
   return names.filter((name, at) => names.findIndex((other) => writtenText(other) === writtenText(name)) === at);
+}
+
+/** What stands for a record in a list: its name, its title or else the start of its text, and its state. */
+export function summaryOf(tree: Tree, record: Node): Node[] {
+  const values = ownValuesOf(tree, record);
+  const names = namesOf(tree, record, 2).filter(isScalar);
+  const prose = values.filter(isProse);
+  const outerTitle = prose.find(({ field, parent }) => field.writing === 'title' && parent === record);
+  const title = outerTitle ?? prose.find(({ field }) => field.writing) ?? prose.find(({ parent }) => parent === record);
+  const hasTitle = !outerTitle && names.some((name) => name.field.meaning === 'name' && isProse(name));
+  return [...names, hasTitle ? undefined : title, stateAmong(values)].filter((node) => node !== undefined);
+}
+
+/** Whether people wrote it: several words, which few other records share. */
+export function isProse(node: Node): boolean {
+  const { kind, field } = node;
+  if (kind !== 'string' || !isPhrase(node) || isPatch(node)) return false;
+  if (sizeOf(node) < SHORTEST_PROSE && !field.writing && !['name', 'id'].includes(field.meaning)) return false;
+  // Titles that differ only in a number, as a bot's do, are still titles.
+  return field.writing === 'title' ? !isConstant(node) : countLike(node) <= Math.max(2, field.count / 3);
+}
+
+export function isPatch({ kind, source, start, end }: Node): boolean {
+  return kind === 'string' && isPatchString(source.text.slice(start + 1, end - 1));
+}
+
+/** A link, a hash or a generated token. */
+export function isOpaque(node: Node): boolean {
+  return node.kind === 'string' && sizeOf(node) <= 2 * LONGEST_NAME && OPAQUE.test(writtenText(node));
 }
 
 function canName(node: Node): boolean {
   return isScalar(node) && sizeOf(node) <= LONGEST_NAME && !isBlank(node) && !isConstant(node);
 }
 
-/** An object's first status, if it has one. */
+/** An object's own status, if it has one. */
 export function statusIn(tree: Tree, object: Node): Node[] {
-  const isStatus = (member: Node): boolean =>
-    isStatusLike(member.field.meaning) && isScalar(member) && !isBlank(member);
-  return object.kind === 'object' ? tree.membersOf(object).filter(isStatus).slice(0, 1) : [];
+  const state = object.kind === 'object' ? stateAmong(tree.membersOf(object)) : undefined;
+  return state ? [state] : [];
+}
+
+/** Of the outermost statuses, a state says more than a reason or a code, and most if it varies. */
+function stateAmong(values: readonly Node[]): Node | undefined {
+  const all = values.filter((node) => isStatusLike(node.field.meaning) && isScalar(node) && !isBlank(node));
+  const outermost = all.filter(({ depth }) => depth === all[0]?.depth);
+  const states = outermost.filter(({ key }) => !/(?:reason|code|actions?)"$/i.test(key));
+  return states.find(({ field }) => field.values.groups.size > 1) ?? states[0] ?? outermost[0];
 }
 
 /** An object's first message, after the containers on the way to it. */
@@ -88,38 +134,7 @@ export function comesWhole(tree: Tree, node: Node, budget: number): boolean {
   return members.reduce((chars, member) => chars + sizeOf(member), 0) <= Math.min(SHORT_ARRAY.chars, budget / 4);
 }
 
-/** The share of its container's interest that a member gets. The container has `count` members. */
-export function shareOf(node: Node, count: number): number {
-  if (node.isItem) return isScalar(node) ? shareOfScalarItem(node, count) : shareOfRecord(node, count);
-  return shareOfValue(node) / (1 + node.index / 100);
-}
-
-function shareOfRecord({ index, key }: Node, count: number): number {
-  const { leading, last, few, named } = SCORES.item;
-  // A map's keys are names, which say more than indexes, so twice as many of them are shown.
-  if (count <= (key === '' ? FEW_ITEMS : 2 * FEW_ITEMS)) return (count === 1 ? 1 : few) / (1 + index / 3);
-  return leading[index] ?? (index === count - 1 ? last : count <= NAMED_ITEMS ? named : 0);
-}
-
-function shareOfScalarItem({ index, kind, key }: Node, count: number): number {
-  const { last, few } = SCORES.item;
-  const halvedAt = key !== '' && count <= 2 * NAMED_ITEMS ? 30 : kind === 'string' ? 3 : 1;
-  return Math.max(few / (1 + index / halvedAt), index === count - 1 ? last : 0);
-}
-
-function shareOfValue(node: Node): number {
-  const { plain, long, link, blank, constant } = SCORES.member;
-  const { meaning } = node.field;
-  const isKnown = meaning !== 'plain' && meaning !== 'time';
-  if (isBlank(node)) return isKnown ? plain * blank * 2 : blank;
-  if (!isScalar(node)) return 1;
-  if (isConstant(node) && !isStatusLike(meaning)) return constant;
-  if (isKnown) return 1;
-  if (node.field.count > 1 && node.source.text.startsWith('"http', node.start)) return link;
-  return sizeOf(node) > LONG_CHARS ? long : plain;
-}
-
-function isBlank(node: Node): boolean {
+export function isBlank(node: Node): boolean {
   return sizeOf(node) <= 4 && /^(?:null|""|\[\s*\]|\{\s*\})$/.test(writtenText(node));
 }
 
@@ -137,7 +152,7 @@ export function countLike({ field, source, start, end }: Node): number {
 }
 
 /** Phrases that differ in a number are counted as one, so only words are known to be the same. */
-function isConstant(node: Node): boolean {
+export function isConstant(node: Node): boolean {
   const { count } = node.field;
   if (count <= 3 || countLike(node) <= 0.9 * count) return false;
   const start = writtenText(node).slice(0, LONG_CHARS);
@@ -159,13 +174,38 @@ export function failureOf(tree: Tree, record: Node): Node | undefined {
   return ownValuesOf(tree, record).find(isFailing);
 }
 
-/** What a record of a report is shown with: its name, failure, message, file and line, parents first. */
-export function essentialsOf(tree: Tree, record: Node, budget: number): Node[] {
+/** The words in which a failed record says why: an error's text, a reason or a message, or else any phrase. */
+export function explanationOf(tree: Tree, record: Node): Node | undefined {
+  const failure = failureOf(tree, record);
+  const texts = ownValuesOf(tree, record).filter((node) => node.kind === 'string' && !isBlank(node) && !isOpaque(node));
+  const phrases = texts.filter((node) => isPhrase(node) && !['name', 'id', 'time'].includes(node.field.meaning));
+  return (
+    phrases.find(({ field }) => describesOutcome(field.meaning) || field.inError) ??
+    texts.find((node) => node !== failure && (node.field.inError || /reason|cause/i.test(node.key))) ??
+    // A field that not every record has is there because this one failed.
+    phrases.find(({ field }) => field.count < record.field.count)
+  );
+}
+
+/** It has a space, or is in a script that needs none, escaped or not. */
+function isPhrase({ source, start, end }: Node): boolean {
+  return /[ \u3040-\u9fff]|\\u[3-9]/.test(source.text.slice(start, Math.min(end, start + LONG_CHARS)));
+}
+
+/** What a record of a report is shown with: its name, kind, failure, message, file and line, parents first. */
+export function essentialsOf(tree: Tree, record: Node): Node[] {
   const values = ownValuesOf(tree, record);
-  const message = values.find(({ field }) => field.meaning === 'message');
-  const places = ['file', 'line'].map((fact) => values.find(({ key }) => findingPartOf(key) === fact));
-  return [...namesOf(tree, record, 1), values.find(isFailing), message, ...places]
+  const message = values.find(({ field }) => field.meaning === 'message') ?? explanationOf(tree, record);
+  const kind = values.find(({ key, parent }) => parent === record && findingPartOf(key) === 'kind');
+  return [...namesOf(tree, record, 1), kind, values.find(isFailing), message, ...placeOf(tree, record)]
     .filter((node) => node !== undefined)
-    .flatMap(pathTo)
-    .flatMap((node) => (node.depth > record.depth && comesWhole(tree, node, budget) ? tree.wholeOf(node) : node));
+    .flatMap(pathTo);
+}
+
+/** The file and line of a finding: its own, or those of the first in its list of locations. */
+export function placeOf(tree: Tree, record: Node): Node[] {
+  const locations = tree.membersOf(record).find(({ key }) => findingPartOf(key) === 'places');
+  const holders = [record, ...(locations ? tree.membersOf(locations).slice(0, 1) : [])];
+  const values = holders.flatMap((holder) => ownValuesOf(tree, holder));
+  return ['file', 'line'].flatMap((part) => values.find(({ key }) => findingPartOf(key) === part) ?? []);
 }

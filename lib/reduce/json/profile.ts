@@ -30,6 +30,8 @@ export interface Profile {
   readonly leastChars: number;
   readonly dropped: number;
   readonly isFull: boolean;
+  /** Whether it holds `NaN` or `Infinity`. */
+  readonly hasNaN: boolean;
 }
 
 /** Reads JSON once and counts what each field holds. It keeps offsets into the input, and no text. */
@@ -40,6 +42,7 @@ export class Profiler implements Visitor {
   readonly #totals = { largeEnds: new Map(), keptOffsets: [] as number[], values: 0, leastChars: 0, dropped: 0 };
   readonly #options: ReduceOptions;
   readonly #patterns: Patterns | undefined;
+  #hasNaN = false;
   #text = '';
   #base = 0;
   /** The containers being read. One that is dropped has no field. */
@@ -54,7 +57,7 @@ export class Profiler implements Visitor {
   finish(): Profile {
     const isFull = this.#space.fieldsLeft <= 0 || this.#space.groupsLeft <= 0;
     poolMaps(this.#root);
-    return { ...this.#totals, root: this.#root, isFull };
+    return { ...this.#totals, root: this.#root, isFull, hasNaN: this.#hasNaN };
   }
 
   /** Every offset that the tables refer to now. */
@@ -104,7 +107,9 @@ export class Profiler implements Visitor {
     const text = this.#text;
     field.values.addScalar(text, start, end, this.#base + start);
     const first = text.charCodeAt(start);
-    const isNumber = first >= 0x2d && first <= 0x39;
+    const isNotFinite = first === 0x4e || first === 0x49 || (first === 0x2d && text[start + 1] === 'I');
+    this.#hasNaN ||= isNotFinite;
+    const isNumber = first >= 0x2d && first <= 0x39 && !isNotFinite;
     if (!isNumber || field.meaning === 'id' || field.meaning === 'name' || field.meaning === 'place') return;
     field.numbers ??= new NumberSample();
     const isNoted = field.numbers.add(Number(text.slice(start, end)), this.#base + start);

@@ -2,19 +2,24 @@ import { countLineEnds } from '../../base/text.ts';
 import { type ReduceOptions, type Reducer, type Reduction, USUAL } from '../contract.ts';
 import { asDisplayed } from '../text/terminal.ts';
 import { evidenceOf, type ScoredNode } from './analysis.ts';
-import { LEADING_MEMBERS, LONGEST_DOCUMENT, TABLES_FULL } from './document.ts';
+import { LONGEST_DOCUMENT, leadingMembers, TABLES_FULL } from './document.ts';
+import type { Field } from './fields.ts';
 import { bestHighlightsOf, sortedOffsetsOf } from './highlights.ts';
+import type { KeyMeaning } from './keys.ts';
 import { LineBuffer, type LineRecord } from './line-buffer.ts';
 import { textRecord } from './markers.ts';
 import { countLike, isFailing, messageIn, statusIn } from './members.ts';
+import { MOST_TEXT_LINES } from './near-json.ts';
 import { MOST_KEPT, Profiler, patternActionFor } from './profile.ts';
 import { reductionOf } from './reduction.ts';
+import { listChoicesOf } from './shares.ts';
 import { type Node, nodeOf, sizeOf, Tree } from './tree.ts';
 import { GRADE, SCORES } from './weights.ts';
 
 const LINES_FULL = 'too many unusual records to hold';
 const RECORD_TOO_LONG = `a line over ${LONGEST_DOCUMENT} chars skipped`;
-export const MOST_TEXT_LINES = 20;
+/** The first records are held up to this size, in case they turn out to be a list and no log. */
+const LISTED_CHARS = 1 << 21;
 const RECORDS_PER_TIME_CHECK = 512;
 /** A message that occurs more often than this explains nothing. */
 const ROUTINE = 8;
@@ -36,6 +41,8 @@ export class RecordsReducer implements Reducer {
   /** Never 0, which marks a document. */
   #base = 1;
   #records = 0;
+  /** The `base` of the last record that is held for being among the first. */
+  #listedUpTo = 0;
   #dropped = 0;
   #skippedLongLine = false;
 
@@ -73,7 +80,7 @@ export class RecordsReducer implements Reducer {
     const members = lines.map((line) =>
       nodeOf(line, profile.root, { parent: root, index: line.first, lastIndex: line.last }),
     );
-    const reach = { offsets: sortedOffsetsOf(highlights), leading: LEADING_MEMBERS, patterns: undefined };
+    const reach = { offsets: sortedOffsetsOf(highlights), leading: leadingMembers(this.#options), patterns: undefined };
     const tree = new Tree({ ...reach, largeEnds, checkTime }, [[root, { count: this.lines, members }]]);
 
     const byBase = new Map(members.map((member) => [member.source.base, member]));
@@ -84,7 +91,11 @@ export class RecordsReducer implements Reducer {
         .filter((node) => !statusIn(tree, node).some(isFailing))
         .map((node, rank) => ({ node, score: scoreOfRelated(tree, node, rank), reason: 'related' }));
     const last = members.toReversed().slice(0, tailLines);
+    const listed = members.filter(({ source }) => source.base <= this.#listedUpTo && !source.isOurs);
+    const isList = !isLog(profile.root) && this.#options.headLines === undefined;
+    const summaries = isList ? listChoicesOf(tree, listed, this.#records, SCORES.interest.root, 'typical') : [];
     const scored: ScoredNode[] = [
+      ...summaries,
       // A record that is most of the input is the document that was asked for.
       ...members
         .filter((node) => 2 * sizeOf(node) > sizeOf(root))
@@ -93,12 +104,16 @@ export class RecordsReducer implements Reducer {
         const wanted = this.#wanted.get(node.source.base);
         return wanted ? { ...wanted, node } : [];
       }),
-      ...last.map((node, rank) => ({ node, ...outerLine('tail', rank) })),
+      // The last records of a list are like any other.
+      ...last.map((node, rank) => ({ node, ...outerLine('tail', rank), ...(isList && { form: 'summary' as const }) })),
     ];
     const tablesFilled = filled.filter((table) => table !== false);
     const counts = { values, leastChars: Number.POSITIVE_INFINITY, dropped: this.#dropped, tablesFilled };
     const evidence = evidenceOf(highlights, tree, root);
-    return reductionOf({ ...evidence, ...counts, tree, root, scored, relatedTo }, this.#options);
+    return reductionOf(
+      { ...evidence, ...counts, tree, root, scored, relatedTo, notes: [], hasPointers: false },
+      this.#options,
+    );
   }
 
   #takeLine(line: string): void {
@@ -137,7 +152,9 @@ export class RecordsReducer implements Reducer {
     if (wanted) this.#wanted.set(line.base, wanted);
     const grade = this.#profiler.takeNotedGrade();
     const need = grade === GRADE.failure ? 'failure' : grade >= 0 ? 'noted' : undefined;
-    this.#buffer.add(line, need, wanted !== undefined);
+    const isListed = this.#base < LISTED_CHARS && this.#records < leadingMembers(this.#options);
+    if (isListed) this.#listedUpTo = line.base;
+    this.#buffer.add(line, need, isListed || wanted !== undefined);
     if (++this.#records % RECORDS_PER_TIME_CHECK === 0) checkTime();
   }
 
@@ -155,6 +172,13 @@ export class RecordsReducer implements Reducer {
     const shown = written.split('\n').map(asDisplayed).join('\n');
     return this.#read(textRecord(shown), first, true) as LineRecord;
   }
+}
+
+/** Records are events, and no list of things, if they have a level, or a time but no name. */
+function isLog({ named }: Field): boolean {
+  const meanings = [...named.values()].map(({ meaning }) => meaning);
+  const has = (...some: KeyMeaning[]): boolean => some.some((meaning) => meanings.includes(meaning));
+  return has('level', 'severity') || (has('time') && !has('name', 'id'));
 }
 
 function outerLine(reason: 'head' | 'tail', rank: number): Omit<ScoredNode, 'node'> {

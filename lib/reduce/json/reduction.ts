@@ -1,12 +1,12 @@
 import { counted } from '../../base/text.ts';
 import { choose } from '../../budget/choose.ts';
 import { type Account, type Fitted, type Frame, type ReduceOptions, type Reduction, USUAL } from '../contract.ts';
-import { type Analysis, isFailure, type LeftOut, leftOutOf } from './analysis.ts';
-import { namesOf, recordOf } from './members.ts';
+import { type Analysis, type LeftOut, leftOutOf } from './analysis.ts';
+import { essentialsOf, explanationOf, isProse, namesOf, pathTo, placeOf } from './members.ts';
 import { HEADER_OVERHEAD, keptRanges, Outline, prefixOf, write } from './outline.ts';
 import { Selection } from './select.ts';
 import { Strings } from './strings.ts';
-import { isScalar, type Node, sizeOf, writtenText } from './tree.ts';
+import { isScalar, type Node, offsetOf, sizeOf, writtenText } from './tree.ts';
 
 /** The header may always take enough for the way to restore, and with less than the ref's room it stands alone. */
 const HEADER = { share: 0.2, usual: 80, least: 34 } as const;
@@ -85,14 +85,14 @@ function totalOf({ tree, root, values }: Analysis): number {
 function accountOf(analysis: Analysis, kept: number, failuresLeftOut: number): Account {
   const isLines = analysis.root.kind === 'lines';
   const noun = isLines ? 'line' : 'value';
-  const notes = [...analysis.tablesFilled];
+  const notes = [...analysis.notes, ...analysis.tablesFilled];
   if (analysis.dropped > 0) notes.unshift(`${counted(analysis.dropped, noun)} dropped`);
   if (failuresLeftOut > 0) notes.unshift(counted(failuresLeftOut, 'more failure'));
   if (isScalar(analysis.root)) return { kept: `a value of ${sizeOf(analysis.root)} chars`, notes, selectors: 'bytes' };
   return {
     kept: `kept ${kept} of ${counted(totalOf(analysis), noun)}`,
     notes,
-    selectors: isLines ? 'lines' : 'pointer',
+    selectors: analysis.hasPointers ? 'pointer' : 'lines',
   };
 }
 
@@ -103,13 +103,18 @@ function headerOf(frame: Frame, account: Account, room: number): string {
   return escaped.length <= room || header === '' ? escaped : headerOf(frame, account, header.length - 1);
 }
 
-/** The members that name the first failure or, with none, the totals. */
+/** The members that tell of the main failure or, with none, the totals. */
 function headlineOf(analysis: Analysis, options: ReduceOptions, room: number): string {
   const { tree, examples, failures } = analysis;
-  const failure = examples.find(({ highlight }) => isFailure(highlight))?.node;
-  const record = failure && recordOf(failure);
+  const record = mainFailureOf(analysis);
   const nodes = record
-    ? [...namesOf(tree, record, 1), ...(failures.get(record) ?? [])]
+    ? [
+        ...pathTo(record).flatMap((outer) =>
+          outer.isItem && outer !== record ? namesOf(tree, outer, 1).filter(({ parent }) => parent === outer) : [],
+        ),
+        ...essentialsOf(tree, record),
+        ...(failures.get(record) ?? []),
+      ]
     : examples.filter(({ highlight }) => highlight.reason === 'paging').map(({ node }) => node);
   const strings = new Strings(Math.min(options.maxLineChars ?? USUAL.lineChars, room / 2), options);
   const written = (node: Node): string =>
@@ -121,4 +126,18 @@ function headlineOf(analysis: Analysis, options: ReduceOptions, room: number): s
     if (longer.length <= room) line = longer;
   }
   return line;
+}
+
+/** The first failed record that says most: why and where. A report's own `"success": false` says neither. */
+function mainFailureOf({ tree, failures }: Analysis): Node | undefined {
+  const detailOf = (record: Node): number => {
+    const isExplained = explanationOf(tree, record) !== undefined || failures.get(record)?.some(isProse) === true;
+    return 2 * Number(isExplained) + Number(placeOf(tree, record).length > 0);
+  };
+  const ranked = [...failures.keys()].map((record) => ({ record, detail: detailOf(record) }));
+  // A failed test says more than the failed suite around it.
+  ranked.sort(
+    (a, b) => b.detail - a.detail || b.record.depth - a.record.depth || offsetOf(a.record) - offsetOf(b.record),
+  );
+  return ranked[0]?.record;
 }

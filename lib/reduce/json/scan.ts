@@ -10,7 +10,8 @@ const COLON = 0x3a;
 const TO_CLOSE = 2;
 
 const ESCAPE = /["\\/bfnrt]|u[\da-fA-F]{4}/y;
-const BARE_SCALAR = /-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?|true|false|null/y;
+/** Python writes `NaN` and `Infinity`, which JSON does not have. */
+const BARE_SCALAR = /-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?|true|false|null|NaN|-?Infinity/y;
 const VALUES_PER_TIME_CHECK = 1 << 16;
 
 /** The end of a scalar that is not JSON. */
@@ -70,12 +71,12 @@ export function valueEnd(text: string, start: number): number {
  * Returns where the text stops being one JSON value, or `WHOLE`. Unlike `JSON.parse` it builds nothing and tells where
  * each value is written, so numbers keep their digits. It does not recurse.
  */
-export function walk(text: string, visitor: Visitor, limits: Limits): number {
+export function walk(text: string, visitor: Visitor, limits: Limits, from = 0): number {
   const outer: number[] = [];
   let container = -1;
   let bracket = 0;
   let members = 0;
-  let at = skipSpace(text, 0);
+  let at = skipSpace(text, from);
   for (let values = 1; ; values += 1) {
     if (values % VALUES_PER_TIME_CHECK === 0) limits.checkTime();
     let keyStart = members;
@@ -119,13 +120,33 @@ export function walk(text: string, visitor: Visitor, limits: Limits): number {
   }
 }
 
-/** How far a text reads as JSON, and whether a whole array or object ends there. Depth is judged later. */
-export function readUpTo(text: string, { checkTime }: Limits): { readonly stop: number; readonly isComplete: boolean } {
-  let isComplete = false;
-  const ignore = (): void => {};
-  const close = (start: number): void => {
-    isComplete = start === 0;
+export interface ReadValue {
+  /** Where the text stops being JSON. */
+  readonly stop: number;
+  /** The end of the value or, if it breaks off, of its last whole member. */
+  readonly end: number;
+  /** The brackets that would close it there. */
+  readonly closers: string;
+}
+
+/** Reads one value as far as it goes. Its depth is judged later. */
+export function readValue(text: string, from: number, { checkTime }: Pick<Limits, 'checkTime'>): ReadValue {
+  const open: string[] = [];
+  let end = from;
+  const visitor: Visitor = {
+    open(_keyStart, _keyEnd, start) {
+      open.push(text[start] === '{' ? '}' : ']');
+      end = start + 1;
+    },
+    close(_start, containerEnd) {
+      open.pop();
+      end = containerEnd;
+    },
+    scalar(_keyStart, _keyEnd, start, scalarEnd) {
+      // A number at the very end may have lost digits.
+      if (scalarEnd < text.length || text.charCodeAt(start) === QUOTE) end = scalarEnd;
+    },
   };
-  const stop = walk(text, { open: ignore, close, scalar: ignore }, { maxDepth: Number.POSITIVE_INFINITY, checkTime });
-  return { stop: stop === WHOLE ? text.length : stop, isComplete };
+  const stop = walk(text, visitor, { maxDepth: Number.POSITIVE_INFINITY, checkTime }, from);
+  return { stop: stop === WHOLE ? text.length : stop, end, closers: open.reverse().join('') };
 }

@@ -7,16 +7,20 @@ import { describesOutcome } from './keys.ts';
 import {
   comesWhole,
   essentialsOf,
+  failureOf,
   isFailing,
+  isPatch,
+  isProse,
   isWithin,
   messageIn,
   namesOf,
   pathTo,
   recordOf,
-  shareOf,
   statusIn,
+  summaryOf,
 } from './members.ts';
 import type { Outline } from './outline.ts';
+import { bestMemberOf, listChoicesOf, shareOf } from './shares.ts';
 import { charsOf } from './strings.ts';
 import { isScalar, type Node, sizeOf } from './tree.ts';
 import { SCORES } from './weights.ts';
@@ -34,6 +38,11 @@ interface Growth {
 const WHOLE_LINE = { asked: 1 / 2, other: 1 / 7 } as const;
 /** Pricing a whole record takes time that grows with the square of its size. */
 const LONGEST_WHOLE_LINE = 4096;
+/** A record is shown whole, as a sample of its list, if it takes at most this share of the budget. */
+const SAMPLE_SHARE = 1 / 4;
+/** Up to this size a record costs little more than its summary and a marker. */
+const WHOLE_SUMMARY_CHARS = 140;
+const QUOTED_HUNK = /hunk"$/i;
 const SMALL_CHARS = 400;
 /** Showing one example lowers the score of all its fellows, so only a few of them are in the queue at a time. */
 const OFFERED = 3;
@@ -74,9 +83,13 @@ export class Selection implements Pricing<Choice> {
 
   cost(choice: Choice): number {
     this.#options.checkTime();
-    if (!('chars' in choice)) return this.#outline.costOf(this.#unitOf(choice));
     const { strings } = this.#outline;
-    return charsOf(strings.partsWithin(choice.node, choice.chars)) - charsOf(strings.partsOf(choice.node));
+    if ('chars' in choice) {
+      return charsOf(strings.partsWithin(choice.node, choice.chars)) - charsOf(strings.partsOf(choice.node));
+    }
+    if (choice.form === 'sample' && sizeOf(choice.node) > 2 * this.#budget) return Number.POSITIVE_INFINITY;
+    const cost = this.#outline.costOf(this.#unitOf(choice));
+    return choice.form === 'sample' && cost > SAMPLE_SHARE * this.#budget ? Number.POSITIVE_INFINITY : cost;
   }
 
   worth(choice: Choice): number {
@@ -97,7 +110,7 @@ export class Selection implements Pricing<Choice> {
       .filter(isFailing)
       .map(recordOf)
       .flatMap((record) => this.#noteFailure(record));
-    if (!('highlight' in choice)) return [...related, ...this.#offerMembers(node, score, reason)];
+    if (!('highlight' in choice)) return [...related, ...this.#offerAfter(choice, unit)];
 
     for (const key of [choice.highlight, choice.highlight.field]) this.#timesShown.set(key, this.#times(key) + 1);
     if (isMinorOddity(choice.highlight)) this.#minorOddities.add(recordOf(node));
@@ -129,8 +142,7 @@ export class Selection implements Pricing<Choice> {
   }
 
   #unitOf(choice: Example | ScoredNode): Node[] {
-    const reason = 'highlight' in choice && choice.highlight.isKind ? 'kind' : choice.reason;
-    const unit = this.#units.get(choice) ?? this.#findUnit(choice.node, reason);
+    const unit = this.#units.get(choice) ?? this.#findUnit(choice);
     this.#units.set(choice, unit);
     return unit;
   }
@@ -139,11 +151,17 @@ export class Selection implements Pricing<Choice> {
    * All that must be shown with a value, parents first. A value never appears without the name and status of each
    * record around it, nor a record without its failure.
    */
-  #findUnit(node: Node, reason: Reason | 'kind'): Node[] {
+  #findUnit(choice: Example | ScoredNode): Node[] {
+    const { node, reason, form } = choice;
     const { tree, failures } = this.#analysis;
+    const isWhole = form === 'sample' || (form === 'summary' && isWithin(node, WHOLE_SUMMARY_CHARS));
+    if (isWhole) return [...new Set([...pathTo(node), ...tree.wholeOf(node)])];
+    const isFinding = 'highlight' in choice ? choice.highlight.isKind : node.isItem && failureOf(tree, node);
     const share = WHOLE_LINE[reason === 'keep' ? 'asked' : 'other'];
     const lineChars = Math.min(this.#options.maxLineChars ?? USUAL.lineChars, LONGEST_WHOLE_LINE, this.#budget * share);
     const record = recordOf(node);
+    const withTinyWhole = (part: Node): Node[] =>
+      part.depth > record.depth && comesWhole(tree, part, this.#budget) ? tree.wholeOf(part) : [part];
     const unit: Node[] = [];
     for (const outer of pathTo(node)) {
       const isLine = outer.parent?.kind === 'lines';
@@ -152,12 +170,16 @@ export class Selection implements Pricing<Choice> {
         break;
       }
       unit.push(outer);
-      if (outer === record && reason === 'kind') unit.push(...essentialsOf(tree, record, this.#budget));
+      if (outer === record && isFinding) unit.push(...essentialsOf(tree, record).flatMap(withTinyWhole));
+      else if (outer === node && form === 'summary') unit.push(...summaryOf(tree, node).flatMap(pathTo));
       else if (outer.isItem) unit.push(...namesOf(tree, outer, outer === record ? 2 : 1), ...statusIn(tree, outer));
+      // An object that shows nothing but its marker is of no use.
+      else if (outer === node && node.kind === 'object')
+        unit.push(...[bestMemberOf(tree, node) ?? []].flat().filter(isScalar));
       if (isLine) unit.push(...messageIn(tree, outer));
     }
     if (record.isItem) unit.push(...(failures.get(record) ?? []).flatMap(pathTo));
-    if (record.isItem && reason === 'failure' && node.parent) unit.push(...messageIn(tree, node.parent));
+    if (record.isItem && reason === 'failure' && !isFinding && node.parent) unit.push(...messageIn(tree, node.parent));
     return [...new Set(unit)];
   }
 
@@ -167,15 +189,22 @@ export class Selection implements Pricing<Choice> {
     return this.#analysis.relatedTo(record).map((line) => ({ ...line, score: line.score / crowd }));
   }
 
+  /** Besides a node's own members, the strings that came with it from deeper down may grow. */
+  #offerAfter({ node, score, reason, form }: ScoredNode, unit: readonly Node[]): Choice[] {
+    const interest = form === 'summary' ? score * SCORES.summaryInterest : score;
+    const nested = form ? unit.filter((value) => value.depth > node.depth + 1 && value.kind === 'string') : [];
+    return [node, ...nested].flatMap((value) => this.#offerMembers(value, interest, reason));
+  }
+
   #offerAround(node: Node, score: number, reason: Reason): Choice[] {
-    const { ownRecord, outerRecord } = SCORES.interest;
+    const { ownValue, ownRecord, outerRecord } = SCORES.interest;
     const record = recordOf(node);
     const path = pathTo(node);
     const own = path.indexOf(record);
     const failures = record.isItem ? (this.#analysis.failures.get(record) ?? []) : [];
     return [
       ...[node, ...failures].flatMap((value) =>
-        this.#offerMembers(value, score * (isScalar(value) ? 0.85 : ownRecord), reason),
+        this.#offerMembers(value, score * (isScalar(value) || value.field.inError ? ownValue : ownRecord), reason),
       ),
       ...path.flatMap((outer, at) => {
         if (outer.kind !== 'object' || outer === node || (at < own && !outer.isItem)) return [];
@@ -189,28 +218,38 @@ export class Selection implements Pricing<Choice> {
     if (node.kind === 'lines' || interest <= (this.#interest.get(node) ?? 0)) return [];
     const isFirst = !this.#interest.has(node);
     this.#interest.set(node, interest);
-    if (node.kind === 'string') return isFirst ? this.#growthOf(node, interest, this.#outline.strings.firstChars) : [];
-    const { count, members } = this.#analysis.tree.contentsOf(node);
-    const passed = interest * (node.parent && !node.isItem ? SCORES.interest.perLevel : 1);
+    if (node.kind === 'string')
+      return isFirst ? this.#growthOf(node, interest, this.#outline.strings.firstCharsOf(node)) : [];
+    const { tree } = this.#analysis;
+    const { count, members } = tree.contentsOf(node);
+    const passed = interest * (node.parent && !node.isItem && !node.field.inError ? SCORES.interest.perLevel : 1);
     // While there is room, a small record is finished: its marker would save next to nothing.
     const least = isWithin(node, SMALL_CHARS) ? SCORES.floor : 0;
-    return members.map((member) => ({
+    const memberReason = (member: Node): Reason => (reason === 'structure' && member.isItem ? 'typical' : reason);
+    const inDepth = members.map((member) => ({
       node: member,
-      score: Math.max(least, passed * shareOf(member, count)),
-      reason: reason === 'structure' && member.isItem ? 'typical' : reason,
+      score: Math.max(least, passed * shareOf(tree, member, count)),
+      reason: memberReason(member),
     }));
+    const records = members.filter((member) => member.isItem && !isScalar(member));
+    return records[0]
+      ? [...inDepth, ...listChoicesOf(tree, records, count, passed, memberReason(records[0]))]
+      : inDepth;
   }
 
-  /** Past the default width a string grows only if it tells of a failure or is in no list. */
+  /** Past the default width a string grows only if it tells of a failure, people wrote it, or it is in no list. */
   #growthOf(node: Node, score: number, chars: number): Growth[] {
     if (this.#outline.strings.partsOf(node).length === 1 || chars >= this.#budget) return [];
+    const { telling, prose, plain } = SCORES.growth;
+    const isFailure = isFailing(node) || 2 * sizeOf(node) > sizeOf(this.#analysis.root);
+    const share = isFailure ? telling : isProse(node) ? prose : plain;
     const { maxLineChars = USUAL.lineChars } = this.#options;
     const isWidthStated = this.#options.maxLineChars !== undefined;
-    const { telling, plain } = SCORES.growth;
-    const matters = isFailing(node) || 2 * sizeOf(node) > sizeOf(this.#analysis.root);
-    if (chars >= maxLineChars && (isWidthStated || (!matters && recordOf(node).isItem))) return [];
+    const patchShare = QUOTED_HUNK.test(node.key) ? plain : 1;
+    if (isPatch(node)) return isWidthStated ? [] : [{ node, score: score * patchShare, chars: sizeOf(node) }];
+    if (chars >= maxLineChars && (isWidthStated || (share === plain && recordOf(node).isItem))) return [];
     // Doubling a long string may not fit, which would leave half the budget unused, so it grows in smaller steps.
     const next = Math.min(2 * chars, chars < maxLineChars ? maxLineChars : chars + this.#budget / 4);
-    return [{ node, score: score * (matters ? telling : plain), chars: next }];
+    return [{ node, score: score * share, chars: next }];
   }
 }

@@ -3,30 +3,41 @@ import { type ReduceOptions, USUAL } from '../contract.ts';
 import { createLineReducer } from '../lines.ts';
 import { failurePlacesIn } from './failure.ts';
 import { labelOf } from './markers.ts';
-import { type Node, writtenText } from './tree.ts';
+import { isFailing, isPatch } from './members.ts';
+import { type Node, sizeOf, writtenText } from './tree.ts';
 import { hashValue } from './values.ts';
 
 /** In less room than this, the lines around a failure word do better than a log's selection. */
 const ROOM_FOR_A_LOG = 600;
+const SUMMARY_CHARS = 120;
+const FEW_TEXTS = 8;
 
 export const charsOf = (parts: readonly string[]): number => parts.reduce((sum, part) => sum + part.length, 0);
 
 /** How each string is shown, as the parts of its inside: the source's text at even indexes, and markers between. */
 export class Strings {
   /** The size that a string is folded to until it is given more. */
-  readonly firstChars: number;
+  readonly #firstChars: number;
   readonly #options: ReduceOptions;
   readonly #parts = new Map<Node, string[]>();
   readonly #anchors = new Map<Node, number[]>();
   readonly #logs = new Map<Node, BestLines | undefined>();
 
   constructor(firstChars: number, options: ReduceOptions) {
-    this.firstChars = firstChars;
+    this.#firstChars = firstChars;
     this.#options = options;
   }
 
+  /** In a list, what people wrote starts short, so that every record has its turn. */
+  firstCharsOf(node: Node): number {
+    const isOneOfMany = node.field.count > FEW_TEXTS && this.#firstChars < Number.POSITIVE_INFINITY;
+    const startsShort =
+      isOneOfMany && sizeOf(node) > SUMMARY_CHARS && node.field.writing === 'text' && !isFailing(node);
+    return startsShort ? Math.min(this.#firstChars, SUMMARY_CHARS) : this.#firstChars;
+  }
+
   partsOf(node: Node): string[] {
-    if (!this.#parts.has(node)) this.resize(node, this.firstChars);
+    if (!this.#parts.has(node)) this.resize(node, this.firstCharsOf(node));
     return this.#parts.get(node) as string[];
   }
 
@@ -43,6 +54,11 @@ export class Strings {
   }
 
   #spansOf(node: Node, written: string, chars: number): CharRange[] {
+    // A patch with a part missing would mislead, so it is shown whole or not at all.
+    if (isPatch(node)) return [];
+    // People put the point first, even where they go on to quote an error.
+    const isWriting = node.field.writing !== undefined && node.field.meaning !== 'message' && !isFailing(node);
+    if (isWriting && this.#options.keep.length === 0) return [[0, chars]];
     if (chars >= ROOM_FOR_A_LOG) {
       if (!this.#logs.has(node)) this.#logs.set(node, bestLinesOf(written, this.#options));
       const lines = this.#logs.get(node)?.(chars);

@@ -11,6 +11,8 @@ export interface JsonText {
   readonly space: '' | ' ';
   /** Set for a record that was made here, to carry a line of plain text. */
   readonly isOurs?: boolean;
+  /** Set if the outer array was made here, to hold one document and the text around it. It is no list. */
+  readonly isWrapper?: boolean;
 }
 
 /** A value, as a place in its source. `lines` is the whole of JSON Lines, whose members are indexed by line. */
@@ -47,7 +49,11 @@ interface TreeOptions {
   checkTime(): void;
 }
 
+/** Strings this near the end of their container get a node. */
+const TRAILING_CHARS = 2048;
+
 export const isScalar = ({ kind }: Node): boolean => kind === 'string' || kind === 'bare';
+export const offsetOf = ({ source, start }: Node): number => source.base + start;
 export const sizeOf = ({ start, end }: Node): number => end - start;
 export const writtenText = ({ source, start, end }: Node): string => source.text.slice(start, end);
 
@@ -122,7 +128,8 @@ export class Tree {
 
       const firstOffset = nextOffset;
       while (nextOffset < offsets.length && (offsets[nextOffset] as number) < base + end) nextOffset += 1;
-      if (count >= leading && nextOffset === firstOffset && at < parent.end) continue;
+      const isTrailing = at >= parent.end || (parent.end - start < TRAILING_CHARS && text[start] === '"');
+      if (count >= leading && nextOffset === firstOffset && !isTrailing) continue;
       const member = memberOf(parent, text.slice(keyStart, keyEnd), count, start, end);
       const isDropped =
         patterns && patternActionFor(text.slice(keyStart, isScalar(member) ? end : start + 1), patterns) === 'drop';
@@ -138,7 +145,8 @@ function memberOf(parent: Node, key: string, index: number, start: number, end: 
   const column = kind === 'string' || kind === 'bare' ? outer.columns[index] : undefined;
   // Past the limits of the profile, a field also stands for all that is below it.
   const field = (key === '' ? (column ?? outer.items) : (outer.named.get(key) ?? outer.unnamed)) ?? outer;
-  const isItem = key === '' ? field === outer.items : outer.isMap && field === outer.unnamed;
+  const isInList = key === '' ? field === outer.items : outer.isMap && field === outer.unnamed;
+  const isItem = isInList && !(source.isWrapper && parent.depth === 0);
   return { kind, source, start, end, key, index, lastIndex: index, parent, depth: parent.depth + 1, field, isItem };
 }
 

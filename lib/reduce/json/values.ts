@@ -83,7 +83,8 @@ export class ValueCounter implements ValueCounts {
     const kind = isBlank ? 'blank' : isPhrase(key) ? 'phrase' : 'word';
     const hasRoom = this.groups.size < MOST[kind] && this.#space.groupsLeft > 0;
     const meaning = this.#meaning;
-    if (!hasRoom && kind === 'word' && SILENT.has(meaning)) return undefined;
+    const isNotFinite = text[start] === 'N' || text[end - 1] === 'y';
+    if (!hasRoom && kind === 'word' && SILENT.has(meaning) && !isNotFinite) return undefined;
     const grade = gradeOf(text.slice(start, end), meaning, this.#inError);
     const hasSpareRoom = grade > 0 && this.groups.size < MOST.graded && this.#space.groupsLeft > 0;
     if (hasRoom || hasSpareRoom) return this.#create(key, kind, grade);
@@ -142,6 +143,8 @@ export function hashValue(text: string, start: number, end: number): number {
       hasDigit = true;
     } else if (unit >= 0x41 || unit === 0x2d) {
       if (!hasDigit) masked = mix(masked, unit);
+      // Chinese and Japanese write phrases without spaces.
+      hasSpace ||= unit >= 0x3040 && unit <= 0x9fff;
     } else {
       masked = beforeWord = mix(masked, unit);
       hasDigit = false;

@@ -32,13 +32,18 @@ export const SCORES = {
   oddityFall: 0.15,
 
   /** A container's interest is the score that its members take a share of. */
-  interest: { root: 0.68, ownRecord: 0.6, outerRecord: 0.22, perLevel: 0.85 },
+  interest: { root: 0.68, ownValue: 0.85, ownRecord: 0.6, outerRecord: 0.22, perLevel: 0.85 },
   /** The share of its container's interest that a member gets. */
-  member: { plain: 0.8, long: 0.6, link: 0.35, blank: 0.45, constant: 0.4 },
-  /** The same for the items of a long list, of a short one, and for those only named. */
-  item: { leading: [0.65, 0.16, 0.08], last: 0.1, few: 0.7, named: 0.065 },
-  /** Each doubling of a folded string gets this share of the score: more if it tells of a failure. */
-  growth: { telling: 0.7, plain: 0.35 },
+  member: { known: 0.9, plain: 0.75, long: 0.6, constant: 0.4, filler: 0.11 },
+  /**
+   * The same for a list's items. Side by side: the summary of the first, which is often the `newest`, that record as a
+   * whole `sample`, and every other `summary`. In depth: the `leading` ones and the `last`, or each of a `few`.
+   */
+  item: { newest: 1, sample: 0.64, summary: 0.6, leading: [0.62, 0.16, 0.08], last: 0.1, few: 0.7 },
+  /** The share of a summary's score that is its record's interest. */
+  summaryInterest: 0.5,
+  /** Each doubling of a folded string gets this share of the score: more if it tells of a failure or people wrote it. */
+  growth: { telling: 0.7, prose: 0.8, plain: 0.35 },
 
   /** JSON Lines: plain text, the outer lines, and those around a failure. Each further one gets `fade` of the one before. */
   line: { text: 0.6, head: 0.3, tail: 0.5, fade: 0.45, related: 0.85, routineRelated: 0.35, relatedFade: 0.92 },

@@ -30,7 +30,10 @@ const ignore = () => {};
 
 export async function fuzz(data) {
   const { dials, text } = partsOf(data);
-  const input = expanded(text).toWellFormed();
+  // The scanner also takes the numbers that only Python's JSON has, and copies them.
+  const input = expanded(text)
+    .toWellFormed()
+    .replace(/NaN|Infinity/g, 'null');
   const isDocument = parsedOrNothing(input) !== undefined;
   const visitor = { open: ignore, close: ignore, scalar: ignore };
   assert.equal(walk(input, visitor, { maxDepth: Number.POSITIVE_INFINITY, checkTime: ignore }) === WHOLE, isDocument);

@@ -137,9 +137,8 @@ test('nesting is refused only past --max-depth, and overflows no stack', () => {
 test('text that only starts as JSON is handed over whole', () => {
   const json = pretty(orders(() => false));
   for (const text of [
-    json.slice(0, -900),
     `${json}\n${'a line of a log\n'.repeat(30)}`,
-    `${json} and more`,
+    `${json} and ${'more '.repeat(2000)}`,
     '[INFO] started\n'.repeat(9),
     '"a","b"\n'.repeat(9),
   ]) {
