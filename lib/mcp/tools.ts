@@ -52,8 +52,7 @@ const ADDS_TO_THE_STORE: ToolAnnotations = {
 
 const { command, exitCode, tool, family } = hintOptions;
 const compressSignature = {
-  description:
-    'Shorten long output to its failures, totals and rare lines, or to what answers a query. The rest can be read with restore.',
+  description: 'Shorten long output to its failures, totals and rare lines. The rest can be read with restore.',
   options: {
     text: text('TEXT', 'The output'),
     command,

@@ -10,7 +10,7 @@ const PAGE_CHARS = 8000;
 export const restoreSignature = {
   description:
     'Read what a "[trc: …]" marker left out of a tool result, without running the tool again. ' +
-    'Give the ref and a query in plain words, or else one of lines, find, grep, pointer and bytes.',
+    'Give the ref and a query in plain words, or one of lines, find, grep, pointer and bytes.',
   options: {
     ref: text('REF', 'The sha256:… in the marker'),
     ...restoreOptions,

@@ -38,8 +38,8 @@ export const hintOptions = {
 
 /** What is asked of one result. These are no settings, as no question suits every result. */
 export const questionOptions = {
-  query: text('TEXT', 'A question in plain words; the records, rows or sections that match it are kept first'),
-  fields: { ...names('Keep only these fields of each JSON record, such as id,user.login'), fallback: undefined },
+  query: text('TEXT', 'A question; what matches it is kept first'),
+  fields: { ...names('Only these fields of each JSON record, such as user.login'), fallback: undefined },
 };
 
 export const compressOptions = {

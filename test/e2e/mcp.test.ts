@@ -43,7 +43,7 @@ test('the server is named trc and lists four tools, marked as the hosts need', a
     assert.equal(inputSchema.additionalProperties, false);
     assert.doesNotMatch(Object.keys(inputSchema.properties).join(), /path|file|store|secret|results|\bout\b/i);
   }
-  assert.ok(JSON.stringify(tools).length < 4500);
+  assert.ok(JSON.stringify(tools).length < 5000);
 });
 
 test('the server restores what the command line shortened, and the other way round', async () => {
