@@ -2,6 +2,7 @@ import { flagOf } from '../base/option-names.ts';
 import { ANY_REF } from '../base/ref.ts';
 import { counted } from '../base/text.ts';
 import type { CompressSettings } from '../options/compress.ts';
+import { purposeOf } from '../reduce/command/purpose.ts';
 import type { Fitted, Frame } from '../reduce/contract.ts';
 import { accountsForEveryLine } from '../reduce/text/markers.ts';
 import { fitNotText, isText } from '../reduce/text/not-text.ts';
@@ -50,7 +51,7 @@ export function decide(reading: Reading, request: CompressRequest): Pass | Cut {
   }
   if (isBudgetStated || family === 'protected') return cut;
   if (reading.kind === 'failed' && 'fault' in reading.trouble) return afterTrouble(reading.trouble, reading, settings);
-  return isWorthCutting(reading, cut, request) ? cut : pass;
+  return worthwhileCut(reading, cut, request) ?? pass;
 }
 
 function cutOf(reading: Reading, settings: CompressSettings): Cut {
@@ -78,26 +79,36 @@ function cutOf(reading: Reading, settings: CompressSettings): Cut {
 
 function budgetOf(reading: Reading, settings: CompressSettings): number {
   if (settings.budgetChars !== undefined) return settings.budgetChars;
+  // An agent that has limited or filtered the output itself wants to see all that is left.
+  const { isBounded, isFiltered } = purposeOf(settings.command);
+  if (isBounded || isFiltered) return largestBudget(settings);
   if (reading.kind !== 'reduced' || reading.family === 'log') return settings.logBudgetChars;
   return reading.family === 'json' ? settings.jsonBudgetChars : settings.listingBudgetChars;
 }
 
 /** With no stated budget, a cut has to save enough to be worth the restore that it may cause. */
-function isWorthCutting(reading: Reading, cut: Cut, request: CompressRequest): boolean {
-  const { chars, sample } = reading;
-  if (!isText(sample)) return true;
-  if (chars <= cut.budget) return false;
+function worthwhileCut(reading: Reading, cut: Cut, request: CompressRequest): Cut | undefined {
+  const { chars, sample, family } = reading;
+  if (!isText(sample)) return cut;
+  // A listing that is up to this long would pass, so a longer one that comes down to it without loss need lose nothing.
+  const passingChars = Math.floor(cut.budget / WORTHWHILE_SHARE);
   // What we shortened as a listing may read as a log the second time, and must not be cut again for that.
-  if (chars <= largestBudget(request.settings) && accountsForEveryLine(sample)) return false;
+  if (chars * WORTHWHILE_SHARE <= largestBudget(request.settings) && accountsForEveryLine(sample)) return undefined;
+  if (family !== 'listing' && chars >= passingChars) return cut;
+  if (family === 'json' && chars <= cut.budget) return undefined;
 
-  const worthwhileChars = chars * WORTHWHILE_SHARE;
-  if (cut.budget <= worthwhileChars) return true;
-  // An input just over its budget is worth cutting only if the cut leaves much of the budget unused.
-  const frame = createFrame(cut.budget, headerFacts(reading, cut.notes, { ref: ANY_REF }, request));
+  const facts = headerFacts(reading, cut.notes, { ref: ANY_REF }, request);
+  const savesEnough = (fitted: Fitted | undefined): boolean =>
+    fitted !== undefined && fitted.text.length <= chars * WORTHWHILE_SHARE;
   try {
-    return cut.fit(frame).text.length <= worthwhileChars;
+    const budget = family === 'listing' ? passingChars : cut.budget;
+    const whole = reading.kind === 'reduced' ? reading.reduction.fitWhole?.(createFrame(budget, facts)) : undefined;
+    if (savesEnough(whole)) return { ...cut, budget };
+    if (chars <= cut.budget) return undefined;
+    // An input just over its budget is worth cutting only if the cut leaves much of the budget unused.
+    return chars >= passingChars || savesEnough(cut.fit(createFrame(cut.budget, facts))) ? cut : undefined;
   } catch {
-    return false;
+    return chars >= passingChars ? cut : undefined;
   }
 }
 

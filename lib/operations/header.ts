@@ -44,14 +44,16 @@ function headerForms(account: Account, { exitCode, notes, recovery, route }: Hea
   const form = (facts: readonly string[], way: string): string =>
     `[trc: ${facts.length > 0 ? `${facts.join(', ')}. ` : ''}${way}]`;
 
+  const rest = account.isWhole ? 'Original' : 'Rest';
   let ways: [full: string, plain: string, bare: string];
   if ('ref' in recovery) {
     const ref = shortRef(recovery.ref);
     const call = route.kind === 'shell' ? `trc restore ${ref}` : `${route.name} ref=${ref}`;
-    ways = [`Rest: ${call} ${SELECTORS[route.kind][account.selectors]}`, `Rest: ${call}`, ref];
+    const selectors = SELECTORS[route.kind][account.selectors];
+    ways = [account.isWhole ? `${rest}: ${call}` : `${rest}: ${call} ${selectors}`, `${rest}: ${call}`, ref];
   } else {
     const why = `not recoverable: ${recovery.reason}`;
-    ways = [`Rest ${why}`, why, 'not recoverable'];
+    ways = [`${rest} ${why}`, why, 'not recoverable'];
   }
   const [full, plain, bare] = ways;
   return [

@@ -9,6 +9,9 @@ export interface KeptRange {
 
 export type LineTest = (line: string) => { readonly start: number; readonly end: number } | undefined;
 
+/** An input's kind is judged from this much of its start. */
+export const SAMPLE_CHARS = 2 ** 20;
+
 export const USUAL = { edgeLines: 8, lineChars: 300 } as const;
 
 export interface ReduceOptions {
@@ -42,6 +45,8 @@ export interface Account {
   readonly notes: readonly string[];
   /** The ways to select from the original that suit its shape. */
   readonly selectors: 'lines' | 'pointer' | 'bytes';
+  /** No line is left out, so there is no rest to restore. */
+  readonly isWhole?: boolean;
 }
 
 export interface Frame {
@@ -83,6 +88,8 @@ export interface Reduction {
   /** Set when there is a query. */
   readonly matches?: QueryMatches | undefined;
   fit(frame: Frame): Fitted;
+  /** What `fit` gives if every line fits, once escape codes are gone and shared prefixes stand once. */
+  fitWhole?(frame: Frame): Fitted | undefined;
   /** The top failure lines or else the totals, verbatim or folded, within `room`. Empty if there are none. */
   headline(room: number): string;
 }

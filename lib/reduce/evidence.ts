@@ -1,10 +1,9 @@
 import { startOf } from '../base/text.ts';
 import { compressOptions } from '../options/compress.ts';
 import { settle } from '../options/option.ts';
-import { LimitReached, type ReduceOptions, type Reducer, type Reduction } from './contract.ts';
+import { LimitReached, type ReduceOptions, type Reducer, type Reduction, SAMPLE_CHARS } from './contract.ts';
 import { jsonReducerFor } from './json/index.ts';
 import { createLineReducer } from './lines.ts';
-import { SAMPLE_CHARS } from './route.ts';
 
 type StatedOptions = Partial<ReduceOptions> & { readonly largestBudget: number };
 

@@ -1,5 +1,9 @@
-import { purposeOf } from './command/purpose.ts';
-import type { Shape } from './listing/shape.ts';
+// Tells a log from a listing. A log says how a run went. A listing is something that the agent asked to see, and it
+// may hold any number of failure words: a document, an issue's comments, a search for "error".
+import type { Purpose } from './command/purpose.ts';
+import type { ReduceOptions } from './contract.ts';
+import { hitIn } from './listing/paths.ts';
+import { cellsOf, isField, type Shape } from './listing/shape.ts';
 import { GRADE } from './signals/grade.ts';
 import { CLOSING_SUCCESS, EXIT_STATUS } from './signals/vocabulary.ts';
 import type { Line } from './text/line.ts';
@@ -9,31 +13,58 @@ const OUTCOME_WORD = /\bpass(?:ed|ing)\b|\bfail(?:ed|ing|ures?)\b|\bbuild succe/
 const CLOSING_LINES = 12;
 const ENOUGH_LINES = 5;
 
-/** A log is a test, build or lint run, or holds failure lines. What the agent asked to see, or is in doubt, is a listing. */
-export function isLog(survey: Survey, shape: Shape | undefined, isRow: (line: Line) => boolean): boolean {
-  const { command, exitCode = 0, family } = survey.options;
-  if (family === 'log' || family === 'listing') return family === 'log';
-  const lines = survey.lines.filter(({ isScript }) => !isScript);
-  const { kind } = purposeOf(command);
-  if (survey.isRunnerLog || kind === 'job') return true;
-  if (kind === 'search' || kind === 'files' || kind === 'show' || shape?.kind === 'notice')
-    return exitCode !== 0 && lines.some((line) => isOfCrash(line) || line.template.grade === GRADE.label);
-  if (shape?.kind === 'hits') return lines.some((line) => !isRow(line) && line.template.grade === GRADE.label);
-  if (isRun(lines, survey.totalLines, shape)) return true;
-
-  const hasFailure = lines.some(({ template }) => template.grade >= GRADE.report);
-  if (!shape) return hasFailure || exitCode !== 0 || EXIT_STATUS.test(lines.at(-1)?.text ?? '');
-  // Rows may hold failure words as data. It takes a failure that is no row to make them a log.
-  const isStrayFailure = (line: Line): boolean =>
-    line.template.grade === GRADE.label && shape.kind === 'table' && !isRow(line);
-  return (
-    hasFailure &&
-    (lines.some((line) => isOfCrash(line) || isStrayFailure(line)) || (exitCode !== 0 && shape.kind !== 'paths'))
-  );
+/** False where the user, the command or a CI runner's marks already say that it is a log. */
+export function mayBeListing({ family }: ReduceOptions, { kind }: Purpose, isRunnerLog: boolean): boolean {
+  if (family === 'log' || family === 'listing') return family === 'listing';
+  // A search may well find a runner's marks, in a workflow or a saved log.
+  return kind === 'search' || !(isRunnerLog || kind === 'job' || kind === 'log');
 }
+
+/** In doubt it is a listing, of which more is shown. */
+export function isLog(survey: Survey, purpose: Purpose, shape: Shape | undefined): boolean {
+  const { options, isRunnerLog, totalLines } = survey;
+  if (!mayBeListing(options, purpose, isRunnerLog)) return true;
+  const { exitCode } = options;
+  const hasFailed = exitCode !== undefined && exitCode !== 0;
+  // What a row holds is data, whatever its words.
+  const lines = survey.lines.filter((line) => line.template.kind === 'blank' || !isRow(line, shape));
+  const hasLabel = lines.some(({ template }) => template.grade === GRADE.label);
+  const hasCrash = lines.some(isOfCrash);
+
+  // `grep` and `find` exit 1 or 2 for a file that they could not read, and still list the others.
+  if (purpose.kind === 'search' || purpose.kind === 'files') return hasFailed && !shape && hasCrash;
+  if (purpose.kind === 'show' || shape?.kind === 'help' || shape?.kind === 'dry run')
+    return hasFailed && shape?.kind !== 'hits' && (hasLabel || hasCrash);
+  if (shape?.kind === 'hits') return hasLabel;
+  if (isRun(survey.lines, totalLines, shape)) return true;
+  if (hasFailed)
+    return shape === undefined || hasLabel || hasCrash || (shape.kind !== 'paths' && survey.lines.some(isFailure));
+  if (shape?.kind === 'document' || shape?.kind === 'fields')
+    return exitCode === undefined && endsInFailure(lines, totalLines);
+  if (shape) return hasLabel && (hasCrash || shape.kind === 'table');
+  if (EXIT_STATUS.test(lines.at(-1)?.text ?? '')) return true;
+  if (exitCode === undefined || hasCrash) return lines.some(isFailure);
+  // It succeeded, so a failure must be more than a label: a failed test, a diagnostic or a service's record.
+  const isOfRun = ({ template }: Line): boolean => template.kind === 'title' || template.isPlaced || template.isLogged;
+  return lines.some((line) => isFailure(line) && isOfRun(line));
+}
+
+function isRow({ text }: Line, shape: Shape | undefined): boolean {
+  if (shape?.kind === 'hits') return hitIn(text, '', true) !== undefined;
+  if (shape?.kind === 'fields') return isField(text.slice(0, 600));
+  return shape?.kind === 'table' && cellsOf(text.slice(0, 600), shape.separator).length >= 3;
+}
+
+const isFailure = ({ template }: Line): boolean => template.grade >= GRADE.report;
 
 function isOfCrash({ template: { kind, grade } }: Line): boolean {
   return kind === 'opener' || kind === 'detail' || kind === 'frame' || (kind === 'totals' && grade > 0);
+}
+
+function endsInFailure(lines: readonly Line[], totalLines: number): boolean {
+  return lines
+    .slice(-CLOSING_LINES)
+    .some(({ number, template }) => totalLines - number < CLOSING_LINES && template.grade === GRADE.label);
 }
 
 /** It ends by saying how it went, is mostly passed tests, or has totals beside passed tests or diagnostics. */

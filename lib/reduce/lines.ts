@@ -1,16 +1,23 @@
-import type { ReduceOptions, Reducer } from './contract.ts';
-import { isLog } from './family.ts';
-import { Facets } from './listing/facets.ts';
+// Reads input as lines. Whether they are a log or a listing often shows only at the end, so they are read as a log
+// first. A listing is then outlined from the text at hand, and only a long one is outlined as it streams by.
+import { purposeOf } from './command/purpose.ts';
+import { type ReduceOptions, type Reducer, type Reduction, SAMPLE_CHARS } from './contract.ts';
+import { isLog, mayBeListing } from './family.ts';
+import { PART_STARTS } from './listing/markup.ts';
+import { PartSplitter, type Place } from './listing/parts.ts';
+import { ListingReader } from './listing/reader.ts';
 import { ListingSelector } from './listing/selector.ts';
-import { shapeOf } from './listing/shape.ts';
+import { markupOf, type Shape, shapeOf } from './listing/shape.ts';
 import { LogSelector } from './log/selector.ts';
+import type { RunnerRule } from './signals/rules/rule.ts';
 import { RUNNERS } from './signals/rules/runners.ts';
 import { Candidates } from './text/candidates.ts';
-import { LineReduction } from './text/fit.ts';
+import { LineReduction, type Losses } from './text/fit.ts';
+import type { Line, ScannedLine } from './text/line.ts';
 import { markNamedReports } from './text/named-reports.ts';
 import { createRarity } from './text/rarity.ts';
 import { Scanner } from './text/scanner.ts';
-import { findStamp } from './text/stamps.ts';
+import { findStamp, type Stamp } from './text/stamps.ts';
 import type { Survey } from './text/survey.ts';
 import { Templates } from './text/templates.ts';
 import { asDisplayed } from './text/terminal.ts';
@@ -18,50 +25,153 @@ import { asDisplayed } from './text/terminal.ts';
 const JUDGED_CHARS = 65_536;
 const JUDGED_LINES = 200;
 
-/** The reducer for logs and listings. Which of the two it was is known only at the end. */
+/** What the start of an input says about all of it. */
+interface Start {
+  readonly options: ReduceOptions;
+  readonly stamp: Stamp | undefined;
+  readonly rules: readonly RunnerRule[];
+  readonly isRunnerLog: boolean;
+  readonly shape: Shape | undefined;
+  /** The first lines, as displayed and without their stamps. */
+  lines(): string[];
+}
+
 export function createLineReducer(sample: string, options: ReduceOptions): Reducer {
-  const start = sample.slice(0, JUDGED_CHARS);
-  const firstLines = start.split('\n', JUDGED_LINES);
-  const stamp = findStamp(firstLines);
-  const rules = RUNNERS.filter(({ detect }) => detect.test(start));
+  const text = sample.slice(0, JUDGED_CHARS);
+  const markup = options.family === 'log' ? undefined : markupOf(text);
+  if (markup) {
+    const lines = (): string[] => [text];
+    return listingReducer({ options, stamp: undefined, rules: [], isRunnerLog: false, shape: markup, lines });
+  }
+
+  const purpose = purposeOf(options.command);
+  const rules = RUNNERS.filter(({ detect }) => detect.test(text));
+  const stamp = findStamp(text.split('\n', JUDGED_LINES), rules.length > 0);
   const isRunnerLog = stamp?.isRunners === true || rules.length > 0;
-  const isCiLog = isRunnerLog || stamp !== undefined;
-  const shape = isRunnerLog ? undefined : shapeOf(firstLines.map(asDisplayed));
+  const lines = (): string[] => text.split('\n').map(asDisplayed);
+  const shape = mayBeListing(options, purpose, isRunnerLog) ? shapeOf(lines(), purpose.kind) : undefined;
+  const start = { options, stamp, rules, isRunnerLog, shape, lines };
+  if (options.family === 'listing') return listingReducer(start);
 
-  const templates = new Templates(rules);
-  const facets = new Facets(shape);
   const candidates = new Candidates(options);
-  const scanner = new Scanner(options, templates, stamp, (line) => candidates.add(line, facets.add(line)));
-
+  const streamed = shape && sample.length >= SAMPLE_CHARS - 1 ? new ListingReader(shape, lines(), options) : undefined;
+  const pass = new Pass(start, (line) => {
+    candidates.add(line, false);
+    streamed?.add(line);
+  });
   return {
-    push: (text) => scanner.push(text),
+    push: (piece) => pass.push(piece),
     finish() {
-      scanner.finish();
-      const totalLines = scanner.lines;
-      let rarity: Survey['rarityOf'] | undefined;
-      const rarityOf: Survey['rarityOf'] = (line) => {
-        rarity ??= createRarity(templates.all(), totalLines);
-        return rarity(line);
-      };
-      const lines = candidates.finish();
-      const survey = { lines, totalLines, options, isRunnerLog, isCiLog, rarityOf };
-      const family = isLog(survey, shape, (line) => facets.isRow(line)) ? 'log' : 'listing';
-      if (family === 'log') markNamedReports(lines);
-      const missedFailures = family === 'log' && candidates.failuresMissed > 0;
-      const tablesFilled = [
-        missedFailures && 'failure table limit reached',
-        templates.isFull && 'pattern table limit reached',
-      ];
-      const losses = {
-        dropped: scanner.dropped,
-        redraws: scanner.redraws,
-        pinned: candidates.pinned,
-        missedFailures,
-        tablesFilled: tablesFilled.filter((table) => table !== false),
-      };
-      return new LineReduction(family, survey, losses, () =>
-        family === 'log' ? new LogSelector(survey) : new ListingSelector(survey, shape, facets),
-      );
+      pass.finish();
+      const held = candidates.finish();
+      const survey = pass.survey(held);
+      if (isLog(survey, purpose, shape)) {
+        markNamedReports(held);
+        const missedFailures = candidates.failuresMissed > 0;
+        // The times of a service's log are facts, and a CI runner's are not.
+        const wantsTimes = !isRunnerLog && (purpose.kind === 'log' || /\s--timestamps\b/.test(options.command ?? ''));
+        const losses = pass.losses(candidates.pinned, missedFailures, wantsTimes);
+        return new LineReduction('log', survey, losses, () => new LogSelector(survey));
+      }
+      if (streamed) return listingOf(streamed, pass);
+      const lacksSomething = held.length < survey.totalLines || stamp?.mayBeShown === false;
+      if (lacksSomething && pass.chars === sample.length) {
+        const again = listingReducer(start);
+        again.push(sample);
+        return again.finish();
+      }
+      const reader = new ListingReader(shape, lines(), options);
+      for (const line of held) reader.add(line);
+      return listingOf(reader, pass, candidates.pinned);
     },
   };
+}
+
+/** For input that is known to be a listing. */
+function listingReducer(start: Start): Reducer {
+  const { shape, stamp, options } = start;
+  const reader = new ListingReader(shape, start.lines(), options);
+  // `--drop` counts whole lines.
+  const isSplit = (shape?.kind === 'xml' || shape?.kind === 'html') && options.drop.length === 0;
+  const splitter = isSplit ? new PartSplitter(PART_STARTS[shape.kind]) : undefined;
+  let [places, linesBefore]: [Place[], number] = [[], 0];
+  const pass = new Pass({ ...start, stamp: stamp && { ...stamp, mayBeShown: true } }, (line) =>
+    reader.add(line, places[line.number - linesBefore - 1]),
+  );
+  const push = (text: string, isLast: boolean): void => {
+    const split = splitter?.push(text, isLast);
+    [places, linesBefore] = [split?.places ?? [], linesBefore + places.length];
+    pass.push(split?.text ?? text);
+  };
+  return {
+    push: (text) => push(text, false),
+    finish() {
+      push('', true);
+      pass.finish(splitter?.lines);
+      return listingOf(reader, pass);
+    },
+  };
+}
+
+function listingOf(reader: ListingReader, pass: Pass, pinned?: number): Reduction {
+  const listing = reader.finish();
+  const survey = pass.survey(listing.entries);
+  const losses = pass.losses(pinned ?? listing.pinned, false, true);
+  return new LineReduction('listing', survey, losses, () => new ListingSelector(listing, survey));
+}
+
+/** One pass over an input, which hands on each line and counts what it cannot. */
+class Pass {
+  readonly #start: Start;
+  readonly #templates: Templates;
+  readonly #scanner: Scanner;
+  #totalLines = 0;
+  chars = 0;
+
+  constructor(start: Start, onLine: (line: ScannedLine) => void) {
+    this.#start = start;
+    this.#templates = new Templates(start.rules);
+    this.#scanner = new Scanner(start.options, this.#templates, start.stamp, onLine);
+  }
+
+  push(text: string): void {
+    this.chars += text.length;
+    this.#scanner.push(text);
+  }
+
+  /** `totalLines` is stated where the scanner was given parts of lines. */
+  finish(totalLines?: number): void {
+    this.#scanner.finish();
+    this.#totalLines = totalLines ?? this.#scanner.lines;
+  }
+
+  survey(lines: readonly Line[]): Survey {
+    const { options, isRunnerLog, stamp } = this.#start;
+    let rarity: Survey['rarityOf'] | undefined;
+    const rarityOf: Survey['rarityOf'] = (line) => {
+      rarity ??= createRarity(this.#templates.all(), this.#scanner.lines);
+      return rarity(line);
+    };
+    const isCiLog = isRunnerLog || stamp !== undefined;
+    return { lines, totalLines: this.#totalLines, options, isRunnerLog, isCiLog, rarityOf };
+  }
+
+  losses(pinned: number, missedFailures: boolean, wantsTimes: boolean): Losses {
+    const { stamp } = this.#start;
+    const { dropped, redraws } = this.#scanner;
+    const tablesFilled = [
+      missedFailures && 'failure table limit reached',
+      this.#templates.isFull && 'pattern table limit reached',
+    ].filter((table) => table !== false);
+    const showsStamps = wantsTimes && stamp?.mayBeShown === true;
+    return {
+      chars: this.chars,
+      dropped,
+      redraws,
+      pinned,
+      missedFailures,
+      tablesFilled,
+      hidesStamps: stamp !== undefined && !showsStamps,
+    };
+  }
 }

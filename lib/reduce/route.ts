@@ -4,9 +4,6 @@ import { createLineReducer } from './lines.ts';
 import { type Origin, protectedReason } from './protected/index.ts';
 import { isText } from './text/not-text.ts';
 
-/** An input's kind is judged from this much of its start. */
-export const SAMPLE_CHARS = 2 ** 20;
-
 export type Route =
   | { readonly kind: 'protected'; readonly reason: string }
   | { readonly kind: 'text'; readonly reducer: Reducer }

@@ -78,22 +78,4 @@ export const WEIGHTS = {
     rarityUnexplained: 0.3, // no failure was recognised
     commonLine: 0.25,
   },
-
-  /** What a listing's line is worth. */
-  listing: {
-    failure: 1,
-    trouble: 0.2,
-    edge: 0.8,
-    perEdgeLine: 0.8,
-    heading: 0.6,
-    underHeading: 0.25,
-    odd: 0.45,
-    rarest: 0.12, // odd, where many are
-    outlier: 0.55,
-    facet: 0.75, // the first row of a file, a folder or a column's value
-    rareValue: 1.5, // factors on `facet`
-    usualValue: 0.5,
-    shareForStart: 0.3, // of the budget, for text that is not rows
-    floor: 0.08,
-  },
 } as const;

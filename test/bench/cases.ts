@@ -3,6 +3,7 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { stripVTControlCharacters as plain } from 'node:util';
 import { root } from '../support/cli.ts';
+import { withPrefixes } from '../support/shorten.ts';
 
 export const shared = process.env.TRC_SHARED ?? join(root, '../shared');
 export const mean = (values) => values.reduce((sum, value) => sum + value, 0) / values.length;
@@ -55,7 +56,7 @@ function isJson(text) {
 /** The facts that an output lost. One that is over budget, or JSON that no longer parses, lost them all. */
 export function lostFacts(item, output, budget) {
   const isBroken = output.length > budget || (item.family === 'json' && isJson(item.text) && !isJson(output));
-  const isKept = holds(item, isBroken ? '' : output);
+  const isKept = holds(item, isBroken ? '' : withPrefixes(output));
   return item.facts.filter((fact) => !isKept(fact));
 }
 

@@ -26,7 +26,7 @@ test('with no budget, input passes under --min-chars, within its default, or whe
   assert.equal(shorten(LOG, { minChars: LOG.length + 1 }).status, 'unchanged');
   assert.equal(shorten(LOG, { minChars: LOG.length }).status, 'shortened');
   assert.equal(shorten(LOG, { logBudgetChars: LOG.length }).status, 'unchanged');
-  const rows = (count) => textOf(times(count, (at) => `./src/${word(at)}/${word(at + 1)}.ts`));
+  const rows = (count) => textOf(times(count, (at) => `${word(at)}/${word(at + 1)}/${word(at + 2)}.ts`));
   const [slightlyOver, wellOver] = [rows(520), rows(800)];
   assert.ok(slightlyOver.length > 12_000);
   assert.equal(shorten(slightlyOver).text, slightlyOver);

@@ -31,8 +31,14 @@ export function keptLinesOf(shortened, originalLines) {
   assert.match(header, /^\[trc: /);
   const kept = [];
   let reached = 0;
+  let prefix = '';
   for (const row of rows) {
-    const gap = /^\[lines? (\d+)(?:-(\d+))?\]$/.exec(row);
+    const marker = /^\[prefix(?: (.*))?\]$/s.exec(row);
+    if (marker) {
+      prefix = marker[1] ?? '';
+      continue;
+    }
+    const gap = /^\[lines? (\d+)(?:-(\d+))?(?:: .*)?\]$/.exec(row);
     if (gap) assert.equal(Number(gap[1]), reached + 1, row);
     reached = gap ? Number(gap[2] ?? gap[1]) : reached + 1;
     if (gap) continue;
@@ -40,7 +46,7 @@ export function keptLinesOf(shortened, originalLines) {
     let at = 0;
     for (const [index, part] of row
       .replace(/^\[×\d+(?: similar)?\] /, '')
-      .replace(/^\[source\] /, '')
+      .replace(/^(?:\[source\] )?/, () => prefix)
       .split(/\[…(\d+) chars\]/)
       .entries()) {
       if (index % 2 === 0) assert.equal(source.slice(at, at + part.length), part, `line ${reached}`);
@@ -53,10 +59,24 @@ export function keptLinesOf(shortened, originalLines) {
   return kept;
 }
 
+/** Puts back what `[prefix …]` markers took from the lines below them. */
+export function withPrefixes(text) {
+  let prefix = '';
+  const rows = text.split('\n').flatMap((row) => {
+    const marker = /^\[prefix(?: (.*))?\]$/s.exec(row);
+    if (marker) prefix = marker[1] ?? '';
+    if (marker) return [];
+    return /^\[lines? \d/.test(row) ? row : row.replace(/^(?:\[×[^\]]*\] )?/, (count) => count + prefix);
+  });
+  return rows.join('\n');
+}
+
 export function assertHolds(text, ...facts) {
-  for (const fact of facts) assert.ok(text.includes(fact), `lost ${JSON.stringify(fact)} in:\n${text}`);
+  const whole = withPrefixes(text);
+  for (const fact of facts)
+    assert.ok(whole.includes(fact) || text.includes(fact), `lost ${JSON.stringify(fact)} in:\n${text}`);
 }
 
 export function assertLacks(text, ...parts) {
-  for (const part of parts) assert.ok(!text.includes(part), `kept ${JSON.stringify(part)} in:\n${text}`);
+  for (const part of parts) assert.ok(!withPrefixes(text).includes(part), `kept ${JSON.stringify(part)} in:\n${text}`);
 }

@@ -1,143 +1,118 @@
-import { choose, type Pricing } from '../../budget/choose.ts';
-import { USUAL } from '../contract.ts';
+import { choose } from '../../budget/choose.ts';
 import { GRADE } from '../signals/grade.ts';
 import type { Excerpt, Style } from '../text/excerpt.ts';
 import type { Line } from '../text/line.ts';
-import { Novelty } from '../text/novelty.ts';
-import { inGivenOrder, mostPiecesIn, rankOf, type Selector } from '../text/selector.ts';
-import { edgesOf, type Score, type Survey } from '../text/survey.ts';
-import type { Template } from '../text/templates.ts';
-import { WEIGHTS } from '../weights.ts';
-import { Coverage } from './coverage.ts';
-import type { Facets } from './facets.ts';
-import { scoresOf } from './scores.ts';
-import type { Shape } from './shape.ts';
+import { mostPiecesIn, type Selector } from '../text/selector.ts';
+import { edgesOf, type Survey } from '../text/survey.ts';
+import { type Entry, enclosing, subtreeOf, withHeadings } from './entry.ts';
+import { Filler } from './filler.ts';
+import { GapContents } from './gaps.ts';
+import { type Order, orderOf, type Piece } from './order.ts';
+import type { Listing } from './reader.ts';
+import { findStandouts, hasFailedStatus, SCORE, type Standout, StandoutPricing } from './standouts.ts';
+import { floods, styleOf } from './style.ts';
 
-const MAX_HEADINGS = 3;
-/** Scores that are worth less with each similar line that is shown. */
-const FADING_REASONS = new Set(['failure', 'warning', 'totals', 'rare', 'group']);
-/** Room for the header and a marker beside one long line. */
-const FRAME_CHARS = 120;
+/** The most that each step may take of the room that is left by then. */
+const SHARE = { edge: 0.25, strong: 0.75, weak: 0.4, around: 0.35, overview: 0.7, start: 0.5 };
 
-/** Chooses rows so that every group is seen and no rare row is lost, then fills up from the top. */
+/** Shows as much of a listing as fits: its ends, what stands out, a line for each of its units, and then the rest. */
 export class ListingSelector implements Selector {
   readonly failures = 0;
+  readonly #listing: Listing;
   readonly #survey: Survey;
-  readonly #shape: Shape | undefined;
-  readonly #facets: Facets;
-  readonly #hasRows: boolean;
-  readonly #scores: Map<Line, Score>;
+  #analysis: { order: Order; gaps: GapContents; standouts: readonly Standout[] } | undefined;
 
-  constructor(survey: Survey, shape: Shape | undefined, facets: Facets) {
+  constructor(listing: Listing, survey: Survey) {
+    this.#listing = listing;
     this.#survey = survey;
-    this.#shape = shape;
-    this.#facets = facets;
-    this.#hasRows = facets.rows > survey.totalLines / 2;
-    this.#scores = scoresOf(survey, shape, this.#hasRows, (line) => facets.isRow(line));
+  }
+
+  /** Not needed for a listing that fits whole. */
+  #analyse(): { order: Order; gaps: GapContents; standouts: readonly Standout[] } {
+    if (!this.#analysis) {
+      const order = orderOf(this.#listing);
+      const gaps = new GapContents(this.#listing.entries, this.#survey.totalLines, order.dependencies);
+      const standouts = findStandouts(this.#listing, this.#survey).filter(
+        ({ entry }) => !order.dependencies.has(entry),
+      );
+      this.#analysis = { order, gaps, standouts };
+    }
+    return this.#analysis;
   }
 
   styleFor(budget: number): Style {
-    const { totalLines, options } = this.#survey;
-    // The agent asked for these lines, so they are folded only as far as their number demands.
-    const generous = Math.max(
-      USUAL.lineChars,
-      (0.8 * budget) / totalLines,
-      this.#shape?.kind === 'prose' ? budget / 8 : 0,
-    );
-    const wanted = options.maxLineChars ?? generous;
-    const width = Math.floor(Math.min(wanted, Math.max(0.8 * budget - FRAME_CHARS, budget / 3)));
-    return {
-      showsStamps: true,
-      widthOf: () => width,
-      countsOf: ({ template }) => (this.#floods(template) ? 'identical' : undefined),
-    };
+    return styleOf(this.#listing, this.#survey, this.#analyse().gaps, budget);
   }
 
-  readonly withHeadings = (line: Line): readonly Line[] => {
-    const lines = [line];
-    // Cells that are aligned to the right look indented.
-    if (this.#shape?.kind === 'table') return lines;
-    for (let { parent } = line; parent && lines.length <= MAX_HEADINGS; parent = parent.parent) lines.unshift(parent);
-    return lines.length > 1 ? [...this.#recordStart(lines[0] as Line), ...lines] : lines;
-  };
-
-  /** A heading may be the last line of a short paragraph that names the record, as a commit's date is. */
-  #recordStart(heading: Line): Line[] {
-    const above = this.#survey.lines.slice(Math.max(0, heading.index - MAX_HEADINGS), heading.index);
-    const blank = above.findLastIndex(({ template }) => template.kind === 'blank');
-    const start = above.slice(blank + 1);
-    const isWhole = (blank >= 0 || start[0]?.number === 1) && start[0]?.number === heading.number - start.length;
-    return isWhole && start.every(({ parent }) => !parent) ? start : [];
-  }
+  readonly withHeadings = (line: Line): readonly Line[] => withHeadings([this.#entryOf(line)]);
 
   fill(excerpt: Excerpt, room: number): number {
-    // No more groups of one sort than this could be shown, so the rest are never priced.
-    const most = mostPiecesIn(room);
-    const rows = this.#hasRows ? this.#survey.lines.filter((line) => this.#facets.rankOf(line) <= most) : [];
-    // Text that is not rows is read from its start, which is often the newest or the most important.
-    const share = this.#hasRows ? 0 : Math.floor(room * WEIGHTS.listing.shareForStart);
-    const left = room - share + (share > 0 ? this.#fillFromTop(excerpt, share) : 0);
-    this.#fillFromTop(excerpt, choose(new Set([...this.#scores.keys(), ...rows]), left, this.#pricing(excerpt)));
+    const { order, standouts } = this.#analyse();
+    const filler = new Filler(
+      excerpt,
+      room,
+      (template) => this.#listing.records === 0 && floods(template, this.#survey),
+    );
+    const pricing = new StandoutPricing(excerpt);
+    const candidates = standouts.slice(0, 4 * mostPiecesIn(room));
+    const takeStandouts = (leastScore: number, share: number): void => {
+      pricing.leastScore = leastScore;
+      filler.spend(share, (chars) => choose(candidates, chars, pricing));
+    };
+    const { head, tail, isStated } = this.#edges(order);
+
+    filler.take([...head.slice(0, 1), ...order.overview.slice(0, 1)], 'head', SHARE.edge);
+    takeStandouts(SCORE.strong, SHARE.strong);
+    filler.takeUnbroken(head, 'head', isStated ? 1 : SHARE.edge);
+    filler.takeUnbroken(tail, 'tail', isStated ? 1 : SHARE.edge);
+    if (filler.fits(order.overview)) filler.take(order.overview, 'group');
+    filler.take(this.#recordsAround(pricing.kept), 'context', SHARE.around);
+    takeStandouts(SCORE.least, SHARE.weak);
+    filler.takeUnbroken(order.overview, 'group', SHARE.overview);
+    filler.takeUnbroken(order.start, 'in order', SHARE.start);
+    filler.take(order.overview, 'group');
+    takeStandouts(SCORE.least, SHARE.weak);
+    filler.take(order.rest, 'in order');
     return 0;
   }
 
   headlines(): (readonly Line[])[] {
-    const failures = this.#survey.lines.filter(({ template }) => template.grade >= GRADE.report);
+    const { entries } = this.#listing;
+    const failures = entries.filter((entry) => entry.template.grade >= GRADE.report || hasFailedStatus(entry));
     const { head, tail } = edgesOf(this.#survey);
-    return [...failures.slice(0, 3), ...head.slice(0, 1), ...tail.slice(0, 1)].map((line) => [line]);
+    const named = (entry: Entry): Line[] => [entry, ...withHeadings([enclosing(entry, 'record') ?? entry]).slice(-1)];
+    return [...failures.slice(0, 3).map(named), ...[...head.slice(0, 1), ...tail.slice(0, 1)].map((line) => [line])];
   }
 
-  /** One line is much of the listing, so it is shown once with its count. */
-  #floods({ kind, isIdentical, count }: Template): boolean {
-    return (
-      kind !== 'blank' && isIdentical && !this.#survey.isCiLog && count >= Math.max(10, this.#survey.totalLines / 4)
-    );
-  }
-
-  /** An unbroken start reads best and needs no marker. It ends at the first line that does not fit. */
-  #fillFromTop(excerpt: Excerpt, room: number): number {
-    const pricing = inGivenOrder(excerpt, this.withHeadings, 'in order');
-    const seen = new Set<Template>();
-    let left = room;
-    for (const line of this.#survey.lines) {
-      if (seen.has(line.template)) continue;
-      if (this.#floods(line.template)) seen.add(line.template);
-      const cost = pricing.cost(line);
-      if (cost > left) break;
-      left -= cost;
-      pricing.keep(line);
-    }
-    return left;
-  }
-
-  #pricing(excerpt: Excerpt): Pricing<Line> {
-    const novelty = new Novelty();
-    for (const line of this.#survey.lines) if (excerpt.has(line)) novelty.show(line);
-    const coverage = new Coverage(this.#facets, this.#shape?.kind === 'table');
-    const missing = (line: Line): Line[] => this.withHeadings(line).filter((part) => !excerpt.has(part));
-    const bestScore = (line: Line): Score => {
-      const covering = { worth: coverage.worthOf(line), reason: 'group' };
-      const score = this.#scores.get(line);
-      if (!score) return covering;
-      if (this.#floods(line.template) && novelty.isShown(line)) return covering;
-      const worth = score.worth * (FADING_REASONS.has(score.reason) ? novelty.ofPattern(line) : 1);
-      return worth >= covering.worth ? { worth, reason: score.reason } : covering;
+  /** Unless a number is stated: the first and the last line of a listing that has units, and a few more of any other. */
+  #edges({ overview, dependencies }: Order): { head: Piece[]; tail: Piece[]; isStated: boolean } {
+    const { headLines, tailLines } = this.#survey.options;
+    const { head, tail } = edgesOf(this.#survey);
+    const isStated = headLines !== undefined || tailLines !== undefined;
+    const piecesOf = (lines: readonly Line[], stated: number | undefined): Piece[] => {
+      const entries = lines.map((line) => this.#entryOf(line));
+      if (stated !== undefined) return entries.map((entry) => [entry]);
+      // The last match or the last field of the last record says no more than any other.
+      const isOwn = (entry: Entry): boolean => entry.role === 'text' && !entry.parent && !dependencies.has(entry);
+      return (overview.length > 0 ? entries.filter(isOwn).slice(0, 3) : entries).map((entry) => [entry]);
     };
-    return {
-      cost: (line) => excerpt.costOf(missing(line)),
-      worth(line) {
-        const worth = excerpt.has(line) ? 0 : bestScore(line).worth;
-        return worth < WEIGHTS.listing.floor ? 0 : rankOf(worth, excerpt.costOf(missing(line)));
-      },
-      keep: (line) => {
-        const { reason } = bestScore(line);
-        for (const part of missing(line)) {
-          excerpt.add(part, part === line ? reason : 'heading');
-          novelty.show(part);
-          coverage.show(part);
-        }
-        return undefined;
-      },
-    };
+    return { head: piecesOf(head, headLines), tail: piecesOf(tail, tailLines), isStated };
+  }
+
+  /** The records of the lines that stood out, each from that line outwards. */
+  #recordsAround(standouts: readonly Entry[]): Piece[] {
+    const seen = new Set<Entry>();
+    return standouts.flatMap((entry) => {
+      const record = enclosing(entry, 'record');
+      if (!record || seen.has(record)) return [];
+      seen.add(record);
+      const distance = (line: Entry): number => Math.abs(line.index - entry.index - 0.5);
+      const lines = subtreeOf(record, this.#listing.entries).sort((a, b) => distance(a) - distance(b));
+      return lines.map((line) => [line]);
+    });
+  }
+
+  #entryOf(line: Line): Entry {
+    return this.#listing.entries[line.index] as Entry;
   }
 }

@@ -1,7 +1,7 @@
 import { counted } from '../../base/text.ts';
 import { choose } from '../../budget/choose.ts';
 import type { Account, Family, Fitted, Frame, Reduction } from '../contract.ts';
-import { Excerpt } from './excerpt.ts';
+import { Excerpt, type Rendered } from './excerpt.ts';
 import { fold } from './fold.ts';
 import type { Line } from './line.ts';
 import { labelFor } from './markers.ts';
@@ -10,6 +10,10 @@ import type { Survey } from './survey.ts';
 
 /** What the pass over the input had to leave behind. */
 export interface Losses {
+  /** The length of the input. */
+  readonly chars: number;
+  /** Its lines have time stamps, which are not shown. */
+  readonly hidesStamps: boolean;
   readonly dropped: number;
   readonly redraws: number;
   readonly pinned: number;
@@ -19,6 +23,10 @@ export interface Losses {
 }
 
 const LEAST_FOLDED_CHARS = 40;
+/** A log is shown whole if that takes no more than this share of the input. Otherwise its noise had better go. */
+const WHOLE_LOG_SHARE = 0.8;
+/** Prefixes cannot be expected to bring lines that are longer than this many budgets within one. */
+const MOST_BUDGETS_WHOLE = 6;
 /** `leastChars` is enough for the ref, which goes before any line. */
 const HEADER = { shareInFull: 1 / 8, mostShare: 0.55, leastChars: 40 };
 
@@ -43,28 +51,55 @@ export class LineReduction implements Reduction {
   }
 
   fit(frame: Frame): Fitted {
+    return this.fitWhole(frame) ?? this.#fitBest(frame);
+  }
+
+  fitWhole({ budget, header }: Frame): Fitted | undefined {
+    const { lines, totalLines, options } = this.#survey;
+    const { chars, hidesStamps, tablesFilled } = this.#losses;
+    if (lines.length < totalLines || chars > MOST_BUDGETS_WHOLE ** 2 * budget) return undefined;
+    if (lines.reduce((sum, { text }) => sum + text.length + 1, 0) > MOST_BUDGETS_WHOLE * budget) return undefined;
+    const width = options.maxLineChars ?? Infinity;
+    if (lines.some(({ text, overflow }) => overflow || text.length > width)) return undefined;
+
+    const excerpt = new Excerpt(lines, totalLines, {
+      showsStamps: !hidesStamps,
+      widthOf: () => width,
+      countsOf: () => undefined,
+    });
+    for (const line of lines) excerpt.add(line, 'whole');
+    const rendered = excerpt.render();
+    const account = { ...this.#account(rendered, 0, 0), isWhole: true };
+    const text = withHeader(header(account, roomForHeader({ budget, header }, account)), rendered.text);
+    const most = this.family === 'log' ? Math.min(budget, WHOLE_LOG_SHARE * chars) : budget;
+    if (text.length > most || rendered.foldedLines > 0 || this.failures > options.errorLines) return undefined;
+    return { text, kept: rendered.kept, failuresLeftOut: 0, tablesFilled };
+  }
+
+  #fitBest(frame: Frame): Fitted {
     this.#selector ??= this.#createSelector();
     const selector = this.#selector;
     const { lines, totalLines } = this.#survey;
-    const { tablesFilled, pinned, missedFailures } = this.#losses;
+    const { tablesFilled, pinned, missedFailures, hidesStamps } = this.#losses;
     // The header is reserved at its widest, since what it says depends on what fits beside it.
-    const headerRoom = roomForHeader(frame, this.#account(totalLines, selector.failures, pinned));
-    const excerpt = new Excerpt(lines, totalLines, selector.styleFor(frame.budget));
+    const widest = this.#account({ keptLines: totalLines, foldedLines: totalLines }, selector.failures, pinned);
+    const headerRoom = roomForHeader(frame, widest);
+    const excerpt = new Excerpt(lines, totalLines, { ...selector.styleFor(frame.budget), showsStamps: !hidesStamps });
     const room = frame.budget - (headerRoom > 0 ? headerRoom + 1 : 0) - excerpt.emptyCost;
     if (room < 0) {
-      const text = `${frame.header(this.#account(0, selector.failures, pinned), frame.budget - 1)}\n`;
+      const nothing = this.#account({ keptLines: 0, foldedLines: 0 }, selector.failures, pinned);
+      const text = `${frame.header(nothing, frame.budget - 1)}\n`;
       return { text, kept: [], failuresLeftOut: selector.failures, tablesFilled };
     }
 
     const pinnedLines = pinned > 0 ? lines.filter((line) => line.pinnedAt >= 0) : [];
     const left = choose(pinnedLines, room, inGivenOrder(excerpt, selector.withHeadings, 'keep'));
     const leftOut = selector.fill(excerpt, left);
-    const { text, kept, keptLines } = excerpt.render();
+    const rendered = excerpt.render();
     const pinnedLeftOut = pinned - pinnedLines.filter((line) => excerpt.has(line)).length;
-    const header = frame.header(this.#account(keptLines, leftOut, pinnedLeftOut), headerRoom);
     return {
-      text: header ? `${header}\n${text}` : text,
-      kept,
+      text: withHeader(frame.header(this.#account(rendered, leftOut, pinnedLeftOut), headerRoom), rendered.text),
+      kept: rendered.kept,
       failuresLeftOut: leftOut || Number(missedFailures && selector.failures > 0),
       tablesFilled,
     };
@@ -94,8 +129,12 @@ export class LineReduction implements Reduction {
       .join('\n');
   }
 
-  #account(keptLines: number, failuresLeftOut: number, pinnedLeftOut: number): Account {
-    const { dropped, redraws, missedFailures, tablesFilled } = this.#losses;
+  #account(
+    { keptLines, foldedLines }: Pick<Rendered, 'keptLines' | 'foldedLines'>,
+    failuresLeftOut: number,
+    pinnedLeftOut: number,
+  ): Account {
+    const { dropped, redraws, missedFailures, tablesFilled, hidesStamps } = this.#losses;
     const notes = [
       failuresLeftOut > 0 && `${missedFailures ? 'over ' : ''}${counted(failuresLeftOut, 'more failure')}`,
       ...tablesFilled,
@@ -103,12 +142,22 @@ export class LineReduction implements Reduction {
       // With more redraws than lines, the line count alone would hide most of the input.
       redraws > this.#survey.totalLines && `${counted(redraws, 'redraw')} removed`,
       pinnedLeftOut > 0 && counted(pinnedLeftOut, 'more --keep line'),
+      hidesStamps && 'times removed',
     ].filter((note) => note !== false);
     const { totalLines, lines } = this.#survey;
-    const selectors = totalLines === 1 && lines[0]?.overflow ? 'bytes' : 'lines';
-    return { kept: `kept ${keptLines} of ${counted(totalLines, 'line')}`, notes, selectors };
+    const selectors = totalLines === 1 && (lines[0]?.overflow || lines[0]?.part) ? 'bytes' : 'lines';
+    return { kept: keptOf(keptLines, foldedLines, totalLines), notes, selectors };
   }
 }
+
+/** "Kept 2 of 2 lines" would read as if nothing were missing. */
+function keptOf(keptLines: number, foldedLines: number, totalLines: number): string {
+  const all = counted(totalLines, 'line');
+  if (keptLines < totalLines) return `kept ${keptLines} of ${all}`;
+  return foldedLines > 0 ? `${all}, ${foldedLines} in part` : `all ${all}`;
+}
+
+const withHeader = (header: string, text: string): string => (header ? `${header}\n${text}` : text);
 
 /** The full header where it takes little of the budget, and otherwise a shorter one that leaves room for facts. */
 function roomForHeader({ header, budget }: Frame, widest: Account): number {

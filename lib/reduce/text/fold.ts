@@ -7,6 +7,7 @@ import { foldMarker } from './markers.ts';
 const CAUSE_IN_LINE = /\b[Cc]aused by\b|\bE(?:CONN|NO|ADDR|ACCES|PERM|PIPE|TIMEDOUT)[A-Z]*\b/;
 /** With less room than this, a line keeps one part of itself and not two. */
 const LEAST_SPLIT_CHARS = 40;
+const MARKER_CHARS = foldMarker(10).length;
 
 /** The line within about `width`: its start, then the part that matters or else its end, and markers for the rest. */
 export function fold(line: Line, width: number): string {
@@ -67,6 +68,9 @@ function show({ chars, parts }: Overflow, ranges: readonly [number, number][]): 
     if (splitsCharacter(part.text, from)) from += 1;
     if (splitsCharacter(part.text, to)) to -= 1;
     if (to <= from) continue;
+    // No marker is longer than what it hides.
+    if (part.at <= reached && part.at + from - reached <= MARKER_CHARS) from = reached - part.at;
+    if (chars === part.at + part.text.length && part.text.length - to <= MARKER_CHARS) to = part.text.length;
     if (part.at + from > reached) shown += foldMarker(part.at + from - reached);
     shown += part.text.slice(from, to);
     reached = part.at + to;

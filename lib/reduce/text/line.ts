@@ -10,6 +10,14 @@ export interface Overflow {
   readonly focus: number;
 }
 
+/** Where a part of a long line lies in it. Markup is read a tag at a time, and each part counts as a line. */
+export interface Part {
+  readonly from: number;
+  readonly to: number;
+  /** Shared by the parts of one line. */
+  readonly whole: { readonly chars: number };
+}
+
 /** One line of the input, as the selectors see it. */
 export interface Line {
   readonly number: number;
@@ -33,6 +41,7 @@ export interface Line {
   /** Where `--keep` matched, or -1. */
   readonly pinnedAt: number;
   readonly overflow: Overflow | undefined;
+  readonly part?: Part | undefined;
 }
 
 /** Whether a line comes right after another in the input. */

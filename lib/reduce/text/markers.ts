@@ -1,8 +1,17 @@
 const SOURCE_LABEL = '[source] ';
-const LIKE_A_MARKER = /^\s*\[(?:trc\b|lines? \d|×\d|source\] |…\d)/;
+const LIKE_A_MARKER = /^\s*\[(?:trc\b|lines? \d|prefix[ \]]|×\d|source\] |…\d)/;
+const GAP = /^\[lines? (\d+)(?:-(\d+))?(?:: .*)?\]$/;
+const PREFIX = /^\[prefix(?: .*)?\]$/s;
 
-export function gapMarker(from: number, to: number): string {
-  return from === to ? `[line ${from}]` : `[lines ${from}-${to}]`;
+/** `contents` says what the lines hold, such as "40 paths in ./vendor". */
+export function gapMarker(from: number, to: number, contents?: string): string {
+  const lines = from === to ? `line ${from}` : `lines ${from}-${to}`;
+  return contents ? `[${lines}: ${contents}]` : `[${lines}]`;
+}
+
+/** Each line below it starts with `prefix` in the original. The empty prefix ends the one before. */
+export function prefixMarker(prefix: string): string {
+  return prefix === '' ? '[prefix]' : `[prefix ${prefix}]`;
 }
 
 /** Stands inside a line for the characters that were folded away. */
@@ -22,13 +31,14 @@ export function labelFor(line: string): string {
 
 /** Whether a text has our header, and gaps and kept lines that add up to what the header says. */
 export function accountsForEveryLine(text: string): boolean {
-  const total = /^\[trc: kept \d+ of (\d+) lines?\b/.exec(text)?.[1];
+  const total = /^\[trc: (?:kept \d+ of |all )?(\d+) lines?\b/.exec(text)?.[1];
   if (total === undefined) return false;
   let reached = 0;
   for (const line of text.split('\n').slice(1, -1)) {
-    const gap = /^\[lines? (\d+)(?:-(\d+))?\]$/.exec(line);
+    if (PREFIX.test(line)) continue;
+    const gap = GAP.exec(line);
     if (gap && Number(gap[1]) !== reached + 1) return false;
     reached = gap ? Number(gap[2] ?? gap[1]) : reached + 1;
   }
-  return reached === Number(total) && /^\[lines? \d|\[…\d/m.test(text);
+  return reached === Number(total);
 }

@@ -78,7 +78,7 @@ export class Scanner {
     for (let start = 0, byte = 0; start < text.length; ) {
       const from = this.#pastStamp(text, start);
       byte = fingerprint.take(bytes, byte + from - start) + 1;
-      this.#ownStamp = this.#stamp?.isRunners === false ? text.slice(start, from) : '';
+      this.#ownStamp = this.#stamp?.mayBeShown ? text.slice(start, from) : '';
       const end = isAscii ? byte - 1 : text.indexOf('\n', from);
       if (end - start > LONG_CHARS) {
         this.#extend(text.slice(start, end));
@@ -104,7 +104,9 @@ export class Scanner {
     this.#unfinished += piece;
     if (this.#unfinished.length <= LONG_CHARS) return;
     this.#long = new LongLine((text) => (this.#options.keep.length > 0 ? this.#pinnedAt(text) : alarmIn(text)));
-    this.#long.push(this.#unfinished.slice(this.#pastStamp(this.#unfinished, 0)));
+    const from = this.#pastStamp(this.#unfinished, 0);
+    this.#ownStamp = this.#stamp?.mayBeShown ? this.#unfinished.slice(0, from) : '';
+    this.#long.push(this.#unfinished.slice(from));
     this.#unfinished = '';
   }
 
@@ -118,7 +120,6 @@ export class Scanner {
   #readLong(long: LongLine): void {
     const { text, judged, overflow } = long.finish();
     this.redraws += long.redraws;
-    this.#ownStamp = '';
     this.#addAsDisplayed(judged, text, overflow);
   }
 

@@ -3,13 +3,10 @@ const FRACTION = '(?:\\.\\d{1,9})?';
 const ZONED_TIME = `${DATE_TIME}${FRACTION}(?:Z|[+-]\\d\\d:?\\d\\d)`;
 const CLOCK = '\\d\\d:\\d\\d:\\d\\d';
 
-/** Only a runner counts in ten-millionths of a second, or follows the time with a stream's number. */
-const SEVEN_DIGITS = `\\ufeff?${DATE_TIME}\\.\\d{7}Z ?`;
-const RUNNER_STAMPS = [
-  SEVEN_DIGITS,
-  `[^\\t\\n]{1,200}\\t[^\\t\\n]{1,200}\\t${SEVEN_DIGITS}`,
-  `${ZONED_TIME} \\d\\d[OE][ +]`,
-];
+/** GitHub's runner counts in ten-millionths of a second. So does .NET, so the digits alone prove nothing. */
+const SEVEN_DIGITS = `\\ufeff?${DATE_TIME}\\.\\d{7}Z`;
+const JOB_AND_STEP = '[^\\t\\n]{1,200}\\t[^\\t\\n]{1,200}\\t';
+const WITH_STREAM_NUMBER = `${ZONED_TIME} \\d\\d[OE][ +]`;
 const ANY_STAMP = `(?:\\[(?:${DATE_TIME}${FRACTION}Z?|${CLOCK})\\](?:[ iWEF]:)?|${ZONED_TIME}|${CLOCK})(?: |(?=\\r?$))`;
 const LEVEL = /^.{0,60}?\b(?:TRACE|DEBUG|INFO|NOTICE|WARN|WARNING|ERROR|FATAL|level)\b/i;
 const SHARE_OF_LINES = 0.7;
@@ -17,17 +14,35 @@ const SHARE_OF_LINES = 0.7;
 export interface Stamp {
   /** Sticky. */
   readonly pattern: RegExp;
-  /** Its form is a CI runner's own. Any other may be data, and is removed only from what turns out to be a log. */
+  /** Its form is a CI runner's own. Any other may be data. */
   readonly isRunners: boolean;
+  /** Lines remember it, because it may be data or has columns before it. */
+  readonly mayBeShown: boolean;
 }
 
-/** The time stamp that leads these lines. A program's own, which comes with a log level, is a fact and no stamp. */
-export function findStamp(firstLines: readonly string[]): Stamp | undefined {
+/**
+ * The time stamp that leads these lines, which are then judged without it. A program's own, which comes with a log
+ * level, is a fact and no stamp. `isRunnerKnown` says that a rule knows the CI runner.
+ */
+export function findStamp(firstLines: readonly string[], isRunnerKnown: boolean): Stamp | undefined {
   const lines = firstLines.filter((line) => line.trim() !== '');
-  const leadsMost = (pattern: RegExp): boolean =>
+  const mostMatch = (pattern: RegExp): boolean =>
     lines.filter((line) => pattern.test(line)).length >= SHARE_OF_LINES * lines.length;
-  if (lines.length === 0 || !leadsMost(/\d:\d\d:\d/)) return undefined;
-  const source = [...RUNNER_STAMPS, ANY_STAMP].find((candidate) => leadsMost(new RegExp(`^${candidate}`)));
-  if (source === undefined || (source === ANY_STAMP && leadsMost(LEVEL))) return undefined;
-  return { pattern: new RegExp(source, 'my'), isRunners: source !== ANY_STAMP };
+  const leadsMost = (source: string): boolean => mostMatch(new RegExp(`^${source}`));
+  const stamp = (source: string, isRunners: boolean, mayBeShown: boolean): Stamp => ({
+    pattern: new RegExp(source, 'my'),
+    isRunners,
+    mayBeShown,
+  });
+  if (lines.length === 0 || !mostMatch(/\d:\d\d:\d/)) return undefined;
+  if (isRunnerKnown && leadsMost(SEVEN_DIGITS)) return stamp(`${SEVEN_DIGITS} ?`, true, false);
+  // In a table the time is followed by a tab, or by nothing.
+  if (leadsMost(`${JOB_AND_STEP}${SEVEN_DIGITS} `)) return stamp(`${JOB_AND_STEP}${SEVEN_DIGITS} ?`, true, true);
+  if (leadsMost(WITH_STREAM_NUMBER)) return stamp(WITH_STREAM_NUMBER, true, false);
+  return leadsMost(ANY_STAMP) && !mostMatch(LEVEL) ? stamp(ANY_STAMP, false, true) : undefined;
+}
+
+/** The job's and the step's name in a line's stamp. They stay when the time goes. */
+export function columnsBefore(stamp: string): string {
+  return stamp === '' ? '' : stamp.slice(0, stamp.lastIndexOf('\t') + 1);
 }

@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { compilePattern } from '../../../lib/base/pattern.ts';
 import { createFrame } from '../../../lib/operations/header.ts';
+import { SAMPLE_CHARS } from '../../../lib/reduce/contract.ts';
 import { jsonReducerFor } from '../../../lib/reduce/json/index.ts';
-import { SAMPLE_CHARS } from '../../../lib/reduce/route.ts';
 
 export const REF = `sha256:${'5d'.repeat(8)}`;
 export const list = (count, make) => Array.from({ length: count }, (_, at) => make(at));

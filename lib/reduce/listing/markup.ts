@@ -1,0 +1,142 @@
+// XML and HTML. Their structure is in their tags, and a whole document is often one line.
+import type { Entry, Outliner } from './entry.ts';
+
+const MAX_DEPTH = 200;
+/** An element that is nested deeper heads nothing, which bounds the lines that it needs with it. */
+const MAX_HEADING_DEPTH = 10;
+const TOKEN = /<!\[CDATA\[|\]\]>|<!--|-->|<\/?[A-Za-z][\w:.-]*|\/?>/g;
+const END_OF_RAW_TEXT: Readonly<Record<string, string>> = {
+  '<![cdata[': ']]>',
+  '<!--': '-->',
+  '<script': '</script',
+  '<style': '</style',
+};
+const VOID_IN_HTML = /^(?:area|base|br|col|embed|hr|img|input|link|meta|source|track|wbr)$/;
+const BOILERPLATE_TAG = /^(?:script|style|noscript|template|svg|nav|footer|aside|form|button|select|iframe)$/;
+const BOILERPLATE_ATTRIBUTE =
+  /\b(?:role|class|id)="[^"]{0,60}?(?<![\w-])(?:navigation|navbar|nav|sidebar|menu|menu-bar|footer|breadcrumbs?|cookie)(?![\w-])/;
+const NAME_TAG = /^\s*<(?:\w+:)?(?:name|id|title|key|artifactId|loc)>/i;
+
+/** Where a long line may be split: before any tag of XML, and before the tags of HTML that start a block. */
+export const PART_STARTS = {
+  xml: /<[A-Za-z]/g,
+  html: /<(?:h[1-6]|p|li|dt|dd|tr|pre|div|ul|ol|dl|table|section|article|main|header|footer|aside|nav|form|script|style|svg|title|meta|link|body|blockquote)[\s>]/gi,
+} as const;
+
+interface Element {
+  readonly name: string;
+  /** The line that opened it. */
+  readonly entry: Entry;
+  readonly isBoilerplate: boolean;
+}
+
+/** Follows which elements are open. It forgives what a parser would refuse: a cut-off document, a missing end tag. */
+class OpenElements {
+  readonly elements: Element[] = [];
+  readonly #isHtml: boolean;
+  /** The token that ends the comment, script or CDATA that we are in. */
+  #rawUntil: string | undefined;
+  #isInStartTag = false;
+
+  constructor(isHtml: boolean) {
+    this.#isHtml = isHtml;
+  }
+
+  get isInComment(): boolean {
+    return this.#rawUntil === '-->';
+  }
+
+  /** Reads a line's tags, and returns the first element that it opens. */
+  read(entry: Entry): Element | undefined {
+    let first: Element | undefined;
+    for (const found of entry.text.matchAll(TOKEN)) {
+      const token = found[0].toLowerCase();
+      if (this.#rawUntil !== undefined && token !== this.#rawUntil) continue;
+      this.#rawUntil = this.#isHtml || token[1] === '!' ? END_OF_RAW_TEXT[token] : undefined;
+      if (token === '/>' && this.#isInStartTag) this.elements.pop();
+      this.#isInStartTag = false;
+      if (token.startsWith('</')) this.#close(token.slice(2));
+      else if (/^<[a-z]/.test(token)) {
+        const opened = this.#open(token.slice(1), entry, found.index);
+        first ??= opened;
+      }
+    }
+    return first;
+  }
+
+  #open(name: string, entry: Entry, at: number): Element | undefined {
+    if ((this.#isHtml && VOID_IN_HTML.test(name)) || this.elements.length >= MAX_DEPTH) return undefined;
+    const tag = this.#isHtml ? entry.text.slice(at, entry.text.indexOf('>', at) + 1) : '';
+    const isBoilerplate =
+      this.elements.at(-1)?.isBoilerplate === true ||
+      (this.#isHtml &&
+        (BOILERPLATE_TAG.test(name) || (/^(?:div|ul|header)$/.test(name) && BOILERPLATE_ATTRIBUTE.test(tag))));
+    const element = { name, entry, isBoilerplate };
+    this.elements.push(element);
+    this.#isInStartTag = true;
+    return element;
+  }
+
+  #close(name: string): void {
+    const at = this.elements.findLastIndex((element) => element.name === name);
+    if (at >= 0) this.elements.length = at;
+  }
+}
+
+/** The tag of an XML document's records: the first of those that are about as frequent as any. */
+export function findRecordTag(start: string): string | undefined {
+  const counts = new Map<string, number>();
+  for (const [tag] of start.toLowerCase().matchAll(/(?<=<)[a-z][\w:.-]*/g)) counts.set(tag, (counts.get(tag) ?? 0) + 1);
+  const most = Math.max(...counts.values());
+  return [...counts].find(([, count]) => count >= 3 && count >= most / 6)?.[0];
+}
+
+export class XmlOutliner implements Outliner {
+  readonly #recordTag: string | undefined;
+  readonly #open = new OpenElements(false);
+
+  constructor(recordTag: string | undefined) {
+    this.#recordTag = recordTag;
+  }
+
+  place(entry: Entry): void {
+    if (entry.role === 'blank') return;
+    const { elements } = this.#open;
+    const parent = elements[Math.min(elements.length, MAX_HEADING_DEPTH) - 1]?.entry;
+    entry.parent = parent;
+    const opened = this.#open.read(entry);
+    if (opened && opened.name === this.#recordTag) entry.role = 'record';
+    // An element with no attributes is named by a child such as <name>, or else by its first.
+    if (parent?.role !== 'record' || parent.text.includes('=')) return;
+    const [name] = parent.names;
+    if (!name || (NAME_TAG.test(entry.text) && !NAME_TAG.test(name.text))) parent.names = [entry];
+  }
+}
+
+/** A page's text stands under its headings. Its elements only tell what is boilerplate. */
+export class HtmlOutliner implements Outliner {
+  readonly #open = new OpenElements(true);
+  readonly #headings: { readonly entry: Entry; readonly level: number }[] = [];
+  /** The part before stopped inside a tag. */
+  #isInTag = false;
+
+  place(entry: Entry): void {
+    if (entry.role === 'blank') return;
+    const { text } = entry;
+    const wasInBoilerplate = this.#open.isInComment || this.#open.elements.at(-1)?.isBoilerplate;
+    const opened = this.#open.read(entry);
+    const tagged = this.#isInTag ? `<${text}` : text;
+    this.#isInTag = !wasInBoilerplate && /<[^<>]*$/.test(tagged);
+    const level = Number(/<h([1-6])[\s>]/i.exec(text)?.[1] ?? (/<title>/i.test(text) ? 1 : 0));
+    const hasText = level > 0 || tagged.replace(/<[^<>]*(?:>|$)/g, '').trim() !== '';
+    if (wasInBoilerplate || (opened?.isBoilerplate && text.trimStart().startsWith(`<${opened.name}`)) || !hasText) {
+      entry.role = 'boilerplate';
+      return;
+    }
+    while (level > 0 && (this.#headings.at(-1)?.level ?? 0) >= level) this.#headings.pop();
+    entry.parent = this.#headings.at(-1)?.entry;
+    if (level === 0) return;
+    entry.role = 'heading';
+    this.#headings.push({ entry, level });
+  }
+}
