@@ -1,6 +1,7 @@
 import type { Field } from './fields.ts';
 import type { Highlight, Reason } from './highlights.ts';
 import { explanationOf, failureOf, recordOf } from './members.ts';
+import type { Matcher } from './search.ts';
 import { isScalar, type Node, sizeOf, type Tree, writtenText } from './tree.ts';
 import { SCORES } from './weights.ts';
 
@@ -9,14 +10,17 @@ export interface ScoredNode {
   readonly node: Node;
   readonly score: number;
   readonly reason: Reason;
-  /** For a record: its `summary` stands for it in a list, and as a `sample` it is shown whole or not at all. */
-  readonly form?: 'summary' | 'sample';
+  /**
+   * How a record is shown, if not just by its name: as the `summary` that stands for it in a list, as a `match` with
+   * the values that made it one, `whole`, or as a `sample` of its list, which is whole but must be small.
+   */
+  readonly form?: 'summary' | 'match' | 'whole' | 'sample';
 }
 
 /** One of a highlight's values. `rank` is its place among them, from 0. */
 export type Example = ScoredNode & { readonly highlight: Highlight; readonly rank: number };
 
-interface Evidence {
+export interface Evidence {
   readonly examples: readonly Example[];
   /** The failed records, each with the first few values that say so. */
   readonly failures: ReadonlyMap<Node, readonly Node[]>;
@@ -24,6 +28,18 @@ interface Evidence {
   readonly repeats: ReadonlySet<Node>;
   /** How many records failed, including those whose offsets were not kept. */
   readonly failureCount: number;
+}
+
+export interface Match {
+  readonly node: Node;
+  /** Up to 1, for the best. */
+  readonly relevance: number;
+}
+
+export interface Answer {
+  readonly matcher: Matcher;
+  /** The best first. */
+  readonly matches: readonly Match[];
 }
 
 /** All that is known of an input, whatever the budget. */
@@ -37,6 +53,8 @@ export interface Analysis extends Evidence {
   readonly leastChars: number;
   readonly dropped: number;
   readonly tablesFilled: readonly string[];
+  /** Set if there is a query. */
+  readonly answer: Answer | undefined;
   /** What else the header has to say of the input. */
   readonly notes: readonly string[];
   /** Whether `restore --pointer` can read the original. */

@@ -1,9 +1,14 @@
 import { LimitReached, type ReduceOptions, type Reducer, type Reduction } from '../contract.ts';
 import { evidenceOf, type ScoredNode } from './analysis.ts';
+import type { Field } from './fields.ts';
 import { bestHighlightsOf, sortedOffsetsOf } from './highlights.ts';
+import { answerOf } from './matches.ts';
 import { type NearJson, readNearJson } from './near-json.ts';
 import { Profiler } from './profile.ts';
+import { fieldsNote, projectDocument } from './projection.ts';
 import { reductionOf } from './reduction.ts';
+import { isJson } from './scan.ts';
+import { Search, type SearchResult } from './search.ts';
 import { nodeOf, Tree } from './tree.ts';
 import { SCORES } from './weights.ts';
 
@@ -65,7 +70,11 @@ function reduceNearJson(near: NearJson, options: ReduceOptions): Reduction | und
   }
 }
 
-function reduceDocument(text: string, options: ReduceOptions, near?: NearJson): Reduction | undefined {
+function reduceDocument(input: string, options: ReduceOptions, near?: NearJson): Reduction | undefined {
+  const { fields, query } = options;
+  if (fields && !isJson(input, options)) return undefined;
+  const projected = fields && projectDocument(input, fields);
+  const text = projected ?? input;
   const patterns = options.keep.length + options.drop.length > 0 ? options : undefined;
   const profiler = new Profiler(options, patterns);
   if (!profiler.read(text, 0)) return undefined;
@@ -77,7 +86,9 @@ function reduceDocument(text: string, options: ReduceOptions, near?: NearJson): 
   const leastChars = values <= MOST_SHOWN_WHOLE ? profile.leastChars : Number.POSITIVE_INFINITY;
   const leading = leastChars <= NEARLY_FITS * options.largestBudget ? values : leadingMembers(options);
   const textOffsets = near?.textOffsets ?? [];
-  const offsets = sortedOffsetsOf([...highlights, { offsets: textOffsets }]);
+  const result = query === undefined ? undefined : searchDocument(input, profile.root, query);
+  const matchOffsets = result?.found.map(({ offset }) => offset) ?? [];
+  const offsets = sortedOffsetsOf([...highlights, { offsets: [...textOffsets, ...matchOffsets] }]);
   const tree = new Tree({ offsets, leading, largeEnds, patterns, checkTime: options.checkTime });
   const root = nodeOf({ text, base: 0, space: '', isWrapper: near?.values === 1 }, profile.root);
   const scored = textOffsets
@@ -85,10 +96,19 @@ function reduceDocument(text: string, options: ReduceOptions, near?: NearJson): 
     .map((node): ScoredNode => ({ node, score: SCORES.line.text, reason: 'odd' }));
 
   const notes = near ? [near.isCutOff ? 'JSON that breaks off, in an array' : 'JSON in parts, in an array'] : [];
+  if (fields) notes.push(fieldsNote(fields, projected !== undefined));
   // A pointer finds its way through values in a row, but not past anything that is no JSON.
   const hasPointers = !profile.hasNaN && textOffsets.length === 0 && !near?.isCutOff;
   const known = { tree, root, scored, values, leastChars, dropped, tablesFilled, notes, hasPointers };
-  return reductionOf({ ...known, ...evidenceOf(highlights, tree, root), relatedTo: () => [] }, options);
+  const evidence = evidenceOf(highlights, tree, root);
+  const answer = result && answerOf(result, tree, root, evidence);
+  return reductionOf({ ...known, ...evidence, answer, relatedTo: () => [] }, options);
+}
+
+function searchDocument(text: string, root: Field, query: string): SearchResult<undefined> {
+  const search = new Search<undefined>(query);
+  search.read(text, 0, root, false, () => undefined);
+  return search.finish();
 }
 
 /** How many members at the start of a list could be shown. */
@@ -100,6 +120,7 @@ function withLimit(reduction: Reduction, limit: string): Reduction {
   return {
     failures: reduction.failures,
     family: reduction.family,
+    matches: reduction.matches,
     headline: (room) => reduction.headline(room),
     fit({ budget, header }) {
       const fitted = reduction.fit({

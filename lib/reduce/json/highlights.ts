@@ -5,7 +5,8 @@ import type { Profile } from './profile.ts';
 import type { ValueGroup } from './values.ts';
 import { GRADE, SCORES } from './weights.ts';
 
-export type Reason = 'keep' | 'paging' | 'failure' | 'odd' | 'typical' | 'structure' | 'related' | 'head' | 'tail';
+export type Reason =
+  'keep' | 'query' | 'paging' | 'failure' | 'odd' | 'typical' | 'structure' | 'related' | 'head' | 'tail';
 
 /** Values of one field that are worth showing for the same reason, with the offsets of the first few. */
 export interface Highlight {

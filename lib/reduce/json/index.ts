@@ -8,6 +8,9 @@
 // 5. Select (select.ts, members.ts, shares.ts): the best values are chosen, each with the name of its record.
 // 6. Write (outline.ts, strings.ts): the chosen nodes are printed, with a marker for each gap.
 //
+// With --fields, projection.ts blanks the other members before stage 2. With a query, search.ts ranks the records
+// during stage 2, and matches.ts puts the best ahead of all else in stage 5.
+//
 // Stages 1 to 4 run once and their results are read-only. reduction.ts runs 5 and 6 for each budget.
 import { startOf } from '../../base/text.ts';
 import type { ReduceOptions, Reducer, Reduction } from '../contract.ts';

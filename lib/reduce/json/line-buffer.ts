@@ -51,8 +51,9 @@ export class LineBuffer {
     if (this.#chars > this.#nextSweep) this.#sweep();
   }
 
-  /** All that are held and the last `tail`, in order. */
-  finish(tail: number): LineRecord[] {
+  /** All that are held, the last `tail` and `others`, in order. */
+  finish(tail: number, others: readonly LineRecord[]): LineRecord[] {
+    for (const line of others) this.#held.set(line.base, line);
     while (this.#pendingFailures.length > 0) this.#findRelated();
     for (const line of this.#recent.slice(Math.max(0, this.#recent.length - tail))) this.#held.set(line.base, line);
     return [...this.#held.values()].sort((a, b) => a.base - b.base);

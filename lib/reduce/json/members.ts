@@ -3,11 +3,10 @@ import { isPatchString } from '../protected/diff.ts';
 import { anyOf } from '../signals/patterns.ts';
 import { gradeOf } from './failure.ts';
 import { describesOutcome, findingPartOf, isStatusLike } from './keys.ts';
+import { scalarEnd, skipSpace } from './scan.ts';
 import { isScalar, type Node, sizeOf, type Tree, writtenText } from './tree.ts';
 import { GRADE } from './weights.ts';
 
-/** Indentation seldom makes JSON more than this many times its compact size. */
-const MOST_INDENTED = 6;
 const LONG_CHARS = 100;
 const LONGEST_NAME = 200;
 const SHORTEST_PROSE = 16;
@@ -116,12 +115,16 @@ export function messageIn(tree: Tree, object: Node): Node[] {
   return message ? [message, ...messageIn(tree, message)] : [];
 }
 
-/** Indentation does not count, so that a document is treated alike however it is laid out. */
-export function isWithin(node: Node, chars: number): boolean {
-  if (sizeOf(node) <= chars) return true;
-  return (
-    sizeOf(node) <= MOST_INDENTED * chars && writtenText(node).replace(/\r?\n[ \t]*|(?<=":) /g, '').length <= chars
-  );
+/** White space does not count, so that a document is treated alike however it is laid out or was projected. */
+export function isWithin({ source: { text }, start, end }: Node, chars: number): boolean {
+  if (end - start <= chars) return true;
+  let left = chars;
+  for (let at = start; at < end && left >= 0; ) {
+    const next = text[at] === '"' ? scalarEnd(text, at) : at + 1;
+    left -= next - at;
+    at = skipSpace(text, next);
+  }
+  return left >= 0;
 }
 
 /** Whether a container is shown all at once or not at all. */

@@ -54,6 +54,11 @@ export class Profiler implements Visitor {
     this.#patterns = patterns;
   }
 
+  /** What has been counted so far. */
+  get root(): Field {
+    return this.#root;
+  }
+
   finish(): Profile {
     const isFull = this.#space.fieldsLeft <= 0 || this.#space.groupsLeft <= 0;
     poolMaps(this.#root);

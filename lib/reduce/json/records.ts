@@ -1,4 +1,4 @@
-import { countLineEnds } from '../../base/text.ts';
+import { countLineEnds, detach } from '../../base/text.ts';
 import { type ReduceOptions, type Reducer, type Reduction, USUAL } from '../contract.ts';
 import { asDisplayed } from '../text/terminal.ts';
 import { evidenceOf, type ScoredNode } from './analysis.ts';
@@ -8,10 +8,14 @@ import { bestHighlightsOf, sortedOffsetsOf } from './highlights.ts';
 import type { KeyMeaning } from './keys.ts';
 import { LineBuffer, type LineRecord } from './line-buffer.ts';
 import { textRecord } from './markers.ts';
+import { answerOf } from './matches.ts';
 import { countLike, isFailing, messageIn, statusIn } from './members.ts';
 import { MOST_TEXT_LINES } from './near-json.ts';
 import { MOST_KEPT, Profiler, patternActionFor } from './profile.ts';
+import { fieldsNote, projectRecord } from './projection.ts';
 import { reductionOf } from './reduction.ts';
+import { isJson } from './scan.ts';
+import { Search } from './search.ts';
 import { listChoicesOf } from './shares.ts';
 import { type Node, nodeOf, sizeOf, Tree } from './tree.ts';
 import { GRADE, SCORES } from './weights.ts';
@@ -35,6 +39,8 @@ export class RecordsReducer implements Reducer {
   readonly #buffer: LineBuffer;
   /** Score and reason by `base`, for lines that are wanted whatever they hold. */
   readonly #wanted = new Map<number, Omit<ScoredNode, 'node'>>();
+  readonly #search: Search<LineRecord> | undefined;
+  #hasAField = false;
   #unended = '';
   #indented: string[] = [];
   #indentedChars = 0;
@@ -51,6 +57,7 @@ export class RecordsReducer implements Reducer {
     this.#isIndented = isIndented;
     this.#profiler = new Profiler(options, undefined);
     this.#buffer = new LineBuffer(() => this.#profiler.offsets());
+    this.#search = options.query === undefined ? undefined : new Search(options.query);
   }
 
   push(text: string): void {
@@ -67,35 +74,54 @@ export class RecordsReducer implements Reducer {
     if (this.#unended !== '') this.#takeLine(this.#unended);
     this.#endIndented();
     const profile = this.#profiler.finish();
-    const { tailLines = USUAL.edgeLines, checkTime } = this.#options;
-    const lines = this.#buffer.finish(tailLines);
+    const { tailLines = USUAL.edgeLines, fields, checkTime } = this.#options;
+    const result = this.#search?.finish();
+    const found = result?.found ?? [];
+    const lines = this.#buffer.finish(
+      tailLines,
+      found.map(({ holder }) => holder),
+    );
+
+    const root: Node = { ...nodeOf({ text: '', base: 0, space: '' }, profile.root), kind: 'lines', end: this.#base };
+    const members = lines.map((line) =>
+      nodeOf(line, profile.root, { parent: root, index: line.first, lastIndex: line.last }),
+    );
+    const highlights = bestHighlightsOf(profile);
+    const offsets = sortedOffsetsOf([...highlights, { offsets: found.map(({ offset }) => offset) }]);
+    const reach = { offsets, leading: leadingMembers(this.#options), largeEnds: profile.largeEnds };
+    const tree = new Tree({ ...reach, patterns: undefined, checkTime }, [[root, { count: this.lines, members }]]);
+    const evidence = evidenceOf(highlights, tree, root);
     const filled = [
       profile.isFull && TABLES_FULL,
       this.#buffer.isFull && LINES_FULL,
       this.#skippedLongLine && RECORD_TOO_LONG,
     ];
-    const highlights = bestHighlightsOf(profile);
-    const { largeEnds, values } = profile;
-    const root: Node = { ...nodeOf({ text: '', base: 0, space: '' }, profile.root), kind: 'lines', end: this.#base };
-    const members = lines.map((line) =>
-      nodeOf(line, profile.root, { parent: root, index: line.first, lastIndex: line.last }),
-    );
-    const reach = { offsets: sortedOffsetsOf(highlights), leading: leadingMembers(this.#options), patterns: undefined };
-    const tree = new Tree({ ...reach, largeEnds, checkTime }, [[root, { count: this.lines, members }]]);
+    const analysis = {
+      ...evidence,
+      tree,
+      root,
+      scored: this.#scoredAmong(members, tree, root),
+      answer: result && answerOf(result, tree, root, evidence),
+      relatedTo: this.#relatedAmong(members, tree),
+      values: profile.values,
+      leastChars: Number.POSITIVE_INFINITY,
+      dropped: this.#dropped,
+      tablesFilled: filled.filter((table) => table !== false),
+      notes: fields ? [fieldsNote(fields, this.#hasAField)] : [],
+      hasPointers: this.textLines === 0 && this.#dropped === 0,
+    };
+    return reductionOf(analysis, this.#options);
+  }
 
-    const byBase = new Map(members.map((member) => [member.source.base, member]));
-    const relatedTo = (record: Node): ScoredNode[] =>
-      (this.#buffer.related.get(record.source.base) ?? [])
-        .flatMap((base) => byBase.get(base) ?? [])
-        // A related line that failed too is chosen as a failure.
-        .filter((node) => !statusIn(tree, node).some(isFailing))
-        .map((node, rank) => ({ node, score: scoreOfRelated(tree, node, rank), reason: 'related' }));
-    const last = members.toReversed().slice(0, tailLines);
+  /** The records that are wanted for where they stand. */
+  #scoredAmong(members: readonly Node[], tree: Tree, root: Node): ScoredNode[] {
+    const { headLines, tailLines = USUAL.edgeLines, fields } = this.#options;
     const listed = members.filter(({ source }) => source.base <= this.#listedUpTo && !source.isOurs);
-    const isList = !isLog(profile.root) && this.#options.headLines === undefined;
-    const summaries = isList ? listChoicesOf(tree, listed, this.#records, SCORES.interest.root, 'typical') : [];
-    const scored: ScoredNode[] = [
-      ...summaries,
+    const isList = headLines === undefined && (fields !== undefined || !isLog(root.field));
+    const list = { records: listed, count: this.#records, isAskedFor: fields !== undefined };
+    const last = members.toReversed().slice(0, tailLines);
+    return [
+      ...(isList ? listChoicesOf(tree, list, SCORES.interest.root, 'typical') : []),
       // A record that is most of the input is the document that was asked for.
       ...members
         .filter((node) => 2 * sizeOf(node) > sizeOf(root))
@@ -107,13 +133,16 @@ export class RecordsReducer implements Reducer {
       // The last records of a list are like any other.
       ...last.map((node, rank) => ({ node, ...outerLine('tail', rank), ...(isList && { form: 'summary' as const }) })),
     ];
-    const tablesFilled = filled.filter((table) => table !== false);
-    const counts = { values, leastChars: Number.POSITIVE_INFINITY, dropped: this.#dropped, tablesFilled };
-    const evidence = evidenceOf(highlights, tree, root);
-    return reductionOf(
-      { ...evidence, ...counts, tree, root, scored, relatedTo, notes: [], hasPointers: false },
-      this.#options,
-    );
+  }
+
+  #relatedAmong(members: readonly Node[], tree: Tree): (record: Node) => ScoredNode[] {
+    const byBase = new Map(members.map((member) => [member.source.base, member]));
+    return (record) =>
+      (this.#buffer.related.get(record.source.base) ?? [])
+        .flatMap((base) => byBase.get(base) ?? [])
+        // A related line that failed too is chosen as a failure.
+        .filter((node) => !statusIn(tree, node).some(isFailing))
+        .map((node, rank) => ({ node, score: scoreOfRelated(tree, node, rank), reason: 'related' }));
   }
 
   #takeLine(line: string): void {
@@ -143,7 +172,8 @@ export class RecordsReducer implements Reducer {
       this.#dropped += countLineEnds(text) + 1;
       return;
     }
-    const line = this.#read(text, first, false) ?? this.#readText(written, first);
+    const line = this.#read(this.#projected(text), first, false) ?? this.#readText(written, first);
+    if (this.#search) this.#searchIn(line, line.isOurs ? line.text : text, this.#search);
 
     let wanted: Omit<ScoredNode, 'node'> | undefined;
     if (action === 'keep' && this.#wanted.size < MOST_KEPT) wanted = { score: SCORES.highlight.keep, reason: 'keep' };
@@ -158,13 +188,30 @@ export class RecordsReducer implements Reducer {
     if (++this.#records % RECORDS_PER_TIME_CHECK === 0) checkTime();
   }
 
+  #projected(text: string): string {
+    const { fields } = this.#options;
+    if (!fields || !isJson(text, this.#options)) return text;
+    const projection = projectRecord(text, fields);
+    this.#hasAField ||= projection.hasAny;
+    return projection.text;
+  }
+
+  /** `text` also has the fields that are not shown. */
+  #searchIn(line: LineRecord, text: string, search: Search<LineRecord>): void {
+    let held: LineRecord | undefined;
+    search.read(text, line.base, this.#profiler.root, true, () => {
+      held ??= { ...line, text: detach(line.text) };
+      return held;
+    });
+  }
+
   /** A line that is not JSON still uses up its offsets, so that those noted in it point to no other line. */
   #read(text: string, first: number, isOurs: boolean): LineRecord | undefined {
     const base = this.#base;
     this.#base += text.length;
     if (!this.#profiler.read(text, base)) return undefined;
     const isSpaced = first === this.lines && text[text.indexOf('":') + 2] === ' ';
-    return { text, base, space: isSpaced ? ' ' : '', isOurs, first, last: this.lines };
+    return { text, base, space: isSpaced ? ' ' : '', isOurs, ordinal: this.#records, first, last: this.lines };
   }
 
   #readText(written: string, first: number): LineRecord {

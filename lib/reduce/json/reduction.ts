@@ -1,9 +1,20 @@
-import { counted } from '../../base/text.ts';
+import { counted, countLineEnds } from '../../base/text.ts';
 import { choose } from '../../budget/choose.ts';
-import { type Account, type Fitted, type Frame, type ReduceOptions, type Reduction, USUAL } from '../contract.ts';
-import { type Analysis, type LeftOut, leftOutOf } from './analysis.ts';
-import { essentialsOf, explanationOf, isProse, namesOf, pathTo, placeOf } from './members.ts';
+import {
+  type Account,
+  type Fitted,
+  type Frame,
+  type MatchedUnit,
+  type QueryMatches,
+  type ReduceOptions,
+  type Reduction,
+  USUAL,
+} from '../contract.ts';
+import { type Analysis, type Answer, type LeftOut, leftOutOf, type Match } from './analysis.ts';
+import { choicesOfMatch } from './matches.ts';
+import { essentialsOf, explanationOf, isProse, isWithin, namesOf, pathTo, placeOf } from './members.ts';
 import { HEADER_OVERHEAD, keptRanges, Outline, prefixOf, write } from './outline.ts';
+import { keyText } from './scan.ts';
 import { Selection } from './select.ts';
 import { Strings } from './strings.ts';
 import { isScalar, type Node, offsetOf, sizeOf, writtenText } from './tree.ts';
@@ -18,6 +29,7 @@ export function reductionOf(analysis: Analysis, options: ReduceOptions): Reducti
     failures: leftOutOf(analysis, new Set()).distinct,
     fit: (frame) =>
       fitWhole(analysis, options, frame) ?? fitBest(analysis, options, frame) ?? fitHeader(analysis, frame),
+    matches: analysis.answer && matchesOf(analysis, analysis.answer, options),
     headline: (room) => headlineOf(analysis, options, room),
   };
 }
@@ -34,11 +46,7 @@ function fitWhole(analysis: Analysis, options: ReduceOptions, frame: Frame): Fit
 
 function fitBest(analysis: Analysis, options: ReduceOptions, frame: Frame): Fitted | undefined {
   const { budget } = frame;
-  const stringChars = Math.min(
-    options.maxLineChars ?? USUAL.lineChars,
-    Math.max(STRING.least, Math.floor(budget * STRING.share)),
-  );
-  const outline = new Outline(analysis.tree, new Strings(stringChars, options));
+  const outline = outlineFor(analysis, options, budget);
   const room = budget - outline.show([analysis.root], 'structure') - HEADER_OVERHEAD - 1;
   if (room < HEADER.least) return undefined;
 
@@ -48,6 +56,47 @@ function fitBest(analysis: Analysis, options: ReduceOptions, frame: Frame): Fitt
   const selection = new Selection(analysis, outline, options, budget);
   const left = choose(selection.start(), room - reserved, selection);
   return fittedOf(analysis, outline, leftOutOf(analysis, selection.failuresShown), frame, reserved + left);
+}
+
+function outlineFor({ tree, answer }: Analysis, options: ReduceOptions, budget: number): Outline {
+  const share = Math.max(STRING.least, Math.floor(budget * STRING.share));
+  return new Outline(
+    tree,
+    new Strings(Math.min(options.maxLineChars ?? USUAL.lineChars, share), options, answer?.matcher),
+  );
+}
+
+function matchesOf(analysis: Analysis, { matches }: Answer, options: ReduceOptions): QueryMatches {
+  const unitOf = ({ node }: Match, width: number): MatchedUnit => {
+    const text = writeAlone(analysis, node, options, width);
+    return analysis.hasPointers ? { pointer: pointerTo(node), text } : { lines: [{ number: lineOf(node), text }] };
+  };
+  return { count: matches.length, units: (width) => matches.map((match) => unitOf(match, width)) };
+}
+
+/** One value on one line: whole if it fits, or else its best parts. */
+function writeAlone(analysis: Analysis, node: Node, options: ReduceOptions, width: number): string {
+  const { tree } = analysis;
+  if (isWithin(node, width)) return writtenText(node).replace(/("[^"\\]*(?:\\.[^"\\]*)*")|\s+/g, '$1');
+  const outline = outlineFor(analysis, options, width);
+  outline.show(pathTo(node), 'query');
+  const room = width - write(tree, outline, node, '').length;
+  choose(choicesOfMatch({ node, relevance: 1 }, 0), room, new Selection(analysis, outline, options, width));
+  return write(tree, outline, node, '').replaceAll('\n', '');
+}
+
+function pointerTo(node: Node): string {
+  const stepTo = ({ key, index, parent, source }: Node): string =>
+    key === '' ? String(parent?.kind === 'lines' ? source.ordinal : index) : keyText(key);
+  return pathTo(node)
+    .slice(1)
+    .map((step) => `/${stepTo(step).replaceAll('~', '~0').replaceAll('/', '~1')}`)
+    .join('');
+}
+
+function lineOf(node: Node): number {
+  const [root, record] = pathTo(node);
+  return (root?.kind === 'lines' ? (record?.index ?? 1) : 1) + countLineEnds(node.source.text.slice(0, node.start));
 }
 
 function fittedOf(analysis: Analysis, outline: Outline, leftOut: LeftOut, frame: Frame, room: number): Fitted {
@@ -92,7 +141,7 @@ function accountOf(analysis: Analysis, kept: number, failuresLeftOut: number): A
   return {
     kept: `kept ${kept} of ${counted(totalOf(analysis), noun)}`,
     notes,
-    selectors: analysis.hasPointers ? 'pointer' : 'lines',
+    selectors: analysis.hasPointers && !isLines ? 'pointer' : 'lines',
   };
 }
 

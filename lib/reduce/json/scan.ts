@@ -67,6 +67,39 @@ export function valueEnd(text: string, start: number): number {
   return at;
 }
 
+/** Where a member is written. In an array the key is empty, and starts where the value does. */
+export interface Member {
+  readonly keyStart: number;
+  readonly keyEnd: number;
+  readonly start: number;
+  readonly end: number;
+}
+
+/** The members of the container at `from`, in text that is known to be JSON. */
+export function membersIn(text: string, from: number): Member[] {
+  const members: Member[] = [];
+  const closer = text.charCodeAt(from) + TO_CLOSE;
+  for (let at = skipSpace(text, from + 1); text.charCodeAt(at) !== closer; ) {
+    const keyEnd = text.charCodeAt(from) === OPEN_OBJECT ? scalarEnd(text, at) : at;
+    const start = keyEnd === at ? at : skipSpace(text, skipSpace(text, keyEnd) + 1);
+    const end = valueEnd(text, start);
+    members.push({ keyStart: at, keyEnd, start, end });
+    at = skipSpace(text, end);
+    if (text.charCodeAt(at) === COMMA) at = skipSpace(text, at + 1);
+  }
+  return members;
+}
+
+/** A key without its quotes and escapes. */
+export function keyText(written: string): string {
+  return written.includes('\\') ? JSON.parse(written) : written.slice(1, -1);
+}
+
+export function isJson(text: string, limits: Limits): boolean {
+  const ignore = (): void => {};
+  return walk(text, { open: ignore, close: ignore, scalar: ignore }, limits) === WHOLE;
+}
+
 /**
  * Returns where the text stops being one JSON value, or `WHOLE`. Unlike `JSON.parse` it builds nothing and tells where
  * each value is written, so numbers keep their digits. It does not recurse.

@@ -4,6 +4,7 @@ import type { Analysis, Example, ScoredNode } from './analysis.ts';
 import type { Field } from './fields.ts';
 import type { Highlight, Reason } from './highlights.ts';
 import { describesOutcome } from './keys.ts';
+import { choicesOfMatch, tellingValuesOf } from './matches.ts';
 import {
   comesWhole,
   essentialsOf,
@@ -20,7 +21,7 @@ import {
   summaryOf,
 } from './members.ts';
 import type { Outline } from './outline.ts';
-import { bestMemberOf, listChoicesOf, shareOf } from './shares.ts';
+import { bestValueIn, listChoicesOf, shareOf } from './shares.ts';
 import { charsOf } from './strings.ts';
 import { isScalar, type Node, sizeOf } from './tree.ts';
 import { SCORES } from './weights.ts';
@@ -31,6 +32,7 @@ type Choice = Example | ScoredNode | Growth;
 interface Growth {
   readonly node: Node;
   readonly score: number;
+  readonly reason: Reason;
   readonly chars: number;
 }
 
@@ -42,6 +44,8 @@ const LONGEST_WHOLE_LINE = 4096;
 const SAMPLE_SHARE = 1 / 4;
 /** Up to this size a record costs little more than its summary and a marker. */
 const WHOLE_SUMMARY_CHARS = 140;
+/** A record of more budgets than this cannot be whole, even with its indentation gone and its strings folded. */
+const LARGEST_WHOLE = 4;
 const QUOTED_HUNK = /hunk"$/i;
 const SMALL_CHARS = 400;
 /** Showing one example lowers the score of all its fellows, so only a few of them are in the queue at a time. */
@@ -72,13 +76,14 @@ export class Selection implements Pricing<Choice> {
   }
 
   start(): Choice[] {
-    const { root, examples, scored } = this.#analysis;
+    const { root, examples, scored, answer } = this.#analysis;
+    const matches = answer?.matches.flatMap(choicesOfMatch) ?? [];
     for (const { highlight } of examples) this.#waiting.set(highlight, []);
     for (const example of examples) this.#waiting.get(example.highlight)?.push(example);
     const first = [...this.#waiting].flatMap(([{ reason }, waiting]) =>
       waiting.splice(0, reason === 'keep' ? waiting.length : OFFERED),
     );
-    return [...first, ...scored, ...this.#offerMembers(root, SCORES.interest.root, 'structure')];
+    return [...first, ...matches, ...scored, ...this.#offerMembers(root, SCORES.interest.root, 'structure')];
   }
 
   cost(choice: Choice): number {
@@ -87,7 +92,8 @@ export class Selection implements Pricing<Choice> {
     if ('chars' in choice) {
       return charsOf(strings.partsWithin(choice.node, choice.chars)) - charsOf(strings.partsOf(choice.node));
     }
-    if (choice.form === 'sample' && sizeOf(choice.node) > 2 * this.#budget) return Number.POSITIVE_INFINITY;
+    const isWhole = choice.form === 'sample' || choice.form === 'whole';
+    if (isWhole && sizeOf(choice.node) > LARGEST_WHOLE * this.#budget) return Number.POSITIVE_INFINITY;
     const cost = this.#outline.costOf(this.#unitOf(choice));
     return choice.form === 'sample' && cost > SAMPLE_SHARE * this.#budget ? Number.POSITIVE_INFINITY : cost;
   }
@@ -100,7 +106,7 @@ export class Selection implements Pricing<Choice> {
   keep(choice: Choice): Choice[] {
     if ('chars' in choice) {
       this.#outline.strings.resize(choice.node, choice.chars);
-      return this.#growthOf(choice.node, choice.score, choice.chars);
+      return this.#growthOf(choice.node, choice.score, choice.chars, choice.reason);
     }
     const { node, reason } = choice;
     const score = this.worth(choice);
@@ -124,6 +130,8 @@ export class Selection implements Pricing<Choice> {
 
   #scoreOfExample({ highlight, rank }: Example): number {
     if (highlight.reason === 'keep') return highlight.score;
+    // Whoever looks something up must know that there are more pages.
+    if (highlight.reason === 'paging' && this.#analysis.answer) return SCORES.highlight.pagingWithQuery;
     const { repeat, fieldFall, oddityFall } = SCORES;
     const kind = highlight.reason === 'failure' ? 'failure' : 'other';
     const times = this.#times(highlight);
@@ -136,7 +144,7 @@ export class Selection implements Pricing<Choice> {
 
   #isFailureTooMany(choice: Choice): boolean {
     if (this.failuresShown.size < this.#options.errorLines || 'chars' in choice) return false;
-    if (choice.reason === 'keep') return false;
+    if (choice.reason === 'keep' || choice.reason === 'query') return false;
     const failed = this.#unitOf(choice).filter(isFailing).map(recordOf);
     return failed.some((record) => record.isItem && !this.failuresShown.has(record));
   }
@@ -153,9 +161,8 @@ export class Selection implements Pricing<Choice> {
    */
   #findUnit(choice: Example | ScoredNode): Node[] {
     const { node, reason, form } = choice;
-    const { tree, failures } = this.#analysis;
-    const isWhole = form === 'sample' || (form === 'summary' && isWithin(node, WHOLE_SUMMARY_CHARS));
-    if (isWhole) return [...new Set([...pathTo(node), ...tree.wholeOf(node)])];
+    const { tree, failures, answer } = this.#analysis;
+    const isWhole = this.#isWhole(choice);
     const isFinding = 'highlight' in choice ? choice.highlight.isKind : node.isItem && failureOf(tree, node);
     const share = WHOLE_LINE[reason === 'keep' ? 'asked' : 'other'];
     const lineChars = Math.min(this.#options.maxLineChars ?? USUAL.lineChars, LONGEST_WHOLE_LINE, this.#budget * share);
@@ -165,22 +172,36 @@ export class Selection implements Pricing<Choice> {
     const unit: Node[] = [];
     for (const outer of pathTo(node)) {
       const isLine = outer.parent?.kind === 'lines';
-      if (isLine ? sizeOf(outer) <= lineChars : comesWhole(tree, outer, this.#budget)) {
+      if (
+        (isWhole && outer === node) ||
+        (isLine ? sizeOf(outer) <= lineChars : comesWhole(tree, outer, this.#budget))
+      ) {
         unit.push(...tree.wholeOf(outer));
         break;
       }
       unit.push(outer);
       if (outer === record && isFinding) unit.push(...essentialsOf(tree, record).flatMap(withTinyWhole));
-      else if (outer === node && form === 'summary') unit.push(...summaryOf(tree, node).flatMap(pathTo));
+      else if (outer === node && form) unit.push(...summaryOf(tree, node).flatMap(pathTo));
       else if (outer.isItem) unit.push(...namesOf(tree, outer, outer === record ? 2 : 1), ...statusIn(tree, outer));
       // An object that shows nothing but its marker is of no use.
       else if (outer === node && node.kind === 'object')
-        unit.push(...[bestMemberOf(tree, node) ?? []].flat().filter(isScalar));
+        unit.push(...[bestValueIn(tree, node)].filter(isScalar).flatMap(pathTo));
       if (isLine) unit.push(...messageIn(tree, outer));
     }
+    if (answer && form === 'match' && !isWhole)
+      unit.push(...tellingValuesOf(tree, node, answer.matcher).flatMap(pathTo));
     if (record.isItem) unit.push(...(failures.get(record) ?? []).flatMap(pathTo));
     if (record.isItem && reason === 'failure' && !isFinding && node.parent) unit.push(...messageIn(tree, node.parent));
     return [...new Set(unit)];
+  }
+
+  #isWhole({ node, form }: ScoredNode): boolean {
+    if (form === undefined) return false;
+    if (form === 'whole' || form === 'sample') return true;
+    // Of a record whose fields were chosen, what is left is its summary.
+    const small =
+      form === 'match' || this.#options.fields ? Math.min(SMALL_CHARS, this.#budget / 4) : WHOLE_SUMMARY_CHARS;
+    return isWithin(node, small);
   }
 
   #noteFailure(record: Node): ScoredNode[] {
@@ -191,7 +212,8 @@ export class Selection implements Pricing<Choice> {
 
   /** Besides a node's own members, the strings that came with it from deeper down may grow. */
   #offerAfter({ node, score, reason, form }: ScoredNode, unit: readonly Node[]): Choice[] {
-    const interest = form === 'summary' ? score * SCORES.summaryInterest : score;
+    const interest =
+      score * (form === 'summary' ? SCORES.summaryInterest : form === 'match' ? SCORES.query.interest : 1);
     const nested = form ? unit.filter((value) => value.depth > node.depth + 1 && value.kind === 'string') : [];
     return [node, ...nested].flatMap((value) => this.#offerMembers(value, interest, reason));
   }
@@ -219,7 +241,7 @@ export class Selection implements Pricing<Choice> {
     const isFirst = !this.#interest.has(node);
     this.#interest.set(node, interest);
     if (node.kind === 'string')
-      return isFirst ? this.#growthOf(node, interest, this.#outline.strings.firstCharsOf(node)) : [];
+      return isFirst ? this.#growthOf(node, interest, this.#outline.strings.firstCharsOf(node), reason) : [];
     const { tree } = this.#analysis;
     const { count, members } = tree.contentsOf(node);
     const passed = interest * (node.parent && !node.isItem && !node.field.inError ? SCORES.interest.perLevel : 1);
@@ -232,24 +254,24 @@ export class Selection implements Pricing<Choice> {
       reason: memberReason(member),
     }));
     const records = members.filter((member) => member.isItem && !isScalar(member));
-    return records[0]
-      ? [...inDepth, ...listChoicesOf(tree, records, count, passed, memberReason(records[0]))]
-      : inDepth;
+    if (!records[0]) return inDepth;
+    const list = { records, count, isAskedFor: this.#options.fields !== undefined };
+    return [...inDepth, ...listChoicesOf(tree, list, passed, memberReason(records[0]))];
   }
 
   /** Past the default width a string grows only if it tells of a failure, people wrote it, or it is in no list. */
-  #growthOf(node: Node, score: number, chars: number): Growth[] {
+  #growthOf(node: Node, score: number, chars: number, reason: Reason): Growth[] {
     if (this.#outline.strings.partsOf(node).length === 1 || chars >= this.#budget) return [];
     const { telling, prose, plain } = SCORES.growth;
     const isFailure = isFailing(node) || 2 * sizeOf(node) > sizeOf(this.#analysis.root);
-    const share = isFailure ? telling : isProse(node) ? prose : plain;
+    const share = isFailure ? telling : isProse(node) || reason === 'query' ? prose : plain;
     const { maxLineChars = USUAL.lineChars } = this.#options;
     const isWidthStated = this.#options.maxLineChars !== undefined;
     const patchShare = QUOTED_HUNK.test(node.key) ? plain : 1;
-    if (isPatch(node)) return isWidthStated ? [] : [{ node, score: score * patchShare, chars: sizeOf(node) }];
+    if (isPatch(node)) return isWidthStated ? [] : [{ node, score: score * patchShare, reason, chars: sizeOf(node) }];
     if (chars >= maxLineChars && (isWidthStated || (share === plain && recordOf(node).isItem))) return [];
     // Doubling a long string may not fit, which would leave half the budget unused, so it grows in smaller steps.
     const next = Math.min(2 * chars, chars < maxLineChars ? maxLineChars : chars + this.#budget / 4);
-    return [{ node, score: score * share, chars: next }];
+    return [{ node, score: score * share, reason, chars: next }];
   }
 }

@@ -14,25 +14,27 @@ const MOST_LISTED = 200;
 /** In a list of distinct words, an item this many characters from the nearer end has half the share of that end. */
 const HALVED_AT_CHARS = 400;
 const SMALL_MAP = 100;
+const DEEPEST_LOOK = 2;
+const WIDEST_LOOK = 40;
 
-/**
- * A list goes wide: one whole record, and then a summary of each. In a long list of bare ids, a few make the point.
- * `records` are those of the list's `count` that have nodes.
- */
-export function listChoicesOf(
-  tree: Tree,
-  records: readonly Node[],
-  count: number,
-  interest: number,
-  reason: Reason,
-): ScoredNode[] {
+interface List {
+  /** Those of its `count` that have nodes. */
+  readonly records: readonly Node[];
+  readonly count: number;
+  /** The user chose its fields, so no record is too plain to show. */
+  readonly isAskedFor: boolean;
+}
+
+/** A list goes wide: one whole record, and then a summary of each. In a long list of bare ids, a few make the point. */
+export function listChoicesOf(tree: Tree, list: List, interest: number, reason: Reason): ScoredNode[] {
+  const { records, count, isAskedFor } = list;
   const [first] = records;
-  if (!first || count <= FEW_RECORDS) return [];
+  if (!first || (count <= FEW_RECORDS && !isAskedFor)) return [];
   const isWords = (node: Node): boolean =>
     isProse(node) || (/^"\D+"$/.test(writtenText(node)) && !isOpaque(node) && countLike(node) <= 2);
   const isNumbers = first.kind === 'array' && !tree.membersOf(first).some(({ kind }) => kind === 'string');
   if (isNumbers) return [];
-  if (count > MOST_LISTED && !summaryOf(tree, first).some(isWords)) return [];
+  if (count > MOST_LISTED && !isAskedFor && !summaryOf(tree, first).some(isWords)) return [];
   const { sample, summary, newest } = SCORES.item;
   const shareAt = (rank: number): number => (rank === 0 ? newest : summary / (1 + rank / MOST_LISTED));
   return [
@@ -45,14 +47,18 @@ export function listChoicesOf(
 export function shareOf(tree: Tree, node: Node, count: number): number {
   if (node.isItem) return isScalar(node) ? shareOfScalarItem(node, count) : shareOfRecord(node, count);
   // An object is worth as much as the best that it holds, so one of nothing but links is worth little.
-  const best = node.kind === 'object' ? bestMemberOf(tree, node) : undefined;
-  return shareOfValue(best ?? node) / (1 + node.index / 100);
+  return shareOfValue(bestValueIn(tree, node)) / (1 + node.index / 100);
 }
 
-export function bestMemberOf(tree: Tree, object: Node): Node | undefined {
-  const members = tree.membersOf(object);
-  const shares = members.map(shareOfValue);
-  return members[shares.indexOf(shares.reduce((a, b) => Math.max(a, b), 0))];
+/** The value with the highest share in an object and the objects inside it. Any other node is its own best. */
+export function bestValueIn(tree: Tree, node: Node, depth = 0): Node {
+  if (node.kind !== 'object' || depth === DEEPEST_LOOK) return node;
+  const values = tree
+    .membersOf(node)
+    .slice(0, WIDEST_LOOK)
+    .map((member) => bestValueIn(tree, member, depth + 1));
+  const shares = values.map(shareOfValue);
+  return values[shares.indexOf(Math.max(...shares))] ?? node;
 }
 
 function shareOfRecord({ index }: Node, count: number): number {
@@ -76,9 +82,12 @@ function shareOfValue(node: Node): number {
   const { known, plain, long, constant, filler } = SCORES.member;
   const { meaning, count } = node.field;
   const isKnown = meaning !== 'plain' && meaning !== 'time';
-  // Outside a list, and for a status, it is news that a value is empty or zero.
+  // Outside a list, and for a status, it is news that a value is zero or empty, unless it is empty in most records.
   const isNews = count === 1 || isStatusLike(meaning);
-  if (isBlank(node)) return isNews ? (isKnown ? plain : constant) : filler;
+  if (isBlank(node)) {
+    if (!isNews || (count > 1 && 2 * countLike(node) > count)) return filler;
+    return isKnown ? plain : constant;
+  }
   if (node.field.inError) return 1;
   if (!isScalar(node)) return known;
   if (isProse(node)) return count > 1 ? 1 : plain;

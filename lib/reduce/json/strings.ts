@@ -4,6 +4,7 @@ import { createLineReducer } from '../lines.ts';
 import { failurePlacesIn } from './failure.ts';
 import { labelOf } from './markers.ts';
 import { isFailing, isPatch } from './members.ts';
+import type { Matcher } from './search.ts';
 import { type Node, sizeOf, writtenText } from './tree.ts';
 import { hashValue } from './values.ts';
 
@@ -19,11 +20,14 @@ export class Strings {
   /** The size that a string is folded to until it is given more. */
   readonly #firstChars: number;
   readonly #options: ReduceOptions;
+  readonly #matcher: Matcher | undefined;
   readonly #parts = new Map<Node, string[]>();
+  readonly #asked = new Map<Node, number[]>();
   readonly #anchors = new Map<Node, number[]>();
   readonly #logs = new Map<Node, BestLines | undefined>();
 
-  constructor(firstChars: number, options: ReduceOptions) {
+  constructor(firstChars: number, options: ReduceOptions, matcher?: Matcher) {
+    this.#matcher = matcher;
     this.#firstChars = firstChars;
     this.#options = options;
   }
@@ -53,20 +57,29 @@ export class Strings {
     return imitatesUs ? parts.with(0, labelOf('[trc]') + parts[0]) : parts;
   }
 
+  /** Where `--keep` or the query matches. */
+  #askedPlacesIn(node: Node, written: string): number[] {
+    if (!this.#asked.has(node)) {
+      const kept = this.#options.keep.flatMap((test) => test(written)?.start ?? []);
+      this.#asked.set(node, [...kept, ...(this.#matcher?.placesIn(written) ?? [])]);
+    }
+    return this.#asked.get(node) as number[];
+  }
+
   #spansOf(node: Node, written: string, chars: number): CharRange[] {
     // A patch with a part missing would mislead, so it is shown whole or not at all.
     if (isPatch(node)) return [];
+    const asked = this.#askedPlacesIn(node, written);
     // People put the point first, even where they go on to quote an error.
     const isWriting = node.field.writing !== undefined && node.field.meaning !== 'message' && !isFailing(node);
-    if (isWriting && this.#options.keep.length === 0) return [[0, chars]];
+    if (isWriting) return asked.every((at) => at < 0.8 * chars) ? [[0, chars]] : spansAround(written, chars, asked);
     if (chars >= ROOM_FOR_A_LOG) {
       if (!this.#logs.has(node)) this.#logs.set(node, bestLinesOf(written, this.#options));
       const lines = this.#logs.get(node)?.(chars);
       if (lines?.length) return lines;
     }
     if (!this.#anchors.has(node)) {
-      const wanted = this.#options.keep.flatMap((test) => test(written)?.start ?? []);
-      this.#anchors.set(node, [...wanted, ...anchorsIn(written, node.field.meaning === 'message')]);
+      this.#anchors.set(node, [...asked, ...anchorsIn(written, node.field.meaning === 'message')]);
     }
     return spansAround(written, chars, this.#anchors.get(node) as number[]);
   }
@@ -87,7 +100,13 @@ function bestLinesOf(written: string, options: ReduceOptions): BestLines | undef
   if (starts.length < FEWEST_LINES) return undefined;
 
   const text: string = JSON.parse(`"${written}"`);
-  const reducer = createLineReducer(text, { ...options, command: undefined, family: undefined, drop: [] });
+  const reducer = createLineReducer(text, {
+    ...options,
+    command: undefined,
+    family: undefined,
+    fields: undefined,
+    drop: [],
+  });
   reducer.push(text);
   const reduction = reducer.finish();
   const spanOf = (line: number): CharRange => {

@@ -11,6 +11,8 @@ export interface JsonText {
   readonly space: '' | ' ';
   /** Set for a record that was made here, to carry a line of plain text. */
   readonly isOurs?: boolean;
+  /** How many records come before it. */
+  readonly ordinal?: number;
   /** Set if the outer array was made here, to hold one document and the text around it. It is no list. */
   readonly isWrapper?: boolean;
 }
@@ -140,14 +142,24 @@ export class Tree {
 }
 
 function memberOf(parent: Node, key: string, index: number, start: number, end: number): Node {
-  const { source, field: outer } = parent;
+  const { source } = parent;
   const kind = kindAt(source.text, start);
-  const column = kind === 'string' || kind === 'bare' ? outer.columns[index] : undefined;
-  // Past the limits of the profile, a field also stands for all that is below it.
-  const field = (key === '' ? (column ?? outer.items) : (outer.named.get(key) ?? outer.unnamed)) ?? outer;
-  const isInList = key === '' ? field === outer.items : outer.isMap && field === outer.unnamed;
+  const { field, isInList } = fieldOfMember(parent.field, key, index, source.text[start] as string);
   const isItem = isInList && !(source.isWrapper && parent.depth === 0);
   return { kind, source, start, end, key, index, lastIndex: index, parent, depth: parent.depth + 1, field, isItem };
+}
+
+/** The field that counted a member, whose value starts with the character `first`. */
+export function fieldOfMember(
+  outer: Field,
+  key: string,
+  index: number,
+  first: string,
+): { field: Field; isInList: boolean } {
+  const column = first === '{' || first === '[' ? undefined : outer.columns[index];
+  // Past the limits of the profile, a field also stands for all that is below it.
+  const field = (key === '' ? (column ?? outer.items) : (outer.named.get(key) ?? outer.unnamed)) ?? outer;
+  return { field, isInList: key === '' ? field === outer.items : outer.isMap && field === outer.unnamed };
 }
 
 /** Binary search: how many items at the start pass a test that all the later ones fail. */

@@ -5,10 +5,26 @@ export const GRADE = { failure: 1, tally: 0.7, trouble: 0.5, none: 0 } as const;
 export const SCORES = {
   floor: 0.03,
 
+  /**
+   * A match in `brief`, the share of that which is its `interest`, and the `whole` of it. All `fall` with its rank.
+   * For a question about trouble: the relevance of a failure that does not match, and the share that a match keeps
+   * if an earlier one failed for the same reason, or if it has not failed.
+   */
+  query: {
+    brief: 8,
+    interest: 0.6,
+    whole: 2.2,
+    fall: 0.05,
+    failedElsewhere: 0.6,
+    sameReason: 0.8,
+    notFailed: { selective: 0.9, broad: 0.25 },
+  },
+
   /** The first value of each highlight. */
   highlight: {
     keep: 10,
     paging: 1.05,
+    pagingWithQuery: 9,
     failure: 1,
     rareStatus: 0.8,
     tally: 0.7,

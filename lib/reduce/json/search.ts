@@ -1,0 +1,196 @@
+// Ranks the records of JSON by a query, from their text alone and as they stream by.
+import { detach } from '../../base/text.ts';
+import { type Hit, Query } from '../query/query.ts';
+import { Ranking, TermCounts } from '../query/ranking.ts';
+import type { Field } from './fields.ts';
+import { meaningOfKey, writingOf } from './keys.ts';
+import { membersIn, skipSpace } from './scan.ts';
+import { fieldOfMember } from './tree.ts';
+
+const MOST_MATCHES = 60;
+/** Up to this size any container is one unit, and past `LARGEST_UNIT` not even a record is. */
+const SMALL_UNIT = 600;
+const LARGEST_UNIT = 1 << 16;
+/** A record whose lists have this many records each, as a page or a test suite does, is searched by those. */
+const MANY_RECORDS = 8;
+const DEEPEST_UNIT = 32;
+/** How many hits in other text one in a name or title is worth. */
+const NAME_WEIGHT = 3;
+/** How far from a hit its key is looked for. */
+const KEY_REACH = { before: 200, after: 80 } as const;
+const MOST_KNOWN_KEYS = 2000;
+const NOTHING = /null|false|0\s*[,}]|""|\[\s*\]|\{\s*\}/y;
+
+/** A record, or a value outside any, that matches. `holder` is whatever the caller needs to find it again. */
+interface Found<Holder> {
+  readonly offset: number;
+  readonly holder: Holder;
+  /** As a share of the best score. */
+  readonly relevance: number;
+}
+
+/** What the later stages may still ask of a search. */
+export interface Matcher {
+  readonly isAboutTrouble: boolean;
+  hitsIn(written: string): readonly Hit[];
+  scoreOf(written: string): number;
+  /** Where a long text says most about the query, the best place first. */
+  placesIn(written: string): number[];
+}
+
+export interface SearchResult<Holder> {
+  readonly matcher: Matcher;
+  /** The best first. */
+  readonly found: readonly Found<Holder>[];
+  /** False if most units match about equally, so that the query has picked none out. */
+  readonly isSelective: boolean;
+}
+
+export class Search<Holder> implements Matcher {
+  readonly isAboutTrouble: boolean;
+  readonly #query: Query;
+  readonly #ranking: Ranking<Omit<Found<Holder>, 'relevance'>>;
+  /** Only a query with such characters can match text that is written with escapes. */
+  readonly #mayBeEscaped: boolean;
+  readonly #weights = new Map<string, number>();
+  #usualKeys: ReadonlySet<string> = new Set();
+  #units = 0;
+  #texts = 0;
+
+  constructor(question: string) {
+    this.#query = new Query(question);
+    this.#ranking = new Ranking(this.#query, MOST_MATCHES);
+    this.#mayBeEscaped = /[^ -~]|[/+]/.test(question);
+    this.isAboutTrouble = this.#query.isAboutTrouble;
+  }
+
+  /** Searches a document, or with `isRecord` one of JSON Lines, whose values `field` has counted. */
+  read(text: string, base: number, field: Field, isRecord: boolean, hold: () => Holder): void {
+    // The usual keys of a stream settle early, so they are looked up ever more seldom.
+    if ((this.#texts & (this.#texts++ - 1)) === 0) this.#usualKeys = usualKeysIn(field, isRecord);
+    const visit = (from: number, start: number, end: number, at: Field, isItem: boolean, around: Around): void => {
+      const isContainer = text[start] === '{' || text[start] === '[';
+      if (!isContainer || around.depth > DEEPEST_UNIT || isOneUnit(end - start, at, isItem)) {
+        const terms = this.#count(text.slice(from, end)).add(around.hits, 0);
+        this.#units += 1;
+        this.#ranking.add(terms, () => ({ offset: base + start, holder: hold() }));
+        return;
+      }
+      const members = membersIn(text, start);
+      // A test is also known by the name of its suite, and a value by the keys above it.
+      const isName = (member: (typeof members)[number]): boolean =>
+        isItem && text[member.start] === '"' && this.#weightOf(text.slice(member.keyStart, member.keyEnd)) > 1;
+      const labels = [
+        text.slice(from, start),
+        ...members.filter(isName).map((name) => text.slice(name.start, name.end)),
+      ];
+      const inner = { hits: [...around.hits, ...this.hitsIn(labels.join(' '))], depth: around.depth + 1 };
+      for (const [index, member] of members.entries()) {
+        const key = text.slice(member.keyStart, member.keyEnd);
+        const { field: own, isInList } = fieldOfMember(at, key, index, text[member.start] as string);
+        visit(member.keyStart, member.start, member.end, own, isInList, inner);
+      }
+    };
+    const start = skipSpace(text, 0);
+    visit(start, start, text.trimEnd().length, field, isRecord, { hits: [], depth: 0 });
+  }
+
+  finish(): SearchResult<Holder> {
+    const best = this.#ranking.best();
+    const found = best.map(({ unit, score }) => ({ ...unit, relevance: score / (best[0]?.score ?? 1) }));
+    const close = found.filter(({ relevance }) => relevance > 0.7).length;
+    return { matcher: this, found, isSelective: close < MOST_MATCHES && (close === 1 || 2 * close <= this.#units) };
+  }
+
+  hitsIn(written: string): readonly Hit[] {
+    return this.#query.hitsIn(this.#decoded(written));
+  }
+
+  scoreOf(written: string): number {
+    return this.#ranking.scoreOf(this.#count(written));
+  }
+
+  placesIn(written: string): number[] {
+    const firstOfEach = new Map(
+      this.#query
+        .hitsIn(written)
+        .toReversed()
+        .map((hit) => [hit.term, hit]),
+    );
+    const scoreOf = (hit: Hit): number => this.#ranking.scoreOf(new TermCounts().add([hit], 0));
+    const hits = [...firstOfEach.values()].sort((a, b) => scoreOf(b) - scoreOf(a));
+    return hits.filter((hit) => 2 * scoreOf(hit) > scoreOf(hits[0] as Hit)).map(({ start }) => start);
+  }
+
+  #decoded(written: string): string {
+    if (!this.#mayBeEscaped || !written.includes('\\')) return written;
+    return written.replace(/\\(?:u([\da-fA-F]{4})|(.))/g, (sequence, hex, char) =>
+      hex ? String.fromCharCode(Number.parseInt(hex, 16)) : char === '/' ? char : sequence,
+    );
+  }
+
+  #count(written: string): TermCounts {
+    const text = this.#decoded(written);
+    const terms = new TermCounts().add([], text.length);
+    for (const hit of this.#query.hitsIn(text)) {
+      const weight = this.#weightAt(text, hit);
+      if (weight > 0) terms.add([hit], 0, weight);
+    }
+    return terms;
+  }
+
+  /** A hit in a key counts only if its record is unusual for having it: `"draft": true`, but not `"draft": false`. */
+  #weightAt(text: string, { start, end }: Hit): number {
+    const opening = text.lastIndexOf('"', start);
+    const closing = text.indexOf('"', end);
+    if (closing >= 0 && closing - end < KEY_REACH.after && text[closing + 1] === ':' && opensKey(text, opening)) {
+      const value = skipSpace(text, closing + 2);
+      if (text[value] === 't') return 1;
+      NOTHING.lastIndex = value;
+      return NOTHING.test(text) || this.#usualKeys.has(text.slice(opening, closing + 1)) ? 0 : 1;
+    }
+    // In a string the quote before the hit opens that string, and in a number it closes the key.
+    const keyEnd = text[opening + 1] === ':' ? opening : text.lastIndexOf('"', opening - 1);
+    if (start - keyEnd > KEY_REACH.before || text[keyEnd + 1] !== ':') return 1;
+    return this.#weightOf(text.slice(text.lastIndexOf('"', keyEnd - 1), keyEnd + 1));
+  }
+
+  #weightOf(key: string): number {
+    const known = this.#weights.get(key);
+    if (known !== undefined) return known;
+    const weight = writingOf(key) === 'title' || meaningOfKey(key) === 'name' ? NAME_WEIGHT : 1;
+    if (this.#weights.size < MOST_KNOWN_KEYS) this.#weights.set(detach(key), weight);
+    return weight;
+  }
+}
+
+/** What a unit takes over from the containers that it is in. */
+interface Around {
+  readonly hits: readonly Hit[];
+  readonly depth: number;
+}
+
+/** A quote right before a colon closes an earlier key, so what follows it is a number or a word. */
+const opensKey = (text: string, quote: number): boolean => quote >= 0 && text[quote + 1] !== ':';
+
+function isOneUnit(chars: number, field: Field, isItem: boolean): boolean {
+  // However short, a list is searched by its records.
+  if (field.items?.objects && !isItem) return false;
+  return chars <= SMALL_UNIT || (isItem && chars <= LARGEST_UNIT && !holdsManyRecords(field, field.count));
+}
+
+function holdsManyRecords({ items, unnamed, isMap, named }: Field, holders: number): boolean {
+  const records = (items?.objects ?? 0) + (isMap ? (unnamed?.objects ?? 0) : 0);
+  return records >= MANY_RECORDS * holders || [...named.values()].some((field) => holdsManyRecords(field, holders));
+}
+
+/** The keys that have a value in most records of their list. */
+function usualKeysIn(field: Field, isInList: boolean, keys = new Set<string>()): Set<string> {
+  for (const child of field.children) {
+    const blanks = [...child.values.groups.values()].filter(({ kind }) => kind === 'blank');
+    const filled = child.count - blanks.reduce((sum, { count }) => sum + count, 0);
+    if (isInList && 2 * filled > field.count) keys.add(child.key);
+    usualKeysIn(child, isInList || child.key === '', keys);
+  }
+  return keys;
+}
