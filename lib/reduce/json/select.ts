@@ -135,7 +135,10 @@ export class Selection implements Pricing<Choice> {
     const { repeat, fieldFall, oddityFall } = SCORES;
     const kind = highlight.reason === 'failure' ? 'failure' : 'other';
     const times = this.#times(highlight);
-    const share = times === 0 ? 1 : repeat[kind] / (1 + repeat[`${kind}Fall`] * (times - 1));
+    // Failures that are too many to list in any case fall faster: a few of them make the point.
+    const fall =
+      kind === 'failure' && highlight.count > this.#options.errorLines ? repeat.floodFall : repeat[`${kind}Fall`];
+    const share = times === 0 ? 1 : repeat[kind] / (1 + fall * (times - 1));
     const crowd = isMinorOddity(highlight) ? 1 + oddityFall * this.#minorOddities.size : 1;
     // Every kind of a report has its turn before any has a second, however many they are.
     const turns = highlight.isKind ? 0 : this.#times(highlight.field) - times;

@@ -41,7 +41,7 @@ export const SCORES = {
   /** In a list of failures: each kind, plus a bonus if it is rare; an error's text; a status that most of them share. */
   report: { kind: 0.9, rarity: 0.09, wording: 0.85, shared: 0.5 },
   /** The second example of a highlight gets this share of the first's score. Later ones fall by the `…Fall` rates. */
-  repeat: { failure: 0.7, other: 0.55, failureFall: 0.04, otherFall: 0.45, later: 0.998 },
+  repeat: { failure: 0.7, other: 0.55, failureFall: 0.04, floodFall: 0.12, otherFall: 0.45, later: 0.998 },
   /** How fast a field's scores fall as its values are shown, so that every field gets a turn. */
   fieldFall: { failure: 0.02, other: 0.15 },
   /** How fast the scores of minor oddities fall as records are shown for one. */

@@ -24,7 +24,7 @@ test('markers give the indexes of what is gone, and the first holds the header',
     next += gap ? Number(gap[2] ?? 1) : 1;
   }
   assert.equal(next, 500);
-  assert.ok(items.find((item) => typeof item === 'string').includes(`trc restore ${REF} --pointer`));
+  assert.ok(items.find((item) => typeof item === 'string').includes(`trc restore ${REF} --query WORDS | --pointer`));
   assert.deepEqual(idsOf(items, 'failed'), [300]);
 });
 
