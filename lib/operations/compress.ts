@@ -23,7 +23,9 @@ export async function compressStream(
 
   const recovery = await writer.finish(reading.unstored, reading.masks);
   const isRepeat =
-    reading.kind === 'reduced' && 'ref' in recovery && (await wasSentBefore(recovery.ref, request, store));
+    reading.kind === 'reduced' &&
+    'ref' in recovery &&
+    (await wasSentBefore(recovery.ref, reading.secretsHash, request, store));
 
   return render(reading, isRepeat ? asRepeat(decision, reading) : decision, recovery, request);
 }
@@ -35,13 +37,18 @@ export function compressText(text: string, request: CompressRequest, patterns: L
   return decision.kind === 'pass' ? renderOriginal(reading, decision) : render(reading, decision, NOT_STORED, request);
 }
 
-async function wasSentBefore(ref: string, request: CompressRequest, store: Store | undefined): Promise<boolean> {
+async function wasSentBefore(
+  ref: string,
+  secretsHash: string | undefined,
+  request: CompressRequest,
+  store: Store | undefined,
+): Promise<boolean> {
   const { session, keep } = request.settings;
   const { query, fields } = questionOf(request.settings);
   // With `--keep`, a query or fields, the caller asks for what the earlier answer may have lacked.
   if (!store || !session || !request.agent || keep.length > 0 || query || fields) return false;
   // Sending the result again is always safe.
-  return store.noteSent({ session, agent: request.agent }, ref).catch(() => false);
+  return store.noteSent({ session, agent: request.agent }, ref, secretsHash).catch(() => false);
 }
 
 /** Counts a delivered text in the statistics. A saving counts only against what the host would have sent. */

@@ -22,13 +22,13 @@ const SELECTORS = {
 } as const;
 
 export function headerFacts(
-  { exitCode, masks }: Reading,
+  { exitCode, masks, family }: Reading,
   firstNotes: readonly string[],
   recovery: Recovery,
   { sourceWasCut, restoreRoute: route = { kind: 'shell' } }: CompressRequest,
 ): HeaderFacts {
   const notes = [...firstNotes];
-  if (masks > 0) notes.push(`${counted(masks, 'secret')} masked`);
+  if (masks > 0) notes.push(`${counted(masks, 'secret')} masked${family === 'protected' ? ' in the stored copy' : ''}`);
   if (sourceWasCut) notes.push('original already cut by the host');
   return { exitCode, notes, recovery, route };
 }

@@ -14,6 +14,7 @@ import { type CompressRequest, largestBudget, questionOf } from './request.ts';
 /** Up to here the original stays in memory, so that it can be printed if shortening fails. */
 const HELD_BYTES = 16 * 2 ** 20;
 const STEP_BYTES = 1 << 18;
+const MAX_CHAR_BYTES = 4;
 
 /** A source that runs a program may return its exit code, which is known only once the output has ended. */
 export type ByteSource = AsyncIterable<Uint8Array, unknown> | Iterable<Uint8Array>;
@@ -38,6 +39,9 @@ export type Reading = Content & {
   readonly bytes: number;
   readonly chars: number;
   readonly masks: number;
+  readonly secretsHash: string | undefined;
+  /** Screening ran out of time and skipped a part, so there is no whole copy to store. */
+  readonly isPartlyScreened: boolean;
   /** The input as it came, unless it was too large to hold and sure to be shortened. */
   readonly original: readonly Uint8Array[] | undefined;
   /** The masked bytes that have not gone to the store yet. */
@@ -63,6 +67,7 @@ export async function read(source: ByteSource, request: CompressRequest, writer:
     throw error;
   }
   const reading = reader.finish();
+  if (reading.isPartlyScreened) await writer.giveUp('not screened for secrets in time');
   return typeof returned === 'number' ? { ...reading, exitCode: returned } : reading;
 }
 
@@ -86,7 +91,9 @@ class InputReader {
   readonly #ends: Ends;
   #original: Uint8Array[] | undefined = [];
   #unstored: Uint8Array[] = [];
-  #unrouted: string[] = [];
+  #unrouted: Block[] = [];
+  #unroutedChars = 0;
+  #isPartlyScreened = false;
   #sample = '';
   #route: Route | undefined;
   #trouble: Trouble | undefined;
@@ -113,14 +120,17 @@ class InputReader {
     this.#original?.push(chunk);
     if (this.#bytes > this.#settings.maxInputBytes) this.#trouble ??= { limit: 'maxInputBytes' };
     for (let at = 0; at < chunk.length; at += STEP_BYTES) {
-      this.#take(this.#screen.push(chunk.subarray(at, at + STEP_BYTES)));
+      this.#take(this.#stopwatch.timeScreening(() => this.#screen.push(chunk.subarray(at, at + STEP_BYTES))));
+      // The head and the tail will be shown, so those are screened whatever the time.
+      const { heldChars, chars } = this.#ends;
+      if (this.#stopwatch.isScreeningLate && chars > heldChars) this.#screen.skipToEnd(MAX_CHAR_BYTES * heldChars);
     }
     if (this.#bytes > HELD_BYTES && this.#isSureToBeCut()) this.#original = undefined;
     return this.#original ? [] : this.#unstored.splice(0);
   }
 
   finish(): Reading {
-    this.#take(this.#screen.end());
+    this.#take(this.#stopwatch.timeScreening(() => this.#screen.end()));
     const found = this.#route ?? this.#findRoute();
     const content = this.#contentOf(found);
     const family = content.kind === 'reduced' ? content.reduction.family : 'listing';
@@ -133,6 +143,8 @@ class InputReader {
       bytes: this.#bytes,
       chars: this.#chars,
       masks: this.#screen.masks,
+      secretsHash: this.#screen.secretsHash,
+      isPartlyScreened: this.#isPartlyScreened,
       original: this.#original,
       unstored: this.#unstored,
       stopwatch: this.#stopwatch,
@@ -147,31 +159,42 @@ class InputReader {
   }
 
   #take(blocks: readonly Block[]): void {
-    for (const block of blocks) {
-      const text = this.#chars === 0 ? block.text.replace(/^\ufeff/, '') : block.text;
-      this.#chars += block.sourceChars;
+    for (const given of blocks) {
+      const block =
+        this.#chars === 0 ? { ...given, text: withoutMark(given.text), source: withoutMark(given.source) } : given;
+      this.#chars += given.source.length;
       this.#unstored.push(block.bytes);
-      this.#ends.push(text);
-      if (this.#route) this.#reduce(this.#route, text);
-      else this.#unrouted.push(text);
-      if (!this.#route && this.#ends.chars > SAMPLE_CHARS) this.#findRoute();
+      if (this.#route) {
+        this.#reduce(this.#route, block);
+        continue;
+      }
+      this.#unrouted.push(block);
+      this.#unroutedChars += block.text.length;
+      if (this.#unroutedChars > SAMPLE_CHARS) this.#findRoute();
     }
   }
 
   #findRoute(): Route {
-    const texts = this.#unrouted.splice(0);
-    this.#sample = startOf(texts.join(''), SAMPLE_CHARS);
+    const blocks = this.#unrouted.splice(0);
+    this.#sample = startOf(blocks.map(({ text }) => text).join(''), SAMPLE_CHARS);
     try {
       this.#route = route(this.#sample, this.#settings, this.#options);
     } catch (error) {
       this.#trouble ??= troubleOf(error);
       this.#route = { kind: 'unknown' };
     }
-    for (const text of texts) this.#reduce(this.#route, text);
+    for (const block of blocks) this.#reduce(this.#route, block);
     return this.#route;
   }
 
-  #reduce(found: Route, text: string): void {
+  #reduce(found: Route, { text, source, isSkipped }: Block): void {
+    if (isSkipped) {
+      this.#isPartlyScreened = true;
+      this.#ends.skip(source);
+      return;
+    }
+    // What is shown of protected text must be exact, as it is when all of it is shown.
+    this.#ends.push(found.kind === 'protected' ? source : text);
     if (found.kind === 'text') this.#attempt(() => found.reducer.push(text));
   }
 
@@ -192,15 +215,33 @@ class InputReader {
   }
 }
 
-/** Counts only the time spent inside `time`, so that waiting for input or a program costs nothing. */
+const withoutMark = (text: string): string => text.replace(/^\ufeff/, '');
+
+/** Counts only the time spent inside `time` and `timeScreening`, so that waiting for input or a program costs nothing. */
 class Stopwatch {
   readonly #clock: Clock;
   #leftMs: number;
+  #leftForScreeningMs: number;
   #startedAt = 0;
 
   constructor(clock: Clock, timeoutMs: number) {
     this.#clock = clock;
     this.#leftMs = timeoutMs;
+    this.#leftForScreeningMs = timeoutMs;
+  }
+
+  /** Screening goes on after a reducer has run out of time, to keep the original, until it alone has used the limit. */
+  get isScreeningLate(): boolean {
+    return this.#leftForScreeningMs <= 0;
+  }
+
+  timeScreening<Value>(work: () => Value): Value {
+    const startedAt = this.#clock();
+    const value = work();
+    const spentMs = this.#clock() - startedAt;
+    this.#leftMs -= spentMs;
+    this.#leftForScreeningMs -= spentMs;
+    return value;
   }
 
   time<Value>(work: () => Value): Value {

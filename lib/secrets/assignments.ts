@@ -1,5 +1,7 @@
-import { anyOf, COLOUR, MASK, type RuleGroup, type Secret } from './rule.ts';
-import { bareValue, isExpression, isPlaceholder, isWords, JUDGED_CHARS, quotedValue } from './values.ts';
+import { isExpression, isHarmless, isMessage, isWords, wordsOf } from './harmless.ts';
+import { MASK } from './masks.ts';
+import { anyOf, COLOUR, PAGING_TOKEN, type RuleGroup, type Secret } from './rule.ts';
+import { bareValue, JUDGED_CHARS, QUOTE, quotedValue } from './values.ts';
 
 /** The words that a secret's name ends in. */
 const ENDINGS = ['password', 'passwd', 'passphrase', 'pwd', 'secret', 'token', 'auth'];
@@ -7,47 +9,54 @@ const ENDINGS = ['password', 'passwd', 'passphrase', 'pwd', 'secret', 'token', '
 const PASS_OWNERS = 'db sql smtp mail redis admin root user auth store key ssh ftp proxy'.split(' ');
 /** An ending, then a sign or a quote. `pass` and `key` need more of a name before them, and only a flag needs no sign. */
 const KEYWORD = new RegExp(
-  String.raw`(?:${anyOf(ENDINGS)}|pass(?<=[\w.\]-]pass)|key(?<=[\w.\]-]key)(?:_base)?)` +
+  String.raw`(?:${anyOf(ENDINGS)}|pass(?<=[\w.\]-]pass)|key(?<=[\w.\]-]key)(?:_base|[_-]?data)?)` +
     String.raw`(?=["'\\\]:=>\x1b^]|[ \t]+[:=\x1b^]| (?<=-[\w.[\]-]{0,100} ))`,
   'gi',
 );
 const GAP = String.raw`(?:[ \t]|${COLOUR}){0,200}`;
-/** A double quote may be escaped by up to three layers of JSON. */
-const QUOTE = String.raw`(?:\\{7}|\\{3}|\\)?"|'`;
 /** From the end of a name to the start of a value: a closing quote, the sign, an opening quote. */
 const LINK = new RegExp(
   String.raw`(?:${COLOUR}){0,4}(${QUOTE})?\]?(${GAP}(?::=|=>|:(?!:)|=(?![=~]))${GAP}| +|>)(${QUOTE})?`,
   'y',
 );
 const COLOURS = new RegExp(COLOUR, 'g');
+const MASKS = new RegExp(MASK, 'g');
 
 /** A colour code or an escape may end in a letter too. */
 const NOT_CODE = String.raw`(?<!${COLOUR}|\\[nrt])`;
-/** A mask stands for a word, so that a second screening reads the name as the first did. */
-const MASKED = MASK.replace('[', '\\[');
-/** Looks back from the end of a name for the name, and before it for a word and a space, or else for punctuation. */
+/**
+ * Looks back from the end of a name for the name, and before it for a word and a space, or else for punctuation.
+ * A mask counts as a word, so that a second screening reads the name as the first did.
+ */
 const NAME = new RegExp(
-  String.raw`(?<=(?:([A-Za-z]${NOT_CODE} |${MASKED} )|([<?&;/]))?((?:[\w.-]${NOT_CODE}|${MASKED}){0,100}))`,
+  String.raw`(?<=(?:([A-Za-z]${NOT_CODE} |${MASK} )|([<?&;/]))?((?:[\w.-]${NOT_CODE}|${MASK}){0,100}))`,
   'y',
 );
 
+const IN_ERRORS = /rrors[\\"' :=>]{1,12}\{[^{}]*$/;
+
 /** What a name says of its value. The first that matches decides. */
 const NAMES = [
-  ['harmless', /(?:page|next|continuation|pagination|sync|cursor|idempotency|request|client)[_-]?token$/i],
-  ['harmless', /cancel(?:lation)?[_-]?token$/i],
+  ['harmless', new RegExp(`${PAGING_TOKEN}$`, 'i')],
+  ['harmless', /(?:idempotency|request|client|cancel(?:lation)?|public[_-]?key)[_-]?token$/i],
   ['harmless', /(?:public|publishable|cache|gpg|primary|foreign|partition|sort|idempotency|object|s3)[_-]?key$/i],
-  ['harmless', /project[_-]?key$/i],
+  ['harmless', /(?:project|issue|ticket|routing)[_-]?key$/i],
   ['password', /pass(?:word|wd|phrase)$/i],
   ['password', new RegExp(`${anyOf(PASS_OWNERS)}[_.-]?(?:pass|pwd)$`, 'i')],
   ['password', /^[Pp]wd$/],
   ['credential', /(?:api|access|secret|private|signing|encryption|master|account|auth|app)[_.-]?key(?:_base)?$/i],
-  ['credential', /subscription[_.-]?key(?:_base)?$/i],
+  ['credential', /subscription[_.-]?key(?:_base)?$|(?:client|private)[_-]?key[_-]?data$/i],
   ['credential', /(?:api|access|auth|refresh|session|security|bearer|private|bot)[_.-]?token$/i],
   ['credential', /(?:client|app|api|jwt|webhook|signing|session|consumer)[_.-]?secret$/i],
   ['credential', /(?:^|_)(?:TOKEN|SECRET)$|^_auth$/],
   ['ambiguous', /(?:token|secret)$|^auth$/i],
   ['ambiguous', /^[A-Z][A-Z\d_]*_(?:KEY|PASS|PWD|AUTH)$/],
 ] as const;
+
+/** After one of these, `password` names an action, a question or a message: `resetPassword`, `hasPassword`. */
+const ACTION_WORDS = new Set(
+  'forgot forgotten reset change update show hide toggle enter invalid incorrect missing require has is use'.split(' '),
+);
 
 const MIN_CHARS = { password: 4, credential: 8, ambiguous: 10 };
 /** Only a long value is worth masking where the name may just be a word of a sentence. */
@@ -61,6 +70,8 @@ interface Assignment {
   readonly isQuoted: boolean;
   /** Whether the name may just be a word of a sentence. */
   readonly isProse: boolean;
+  /** Whether it is a member of an object called `errors`. */
+  readonly isInErrors: boolean;
   /** The punctuation just before the name, and the text just after the value. */
   readonly before: string;
   readonly after: string;
@@ -86,7 +97,7 @@ function locate({ input: text, index, 0: keyword }: RegExpExecArray): Secret | u
   const sign = colouredSign.length > 3 ? colouredSign.replace(COLOURS, '') : colouredSign;
   NAME.lastIndex = nameEnd;
   const [, wordBefore, before = '', maskedName = ''] = NAME.exec(text) ?? [];
-  const name = maskedName.replaceAll(MASK, 'x');
+  const name = maskedName.replace(MASKS, 'x');
   if (sign.trim() === '' && (closing || !name.startsWith('-'))) return undefined;
   if (sign === '>' && (closing || before !== '<')) return undefined;
   const kind = NAMES.find(([, pattern]) => pattern.test(name))?.[0] ?? 'harmless';
@@ -108,7 +119,8 @@ function locate({ input: text, index, 0: keyword }: RegExpExecArray): Secret | u
   const value = text.slice(start, Math.min(end, start + JUDGED_CHARS));
   const isProse = wordBefore !== undefined && sign.startsWith(':') && /^[A-Za-z]+$/.test(name);
   const after = text.slice(end, end + 2);
-  const assignment = { kind, name, sign, value, isQuoted: opening !== '', isProse, before, after };
+  const isInErrors = kind === 'password' && IN_ERRORS.test(text.slice(Math.max(0, index - JUDGED_CHARS), index));
+  const assignment = { kind, name, sign, value, isQuoted: opening !== '', isProse, isInErrors, before, after };
   return isSecret(assignment) ? read(text.length) : undefined;
 }
 
@@ -120,11 +132,27 @@ function numberAt(text: string, start: number, quote: string): Secret | undefine
 
 /** The checks that take longest come last. */
 function isSecret(assignment: Assignment): boolean {
-  const { kind, name, value, isQuoted } = assignment;
+  const { kind, value, isQuoted } = assignment;
   if (value.length < MIN_CHARS[kind] || !looksSecretEnough(assignment)) return false;
-  // Masking `POSTGRES_PASSWORD=postgres` would hide nothing that the name does not show.
-  if (/^[A-Za-z_]+$/.test(value) && name.toLowerCase().includes(value.toLowerCase())) return false;
-  return (isQuoted || !isCode(assignment)) && !isPlaceholder(value);
+  if (!isQuoted && isCode(assignment)) return false;
+  return !isHarmless(value) && !repeatsName(assignment) && !isAboutPassword(assignment);
+}
+
+/** Masking `POSTGRES_PASSWORD=postgres` or `apiKey: OPENAI_API_KEY` would hide nothing that the name does not show. */
+function repeatsName({ name, value }: Assignment): boolean {
+  if (!/^[A-Za-z_]+$/.test(value)) return false;
+  if (name.toLowerCase().includes(value.toLowerCase())) return true;
+  const words = wordsOf(name);
+  return words.length > 1 && value.endsWith(`_${words.join('_').toUpperCase()}`);
+}
+
+/** A label, a message or a constant, as in a file of translations or the reply to a form. */
+function isAboutPassword(assignment: Assignment): boolean {
+  const { kind, name, value, isInErrors } = assignment;
+  if (kind !== 'password') return false;
+  if (!/\d/.test(value) && (isInErrors || ACTION_WORDS.has(wordsOf(name).at(-2) ?? ''))) return true;
+  // A passphrase may well be a sentence.
+  return !/phrase$/i.test(name) && !isVariable(assignment) && isMessage(value);
 }
 
 /** The less a name and its sign say, the more the value must look like a secret. */

@@ -20,27 +20,24 @@ export class Finder {
   find(bytes: Uint8Array, text: string, from: number, until: number): { secrets: Secret[]; end: number } {
     const { secrets: found, end } = this.#keys.find(text, from, until);
     const isClean = from === 0 && until === text.length && this.#isKnownClean(bytes);
-    const secrets = merged(isClean ? found : found.concat(secretsByRules(text, from, end)));
+    const groups = isClean ? [] : ruleGroups();
+    const secrets = merged(found.concat(groups.flatMap((group) => secretsByGroup(group, text, from, end))));
     return { secrets, end: Math.max(end, secrets.at(-1)?.end ?? 0) };
   }
 
-  /** Most blocks have no secret. Running the rules on just the lines with a keyword shows that. */
+  /** Most blocks have no secret. Running each group on just the lines with one of its keywords shows that. */
   #isKnownClean(lines: Uint8Array): boolean {
     this.#bytes += lines.length;
     if (this.#bytes <= PREFILTER_BYTES) return false;
-    this.#prefilter ??= new Prefilter(ruleGroups().flatMap(({ keywords }) => keywords));
-    const candidates = toText(this.#prefilter.linesOf(lines));
-    return secretsByRules(candidates, 0, candidates.length).length === 0;
+    const groups = ruleGroups();
+    this.#prefilter ??= new Prefilter(groups.map(({ keywords }) => keywords));
+    const candidates = this.#prefilter.linesOf(lines).map(toText);
+    return groups.every((group, at) => secretsByGroup(group, candidates[at] ?? '', 0, Infinity).length === 0);
   }
 }
 
-function secretsByRules(text: string, from: number, until: number): Secret[] {
+function secretsByGroup({ search, rules }: RuleGroup, text: string, from: number, until: number): Secret[] {
   const found: Secret[] = [];
-  for (const group of ruleGroups()) addByGroup(found, group, text, from, until);
-  return found;
-}
-
-function addByGroup(found: Secret[], { search, rules }: RuleGroup, text: string, from: number, until: number): void {
   for (search.lastIndex = from; search.test(text); ) {
     const start = text.lastIndexOf('\n', search.lastIndex - 1) + 1;
     const end = (text.indexOf('\n', search.lastIndex) + 1 || text.length + 1) - 1;
@@ -52,6 +49,7 @@ function addByGroup(found: Secret[], { search, rules }: RuleGroup, text: string,
     }
     search.lastIndex = end;
   }
+  return found;
 }
 
 function secretsBy({ pattern, locate }: Rule, line: string, from: number, until: number): Secret[] {

@@ -1,9 +1,11 @@
 import { colourCode, ESCAPE } from '../base/colour.ts';
 
-export const MASK = '[masked]';
-
 /** A colour code may also have its escape character written as JSON does. */
 export const COLOUR = colourCode(String.raw`${ESCAPE}|\\u001[bB]`);
+
+/** The source of a pattern for the name of a cursor, without which an agent cannot fetch the next page. */
+export const PAGING_TOKEN =
+  '(?:page|next|forward|backward|sequence|continuation|pagination|sync|cursor|skip|delta|resume|starting)[_-]?token';
 
 /** Text to be masked, from `start` up to `end`. It never holds a line end. */
 export interface Secret {
@@ -34,5 +36,10 @@ export interface RuleGroup {
 
 /** The source of a pattern that matches any of these texts. */
 export function anyOf(texts: readonly string[]): string {
-  return `(?:${texts.map((text) => text.replace(/[.\\]/g, '\\$&')).join('|')})`;
+  return `(?:${texts.map((text) => text.replace(/[.(\\]/g, '\\$&')).join('|')})`;
+}
+
+/** Rules whose search is for the keywords themselves. */
+export function byKeywords(keywords: readonly string[], rules: readonly Rule[]): RuleGroup {
+  return { keywords, search: new RegExp(anyOf(keywords), 'gi'), rules };
 }

@@ -1,7 +1,8 @@
 import { assignmentRules } from './assignments.ts';
+import { commandRules } from './commands.ts';
+import { isExpression, isHarmless, isWords } from './harmless.ts';
 import { issuerRules } from './issuers.ts';
-import { anyOf, COLOUR, type Rule, type RuleGroup } from './rule.ts';
-import { isExpression, isPlaceholder, isWords } from './values.ts';
+import { anyOf, byKeywords, COLOUR, type Rule, type RuleGroup } from './rule.ts';
 
 const SPACE = `(?:${COLOUR}){0,3} {1,8}(?:${COLOUR}){0,3}`;
 /** RFC 7235's token68, with `/` also as JSON may escape it. */
@@ -13,13 +14,20 @@ const SCHEME_ENDS = ['://', ':\\/\\/'];
 const SLASHES = anyOf(SCHEME_ENDS);
 const USER = String.raw`[^\s:/?#"\\]{0,128}`;
 const PASSWORD = String.raw`(?<secret>[^\s/"\\]{1,256})`;
+/** In `docker://node:20@sha256:…` there is no user. */
+const NO_DIGEST = String.raw`(?!@sha\d{3}:)`;
+/** A `&` may be escaped for HTML or JSON. */
+const PARAMETER = String.raw`(?:[?&;, ]|\\u0026)`;
+const NETRC_MACHINE = String.raw`machine [\w-]{1,64}\.[\w.-]{1,128}(?:[ \t]+login[ \t]+[^\s"\\]{1,128})?[ \t]+`;
+const NETRC_PASSWORD = String.raw`password[ \t]{1,8}(?<secret>[^\s"'\\]{4,256})(?=[ \t]*(?:\r?$|\\[nr]|")| (?:login|account|machine) )`;
 
-const isGiven = (value: string): boolean => !isPlaceholder(value);
+const isGiven = (value: string): boolean => !isHarmless(value);
 const isRandom = (value: string): boolean => !isWords(value) && !isExpression(value) && isGiven(value);
+const isNetrcPassword = (value: string): boolean => isGiven(value) && !isExpression(value) && !/[.,;:]$/.test(value);
 
 /** The pattern ends with its group `secret`. */
-function rule(source: string, isSecret: (value: string) => boolean): Rule {
-  const pattern = new RegExp(source, 'gi');
+function rule(source: string, isSecret: (value: string) => boolean, flags = 'gi'): Rule {
+  const pattern = new RegExp(source, flags);
   return {
     pattern,
     locate({ input, index, 0: whole, groups }) {
@@ -54,11 +62,23 @@ function createRuleGroups(): RuleGroup[] {
     // A number may be a value of the JSON around it.
     (value) => value.length >= 20 && Number.isNaN(Number(value)) && isRandom(value),
   );
-  const urlUser = rule(String.raw`${SLASHES}(?<secret>\w{20,128})(?=@\w)`, isRandom);
-  const url = rule(String.raw`${SLASHES}${USER}:(?!\d+[?#,'])${PASSWORD}(?=@[\w[$])`, isGiven);
+  const urlUser = rule(String.raw`${SLASHES}(?<secret>\w{20,128})(?=@\w)${NO_DIGEST}`, isRandom);
+  const url = rule(String.raw`${SLASHES}${USER}:(?!\d+[?#,'])${PASSWORD}(?=@[\w[$])${NO_DIGEST}`, isGiven);
   const curl = rule(
     String.raw` (?:-u|--user)(?=[ =]["']?[\w.@+-]{1,128}:)(?<=curl .{0,200})[ =][^:]+:(?<secret>[^\s"'\\]{4,256})`,
     isGiven,
+  );
+  // What makes a URL of Azure, S3 or Google Cloud Storage work for whoever has it.
+  const signature = rule(
+    String.raw`${PARAMETER}(?:sig|(?:x-amz-|x-goog-)?signature)=(?<secret>(?:[\w%+/=~-]|\\/){20,2048})`,
+    isRandom,
+  );
+  // In .netrc a password follows its machine, or has a line to itself, where a plain word is more likely a message.
+  const netrc = rule(NETRC_MACHINE + NETRC_PASSWORD, isNetrcPassword, 'g');
+  const netrcLine = rule(
+    String.raw`(?=password)(?<=(?:^|\\[nt]|\t|\d:|\dZ |login \S{1,128} ) {0,8})${NETRC_PASSWORD}`,
+    (value) => isNetrcPassword(value) && /[a-z]/i.test(value) && (/\d/.test(value) || !isWords(value)),
+    'g',
   );
   return [
     issuerRules(),
@@ -66,9 +86,8 @@ function createRuleGroups(): RuleGroup[] {
     byKeywords(['authorization', 'bearer', 'api key'], [header, bearer, unschemed]),
     { keywords: SCHEME_ENDS, search: new RegExp(`${SLASHES}${USER}[:@]`, 'g'), rules: [url, urlUser] },
     byKeywords(['curl '], [curl]),
+    byKeywords(['sig=', 'signature='], [signature]),
+    byKeywords(['password ', 'password\t'], [netrc, netrcLine]),
+    commandRules(),
   ];
-}
-
-function byKeywords(keywords: readonly string[], rules: readonly Rule[]): RuleGroup {
-  return { keywords, search: new RegExp(anyOf(keywords), 'gi'), rules };
 }

@@ -1,7 +1,7 @@
 import { joinBytes, toBytes } from '../base/bytes.ts';
 import { charBoundary, skipChars } from '../base/utf8.ts';
 import { Finder } from './finder.ts';
-import { MASK } from './rule.ts';
+import { Masks } from './masks.ts';
 
 /** A part of the input after screening. Blocks may end anywhere between characters. */
 export interface Block {
@@ -9,15 +9,22 @@ export interface Block {
   readonly bytes: Uint8Array;
   /** What the reducers get: `bytes` decoded, a byte order mark included. */
   readonly text: string;
-  /** How many characters the block had before masking. */
-  readonly sourceChars: number;
+  /** The text before masking. */
+  readonly source: string;
+  /** It was not screened, so `bytes` and `text` are empty, and `source` may only be counted. */
+  readonly isSkipped?: boolean;
 }
 
 /** Decodes a stream and masks the credentials in it. The outcome does not depend on how the stream is chunked. */
 export interface Screen {
   push(chunk: Uint8Array): Block[];
   end(): Block[];
+  /** Skips the rest of the input, all but its last `endBytes`. Those come with `end`, screened as usual. */
+  skipToEnd(endBytes: number): void;
+  /** How many secrets were masked, each time that one appeared. */
   readonly masks: number;
+  /** Tells apart inputs that differ only in their secrets. It must be neither printed nor stored in the clear. */
+  readonly secretsHash: string | undefined;
 }
 
 const LF = 0x0a;
@@ -26,6 +33,8 @@ const BLOCK_BYTES = 1 << 16;
 /** What a part sees of the rest of its line. A secret up to this long is masked whole wherever it starts. */
 const AHEAD_BYTES = 1 << 14;
 const BEHIND_BYTES = 256;
+/** After a skip, this much is read and still not shown, in case it is the rest of a secret. A block may be held back. */
+const LEAD_IN_BYTES = 2 * BLOCK_BYTES;
 
 export function createScreen(masking: boolean): Screen {
   return new LineScreen(masking);
@@ -37,17 +46,52 @@ class LineScreen implements Screen {
   // A streaming decoder is several times slower, and blocks end between characters anyway.
   readonly #decoder = new TextDecoder('utf-8', { ignoreBOM: true });
   readonly #finder: Finder | undefined;
+  readonly #masks = new Masks();
   /** The unfinished line. */
   #held: Uint8Array[] = [];
   #heldBytes = 0;
   /** How many of the held bytes have left already, as the end of a part. */
   #sentBytes = 0;
+  /** After `skipToEnd`: the newest chunks, which may turn out to be the end. */
+  #end: { readonly chunks: Uint8Array[]; bytes: number; readonly wantedBytes: number } | undefined;
+  #isSkipping = false;
 
   constructor(masking: boolean) {
     this.#finder = masking ? new Finder() : undefined;
   }
 
+  get secretsHash(): string | undefined {
+    return this.#masks.hash;
+  }
+
   push(chunk: Uint8Array): Block[] {
+    const end = this.#end;
+    if (!end) return this.#cut(chunk);
+    end.chunks.push(chunk);
+    end.bytes += chunk.length;
+    const blocks: Block[] = [];
+    for (let [oldest] = end.chunks; oldest && end.bytes - oldest.length >= end.wantedBytes; [oldest] = end.chunks) {
+      end.chunks.shift();
+      end.bytes -= oldest.length;
+      this.#isSkipping = true;
+      blocks.push(...this.#cut(oldest).map(skipped));
+    }
+    return blocks;
+  }
+
+  end(): Block[] {
+    const rest = joinBytes(this.#end?.chunks ?? []);
+    const leadIn = this.#isSkipping ? LEAD_IN_BYTES : 0;
+    this.#isSkipping = false;
+    const blocks = [...this.#cut(rest.subarray(0, leadIn)).map(skipped), ...this.#cut(rest.subarray(leadIn))];
+    return this.#heldBytes > 0 ? [...blocks, this.#takeLines()] : blocks;
+  }
+
+  skipToEnd(endBytes: number): void {
+    if (this.#finder) this.#end ??= { chunks: [], bytes: 0, wantedBytes: endBytes + LEAD_IN_BYTES };
+  }
+
+  #cut(chunk: Uint8Array): Block[] {
     const blocks: Block[] = [];
     for (let at = 0; at < chunk.length; ) {
       const piece = chunk.subarray(at, at + BLOCK_BYTES - this.#heldBytes);
@@ -61,10 +105,6 @@ class LineScreen implements Screen {
       else if (this.#heldBytes === BLOCK_BYTES) blocks.push(this.#takePart());
     }
     return blocks;
-  }
-
-  end(): Block[] {
-    return this.#heldBytes > 0 ? [this.#takeLines()] : [];
   }
 
   #takeLines(): Block {
@@ -89,10 +129,11 @@ class LineScreen implements Screen {
     const text = this.#decoder.decode(bytes);
     const first = from > 0 ? this.#decoder.decode(bytes.subarray(0, from)).length : 0;
     const limit = text.length - (until < bytes.length ? this.#decoder.decode(bytes.subarray(until)).length : 0);
-    const { secrets = [], end: last = limit } = this.#finder?.find(bytes, text, first, limit) ?? {};
-    const sourceChars = last - first;
+    const finder = this.#isSkipping ? undefined : this.#finder;
+    const { secrets = [], end: last = limit } = finder?.find(bytes, text, first, limit) ?? {};
+    const source = text.slice(first, last);
     if (secrets.length === 0 && last === limit) {
-      return { block: { bytes: bytes.subarray(from, until), text: text.slice(first, last), sourceChars }, end: until };
+      return { block: { bytes: bytes.subarray(from, until), text: source, source }, end: until };
     }
 
     // The bytes between masks are copied, as encoding the text again would change those that are not UTF-8.
@@ -104,13 +145,15 @@ class LineScreen implements Screen {
       return bytes.subarray(start, offset);
     };
     const parts: Uint8Array[] = [];
-    const mask = toBytes(MASK);
-    for (const { start, end, quote, isContinuation } of secrets) {
-      parts.push(takeUpTo(start), quote ? toBytes(quote + MASK + quote) : mask);
-      takeUpTo(end);
+    for (const { start, end, quote = '', isContinuation } of secrets) {
+      parts.push(takeUpTo(start), toBytes(quote + this.#masks.maskOf(takeUpTo(end)) + quote));
       if (!isContinuation) this.masks += 1;
     }
     const masked = joinBytes([...parts, takeUpTo(last)]);
-    return { block: { bytes: masked, text: this.#decoder.decode(masked), sourceChars }, end: offset };
+    return { block: { bytes: masked, text: this.#decoder.decode(masked), source }, end: offset };
   }
+}
+
+function skipped({ source }: Block): Block {
+  return { bytes: new Uint8Array(), text: '', source, isSkipped: true };
 }

@@ -19,6 +19,11 @@ const HOSTILE = [
   '://a:',
   'Bearer ',
   'curl -u ',
+  'mysql -p ',
+  'mongo -p -',
+  "password 'a",
+  'password ',
+  '&sig=',
   'key \x1b[0m',
 ];
 

@@ -8,7 +8,7 @@ const key = keyLines();
 const filler = Array.from({ length: 4000 }, (_, index) => `compiling module ${index}\n`).join('');
 const logWith = (token, pem) => `${filler}${pem.join('\n')}\n${filler}error: login refused for ${token}\n`;
 const log = logWith(TOKENS.github, key);
-const maskedLog = logWith('[masked]', [key[0], '[masked]', '[masked]', '[masked]', key[4]]);
+const maskedLog = logWith('[masked-4]', [key[0], '[masked-1]', '[masked-2]', '[masked-3]', key[4]]);
 
 function shorten(input, ...flags) {
   const home = scratch();
@@ -19,7 +19,7 @@ function shorten(input, ...flags) {
 test('by default secrets are masked in the text and in the stored copy, which the ref names', () => {
   const { text, ref, restore, inputChars } = shorten(log);
   assert.match(text, /^\[trc: .*2 secrets masked/);
-  assert.ok(text.includes('error: login refused for [masked]\n'));
+  assert.ok(text.includes('error: login refused for [masked-4]\n'));
   assert.equal(restore().stdout, maskedLog);
   assert.equal(ref, hashOf(maskedLog));
   assert.equal(inputChars, log.length);
@@ -28,7 +28,7 @@ test('by default secrets are masked in the text and in the stored copy, which th
 test('refuse masks, and stores nothing', () => {
   const { text, ref, restore } = shorten(log, '--secrets', 'refuse');
   assert.match(text, /not recoverable/);
-  assert.ok(text.includes('error: login refused for [masked]\n'));
+  assert.ok(text.includes('error: login refused for [masked-4]\n'));
   assert.equal(ref, null);
   for (const content of [log, maskedLog]) assert.equal(restore(hashOf(content)).status, 1);
   assert.equal(shorten(filler, '--secrets', 'refuse').restore().stdout, filler);
@@ -43,7 +43,7 @@ test('keep turns the screening off', () => {
 test('stored JSON still parses', () => {
   const document = { password: 12345678, pem: key.join('\n'), filler };
   const { password, pem } = JSON.parse(shorten(JSON.stringify(document)).restore().stdout);
-  assert.deepEqual([password, pem.split('\n')[1]], ['[masked]', '[masked]']);
+  assert.deepEqual([password, pem.split('\n')[1]], ['[masked-1]', '[masked-2]']);
 });
 
 test('run masks a token that the program writes in two pieces', () => {
@@ -52,5 +52,5 @@ test('run masks a token that the program writes in two pieces', () => {
   const halves = [TOKENS.npm.slice(0, 9), TOKENS.npm.slice(9)];
   const { stdout } = trc(['run', '--', 'sh', '-c', script, 'sh', ...halves], { home });
   const restored = trc(['restore', /sha256:\w+/.exec(stdout)[0], '--lines', '10000:'], { home });
-  assert.equal(restored.stdout, '[masked]\n');
+  assert.equal(restored.stdout, '[masked-1]\n');
 });

@@ -16,7 +16,7 @@ function assertMasked(secret, templates) {
     .flatMap((template) => SURROUNDINGS.map(([before, after]) => before + template + after))
     .flatMap((template) => {
       const { text, masks } = screened(template.replace('§', () => secret));
-      return text === template.replace('§', '[masked]') && masks === 1 ? [] : [text];
+      return text === template.replace('§', '[masked-1]') && masks === 1 ? [] : [text];
     });
   assert.deepEqual(wrong, []);
   // Far into a long stream the prefilter picks the lines, and must do so at either alignment.
@@ -75,10 +75,33 @@ config["password"] = "§"
 postgres://app:§@db.example.com:5432/shop
 redis://:§@cache
 {"url":"amqp:\/\/app:§@queue"}
-curl -s -u app:§ https://example.com`);
+curl -s -u app:§ https://example.com
+mysql -uroot -p§ shop
++ /usr/bin/mysqldump -h db -u root -p'§' shop | gzip
+docker exec db mariadb -p§
+{"script":"set -e\nmysql -u root -p\"§\" shop"}
+docker login -u ci -p § registry.example.com
+helm registry login example.com -u ci -p "§"
+sshpass -p § ssh -p 2222 host
+redis-cli -h cache -a § ping
+mongosh -u app -p § shop
+sqlcmd -S db -U sa -P §
+CREATE ROLE app WITH LOGIN PASSWORD '§';
+alter user app with encrypted password '§' valid until 'infinity'
+CREATE USER 'app'@'%' IDENTIFIED BY '§';
+ALTER USER root IDENTIFIED WITH mysql_native_password BY '§'
+SET PASSWORD FOR app = PASSWORD('§');
+{"query":"CREATE USER app PASSWORD '§'"}
+machine example.com login app password §
+{"netrc":"machine example.com password § login app\n"}
+vcenter_password: §
+clickhouse_password: §
+{"newPassword":"§"}`);
   for (const password of ['hunter2', 'sesame', 'Tr0ub4dor!x', 'pä$$wört9']) assertMasked(password, templates);
   assertMasked('CorrectHorse', ['password: §', 'user=app password=§ port=5432']);
-  assertMasked('hunter2', ['password:§']);
+  assertMasked('hunter2', ['password:§', '  password §', '3\tpassword\t§', '{"file":"login app\\n  password §\\n"}']);
+  assertMasked('hunter2', ['default login app password §', 'resetPassword: §', '{"errors":{"password":"§"}}']);
+  assertMasked('Correct horse battery staple', ['passphrase: "§"', 'PASSWORD="§"']);
   assertMasked(noise(32), ['git clone https://§@example.com/repo.git']);
   assertMasked('Xk9(2m{q', ['DB_PASSWORD=§']);
   assertMasked('p@ss:w0rd', ['mysql://root:§@localhost/db']);
@@ -99,6 +122,7 @@ X-Api-Key: §
 {"token":"§"}
 //registry.example.com/:_authToken=§
 deploy --token §
+    client-key-data: §
 rejected the token: §
 \x1b[34;1m"secret"\x1b[0m\x1b[1;39m: \x1b[0m\x1b[0;32m"§"\x1b[0m
 \x1b[1mAPI_KEY\x1b[m=§\x1b[0m
@@ -111,8 +135,18 @@ sent bearer § to the server`);
   for (const value of [noise(32), `${noise(19)}/+${noise(19)}=`, noise(3000)]) assertMasked(value, templates);
 });
 
+test('the signature of a URL is masked, and the rest of it stays', () => {
+  const templates = lines(String.raw`
+https://shop.blob.core.windows.net/a/b.zip?sv=2024-11-04&sp=r&sig=§&se=2030-01-01
+<Url>https://shop.blob.core.windows.net/a?sp=r&amp;sig=§</Url>
+{"url":"https://b.s3.amazonaws.com/k?X-Amz-Expires=60\u0026X-Amz-Signature=§"}
+https://storage.googleapis.com/b/k?X-Goog-Signature=§
+https://b.s3.amazonaws.com/k?Expires=1900000000&Signature=§`);
+  for (const value of [`${noise(20)}%2B${noise(22)}%3D`, 'a94f'.repeat(16)]) assertMasked(value, templates);
+});
+
 test('a numeric password in JSON becomes a string', () => {
-  assert.equal(screened('[{"password":12345678},5]').text, '[{"password":"[masked]"},5]');
+  assert.equal(screened('[{"password":12345678},5]').text, '[{"password":"[masked-1]"},5]');
 });
 
 test('facts, source code and placeholders are left alone', () => {
@@ -188,7 +222,53 @@ docker run -u 1000:1000 image
 task-${noise(30)}
 sk-learn-compatible-estimator-checks
 npm_config_registry npm_package_devDependencies_typescript
-hf_hub_download(repo_id)`);
+hf_hub_download(repo_id)
+    "@inquirer/password": "^4.0.10",
+    "hash-password": "1.2.0-beta.1", "@shop/password": "workspace:*", "zxcvbn-password": ">=2.0 <3"
+"forgotPassword": "Passwort vergessen?"
+{"password": "Mot de passe", "showPassword": "Anzeigen", "newPassword": "Neues sicheres Kennwort"}
+{"password": "Contraseña", "oldPassword": "Старый пароль", "confirmPassword": "パスワードを確認"}
+{"errors":{"password":"too_short"}}
+{"errors":{"name":"taken","password":"compromised"}}
+  "password": "validation.required",
+password: PASSWORD_TOO_WEAK
+RESET_PASSWORD = 'auth/resetPassword'
+export const CHANGE_PASSWORD = 'changeUserPassword';
+SET_TOKEN = 'session/setToken'
+test_reset_password: 0.53s
+test_hash_password: 120ms
+works with tab-local pwd: \x1b[2m1.15 ms
+last_password: 2026-03-01T12:00:00Z
+pwd: /Users/dev/shop
+pwd: C:/Users/dev
+"private_key": "certs/server.key"
+"apiKey": "MY_PROVIDER_API_KEY"
+"apiKey": "!op read vault/item"
+export GH_TOKEN="github_pat_xxxx"
+ISSUE_KEY=PROJ-12345
+PARENT_KEY=SHOP-1234567
+docker://node:20@sha256:${'ab12'.repeat(16)}
+System.Core, Version=4.0.0.0, Culture=neutral, PublicKeyToken=b77a5c561934e089
+https://graph.example.com/v1.0/users?$skiptoken=${noise(40)}
+{"deltaLink":"https://graph.example.com/d?$deltatoken=${noise(40)}","nextForwardToken":"f/${noise(56)}"}
+{"next_cursor": "${TOKENS.jwt}"}
+test_proxies[http://user:pass@hostname:5000]
+{'user': 'myuser', 'password': 'mypassword', 'api_key': 'test-key'}
+mysql -u root -p shop_production
+mysql -uroot -p"$MYSQL_ROOT_PASSWORD"
+mysql -e 'select 1' | grep -plain; ls -pla1
+docker run --name mysql -p3306:3306 mysql:8
+docker run --name mongo -p 27017:27017 mongo
+find /var/lib/mysql mysql -print0
+docker login -u ci -p *** && docker run -p hello:world image
+sshpass -f file ssh -p 2222a host
+password reset
+password varchar(255)
+the default login and password combination
+print('Enter password ' + name + ' again')
+get_password('database')
+certificate-authority-data: ${Buffer.from(`-----BEGIN CERTIFICATE-----\n${noise(64)}`).toString('base64')}
+def f(x, signature=compute_signature_of_request):`);
   const changed = harmless.map((line) => screened(line).text).filter((text, index) => text !== harmless[index]);
   assert.deepEqual(changed, []);
   assert.equal(screened(harmless.join('\n')).masks, 0);
@@ -210,7 +290,7 @@ test('a private key counts once and keeps its lines, whatever stands around them
   for (const layout of layouts) {
     for (const key of [keyLines(), keyLines(''), keyLines('OPENSSH ')]) {
       const { text, masks } = screened(layout(key));
-      assert.equal(text, layout([key[0], '[masked]', '[masked]', '[masked]', key[4]]));
+      assert.equal(text, layout([key[0], '[masked-1]', '[masked-2]', '[masked-3]', key[4]]));
       assert.equal(masks, 1);
     }
   }

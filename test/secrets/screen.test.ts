@@ -18,7 +18,8 @@ const fragment = fc.constantFrom(
     '@h',
   ],
   ...['"', "'", '\\', '=', ':', ' ', ',', '}', '\n', '\r\n', '\t', '\x1b[0m', 'é', '🙂', 'hunter2', '12345678', '/'],
-  ...['db_pass', 'key', 'API key: ', 'authorization:', '://', '-', '[masked]', 'Word'],
+  ...['db_pass', 'key', 'API key: ', 'authorization:', '://', '-', '[masked-1]', 'Word'],
+  ...['mysql -p', 'docker login -p ', "PASSWORD '", 'password ', 'machine h login u ', '?sig=', 'errors:{'],
   ...[noise(24), TOKENS.npm, TOKENS.npm.slice(1), TOKENS.jwt, TOKENS.aws, ...keyLines()],
 );
 const texts = fc.array(fragment, { maxLength: 14, size: 'max' }).map((fragments) => fragments.join(''));
@@ -60,7 +61,7 @@ test('bytes outside a mask stay exact, valid UTF-8 or not', () => {
   const property = fc.property(junk, junk, fc.integer({ min: 1, max: 9 }), (before, after, chunkBytes) => {
     const around = (middle) => Buffer.concat([before, middle, after, middle].map((part) => Buffer.from(part)));
     const { bytes, text } = screened(around(` ${TOKENS.github} `), chunkBytes);
-    assert.deepEqual(bytes, around(' [masked] '));
+    assert.deepEqual(bytes, around(' [masked-1] '));
     assert.equal(text, bytes.toString());
   });
   fc.assert(property, seeded);
@@ -69,9 +70,9 @@ test('bytes outside a mask stay exact, valid UTF-8 or not', () => {
 test('a secret is masked wherever it lies in a huge line', () => {
   const key = keyLines();
   const secrets = [
-    [TOKENS.github, '[masked]'],
-    [`"DB_PASSWORD": "${noise(9000)}"`, '"DB_PASSWORD": "[masked]"'],
-    [key.join('\\n'), [key[0], '[masked]', '[masked]', '[masked]', key[4]].join('\\n')],
+    [TOKENS.github, '[masked-1]'],
+    [`"DB_PASSWORD": "${noise(9000)}"`, '"DB_PASSWORD": "[masked-1]"'],
+    [key.join('\\n'), [key[0], '[masked-1]', '[masked-2]', '[masked-3]', key[4]].join('\\n')],
   ];
   for (const [secret, masked] of secrets) {
     for (const edge of [49_152, 65_536, 98_048]) {
@@ -82,6 +83,33 @@ test('a secret is masked wherever it lies in a huge line', () => {
       }
     }
   }
+});
+
+test('equal secrets get one mask and different ones another, numbered as they appear', () => {
+  const [first, second] = [`${noise(20)}/${noise(9)}`, noise(30)];
+  const text = (a, b, escaped) => `expected token=${a}\nactual token=${b}\n{"token":"${escaped}"}\n`;
+  const masked = text('[masked-1]', '[masked-2]', '[masked-1]');
+  assert.equal(screened(text(first, second, first.replace('/', '\\/'))).text, masked);
+  assert.equal(screened(text(second, first, second)).text, masked);
+});
+
+test('more secrets than are remembered still all get different masks', () => {
+  const tokens = Array.from({ length: 400 }, (_, at) => `ghp_${noise(3000, at)}\n`);
+  const masks = screened([...tokens, tokens[0]].join(''))
+    .text.trim()
+    .split('\n');
+  assert.deepEqual([new Set(masks).size, masks.at(-1)], [400, '[masked-1]']);
+});
+
+test('the hash of the secrets changes with any of them, and with nothing else', () => {
+  const hashOf = (text) => {
+    const screen = createScreen(true);
+    screen.push(Buffer.from(`${text}\n`));
+    return screen.secretsHash;
+  };
+  assert.equal(hashOf('nothing'), undefined);
+  assert.equal(hashOf(`a ${TOKENS.npm}`), hashOf(`b ${TOKENS.npm}`));
+  assert.notEqual(hashOf(`${TOKENS.npm} ${TOKENS.aws}`), hashOf(`${TOKENS.npm} ${TOKENS.github}`));
 });
 
 test('little is held back, even of a line with no end', () => {

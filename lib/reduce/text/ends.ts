@@ -5,7 +5,7 @@ import { asDisplayed } from './terminal.ts';
 
 /** The start and the end of an input: all that is shown when no reducer may or can do better. */
 export class Ends {
-  readonly #heldChars: number;
+  readonly heldChars: number;
   #head = '';
   readonly #tail: string[] = [];
   #tailChars = 0;
@@ -15,7 +15,7 @@ export class Ends {
   chars = 0;
 
   constructor(heldChars: number) {
-    this.#heldChars = heldChars;
+    this.heldChars = heldChars;
   }
 
   get lines(): number {
@@ -24,15 +24,23 @@ export class Ends {
 
   push(text: string): void {
     if (text === '') return;
-    if (this.#head.length <= this.#heldChars) this.#head += startOf(text, this.#heldChars + 2);
+    if (this.#head.length <= this.heldChars) this.#head += startOf(text, this.heldChars + 2);
     this.#measureOuterLines(text);
     this.chars += text.length;
     this.#lineEnds += countLineEnds(text);
     this.#tail.push(text);
     this.#tailChars += text.length;
-    while (this.#tailChars - (this.#tail[0] as string).length > this.#heldChars + 1) {
+    while (this.#tailChars - (this.#tail[0] as string).length > this.heldChars + 1) {
       this.#tailChars -= (this.#tail.shift() as string).length;
     }
+  }
+
+  /** Counts a text that must not be shown. The head must be full already, and the tail starts again after it. */
+  skip(text: string): void {
+    this.push(text);
+    const rest = text.endsWith('\n') ? '…\n' : '…';
+    this.#tail.splice(0, this.#tail.length, rest);
+    this.#tailChars = rest.length;
   }
 
   /** The first and the last lines around a marked gap. An outer line that is too long is folded. */

@@ -1,0 +1,48 @@
+// Passwords that a program or a statement takes with no name beside them.
+import { isHarmless } from './harmless.ts';
+import { byKeywords, type Rule, type RuleGroup, type Secret } from './rule.ts';
+import { bareValue, JUDGED_CHARS, QUOTE, quotedValue } from './values.ts';
+
+/** The word that marks a command, what must stand around that word, and its flag for a password. */
+const FLAGS = [
+  // With a space after it, MySQL's -p asks for the password, and what follows is the database.
+  ['mysql', /(?:^|[\s"'(]|\\n|bin\/)mysql(?:dump|admin|import|check|sh)?/, / -p(?!rint|rune|ath |erm )/],
+  ['mariadb', /(?:^|[\s"'(]|\\n|bin\/)mariadb(?:-dump|-admin)?/, / -p(?!rint|rune|ath |erm )/],
+  [' login ', /(?:docker|podman|buildah|skopeo|nerdctl|oras|registry|\baz|\bacr|\boc|\bcf) login/, / -p[ =]?/],
+  ['mongo', /\bmongo(?:sh|dump|restore|export|import)?/, / -p /],
+  ['redis-cli', /redis-cli/, / -a /],
+  ['sqlcmd', /sqlcmd/, / -P ?/],
+  // Later flags are those of the command that it runs.
+  ['sshpass', /sshpass/, /(?<=sshpass) -p ?/],
+] as const;
+
+/** `PASSWORD 'x'`, `PASSWORD('x')`, `IDENTIFIED BY 'x'` and `IDENTIFIED WITH plugin BY 'x'`, up to the quote. */
+const STATEMENT = /(?:\b(?:password |identified (?:with [\w']{1,40} )?by )|[= ]password\()(?='[^\s,;:+)\]}])/gi;
+
+const MIN_CHARS = 4;
+/** `docker run --name mysql -p3306:3306` and `mongo -p 27017` give ports. */
+const PORTS = /^(?:[\d.]+:)?\d{2,5}:\d{2,5}(?:\/\w+)?$|^\d{4,5}$/;
+const OPENING = new RegExp(QUOTE, 'y');
+
+export function commandRules(): RuleGroup {
+  // The flag is looked for first, and then its command, which ends at a pipe or the like.
+  const flags = FLAGS.map(([, command, flag]): Rule => {
+    const source = String.raw`(?<=${command.source}(?: (?:[^|;&\\]|\\[^n]){0,300})?)${flag.source}`;
+    return { pattern: new RegExp(`(?=${flag.source})${source}`, 'g'), locate };
+  });
+  const keywords = [...FLAGS.map(([keyword]) => keyword), "password '", "password('", 'identified '];
+  return byKeywords(keywords, [...flags, { pattern: STATEMENT, locate }]);
+}
+
+/** The value starts where the match ends. */
+function locate({ input: line, index, 0: before }: RegExpExecArray): Secret | undefined {
+  OPENING.lastIndex = index + before.length;
+  const opening = OPENING.exec(line)?.[0] ?? '';
+  const start = index + before.length + opening.length;
+  const read = (maxChars: number) =>
+    opening ? quotedValue(line, start, opening, false) : bareValue(line, start, maxChars);
+  const end = read(JUDGED_CHARS)?.end ?? start;
+  const value = line.slice(start, Math.min(end, start + JUDGED_CHARS));
+  const isSecret = value.length >= MIN_CHARS && !value.startsWith('-') && !PORTS.test(value) && !isHarmless(value);
+  return isSecret ? read(line.length) : undefined;
+}
