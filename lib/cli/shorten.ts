@@ -1,4 +1,4 @@
-import { type Configuration, loadConfiguration } from '../config/settings.ts';
+import type { Configuration } from '../config/settings.ts';
 import { compressStream, recordSaving } from '../operations/compress.ts';
 import { type Outcome, reportOf } from '../operations/outcome.ts';
 import type { ByteSource } from '../operations/read.ts';
@@ -6,6 +6,7 @@ import { compressOptions } from '../options/compress.ts';
 import { type Given, settle, toggle } from '../options/option.ts';
 import { storeOptions } from '../options/store.ts';
 import { openStore } from '../store/open.ts';
+import { configure } from './configure.ts';
 import { print, warn } from './io.ts';
 
 /** The flags that `compress` and `run` share. */
@@ -24,7 +25,7 @@ export async function shortenAndPrint(
   flags: ShortenFlags,
   write: typeof print = print,
 ): Promise<boolean> {
-  const configuration = loadConfiguration(flags);
+  const configuration = configure(flags);
   if (configuration.disabled && !flags.json) {
     for await (const chunk of source) if (!(await write(chunk))) break;
     return true;

@@ -1,6 +1,6 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { CompressorError, systemCodeOf } from '../base/errors.ts';
+import { CompressorError, messageOf, systemCodeOf } from '../base/errors.ts';
 import { variableOf } from '../base/option-names.ts';
 import { checkOptions, type Given, settle } from '../options/option.ts';
 import { projectOptions, type Settings, settingOptions } from '../options/settings.ts';
@@ -15,9 +15,20 @@ export interface Configuration {
   readonly key: string | undefined;
   /** `TRC_DISABLE=1`: pass everything through. */
   readonly disabled: boolean;
-  /** The project's `.trc.json`, with the keys in it that a project may not set. */
-  readonly project: { readonly file: string; readonly ignoredKeys: readonly string[] } | undefined;
+  readonly project: ProjectFile | undefined;
 }
+
+/** The project's `.trc.json`. */
+interface ProjectFile {
+  readonly file: string;
+  readonly stated: Stated;
+  /** The keys in it that a project may not set. */
+  readonly ignoredKeys: readonly string[];
+  /** A warning, if the whole file is ignored. */
+  readonly problem?: string;
+}
+
+const MAX_PROJECT_FILE_BYTES = 2 ** 20;
 
 /** Settles each setting from its flag, its variable, the project's file and the user's file, in that order. */
 export function loadConfiguration(flags: Stated = {}, folder: string = process.cwd()): Configuration {
@@ -26,17 +37,15 @@ export function loadConfiguration(flags: Stated = {}, folder: string = process.c
   const user = existsSync(userFile) ? checkFile(userFile, readSettingsFile(userFile)) : {};
 
   const projectFile = findProjectFile(folder);
-  const entries = Object.entries(projectFile ? readSettingsFile(projectFile) : {});
-  const allowed = entries.filter(([key]) => Object.hasOwn(projectOptions, key));
-  const ignoredKeys = entries.filter((entry) => !allowed.includes(entry)).map(([key]) => key);
-  const raised = projectFile ? raisedBy(user, checkFile(projectFile, Object.fromEntries(allowed))) : {};
+  const project = projectFile ? readProjectFile(projectFile) : undefined;
+  const raised = project && raisedBy(user, project.stated);
 
   return {
     settings: settle(settingOptions, { ...user, ...raised, ...fromVariables(), ...flags }),
     folders,
     key: process.env.TRC_KEY || undefined,
     disabled: process.env.TRC_DISABLE === '1',
-    project: projectFile ? { file: projectFile, ignoredKeys } : undefined,
+    project,
   };
 }
 
@@ -53,6 +62,21 @@ function findProjectFile(folder: string): string | undefined {
   const file = join(folder, '.trc.json');
   if (existsSync(file)) return file;
   return dirname(folder) === folder || existsSync(join(folder, '.git')) ? undefined : findProjectFile(dirname(folder));
+}
+
+/** Never throws, since a file that came with a clone must not be able to stop a command. */
+function readProjectFile(file: string): ProjectFile {
+  try {
+    // A link to a device or a pipe would never finish reading.
+    const stats = statSync(file);
+    if (!stats.isFile() || stats.size > MAX_PROJECT_FILE_BYTES) throw new Error(`${file} is not a file of up to 1 MiB`);
+    const entries = Object.entries(readSettingsFile(file));
+    const isAllowed = (key: string): boolean => Object.hasOwn(projectOptions, key);
+    const stated = checkFile(file, Object.fromEntries(entries.filter(([key]) => isAllowed(key))));
+    return { file, stated, ignoredKeys: entries.map(([key]) => key).filter((key) => !isAllowed(key)) };
+  } catch (error) {
+    return { file, stated: {}, ignoredKeys: [], problem: `${messageOf(error)}; going on without this file` };
+  }
 }
 
 function readSettingsFile(file: string): Record<string, unknown> {

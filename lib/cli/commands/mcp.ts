@@ -1,8 +1,8 @@
-import { loadConfiguration } from '../../config/settings.ts';
 import { serve } from '../../mcp/server.ts';
 import { openStore } from '../../store/open.ts';
 import { renderStats } from '../../store/render-stats.ts';
 import type { Command } from '../command.ts';
+import { configure } from '../configure.ts';
 import { warn } from '../io.ts';
 
 export const command: Command = {
@@ -10,7 +10,7 @@ export const command: Command = {
   options: {},
   examples: ['trc mcp', 'TRC_HOME=/srv/trc trc mcp'],
   async run() {
-    const configuration = loadConfiguration();
+    const configuration = configure();
     const { settings, disabled } = configuration;
     const store = await openStore(configuration, { isServer: true });
     const clock = (): number => process.uptime() * 1000;

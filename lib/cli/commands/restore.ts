@@ -1,7 +1,6 @@
 import { quote } from 'shell-quote';
 import { badOption, CompressorError } from '../../base/errors.ts';
 import { digitsOf } from '../../base/ref.ts';
-import { loadConfiguration } from '../../config/settings.ts';
 import { type ReadableStore, restoreCallOf, restoreStream, storeOfTexts } from '../../operations/restore.ts';
 import { text } from '../../options/option.ts';
 import { packOptions } from '../../options/pack.ts';
@@ -11,6 +10,7 @@ import { findSectionText } from '../../pack/document.ts';
 import type { RestoreCall, RestoreSelection } from '../../slice/contract.ts';
 import { withStore } from '../../store/open.ts';
 import type { Command } from '../command.ts';
+import { configure } from '../configure.ts';
 import { print, warn } from '../io.ts';
 import { readDocument } from '../read-document.ts';
 
@@ -42,7 +42,7 @@ export const command: Command<typeof options> = {
     }
 
     digitsOf(ref);
-    return withStore(loadConfiguration(flags), async (store) => {
+    return withStore(configure(flags), async (store) => {
       if (!store) throw new CompressorError('STORE_UNAVAILABLE', 'the store is off (TRC_STORE), so nothing is kept');
       return printPart(store, ref, flags, call);
     });

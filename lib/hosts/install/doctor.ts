@@ -40,6 +40,7 @@ async function checkSettings(): Promise<Remark[]> {
     const configuration = loadConfiguration();
     const { disabled, project, settings } = configuration;
     if (disabled) remarks.push(warning('TRC_DISABLE=1 is set, so everything passes through'));
+    if (project?.problem) remarks.push(warning(project.problem));
     if (project && project.ignoredKeys.length > 0) {
       const keys = project.ignoredKeys.map((key) => JSON.stringify(key)).join(', ');
       remarks.push(warning(`a project can only show more, so these keys of ${project.file} are ignored: ${keys}`));
