@@ -4,9 +4,10 @@ import * as esbuild from 'esbuild';
 import { readJson, root } from './install-tools.mjs';
 import { filesIn } from './stamp.mjs';
 
-/** The programs that Node starts. Users' settings and running shells hold the last two names, so they never change. */
+/** What Node starts, as a process or a thread. Users' settings and running shells hold the last two names, so they never change. */
 const PROGRAMS = {
   main: 'lib/cli/main.ts',
+  'proxy-worker': 'lib/proxy/worker.ts',
   'trc-hook': 'lib/cli/hook-entry.ts',
   'trc-trap': 'lib/cli/trap-entry.ts',
 };

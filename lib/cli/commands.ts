@@ -19,5 +19,6 @@ export const commands: Readonly<Record<string, ListedCommand>> = {
   uninstall: { summary: 'Undo install', load: () => import('#commands/uninstall') },
   doctor: { summary: 'Check that the set-up works', load: () => import('#commands/doctor') },
   mcp: { summary: 'Serve restore, compress, pack and stats over MCP', load: () => import('#commands/mcp') },
+  proxy: { summary: 'Run an MCP server and shorten its results', load: () => import('#commands/proxy') },
   hook: { summary: 'Answer one event of an agent host', load: () => import('#commands/hook') },
 };

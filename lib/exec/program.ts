@@ -57,7 +57,7 @@ export class Program {
       () => setTimeout(() => this.#cutShort(), STOP_MS).unref(),
     );
     return this.#start()
-      .catch((error) => this.#statusOfFailure(error))
+      .catch((error) => statusOfFailure(error, this.#words[0] ?? '', this.#warn))
       .then((status) => this.#finish(status));
   }
 
@@ -74,13 +74,6 @@ export class Program {
     const { stdout, stderr } = this.#child;
     this.#capture = new Capture([pipe?.reader, stdout, stderr].flatMap((stream) => stream ?? []));
     return statusOf(this.#child);
-  }
-
-  #statusOfFailure(error: unknown): number {
-    const code = systemCodeOf(error) ?? messageOf(error);
-    const isMissing = code === 'ENOENT' || code === 'ENOTDIR';
-    this.#warn(`cannot run ${JSON.stringify(this.#words[0])}: ${isMissing ? 'not found' : code}`);
-    return isMissing ? NOT_FOUND : CANNOT_EXECUTE;
   }
 
   #finish(status: number): number {
@@ -108,7 +101,7 @@ export class Program {
   }
 }
 
-function statusOf(child: ChildProcess): Promise<number> {
+export function statusOf(child: ChildProcess): Promise<number> {
   return new Promise((resolve, reject) => {
     child.on('exit', (code, signal) => resolve(signal ? SIGNALLED + constants.signals[signal] : (code ?? SIGNALLED)));
     // A child that has started reports here only a signal that it could not be sent, and runs on.
@@ -116,12 +109,20 @@ function statusOf(child: ChildProcess): Promise<number> {
   });
 }
 
+/** Says why a program did not start, and returns the status that a shell gives for that. */
+export function statusOfFailure(error: unknown, file: string, warn: (message: string) => void): number {
+  const code = systemCodeOf(error) ?? messageOf(error);
+  const isMissing = code === 'ENOENT' || code === 'ENOTDIR';
+  warn(`cannot run ${JSON.stringify(file)}: ${isMissing ? 'not found' : code}`);
+  return isMissing ? NOT_FOUND : CANNOT_EXECUTE;
+}
+
 const STOPPING: readonly NodeJS.Signals[] = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT'];
 const OTHERS: readonly NodeJS.Signals[] = process.platform === 'win32' ? [] : ['SIGUSR1', 'SIGUSR2'];
 const FROM_KEYBOARD: readonly NodeJS.Signals[] = ['SIGINT', 'SIGQUIT'];
 
 /** Passes our signals to the child, and calls `onStop` for each that asks us to end. */
-function forwardSignals(childOf: () => ChildProcess | undefined, onStop: () => void): void {
+export function forwardSignals(childOf: () => ChildProcess | undefined, onStop: () => void): void {
   for (const signal of [...STOPPING, ...OTHERS]) {
     let count = 0;
     process.on(signal, function forward() {

@@ -7,7 +7,7 @@ import { compressStream, recordSaving } from '../operations/compress.ts';
 import { reportOf } from '../operations/outcome.ts';
 import { packDocument } from '../operations/pack.ts';
 import { type ReadableStore, storeOfTexts } from '../operations/restore.ts';
-import { restorePage, restoreSignature } from '../operations/restore-tool.ts';
+import { LARGEST_MCP_PAGE_CHARS, restorePage, restoreSignature } from '../operations/restore-tool.ts';
 import { compressOptions, hintOptions, questionOptions, selectionOptions } from '../options/compress.ts';
 import { type Given, type OptionTable, settle, text } from '../options/option.ts';
 import { packOptions } from '../options/pack.ts';
@@ -18,8 +18,6 @@ import type { PackDocument } from '../pack/types.ts';
 import type { Store, StoreStats } from '../store/contract.ts';
 
 const DOCUMENTS_HELD = 20;
-/** Even with every character escaped, a reply stays under the 10 MiB at which a client drops the connection. */
-const LARGEST_PAGE_CHARS = 1_000_000;
 
 /** What the command that starts the server hands to its tools. */
 export interface Services {
@@ -86,7 +84,7 @@ export const tools: Readonly<Record<string, McpTool>> = {
     annotations: READS,
     async run(args, { store }, packed) {
       const { ref } = checkArguments(restoreSignature, args);
-      return restorePage(packedSection(packed, ref) ?? opened(store), args, 'restore', LARGEST_PAGE_CHARS);
+      return restorePage(packedSection(packed, ref) ?? opened(store), args, 'restore', LARGEST_MCP_PAGE_CHARS);
     },
   },
   compress: {

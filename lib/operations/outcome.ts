@@ -1,4 +1,5 @@
 import { joinBytes, toText } from '../base/bytes.ts';
+import { CompressorError } from '../base/errors.ts';
 import type { Finding, Severity } from '../base/finding.ts';
 import type { CompressReport, CompressRuleId } from './report.ts';
 
@@ -29,4 +30,14 @@ export function compressFinding(
 export function storeFailureIn({ findings }: Outcome, secrets: string | undefined): CompressFinding | undefined {
   if (secrets === 'refuse' && findings.some(({ ruleId }) => ruleId === 'secrets-masked')) return undefined;
   return findings.find(({ ruleId, severity }) => ruleId === 'not-recoverable' && severity === 'error');
+}
+
+/** Inside a host, the original is better than a text that a fault of ours has damaged or cut off from its rest. */
+export function throwIfFaulty(outcome: Outcome, secrets: string): void {
+  for (const { ruleId, message } of outcome.findings) {
+    if (ruleId === 'internal-error') throw new Error(message);
+    if (ruleId === 'time-budget-exceeded') throw new CompressorError('BAD_DOCUMENT', 'shortening took too long');
+  }
+  const storeFailure = storeFailureIn(outcome, secrets);
+  if (storeFailure) throw new CompressorError('STORE_UNAVAILABLE', storeFailure.message);
 }

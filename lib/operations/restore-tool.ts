@@ -5,6 +5,8 @@ import { type ReadableStore, restoreText } from './restore.ts';
 
 /** Under every host's own cut of a tool result. */
 const PAGE_CHARS = 8000;
+/** Even with every character escaped, a reply stays under the 10 MiB at which a client drops the connection. */
+export const LARGEST_MCP_PAGE_CHARS = 1_000_000;
 
 /** Restoring as a model sees it, through MCP and in frameworks. */
 export const restoreSignature = {

@@ -1,8 +1,7 @@
 import type { FileHandle } from 'node:fs/promises';
-import { CompressorError } from '../../base/errors.ts';
 import type { Configuration } from '../../config/settings.ts';
 import { compressStream, recordSaving } from '../../operations/compress.ts';
-import { type Outcome, storeFailureIn } from '../../operations/outcome.ts';
+import { throwIfFaulty } from '../../operations/outcome.ts';
 import type { ByteSource } from '../../operations/read.ts';
 import type { CompressRequest } from '../../operations/request.ts';
 import { meetsCap } from '../../operations/shrink.ts';
@@ -33,7 +32,7 @@ export async function shortenAndDeliver(
   const store = configuration.settings.store === 'memory' ? undefined : await openStore(configuration);
   try {
     const outcome = await compressStream(bytesOf(job.source), requestOf(job, configuration), store);
-    throwIfFaulty(outcome, configuration);
+    throwIfFaulty(outcome, configuration.settings.secrets);
     const { output, ref, inputChars } = outcome;
     const fits = typeof output === 'string' && meetsCap(output, job.ceiling);
     if (!fits || !deliver(output, ref)) return 'passed through: a result that is best left whole';
@@ -61,14 +60,4 @@ function requestOf(job: Job, { settings }: Configuration): CompressRequest {
     sourceWasCut: job.wasCut,
     ceiling,
   };
-}
-
-/** Inside a host, the original is better than a text that a fault of ours has damaged or cut off from its rest. */
-function throwIfFaulty(outcome: Outcome, { settings }: Configuration): void {
-  for (const { ruleId, message } of outcome.findings) {
-    if (ruleId === 'internal-error') throw new Error(message);
-    if (ruleId === 'time-budget-exceeded') throw new CompressorError('BAD_DOCUMENT', 'shortening took too long');
-  }
-  const storeFailure = storeFailureIn(outcome, settings.secrets);
-  if (storeFailure) throw new CompressorError('STORE_UNAVAILABLE', storeFailure.message);
 }
