@@ -1,10 +1,10 @@
-# A GitHub Actions workflow that puts a packed summary on the run's page and acts on the exit code.
+# A GitHub Actions workflow that runs a project's checks and puts one summary of them on the run's page.
 # It expects tool-result-compressor among the project's development packages.
-name: agent
-on: workflow_dispatch
+name: checks
+on: [push, pull_request]
 
 jobs:
-  agent:
+  checks:
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v4
@@ -12,28 +12,28 @@ jobs:
         with:
           node-version: 22
       - run: npm ci
-      - name: Run the agent, which writes results.json
-        run: npm run agent
 
-      - name: Pack the tool results
+      # Each step fails as its program does, and the later ones still run.
+      - name: Test
+        run: node_modules/.bin/trc run --record results.json --id test -- npm test
+      - name: Lint
+        if: ${{ !cancelled() }}
+        run: node_modules/.bin/trc run --record results.json --id lint -- npm run lint
+      - name: Build
+        if: ${{ !cancelled() }}
+        run: node_modules/.bin/trc run --record results.json --id build -- npm run build
+
+      - name: Summarize
         if: ${{ !cancelled() }}
         shell: bash
         run: |
           status=0
-          node_modules/.bin/trc --results results.json --budget-chars 2000 > summary.txt || status=$?
-
-          # Empty output means that pack could not start. It has said why on stderr.
-          if [ ! -s summary.txt ]; then
-            echo "::error::The results could not be read."
-            exit 2
-          fi
-
-          # Indented, so that the page shows tool output as text and not as Markdown.
-          sed 's/^/    /' summary.txt >> "$GITHUB_STEP_SUMMARY"
+          node_modules/.bin/trc --results results.json --budget-chars 3000 --evidence excerpt --format markdown \
+            >> "$GITHUB_STEP_SUMMARY" || status=$?
 
           case $status in
-            0) echo "Every tool call succeeded." ;;
-            1) echo "::error::A tool call failed, or the results are faulty. See the summary." ;;
-            *) echo "::error::The outcome is not known. See the summary before running again." ;;
+            0) echo "Every step succeeded." ;;
+            1) echo "::error::A step failed. See the summary." ;;
+            *) echo "::error::The outcome is not known. See the summary and this step's log." ;;
           esac
           exit $status

@@ -69,7 +69,12 @@ export function createCompressor(options: CompressorOptions = {}): Compressor {
     },
     async pack(document, stated) {
       const request = packRequestFor({ countTokens: defaults.countTokens, ...stated });
-      return packIntoStore(document, { ...request, secrets: defaults.secrets }, { clock: Date.now }, store);
+      return packIntoStore(
+        document,
+        { ...request, secrets: request.secrets ?? defaults.secrets },
+        { clock: Date.now },
+        store,
+      );
     },
     restore: async (ref, selection = {}) => restoreText(store, checkText(ref, 'ref'), selection, restoreRoute),
   };

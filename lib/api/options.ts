@@ -2,10 +2,11 @@ import * as v from 'valibot';
 import { badOption, type CompressorError } from '../base/errors.ts';
 import { patternsOf } from '../base/pattern.ts';
 import type { PackRequest } from '../operations/pack.ts';
-import { noRoom } from '../operations/render.ts';
 import type { CompressRequest } from '../operations/request.ts';
 import type { Cap } from '../operations/shrink.ts';
+import { withTokens } from '../operations/tokens.ts';
 import {
+  budgetTokens,
   compressOptions,
   hintOptions,
   limitOptions,
@@ -13,13 +14,13 @@ import {
   secretOptions,
   selectionOptions,
 } from '../options/compress.ts';
-import { checkOptions, type Given, type Option, settle, wholeNumber } from '../options/option.ts';
+import { checkOptions, type Given, type Option, settle } from '../options/option.ts';
 import { packOptions } from '../options/pack.ts';
 import type { Store } from '../store/contract.ts';
 import type { Budget, CompressOptions, CountTokens, ShortenOptions } from './types.ts';
 
 /** An option that only code can give. */
-function codeOption<Value>(isValid: (value: unknown) => boolean, wanted: string): Option<Value, undefined> {
+export function codeOption<Value>(isValid: (value: unknown) => boolean, wanted: string): Option<Value, undefined> {
   return { schema: v.custom<Value>(isValid), fallback: undefined, help: '', wanted, fromText: String };
 }
 
@@ -32,10 +33,7 @@ export const storeOption = codeOption<Store>(
   'a store, such as memoryStore()',
 );
 
-const tokenOptions = {
-  budgetTokens: wholeNumber(1, undefined, 'Hard cap on the output, in tokens'),
-  countTokens: callback<CountTokens>(),
-};
+const tokenOptions = { budgetTokens, countTokens: callback<CountTokens>() };
 
 const { family } = hintOptions;
 export const shortenOptions = { family, ...selectionOptions, ...tokenOptions, ...secretOptions, ...limitOptions };
@@ -61,10 +59,10 @@ export function checkText(value: unknown, name: string): string {
 }
 
 /** The budget in tokens, with a counter that either returns a count or throws a typed error. */
-function tokenCapOf({ budgetTokens, countTokens }: Budget): Cap | undefined {
-  if (budgetTokens === undefined) return undefined;
+function tokenCapOf({ budgetTokens: size, countTokens }: Budget): Cap | undefined {
+  if (size === undefined) return undefined;
   if (!countTokens) throw badCounter('is needed with budgetTokens');
-  return { size: budgetTokens, sizeOf: (text) => checkedCount(countTokens, text) };
+  return { size, sizeOf: (text) => checkedCount(countTokens, text) };
 }
 
 function checkedCount(countTokens: CountTokens, text: string): number {
@@ -83,33 +81,21 @@ function badCounter(fault: string): CompressorError {
   return badOption(`countTokens ${fault}`, 'countTokens');
 }
 
-/** The lines that are kept may have longer tokens than the text as a whole; the search allows for this much. */
-const TOKEN_LENGTH_SLACK = 4;
-
 /** The request to shorten `text` with options that have been checked. */
 export function requestFor(
   text: string,
   options: CompressOptions & { exitCode?: number | undefined },
 ): CompressRequest {
   const tokens = tokenCapOf(options);
-  const budgetChars = tokens ? Math.min(charsFor(text, tokens), options.budgetChars ?? Infinity) : options.budgetChars;
-  return { settings: settle(compressOptions, { ...options, budgetChars }), clock: Date.now, agent: 'library', tokens };
-}
-
-/** A budget that the text is within just when it is within the cap, and that leaves the search room enough. */
-function charsFor(text: string, cap: Cap): number {
-  // Even a text that passes has been through UTF-8, which replaces a lone surrogate.
-  const tokens = cap.sizeOf(text.toWellFormed());
-  if (tokens <= cap.size) return Math.max(1, text.length);
-  const estimate = Math.ceil((TOKEN_LENGTH_SLACK * text.length * cap.size) / tokens);
-  return text.length > 1 ? Math.min(text.length - 1, estimate) : noRoom('budgetTokens');
+  const request = { settings: settle(compressOptions, options), clock: Date.now, agent: 'library' };
+  return tokens ? withTokens(request, text, tokens) : request;
 }
 
 export function packRequestFor(options: unknown): PackRequest {
-  const given = checkOptions({ ...packOptions, ...tokenOptions }, options ?? {});
+  const given = checkOptions({ ...packOptions, ...tokenOptions, ...secretOptions }, options ?? {});
   const tokens = tokenCapOf(given);
   if (given.budgetChars === undefined && !tokens) {
     throw badOption('budgetChars or budgetTokens is required', 'budgetChars');
   }
-  return { ...settle(packOptions, given), tokens };
+  return { ...settle(packOptions, given), tokens, secrets: given.secrets };
 }

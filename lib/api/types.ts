@@ -1,4 +1,4 @@
-import type { EvidenceMode } from '../pack/types.ts';
+import type { EvidenceMode, SummaryFormat } from '../pack/types.ts';
 import type { Store } from '../store/contract.ts';
 
 /** Counts the tokens in a text, synchronously, with the tokenizer of the model that will read it. */
@@ -70,6 +70,10 @@ export interface CompressOptions extends ShortenOptions {
 export interface PackOptions extends Budget {
   /** For a section that is not required: whole or a pointer (`fit`, the default), a pointer, or an excerpt. */
   readonly evidence?: EvidenceMode | undefined;
+  /** `text` (the default) or `markdown`, in which no text of the document can become markup. */
+  readonly format?: SummaryFormat | undefined;
+  /** Credentials are masked in excerpts and in what is stored, unless this is `keep`. */
+  readonly secrets?: 'mask' | 'refuse' | 'keep' | undefined;
   /** Default 67108864. */
   readonly maxDocumentBytes?: number | undefined;
   /** Default 10000. */

@@ -13,6 +13,7 @@ export const commands: Readonly<Record<string, ListedCommand>> = {
   compress: { summary: 'Shorten raw output from a file or stdin', load: () => import('#commands/compress') },
   run: { summary: 'Run a program and shorten what it prints', load: () => import('#commands/run') },
   restore: { summary: 'Print an original, or a part of it', load: () => import('#commands/restore') },
+  list: { summary: 'List the originals that are held', load: () => import('#commands/list') },
   stats: { summary: 'Show what was saved, restored and is held', load: () => import('#commands/stats') },
   reset: { summary: 'Forget all originals and statistics', load: () => import('#commands/reset') },
   install: { summary: 'Set up agent hosts', load: () => import('#commands/install') },

@@ -1,22 +1,19 @@
-import { bytesToHex } from '@noble/hashes/utils.js';
+// Its version 11 imports a Node module, and the adapters also run where there is none.
 import { LRUCache } from 'lru-cache';
-import { callback, checkUpFront, shortenOptions, storeOption } from '../api/options.ts';
 import type { ShortenOptions } from '../api/types.ts';
-import { toBytes } from '../base/bytes.ts';
 import { CompressorError, isCompressorError } from '../base/errors.ts';
 import { shortRef } from '../base/ref.ts';
 import { storeText } from '../operations/keep.ts';
 import { restorePage, restoreSignature } from '../operations/restore-tool.ts';
-import { checkOptions, wholeNumber } from '../options/option.ts';
 import { type ArgumentsSchema, argumentsSchema, messageForModel } from '../options/tool-arguments.ts';
 import type { Original, Store, Usage } from '../store/contract.ts';
-import { memoryStore } from '../store/memory.ts';
 import { type FormContext, RESTORE_TOOL, type Replacement, replacementFor } from './forms.ts';
-import { type MapMessage, readHistory, type ToolText } from './history.ts';
-import { type Form, fitHistory, RESULT_SHARE } from './history-budget.ts';
+import { digestOf, type MapMessage, readHistory, type ToolText } from './history.ts';
+import { type Form, fitHistory } from './history-budget.ts';
+import { settleAdapterOptions } from './options.ts';
+import { rememberingQueries } from './queries.ts';
 import type { AdapterOptions } from './types.ts';
 
-const MAX_PROTECTED_CHARS = 100_000;
 const LARGEST_PAGE_CHARS = 100_000;
 /** Some thousands of replacements. One that is forgotten is made again, the same unless the store has since failed. */
 const REMEMBERED_CHARS = 2 ** 24;
@@ -37,60 +34,60 @@ interface Adapter {
   report(error: unknown): void;
 }
 
-export function createAdapter(stated: AdapterOptions): Adapter {
-  const table = {
-    ...shortenOptions,
-    store: storeOption,
-    historyBudgetChars: wholeNumber(1, undefined, 'Hard cap on all tool results of a conversation'),
-    onError: callback<(error: Error) => void>(),
-  };
-  const { store = memoryStore(), historyBudgetChars, onError, ...given } = checkOptions(table, stated);
-  const ceilingChars = historyBudgetChars && Math.ceil(historyBudgetChars * RESULT_SHARE);
-  const maxProtectedChars = Math.min(given.maxProtectedChars ?? MAX_PROTECTED_CHARS, ceilingChars ?? Infinity);
-  const options = checkUpFront({ ...given, maxProtectedChars });
-  const originals = refilling(store, options.secrets);
+export function createAdapter<Message>(stated: AdapterOptions<Message>): Adapter {
+  const { store, historyBudgetChars, ceilingChars, onResult, onError, optionsOf } = settleAdapterOptions(stated);
+  const originals = refilling(store);
   const replacements = new LRUCache<string, Replacement>({ maxSize: REMEMBERED_CHARS });
-  const context: FormContext = { options, ceilingChars, store, report };
+  const queriesOf = rememberingQueries(report);
 
+  // A listener that throws, at once or later, must not break the loop either.
   function report(error: unknown): void {
-    // A listener that throws, at once or later, must not break the loop either.
     const tell = async (): Promise<void> => onError?.(error instanceof Error ? error : new Error(String(error)));
     tell().catch(() => {});
   }
 
-  async function makeReplacement(key: string, result: ToolText, form: Form, allowance?: number): Promise<Replacement> {
-    const limited =
-      allowance && ceilingChars ? { ...context, ceilingChars: Math.min(allowance, ceilingChars) } : context;
-    const made = await replacementFor(result, form, limited).catch((error): Replacement => {
+  async function makeReplacement(
+    key: string,
+    result: ToolText,
+    form: Form,
+    context: FormContext,
+  ): Promise<Replacement> {
+    const { event, ...made } = await replacementFor(result, form, context).catch((error): Replacement => {
       report(error);
       return {};
     });
     // Another request with the same history may have got there in the meantime.
-    const replacement = replacements.get(key) ?? made;
-    replacements.set(key, replacement, {
-      size: Math.min(REMEMBERED_CHARS, ENTRY_CHARS + (replacement.text?.length ?? 0)),
-    });
-    return replacement;
+    const first = replacements.get(key);
+    if (first) return first;
+    replacements.set(key, made, { size: Math.min(REMEMBERED_CHARS, ENTRY_CHARS + (made.text?.length ?? 0)) });
+    if (event) (async () => onResult?.(event))().catch(report);
+    return made;
   }
 
-  async function textsToSend(texts: readonly ToolText[]): Promise<string[]> {
-    const sentBefore = new Map<string, string>();
+  async function textsToSend(messages: readonly unknown[], texts: readonly ToolText[]): Promise<string[]> {
+    const queryOf = queriesOf(messages);
+    const sentBefore = new Map<string, HeldText>();
     const results = texts.map((result) => {
+      const { query: ask, ...options } = optionsOf(result.tool);
+      const original = { text: result.text, secrets: options.secrets };
       let identity: string | undefined;
       const textAs = async (form: Form, allowance?: number): Promise<string> => {
         identity ??= await identityOf(result);
-        const key = `${form} ${allowance} ${identity}`;
+        const query = form === 'first' && result.tool !== RESTORE_TOOL ? await queryOf(result, ask) : undefined;
+        const key = JSON.stringify([form, allowance, identity, query]);
+        const ceiling = ceilingChars && Math.min(allowance ?? Infinity, ceilingChars);
+        const context = { options: { ...options, query }, ceilingChars: ceiling, store, report };
         const remembered = replacements.get(key);
-        const { text = result.text, ref } = remembered ?? (await makeReplacement(key, result, form, allowance));
-        if (ref) originals.hold(ref, result.text);
-        if (ref && remembered) sentBefore.set(ref, result.text);
+        const { text = result.text, ref } = remembered ?? (await makeReplacement(key, result, form, context));
+        if (ref) originals.hold(ref, original);
+        if (ref && remembered) sentBefore.set(ref, original);
         return text;
       };
       return { step: result.step, textAs };
     });
     const sent = await fitHistory(results, historyBudgetChars ?? Number.POSITIVE_INFINITY);
     try {
-      for (const [ref, text] of sentBefore) await originals.renew(ref, text);
+      for (const [ref, original] of sentBefore) await originals.renew(ref, original);
     } catch (error) {
       // The texts must stay as they were sent. The next step tries the store again.
       report(error);
@@ -104,7 +101,7 @@ export function createAdapter(stated: AdapterOptions): Adapter {
     async rewrite(messages, mapMessage) {
       try {
         const history = readHistory(messages, mapMessage, report);
-        return history.replace(await textsToSend(history.texts));
+        return history.replace(await textsToSend(messages, history.texts));
       } catch (error) {
         report(error);
         return [...messages];
@@ -125,38 +122,44 @@ export function createAdapter(stated: AdapterOptions): Adapter {
   };
 }
 
-/** Call ids repeat between conversations, so the content is part of it. Native hashing, as this runs on every step. */
-async function identityOf({ callId, tool, command, exitCode, failed, text }: ToolText): Promise<string> {
-  const bytes = toBytes(JSON.stringify([callId, tool, command, exitCode, failed]) + text);
-  return bytesToHex(new Uint8Array(await crypto.subtle.digest('SHA-256', bytes)));
+/** Call ids repeat between conversations, so the content is part of it. */
+function identityOf({ callId, tool, command, exitCode, failed, text }: ToolText): Promise<string> {
+  return digestOf(JSON.stringify([callId, tool, command, exitCode, failed]) + text);
 }
 
-// Version 11 imports a Node module, and the adapters also run where there is none.
+/** An original, and the setting under which it was stored. */
+interface HeldText {
+  readonly text: string;
+  readonly secrets: ShortenOptions['secrets'];
+}
 
 /** These strings are mostly the application's own, so holding them costs little while a conversation lasts. */
 const HELD_CHARS = 2 ** 25;
 
 /** A store that is refilled from the application's history, so that a ref works for as long as it is being sent. */
-function refilling(store: Store, secrets: ShortenOptions['secrets']) {
+function refilling(store: Store) {
   // For a store too small for a whole history, which drops one original as it is given the next.
-  const held = new LRUCache<string, string>({ maxSize: HELD_CHARS });
+  const held = new LRUCache<string, HeldText>({
+    maxSize: HELD_CHARS,
+    sizeCalculation: ({ text }) => Math.min(HELD_CHARS, text.length + 1),
+  });
 
-  async function readOrRefill(ref: string, text: string | undefined): Promise<Original> {
+  async function readOrRefill(ref: string, original: HeldText | undefined): Promise<Original> {
     try {
       return await store.read(ref);
     } catch (error) {
-      if (text === undefined || !isCompressorError(error) || error.code === 'STORE_UNAVAILABLE') throw error;
-      const recovery = await storeText(store, text, secrets);
+      if (!original || !isCompressorError(error) || error.code === 'STORE_UNAVAILABLE') throw error;
+      const recovery = await storeText(store, original.text, original.secrets);
       if ('reason' in recovery) throw new CompressorError('STORE_UNAVAILABLE', recovery.reason);
       return store.read(ref);
     }
   }
 
   return {
-    /** Notes that `ref`, which is about to be sent, stands for `text`. */
-    hold: (ref: string, text: string) => held.set(shortRef(ref), text, { size: Math.min(HELD_CHARS, text.length + 1) }),
+    /** Notes what `ref`, which is about to be sent, stands for. */
+    hold: (ref: string, original: HeldText) => held.set(shortRef(ref), original),
     /** Renews an original, or stores it again if the store has lost it. */
-    renew: async (ref: string, text: string) => (await readOrRefill(ref, text)).close(),
+    renew: async (ref: string, original: HeldText) => (await readOrRefill(ref, original)).close(),
     read: (ref: string) => readOrRefill(ref, held.get(shortRef(ref).toLowerCase())),
     record: (usage: Usage) => store.record(usage),
   };

@@ -1,10 +1,18 @@
-import { jsonSchema, type LanguageModelMiddleware, type Tool, type ToolSet, tool, wrapLanguageModel } from 'ai';
+import {
+  jsonSchema,
+  type LanguageModelMiddleware,
+  type PrepareStepFunction,
+  type Tool,
+  type ToolSet,
+  tool,
+  wrapLanguageModel,
+} from 'ai';
 import { badOption } from '../base/errors.ts';
 import { createAdapter } from './adapter.ts';
 import type { MessageVisitor } from './history.ts';
-import type { AdapterOptions } from './types.ts';
+import type { AdapterOptions, QueryContext, ResultReport, ToolOptions } from './types.ts';
 
-export type { AdapterOptions };
+export type { AdapterOptions, QueryContext, ResultReport, ToolOptions };
 
 type Model = Parameters<typeof wrapLanguageModel>[0]['model'];
 type Message = Parameters<NonNullable<LanguageModelMiddleware['transformParams']>>[0]['params']['prompt'][number];
@@ -13,11 +21,29 @@ type ResultPart = Extract<Message['content'][number], { type: 'tool-result' }>;
 /** Spread it into the tools of each call that uses the middleware. */
 export type RestoreTools = { readonly restore_result: Tool<unknown, string> };
 
+// biome-ignore lint/suspicious/noExplicitAny: a step's options are invariant in its tools, and these are of any tools.
+type StepOptions = Parameters<PrepareStepFunction<any>>[0];
+type StepSettings = { readonly model?: unknown; readonly activeTools?: readonly PropertyKey[] | undefined };
+
 export interface ModelSettings {
   readonly model: Model;
   readonly tools?: ToolSet | undefined;
   readonly activeTools?: readonly PropertyKey[] | undefined;
+  /** Written as a method, so that a callback that is typed for particular tools suits it too. */
+  readonly prepareStep?:
+    | { prepare(options: StepOptions): StepSettings | undefined | PromiseLike<StepSettings | undefined> }['prepare']
+    | undefined;
 }
+
+type ToolsOf<Settings> = (Settings extends { tools: infer Tools } ? Tools : unknown) & RestoreTools;
+
+export type CompressedSettings<Settings> = Omit<Settings, 'model' | 'tools' | 'activeTools' | 'prepareStep'> & {
+  model: ReturnType<typeof wrapLanguageModel>;
+  tools: ToolsOf<Settings>;
+} & (Settings extends { activeTools: unknown } ? { activeTools: (keyof ToolsOf<Settings> & string)[] } : unknown) &
+  (Settings extends { prepareStep: unknown }
+    ? { prepareStep: PrepareStepFunction<ToolsOf<Settings> & ToolSet> }
+    : unknown);
 
 /**
  * Returns the settings with a model that shortens tool results, and with `restore_result` among the tools:
@@ -25,33 +51,48 @@ export interface ModelSettings {
  */
 export function withCompressor<Settings extends ModelSettings>(
   settings: Settings,
-  options?: AdapterOptions,
-): Omit<Settings, 'model' | 'tools'> & {
-  model: ReturnType<typeof wrapLanguageModel>;
-  tools: (Settings extends { tools: infer Tools } ? Tools : unknown) & RestoreTools;
-};
-export function withCompressor(settings: ModelSettings, options: AdapterOptions = {}): ModelSettings {
+  options?: AdapterOptions<Message>,
+): CompressedSettings<Settings>;
+export function withCompressor(settings: ModelSettings, options: AdapterOptions<Message> = {}): ModelSettings {
   if (typeof settings?.model !== 'object') {
     throw badOption("model must be a model object; for an id, pass gateway('provider/model')", 'model');
   }
   const { tools, ...middleware } = compressorMiddleware(options);
+  const keepingRestore = ({ activeTools }: StepSettings): StepSettings =>
+    activeTools ? { activeTools: [...new Set([...activeTools, ...Object.keys(tools)])] } : {};
+
+  const { prepareStep } = settings;
+  async function prepare(step: StepOptions): Promise<StepSettings | undefined> {
+    const prepared = await prepareStep?.(step);
+    if (!prepared) return undefined;
+    const isOtherModel = typeof prepared.model === 'object' && prepared.model !== step.model;
+    const model = isOtherModel ? { model: wrapLanguageModel({ model: prepared.model as Model, middleware }) } : {};
+    return { ...prepared, ...model, ...keepingRestore(prepared) };
+  }
   return {
     ...settings,
+    ...keepingRestore(settings),
+    ...(prepareStep && { prepareStep: prepare }),
     model: wrapLanguageModel({ model: settings.model, middleware }),
     tools: { ...settings.tools, ...tools },
-    ...(settings.activeTools && { activeTools: [...settings.activeTools, ...Object.keys(tools)] }),
   };
 }
 
 /** The two parts of `withCompressor`, for an application that wraps its models itself. */
 export function compressorMiddleware(
-  options: AdapterOptions = {},
+  options: AdapterOptions<Message> = {},
 ): LanguageModelMiddleware & { readonly tools: RestoreTools } {
-  const { rewrite, restoreTool } = createAdapter(options);
-  const { description, schema, run } = restoreTool;
+  const { rewrite, restoreTool, report } = createAdapter(options);
+  const { name, description, schema, run } = restoreTool;
   return {
     specificationVersion: 'v3',
-    transformParams: async ({ params }) => ({ ...params, prompt: await rewrite(params.prompt, mapMessage) }),
+    async transformParams({ params }) {
+      // The SDK has chosen the step's tools by now, and would refuse a call of one that is added here.
+      if (params.tools?.length && !params.tools.some((active) => active.name === name)) {
+        report(badOption(`${name} is not active in this step; give prepareStep to withCompressor`, 'prepareStep'));
+      }
+      return { ...params, prompt: await rewrite(params.prompt, mapMessage) };
+    },
     tools: { restore_result: tool({ description, inputSchema: jsonSchema(schema), execute: run }) },
   };
 }
@@ -84,11 +125,15 @@ function mapOutput({ toolCallId, toolName, output }: ResultPart, visitor: Messag
       return text === json ? output : { ...output, value: JSON.parse(text) };
     }
     case 'content':
-      return {
-        ...output,
-        value: output.value.map((part) => (part.type === 'text' ? { ...part, text: sent(part.text) } : part)),
-      };
+      return { ...output, value: output.value.map((part) => mapContent(part, sent)) };
     default:
       return output;
   }
+}
+
+/** Version 7 can also hold a text as a file, which version 6's types do not know. */
+function mapContent<Part extends { type: string }>(part: Part, sent: (text: string) => string): Part {
+  const { text, data } = Object(part);
+  if (part.type === 'text') return { ...part, text: sent(text) };
+  return part.type === 'file' && data?.type === 'text' ? { ...part, data: { ...data, text: sent(data.text) } } : part;
 }

@@ -1,5 +1,5 @@
 import { requestFor } from '../api/options.ts';
-import type { ShortenOptions } from '../api/types.ts';
+import type { CompressOptions } from '../api/types.ts';
 import { toBytes } from '../base/bytes.ts';
 import { CompressorError } from '../base/errors.ts';
 import { parsedOrNothing } from '../base/json.ts';
@@ -15,6 +15,7 @@ import type { Account } from '../reduce/contract.ts';
 import type { Store } from '../store/contract.ts';
 import type { ToolText } from './history.ts';
 import type { Form } from './history-budget.ts';
+import type { ResultReport } from './types.ts';
 
 export const RESTORE_TOOL = 'restore_result';
 const restoreRoute: RestoreRoute = { kind: 'tool', name: RESTORE_TOOL };
@@ -29,10 +30,13 @@ const PASSABLE_CHARS = 2 ** 20;
 export interface Replacement {
   readonly text?: string;
   readonly ref?: string | undefined;
+  /** Of a first form, for `onResult`. */
+  readonly event?: ResultReport;
 }
 
 export interface FormContext {
-  readonly options: ShortenOptions;
+  /** Of this result's tool, with its query. */
+  readonly options: Omit<CompressOptions, 'exitCode'>;
   readonly ceilingChars: number | undefined;
   readonly store: Store;
   report(error: unknown): void;
@@ -44,7 +48,10 @@ export async function replacementFor(result: ToolText, form: Form, context: Form
   return packedForm(result, form, context);
 }
 
-async function firstForm({ text, tool, command, exitCode }: ToolText, context: FormContext): Promise<Replacement> {
+async function firstForm(
+  { callId, text, tool, command, exitCode }: ToolText,
+  context: FormContext,
+): Promise<Replacement> {
   const { options, ceilingChars, store, report } = context;
   const ceiling =
     ceilingChars === undefined ? undefined : { size: ceilingChars, sizeOf: (sent: string) => sent.length };
@@ -59,14 +66,17 @@ async function firstForm({ text, tool, command, exitCode }: ToolText, context: F
   if (isOver) outcome = await shorten(ceilingChars);
 
   for (const { ruleId, message } of outcome.findings) if (ruleId === 'internal-error') report(new Error(message));
+  const { status, family, ref, inputChars, usedChars, findings } = outcome;
+  const event = { tool, callId, status, family, ref, inputChars, usedChars, findings };
   const storeFailure = storeFailureIn(outcome, options.secrets);
   if (storeFailure) {
     report(new CompressorError('STORE_UNAVAILABLE', storeFailure.message));
     const isCapped = (options.budgetChars ?? options.budgetTokens ?? ceilingChars) !== undefined;
-    if (!isCapped && text.length <= PASSABLE_CHARS) return {};
+    if (!isCapped && text.length <= PASSABLE_CHARS)
+      return { event: { ...event, status: 'unchanged', usedChars: inputChars } };
   }
   await recordSaving(store, outcome, tool);
-  return typeof outcome.output === 'string' ? { text: outcome.output, ref: outcome.ref ?? undefined } : {};
+  return typeof outcome.output === 'string' ? { text: outcome.output, ref: ref ?? undefined, event } : { event };
 }
 
 /** The outcome, the top failure lines or the totals, and the ref. The bare form has no lines. */

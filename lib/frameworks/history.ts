@@ -1,3 +1,5 @@
+import { bytesToHex } from '@noble/hashes/utils.js';
+import { toBytes } from '../base/bytes.ts';
 import { CompressorError } from '../base/errors.ts';
 import { parsedOrNothing } from '../base/json.ts';
 
@@ -13,7 +15,10 @@ export interface ResultText {
 
 /** A text with what its call adds. */
 export interface ToolText extends ResultText {
+  readonly input: unknown;
   readonly command: string | undefined;
+  /** The index of the message that makes the call or, if the history has lost that, of the one before the result. */
+  readonly calledAt: number;
   /** The results of calls that the model made together share a step. Later steps have higher numbers. */
   readonly step: number;
 }
@@ -41,22 +46,25 @@ export function readHistory<Message>(
   report: (error: unknown) => void,
 ): { readonly texts: readonly ToolText[]; replace(sent: readonly string[]): Message[] } {
   const texts: ToolText[] = [];
-  const calls = new Map<string, { tool: string; input: unknown }>();
-  let step = 0;
+  const calls = new Map<string, { tool: string; input: unknown; at: number }>();
+  let [step, at] = [0, 0];
   const reader: MessageVisitor = {
     call(callId, tool, input) {
-      calls.set(callId, { tool, input });
+      calls.set(callId, { tool, input, at });
       step += 1;
     },
     text(result) {
       if (typeof result.text !== 'string') throw new CompressorError('BAD_DOCUMENT', 'a text part holds no string');
       const call = calls.get(result.callId);
-      texts.push({ ...result, tool: result.tool ?? call?.tool, command: commandIn(call?.input), step });
+      const input = typeof call?.input === 'string' ? (parsedOrNothing(call.input) ?? call.input) : call?.input;
+      const calledAt = call?.at ?? at - 1;
+      texts.push({ ...result, tool: result.tool ?? call?.tool, input, command: commandIn(input), calledAt, step });
       return result.text;
     },
   };
 
-  const spans = messages.map((message) => {
+  const spans = messages.map((message, index) => {
+    at = index;
     const from = texts.length;
     try {
       mapMessage(message, reader);
@@ -78,7 +86,7 @@ export function readHistory<Message>(
 
 /** The command line in a call's arguments, under the names that shell tools give it. */
 function commandIn(input: unknown): string | undefined {
-  const values = Object(typeof input === 'string' ? parsedOrNothing(input) : input);
+  const values = Object(input);
   const key = COMMAND_KEYS.find((name) => values[name] != null);
   if (key === undefined) return undefined;
   const words: unknown[] = [values[key], Array.isArray(values.args) ? values.args : []].flat();
@@ -89,4 +97,9 @@ function commandIn(input: unknown): string | undefined {
 
 function quotedForShell(word: string): string {
   return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}
+
+/** Native hashing, as this runs on the whole history at every step. */
+export async function digestOf(text: string): Promise<string> {
+  return bytesToHex(new Uint8Array(await crypto.subtle.digest('SHA-256', toBytes(text))));
 }

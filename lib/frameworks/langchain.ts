@@ -2,9 +2,9 @@ import { AIMessage, type BaseMessage, ToolMessage } from '@langchain/core/messag
 import { type StructuredToolInterface, tool } from '@langchain/core/tools';
 import { createAdapter } from './adapter.ts';
 import type { MessageVisitor } from './history.ts';
-import type { AdapterOptions } from './types.ts';
+import type { AdapterOptions, QueryContext, ResultReport, ToolOptions } from './types.ts';
 
-export type { AdapterOptions };
+export type { AdapterOptions, QueryContext, ResultReport, ToolOptions };
 
 /**
  * A middleware of `createAgent`, written out so that a graph built with LangGraph alone needs no `langchain` package.
@@ -23,7 +23,7 @@ export interface CompressorMiddleware {
 }
 
 /** `createAgent({ model, tools, middleware: [compressorMiddleware()] })`. The graph's state keeps the originals. */
-export function compressorMiddleware(options: AdapterOptions = {}): CompressorMiddleware {
+export function compressorMiddleware(options: AdapterOptions<BaseMessage> = {}): CompressorMiddleware {
   const { rewrite, restoreTool } = createAdapter(options);
   const { name, description, schema, run } = restoreTool;
   const shorten = (messages: readonly BaseMessage[]): Promise<BaseMessage[]> => rewrite(messages, mapMessage);

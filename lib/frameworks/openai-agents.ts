@@ -5,15 +5,15 @@ import { checkOptions } from '../options/option.ts';
 import type { Store } from '../store/contract.ts';
 import { createAdapter } from './adapter.ts';
 import type { MessageVisitor } from './history.ts';
-import type { AdapterOptions } from './types.ts';
+import type { AdapterOptions, QueryContext, ResultReport, ToolOptions } from './types.ts';
 
-export type { AdapterOptions };
+export type { AdapterOptions, QueryContext, ResultReport, ToolOptions };
 
 // biome-ignore lint/suspicious/noExplicitAny: the SDK's own way to write "any agent"; its parameters are invariant.
 type AnyAgent = Agent<any, any>;
 type FunctionOutput = Extract<AgentInputItem, { type: 'function_call_result' }>['output'];
 
-export interface AgentsOptions extends AdapterOptions {
+export interface AgentsOptions extends AdapterOptions<AgentInputItem> {
   /** A run has room for one filter, so hand yours in here. It runs first, and sees the originals. */
   readonly callModelInputFilter?: CallModelInputFilter | undefined;
 }

@@ -2,13 +2,15 @@ import type { ToolAnnotations } from '@modelcontextprotocol/server';
 import * as v from 'valibot';
 import { toBytes } from '../base/bytes.ts';
 import type { Clock } from '../base/clock.ts';
-import { CompressorError } from '../base/errors.ts';
+import { badOption, CompressorError } from '../base/errors.ts';
 import { compressStream, recordSaving } from '../operations/compress.ts';
 import { reportOf } from '../operations/outcome.ts';
 import { packDocument } from '../operations/pack.ts';
 import { type ReadableStore, storeOfTexts } from '../operations/restore.ts';
 import { LARGEST_MCP_PAGE_CHARS, restorePage, restoreSignature } from '../operations/restore-tool.ts';
-import { compressOptions, hintOptions, questionOptions, selectionOptions } from '../options/compress.ts';
+import type { Cap } from '../operations/shrink.ts';
+import { withTokens } from '../operations/tokens.ts';
+import { budgetTokens, compressOptions, hintOptions, questionOptions, selectionOptions } from '../options/compress.ts';
 import { type Given, type OptionTable, settle, text } from '../options/option.ts';
 import { packOptions } from '../options/pack.ts';
 import { checkArguments, type ToolSignature } from '../options/tool-arguments.ts';
@@ -59,6 +61,7 @@ const compressSignature = {
     family,
     ...questionOptions,
     ...selectionOptions,
+    budgetTokens,
   },
   required: ['text'],
 } as const;
@@ -71,9 +74,10 @@ const packSignature = {
   options: {
     document: { ...text('JSON', DOCUMENT_SHAPE), schema: v.looseObject({}), wanted: 'an object' },
     budgetChars: packOptions.budgetChars,
+    budgetTokens,
     evidence: packOptions.evidence,
   },
-  required: ['document', 'budgetChars'],
+  required: ['document'],
 } as const;
 
 const statsSignature = { description: 'Show the characters saved and restored.', options: {}, required: [] } as const;
@@ -95,7 +99,12 @@ export const tools: Readonly<Record<string, McpTool>> = {
       if (disabled) return output;
       const restoreRoute = { kind: 'tool', name: 'restore' } as const;
       const request = { settings: settle(compressOptions, { ...settings, ...given }), clock, restoreRoute };
-      const outcome = await compressStream([toBytes(output)], request, store);
+      const tokens = await tokenCapOf(given.budgetTokens);
+      const outcome = await compressStream(
+        [toBytes(output)],
+        tokens ? withTokens(request, output, tokens) : request,
+        store,
+      );
       await recordSaving(store, outcome, given.tool);
       return reportOf(outcome).text;
     },
@@ -103,9 +112,15 @@ export const tools: Readonly<Record<string, McpTool>> = {
   pack: {
     signature: packSignature,
     annotations: READS,
-    async run(args, { clock }, packed) {
-      const { document, budgetChars, ...given } = checkArguments(packSignature, args);
-      const report = packDocument(document, { ...settle(packOptions, given), budgetChars }, { clock });
+    async run(args, { clock, settings }, packed) {
+      const { document, ...given } = checkArguments(packSignature, args);
+      const tokens = await tokenCapOf(given.budgetTokens);
+      if (given.budgetChars === undefined && !tokens) throw badOption('budgetChars is required, or budgetTokens');
+      const report = packDocument(
+        document,
+        { ...settle(packOptions, given), tokens, secrets: settings.secrets },
+        { clock },
+      );
       if (report.summary.omitted > 0) packed.unshift(parseDocument(document));
       packed.splice(DOCUMENTS_HELD);
       return packTextOf(report);
@@ -128,6 +143,10 @@ function packedSection(packed: readonly PackDocument[], hash: string): ReadableS
     if (text !== undefined) return others.length === 0 ? storeOfTexts(() => text) : undefined;
   }
   return undefined;
+}
+
+async function tokenCapOf(budget: number | undefined): Promise<Cap | undefined> {
+  return budget === undefined ? undefined : (await import('#tokenizer')).tokenCap(budget);
 }
 
 function opened(store: Store | undefined): Store {

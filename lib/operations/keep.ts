@@ -54,6 +54,12 @@ function reasonOf(error: unknown): string {
   return isCompressorError(error) ? error.message : 'the store failed';
 }
 
+export function maskText(text: string): { readonly text: string; readonly masks: number } {
+  const screen = createScreen(true);
+  const blocks = [...screen.push(toBytes(text)), ...screen.end()];
+  return { text: screen.masks > 0 ? blocks.map((block) => block.text).join('') : text, masks: screen.masks };
+}
+
 /** Masks and stores a whole text. */
 export async function storeText(
   store: Store | undefined,

@@ -16,29 +16,23 @@ import {
 import type { StoredText } from '../pack/pieces.ts';
 import type { Omission } from '../pack/report.ts';
 import type { PackReport } from '../pack/types.ts';
-import { excerptOf, reduceText } from '../reduce/evidence.ts';
 import type { Store } from '../store/contract.ts';
+import { excerpterFor } from './excerpts.ts';
 import { storeText } from './keep.ts';
-import { type Cap, meetsCap, shrinkToFit } from './shrink.ts';
-
-/** Bounds the search. No tokenizer averages as many on the text of a summary. */
-const MOST_CHARS_PER_TOKEN = 64;
+import { type Cap, MOST_CHARS_PER_TOKEN, meetsCap, shrinkToFit } from './shrink.ts';
 
 /** It has a budget in characters, in tokens, or both. */
 export interface PackRequest extends Settled<typeof packOptions> {
   readonly tokens?: Cap | undefined;
+  /** Spells an option in a message as its user typed it. */
+  readonly spell?: (option: string) => string;
   readonly secrets?: CompressSettings['secrets'] | undefined;
 }
 
-const excerpterFor: SummaryOptions['excerpterFor'] = (largestBudget, checkTime) => (text) => {
-  checkTime();
-  const reduction = reduceText(text, { largestBudget, checkTime });
-  return { within: (room) => excerptOf(reduction, room) };
-};
-
 /** Packs a document with no store. Throws `BAD_DOCUMENT` if it is not one. */
 export function packDocument(document: unknown, request: PackRequest, context: PackContext): PackReport {
-  return fullestSummary(checkFor(document, request, context), request, { excerpterFor }).report;
+  const options = { excerpterFor: excerpterFor(request.secrets) };
+  return fullestSummary(checkFor(document, request, context), request, options).report;
 }
 
 /** Packs a document and stores the text that is omitted. With no store, that text is called not recoverable. */
@@ -52,11 +46,12 @@ export async function packIntoStore(
   const storedTexts = new Map<CheckedSection, StoredText>();
   // Only omitted text is stored, and what is omitted depends on the length of the lines that hold the refs.
   const storedAs = (part: CheckedSection): StoredText => storedTexts.get(part) ?? { ref: ANY_REF };
+  const options = { excerpterFor: excerpterFor(request.secrets), storedAs };
   let isLate: (() => boolean) | undefined;
 
   // A line that says "not recoverable" is longer than one with a ref, and may push out more text, to be stored in turn.
   for (;;) {
-    const { report, omissions } = fullestSummary(checked, request, { excerpterFor, storedAs });
+    const { report, omissions } = fullestSummary(checked, request, options);
     const unstored = omissions.filter(({ part }) => !storedTexts.has(part));
     if (unstored.length === 0) {
       if (store) await recordSavings(store, omissions);
@@ -90,13 +85,18 @@ function fullestSummary(checked: CheckedDocument, request: PackRequest, options:
   if (best) return best;
   const least = within(requiredChars);
   const text = least.report.compressed?.text;
-  return text === undefined ? least : inTokens(within(requiredChars - 1), tokens.sizeOf(text), tokens.size);
+  return text === undefined ? least : inTokens(within(requiredChars - 1), tokens.sizeOf(text), request);
 }
 
 /** Rewords a refusal so that it names the tokens that would do. */
-function inTokens({ report, omissions }: PackOutcome, needed: number, budget: number): PackOutcome {
-  const message = `the required text needs ${needed} tokens, and budgetTokens is ${budget}`;
-  const suggestion = `raise budgetTokens to ${Math.ceil(needed)}`;
+function inTokens(
+  { report, omissions }: PackOutcome,
+  needed: number,
+  { tokens, spell = String }: PackRequest,
+): PackOutcome {
+  const option = spell('budgetTokens');
+  const message = `the required text needs ${needed} tokens, and ${option} is ${tokens?.size}`;
+  const suggestion = `raise ${option} to ${Math.ceil(needed)}`;
   const findings = report.findings.map((finding) =>
     finding.ruleId === 'budget-too-small-for-required' ? { ...finding, message, suggestion } : finding,
   );

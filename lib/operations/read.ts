@@ -77,7 +77,7 @@ export function readWhole(text: string, request: CompressRequest, patterns: Line
   return reader.finish();
 }
 
-async function compilePatterns(settings: CompressSettings): Promise<LinePatterns> {
+export async function compilePatterns(settings: CompressSettings): Promise<LinePatterns> {
   if (settings.keep.length + settings.drop.length === 0) return { keep: [], drop: [] };
   return (await import('#pattern')).patternsOf(settings, flagOf);
 }

@@ -4,6 +4,9 @@ export interface Cap {
   sizeOf(text: string): number;
 }
 
+/** Bounds a search for tokens. No tokenizer averages as many. */
+export const MOST_CHARS_PER_TOKEN = 64;
+
 export function meetsCap(text: string, cap: Cap | undefined): boolean {
   return !cap || cap.sizeOf(text) <= cap.size;
 }

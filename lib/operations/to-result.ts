@@ -1,9 +1,13 @@
 import { CompressorError } from '../base/errors.ts';
-import { endOf } from '../base/text.ts';
+import { counted, endOf } from '../base/text.ts';
 import { hintOptions } from '../options/compress.ts';
 import { checkOptions, text } from '../options/option.ts';
 import type { ResultStatus, Section, ToolResult } from '../pack/types.ts';
 import { reduceText } from '../reduce/evidence.ts';
+import { describe } from '../reduce/reports/failure.ts';
+import { reportedFailures } from '../reduce/reports/index.ts';
+import { asDisplayed } from '../reduce/text/terminal.ts';
+import { maskText } from './keep.ts';
 
 /** What a tool call printed, and what is known of the call. */
 export interface RawResult {
@@ -16,7 +20,10 @@ export interface RawResult {
   readonly command?: string | undefined;
 }
 
-const FAILURE_CHARS = 300;
+const REASON_CHARS = 300;
+/** Enough for `[exit -2147483648, 99999 more failures]`. */
+const NOTE_CHARS = 40;
+const FAILURE_CHARS = REASON_CHARS - NOTE_CHARS;
 /** When results share a budget, the output of a failed call gets room first. */
 const OUTPUT_PRIORITY: Readonly<Record<ResultStatus, number>> = { failed: 1, unknown: 2, succeeded: 3 };
 
@@ -29,7 +36,7 @@ const rawFields = {
   exitCode,
 };
 
-/** Turns raw output into a result for `pack`: its top failure lines are required, and the whole of it is evidence. */
+/** Turns raw output into a result for `pack`: its top failure is required, and the whole of it is evidence. */
 export function toResult(raw: RawResult): ToolResult {
   const given = checkOptions(rawFields, raw?.exitCode === null ? { ...raw, exitCode: undefined } : raw);
   const { id, tool, output, exitCode, command } = given;
@@ -38,7 +45,7 @@ export function toResult(raw: RawResult): ToolResult {
   if (output === undefined) throw missing('output', 'text');
 
   const status = statusOf(exitCode);
-  const reason = status === 'succeeded' ? '' : failureLines(output, command, exitCode);
+  const reason = status === 'succeeded' ? '' : reasonOf(maskText(output).text, command, exitCode);
   const sections: Section[] = reason ? [{ name: 'error', kind: 'failure', priority: 0, text: reason }] : [];
   sections.push({ name: 'output', kind: 'evidence', priority: OUTPUT_PRIORITY[status], text: output });
   return { id, tool, status, sections };
@@ -53,16 +60,41 @@ function statusOf(exitCode: number | undefined): ResultStatus {
   return exitCode === 0 ? 'succeeded' : 'failed';
 }
 
-/** With no exit code, only lines that read as a failure count: totals may be those of a run that went well. */
-function failureLines(output: string, command: string | undefined, exitCode: number | undefined): string {
-  const reduction = reduceText(output, { command, exitCode, largestBudget: FAILURE_CHARS });
-  if (exitCode === undefined && reduction.failures === 0) return '';
-  return reduction.headline(FAILURE_CHARS) || lastLines(output);
+/** The top failure, and then in brackets the exit code and how many other failures there are. */
+function reasonOf(output: string, command: string | undefined, exitCode: number | undefined): string {
+  const { text, others } = topFailure(output, command, exitCode);
+  const notes = exitCode === undefined ? [] : [`exit ${exitCode}`];
+  if (others > 0) notes.push(counted(others, 'more failure'));
+  if (notes.length === 0) return text;
+  if (text === '') return `[${notes.join(', ')}, no output]`;
+  return `${text}${text.includes('\n') ? '\n' : ' '}[${notes.join(', ')}]`;
+}
+
+/** With no exit code, only what reads as an error counts: totals and warnings may be those of a run that went well. */
+function topFailure(
+  output: string,
+  command: string | undefined,
+  exitCode: number | undefined,
+): { text: string; others: number } {
+  const none = { text: '', others: 0 };
+  const [top, ...others] = reportedFailures(output);
+  if (top)
+    return top.isError || exitCode !== undefined ? { text: describe(top, FAILURE_CHARS), others: others.length } : none;
+
+  const reduction = reduceText(output, { command, exitCode, largestBudget: REASON_CHARS });
+  const { failures } = reduction;
+  if (failures === 0 && exitCode === undefined) return none;
+  const text = reduction.headline(FAILURE_CHARS, failures > 0 ? 1 : undefined);
+  return { text: text || lastLines(output), others: Math.max(0, failures - 1) };
 }
 
 /** Where no line reads as a failure, a program's last words are the best guess at why it stopped. */
 function lastLines(output: string): string {
-  const said = output.trim();
+  const said = endOf(output.trim(), 100 * FAILURE_CHARS)
+    .split('\n')
+    .map(asDisplayed)
+    .join('\n')
+    .trim();
   const end = endOf(said, FAILURE_CHARS);
   return end === said ? said : end.slice(end.indexOf('\n') + 1);
 }

@@ -16,6 +16,9 @@ export const selectionOptions = {
   skipTools: names('Tools whose output is never changed'),
 };
 
+/** Each edge that takes it brings its own way to count. */
+export const budgetTokens = wholeNumber(1, undefined, 'Hard cap on the output, in tokens (o200k_base)');
+
 export const limitOptions = {
   maxInputBytes: wholeNumber(0, 2 ** 30, 'Show only the head and tail of larger input'),
   maxDepth: wholeNumber(0, 512, 'Show only the head and tail of JSON that is nested deeper'),

@@ -3,12 +3,13 @@ import { choice, type Settled, wholeNumber } from './option.ts';
 import { storeOptions } from './store.ts';
 
 export const packOptions = {
-  budgetChars: wholeNumber(1, undefined, 'Hard cap on the summary, in characters (required)'),
+  budgetChars: wholeNumber(1, undefined, 'Hard cap on the summary, in characters; this or --budget-tokens is required'),
   evidence: choice(
     ['fit', 'pointer', 'excerpt'],
     'fit',
     'Evidence is whole or a pointer, always a pointer, or whole or an excerpt',
   ),
+  format: choice(['text', 'markdown'], 'text', "Plain text, or Markdown as for a CI job's summary"),
   maxDocumentBytes: wholeNumber(0, 64 * 2 ** 20, 'Largest document that is read'),
   maxResults: wholeNumber(0, 10_000, 'Most results in a document'),
   maxSectionsPerResult: wholeNumber(0, 1000, 'Most sections in one result'),

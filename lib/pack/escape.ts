@@ -22,8 +22,21 @@ export function escapeLabel(label: string): string {
 
 /** Puts text between two lines of more backticks than it has in a row, so that it cannot close them. */
 export function fenced(text: string): string {
-  let longest = 2;
-  for (const [run] of text.matchAll(/`+/g)) longest = Math.max(longest, run.length);
-  const fence = '`'.repeat(longest + 1);
+  const fence = backticksAround(text, 3);
   return `${fence}\n${text}\n${fence}\n`;
+}
+
+/** One line as Markdown's inline code, in which nothing is markup. */
+export function codeSpan(line: string): string {
+  if (line === '') return '';
+  const ticks = backticksAround(line, 1);
+  // A renderer takes one space from each end where both have one.
+  const space = /^[` ]|[` ]$/.test(line) && line.trim() ? ' ' : '';
+  return ticks + space + line + space + ticks;
+}
+
+function backticksAround(text: string, least: number): string {
+  let count = least;
+  for (const [run] of text.matchAll(/`+/g)) count = Math.max(count, run.length + 1);
+  return '`'.repeat(count);
 }

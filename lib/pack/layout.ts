@@ -1,12 +1,6 @@
 import type { CheckedResult } from './document.ts';
-import {
-  foldedResultsLine,
-  type ResultGroup,
-  resultLine,
-  type SectionPiece,
-  type SectionTally,
-  tallyLine,
-} from './pieces.ts';
+import type { ResultGroup, SectionPiece } from './pieces.ts';
+import type { SectionTally, SummaryWording } from './wording.ts';
 
 /** Where the optional sections of a result start out: a line each, a count under the result, or the last count. */
 type Placement = 'lines' | 'own-count' | 'last-count';
@@ -33,6 +27,7 @@ type Counter = CheckedResult | 'last';
 
 /** A summary that is being filled. It starts as short as its folding allows, and prices each change exactly. */
 export class Layout {
+  readonly wording: SummaryWording;
   readonly #heading: string;
   readonly #groups: readonly ResultGroup[];
   readonly #folding: Folding;
@@ -43,7 +38,8 @@ export class Layout {
   readonly #grown = new Map<SectionPiece, string>();
   #chars: number;
 
-  constructor(heading: string, groups: readonly ResultGroup[], folding: Folding) {
+  constructor(heading: string, groups: readonly ResultGroup[], folding: Folding, wording: SummaryWording) {
+    this.wording = wording;
     this.#heading = heading;
     this.#groups = groups;
     this.#folding = folding;
@@ -57,8 +53,8 @@ export class Layout {
       if (counter) this.#tallies.set(counter, this.#recounted(counter, optional.sections, optional.chars));
       else chars += optionalChars;
     }
-    for (const [counter, tally] of this.#tallies) chars += tallyLine(tally, counter !== 'last').length;
-    this.#chars = chars + foldedResultsLine(this.#folded.size).length;
+    for (const [counter, tally] of this.#tallies) chars += this.wording.tallyLine(tally, counter !== 'last').length;
+    this.#chars = chars + this.wording.foldedResultsLine(this.#folded.size).length;
   }
 
   /** The length of what `render` would return. */
@@ -84,11 +80,16 @@ export class Layout {
     const counter = this.#counterOf(piece);
     if (!counter) return block.length - (this.blockOf(piece) ?? '').length;
     const { result } = piece.part;
-    const tallyAfter = tallyLine(this.#countedWithout(counter, piece), counter !== 'last');
+    const tallyAfter = this.wording.tallyLine(this.#countedWithout(counter, piece), counter !== 'last');
     const cost = block.length + tallyAfter.length - this.#tallyLineOf(counter).length;
     if (this.isListed(result)) return cost;
     const folded = this.#folded.size;
-    return cost + resultLine(result).length + foldedResultsLine(folded - 1).length - foldedResultsLine(folded).length;
+    return (
+      cost +
+      this.wording.resultLine(result).length +
+      this.wording.foldedResultsLine(folded - 1).length -
+      this.wording.foldedResultsLine(folded).length
+    );
   }
 
   /** Lets `block` stand for a piece, under its result's line. */
@@ -106,7 +107,7 @@ export class Layout {
       if (!this.isListed(result)) continue;
       blocks.push(line, pieces.map((piece) => this.blockOf(piece) ?? '').join(''), this.#tallyLineOf(result));
     }
-    blocks.push(foldedResultsLine(this.#folded.size), this.#tallyLineOf('last'));
+    blocks.push(this.wording.foldedResultsLine(this.#folded.size), this.#tallyLineOf('last'));
     return blocks.join('');
   }
 
@@ -135,6 +136,6 @@ export class Layout {
   }
 
   #tallyLineOf(counter: Counter): string {
-    return tallyLine(this.#tallies.get(counter) ?? NOTHING, counter !== 'last');
+    return this.wording.tallyLine(this.#tallies.get(counter) ?? NOTHING, counter !== 'last');
   }
 }

@@ -1,6 +1,7 @@
 import { canonicalize } from 'json-canonicalize';
 import { toBytes } from '../base/bytes.ts';
 import type { Clock } from '../base/clock.ts';
+import { colourCode, ESCAPE } from '../base/colour.ts';
 import { hashOf } from '../base/hash.ts';
 import type { PackSettings } from '../options/pack.ts';
 import { type CheckedResult, type CheckedSection, outlineOf, parseDocument } from './document.ts';
@@ -14,10 +15,11 @@ import {
   timeIsUp,
 } from './findings.ts';
 import { FOLDINGS, Layout } from './layout.ts';
-import { groupOf, type StoredText, verdictLine } from './pieces.ts';
+import { groupOf, type StoredText } from './pieces.ts';
 import { type Omission, omissionFinding, packedOf, packReportOf, type ReportParts } from './report.ts';
 import { type Excerpter, select } from './select.ts';
 import type { PackReport, SectionKind } from './types.ts';
+import { SummaryWording } from './wording.ts';
 
 /** What the edge that calls `pack` provides. */
 export interface PackContext {
@@ -87,7 +89,7 @@ function* reviewOutcome({ path, status, parts }: CheckedResult): Generator<PackF
   if (status !== 'failed') return;
 
   const says = (kind: SectionKind): boolean =>
-    parts.some(({ section }) => section.kind === kind && section.text?.trim());
+    parts.some(({ section }) => section.kind === kind && !isBlank(section.text ?? ''));
   yield finding('result-failed', path, 'the call failed');
   if (!says('failure')) {
     yield finding('failure-reason-missing', path, 'the failure has no reason', 'add a section of kind failure');
@@ -107,8 +109,8 @@ function* reviewSections(parts: readonly CheckedSection[]): Generator<PackFindin
       yield finding('duplicate-section-name', `${path}/name`, message, 'give each section of a result its own name');
     } else firstWithName.set(section.name, part);
 
-    // Empty evidence says that a tool printed nothing. An empty identifier says nothing at all.
-    if (section.text === undefined || (section.text === '' && part.isRequired)) {
+    // Empty evidence says that a tool printed nothing. A blank identifier says nothing at all.
+    if (section.text === undefined || (part.isRequired && isBlank(section.text))) {
       yield finding('section-text-missing', path, 'the section has no text', 'add its text, or remove the section');
     }
     if (section.sourceHash !== part.sourceHash) {
@@ -120,6 +122,13 @@ function* reviewSections(parts: readonly CheckedSection[]): Generator<PackFindin
       yield finding('retrieval-pointer-invalid', `${path}/pointer`, message, suggestion);
     }
   }
+}
+
+/** White space, control characters, invisible marks and colour codes say nothing. */
+function isBlank(text: string): boolean {
+  // Only a text that starts with such a character is worth a closer look.
+  if (/^[!-~]/.test(text)) return false;
+  return !/[^\s\p{Cc}\p{Cf}]/u.test(text.replace(new RegExp(colourCode(ESCAPE), 'g'), ''));
 }
 
 export interface SummaryOptions {
@@ -157,12 +166,13 @@ function fit(
 ): PackOutcome {
   const { results = [], budgetChars, settings, context } = document;
   const { evidence } = settings;
+  const wording = new SummaryWording(settings.format);
   const groups = results.map((result) => {
     checkTime();
-    return groupOf(result, { budgetChars, evidence, storedAs, hash: context.hash ?? hashOf });
+    return groupOf(result, { budgetChars, evidence, wording, storedAs, hash: context.hash ?? hashOf });
   });
-  const heading = verdictLine(results);
-  const layouts = FOLDINGS.map((folding) => new Layout(heading, groups, folding));
+  const heading = wording.verdictLine(results);
+  const layouts = FOLDINGS.map((folding) => new Layout(heading, groups, folding, wording));
   checkTime();
 
   // No layout's size depends on the budget, so every budget from the smallest size up has a layout that fits.

@@ -1,13 +1,22 @@
 import { runsOf } from '../base/runs.ts';
-import { compareText } from '../base/text.ts';
+import { compareText, counted } from '../base/text.ts';
 import { choose } from '../budget/choose.ts';
 import type { CheckedSection } from './document.ts';
 import type { Layout } from './layout.ts';
-import { excerptBlock, type SectionPiece } from './pieces.ts';
+import type { SectionPiece } from './pieces.ts';
 
-/** Reads a text once, and then gives its best lines within any room, each with its line end; or none. */
-export type Excerpter = (text: string) => { within(room: number): string };
+export interface Excerpt {
+  /** Each line has its line end. Empty if none fits. */
+  readonly text: string;
+  readonly failuresLeftOut: number;
+  /** The secrets that were masked in the whole section. */
+  readonly masks: number;
+}
 
+/** Reads a section once, and then gives its best lines within any room. */
+export type Excerpter = (part: CheckedSection) => (room: number) => Excerpt;
+
+const NO_EXCERPT: Excerpt = { text: '', failuresLeftOut: 0, masks: 0 };
 /** With less than this each, a few sections get a useful excerpt rather than all a useless one. */
 const USEFUL_SHARE = 240;
 /** Less would hold two gap markers and hardly a word. */
@@ -75,11 +84,19 @@ function keepWhole(layout: Layout, pieces: readonly SectionPiece[], budget: numb
   });
 }
 
-const blockOf = (piece: SectionPiece, excerpt: string): string =>
-  excerptBlock(piece.part, piece.wayBack, excerpt.replace(/\n$/, ''));
+function blockOf({ wording }: Layout, { part, wayBack, stored }: SectionPiece, excerpt: Excerpt): string {
+  const { text, failuresLeftOut, masks } = excerpt;
+  const notes = [];
+  // The ref of a stored copy says so itself.
+  if (masks > 0 && !(stored?.masks && 'ref' in stored)) notes.push(`${counted(masks, 'secret')} masked`);
+  if (failuresLeftOut > 0) notes.push(`${counted(failuresLeftOut, 'failure')} left out`);
+  return wording.excerptBlock(part, wayBack, notes, text.replace(/\n$/, ''));
+}
 
 /** What an excerpt costs before its first line. */
-const frameCostOf = (layout: Layout, piece: SectionPiece): number => layout.costOf(piece, blockOf(piece, '')) - 1;
+function frameCostOf(layout: Layout, piece: SectionPiece, excerpt: Excerpt = NO_EXCERPT): number {
+  return layout.costOf(piece, blockOf(layout, piece, { ...excerpt, text: '' })) - 1;
+}
 
 /** Offers each piece an equal share of the room that is left at its turn, if that is enough for an excerpt. */
 function* sharesOf(layout: Layout, pieces: readonly SectionPiece[], budget: number): Generator<[SectionPiece, number]> {
@@ -92,19 +109,19 @@ function* sharesOf(layout: Layout, pieces: readonly SectionPiece[], budget: numb
 
 /** Returns whether any line of the piece fits its share. */
 function showExcerpt(layout: Layout, piece: SectionPiece, share: number, excerpter: Excerpter): boolean {
-  const excerpts = excerpter(piece.part.section.text ?? '');
-  const frame = frameCostOf(layout, piece);
-  for (let room = share - frame; room >= LEAST_EXCERPT; ) {
-    const excerpt = excerpts.within(room);
-    if (excerpt === '') break;
-    const block = blockOf(piece, excerpt);
+  const within = excerpter(piece.part);
+  for (let room = share - frameCostOf(layout, piece); room >= LEAST_EXCERPT; ) {
+    const excerpt = within(room);
+    if (excerpt.text === '') break;
+    const block = blockOf(layout, piece, excerpt);
     const cost = layout.costOf(piece, block);
     if (cost <= share) {
       layout.show(piece, block);
       return true;
     }
-    // Escapes or a longer fence made it grow, so ask for less in proportion.
-    room = Math.floor((Math.min(room, excerpt.length) * (share - frame)) / (cost - frame));
+    // Notes, escapes or a longer fence made it grow, so ask for less in proportion.
+    const frame = frameCostOf(layout, piece, excerpt);
+    room = Math.floor((Math.min(room, excerpt.text.length) * (share - frame)) / (cost - frame));
   }
   return false;
 }

@@ -2,6 +2,7 @@ import type { Finding } from '../base/finding.ts';
 
 export type ResultStatus = 'succeeded' | 'failed' | 'unknown';
 export type SectionKind = 'failure' | 'identifier' | 'next-action' | 'evidence' | 'context';
+export type SummaryFormat = 'text' | 'markdown';
 export type EvidenceMode = 'fit' | 'pointer' | 'excerpt';
 
 /** One labelled part of a result. It is required at priority 0, and as a failure, identifier or next action. */

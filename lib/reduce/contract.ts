@@ -91,7 +91,7 @@ export interface Reduction {
   /** What `fit` gives if every line fits, once escape codes are gone and shared prefixes stand once. */
   fitWhole?(frame: Frame): Fitted | undefined;
   /** The top failure lines or else the totals, verbatim or folded, within `room`. Empty if there are none. */
-  headline(room: number): string;
+  headline(room: number, mostFailures?: number): string;
 }
 
 /** Reads the input once, in pieces that may end anywhere between characters. It never sees a byte order mark. */

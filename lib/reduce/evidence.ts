@@ -51,9 +51,3 @@ export async function reduceStream(read: () => AsyncIterable<string>, stated: St
     throw error;
   });
 }
-
-/** Kept lines and gap markers within `room`, each with its line end, and no header. Empty if no line fits. */
-export function excerptOf(reduction: Reduction, room: number): string {
-  const { kept, text } = reduction.fit({ budget: room, header: () => '' });
-  return kept.length > 0 ? text : '';
-}

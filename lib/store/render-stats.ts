@@ -60,11 +60,13 @@ function leftOut(count: number, noun: string): string[] {
 }
 
 /** The first and last columns are words, and those between them are numbers. */
-function aligned(rows: readonly (readonly string[])[]): string[] {
-  const widthOf = (column: number): number => Math.max(...rows.map((row) => row[column]?.length ?? 0));
+export function aligned(rows: readonly (readonly string[])[]): string[] {
+  const widths = (rows[0] ?? []).map((_, column) =>
+    rows.reduce((most, row) => Math.max(most, row[column]?.length ?? 0), 0),
+  );
   const padded = (cell: string, column: number, row: readonly string[]): string => {
     if (column === row.length - 1) return cell;
-    return column === 0 ? cell.padEnd(widthOf(column)) : cell.padStart(widthOf(column));
+    return column === 0 ? cell.padEnd(widths[column] ?? 0) : cell.padStart(widths[column] ?? 0);
   };
   return rows.map((row) => row.map(padded).join('  ').trimEnd());
 }
@@ -73,7 +75,7 @@ function grouped(count: number): string {
   return String(count).replace(/\B(?=(?:\d{3})+$)/g, ',');
 }
 
-function sized(bytes: number): string {
+export function sized(bytes: number): string {
   const units = ['bytes', 'KiB', 'MiB', 'GiB', 'TiB'];
   const power = units.findLastIndex((_, at) => at === 0 || bytes >= 1024 ** at);
   return `${Number((bytes / 1024 ** power).toFixed(1))} ${units[power]}`;

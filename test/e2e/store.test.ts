@@ -156,6 +156,23 @@ test('statistics count what was printed, and a full restore cancels the saving',
   assert.match(trc(['stats'], { home }).stdout, /^Bash +1 +1 /m);
 });
 
+test('list shows each original with its tool, size and age, the last used first', () => {
+  const home = scratch();
+  assert.equal(trc(['list'], { home }).stdout, 'No originals are held.\n');
+  trc(['compress', '--tool', 'Bash'], { input, home });
+  trc(['compress'], { input: `${input}!`, home });
+  const { originals } = JSON.parse(trc(['list', '--json'], { home }).stdout);
+  assert.deepEqual(
+    originals.map(({ tool, size }) => [tool, size]),
+    [
+      [null, input.length + 1],
+      ['Bash', input.length],
+    ],
+  );
+  const row = `${originals[1].ref.slice(0, 23)} +[\\d.]+ KiB +\\d+ s  Bash`;
+  assert.match(trc(['list'], { home }).stdout, new RegExp(`^Ref +Size +Age +Tool\\n.* -\\n${row}\\n$`));
+});
+
 test('a huge result earns no more than its host would have sent', async () => {
   const store = memoryStore();
   const request = { settings: settle(compressOptions, {}), clock: () => 0 };

@@ -4,6 +4,7 @@ import fc from 'fast-check';
 import { createAdapter } from '../../lib/frameworks/adapter.ts';
 import { readHistory } from '../../lib/frameworks/history.ts';
 import { ERROR_LINE, failingLog, passingLine, refIn } from '../support/failing-log.ts';
+import { INVOICES } from '../support/invoices.ts';
 import { brokenStore, watchedStore } from '../support/watched-store.ts';
 
 /** A stand-in framework in which a message is one step: its calls, each with its result. */
@@ -199,4 +200,26 @@ test('the command is found under the names and shapes that shell tools use', () 
   assert.equal(commandOf({ commands: ['cd a', 'make'] }), 'cd a\nmake');
   for (const input of [undefined, null, '{broken', { command: 7 }, { query: 'x' }])
     assert.equal(commandOf(input), undefined);
+});
+
+test('a query or a listener that throws is reported, and the result is shortened all the same', async () => {
+  const fail = (message) => () => assert.fail(message);
+  const { send, errors } = adapterWith({ query: fail('query'), onResult: fail('listener') });
+  assert.ok(refIn((await send([failingLog()]))[0]));
+  assert.deepEqual(
+    errors.map(({ message }) => message),
+    ['query', 'listener'],
+  );
+});
+
+test("the same call in another conversation gets that conversation's query", async () => {
+  const { send } = adapterWith({ budgetChars: 1500, query: ({ messages }) => messages[0][0].text });
+  for (const id of ['in_1333', 'in_1777']) assert.ok((await send([id, INVOICES]))[1].includes(id));
+});
+
+test("a tool's own options are checked at set-up, and named with the tool", () => {
+  assert.throws(
+    () => adapterWith({ perTool: { shell: { budgetChars: 0 } } }),
+    /^CompressorError: perTool\.shell\.budgetChars must/,
+  );
 });

@@ -4,6 +4,7 @@ import { hashOf } from '../../lib/base/hash.ts';
 import { shortRef } from '../../lib/base/ref.ts';
 import { memoryStore } from '../../lib/store/memory.ts';
 import { ERROR_LINE, failingLog, passingLine, refIn } from '../support/failing-log.ts';
+import { INVOICES, QUESTION, WANTED } from '../support/invoices.ts';
 import { brokenStore, watchedStore } from '../support/watched-store.ts';
 
 export const shell = (command = 'npm test') => ({ name: 'shell', args: { command } });
@@ -47,6 +48,23 @@ export function adapterContract(converse) {
       requests[0].tools.map(({ name }) => name),
       ['shell', 'restore_result'],
     );
+  });
+
+  test('the first result misses a fact, and one restore with a query gets it', async () => {
+    const calls = [shell('list invoices'), restore(INVOICES, { query: QUESTION })];
+    const { requests } = await converse({ options: { budgetChars: 2000 }, calls, execute: () => INVOICES });
+    const [short, restored] = requests[2].results;
+    assert.ok(!short.includes(WANTED.id) && short.includes(`ref=${calls[1].args.ref} query=`));
+    assert.equal(restored, `/data/617: ${JSON.stringify(WANTED)}\n`);
+  });
+
+  test('with a query the first result has the fact, and stays as it was when the callback changes its mind', async () => {
+    const queries = [QUESTION, 'in_1333'];
+    const options = { budgetChars: 2000, query: () => queries.shift() };
+    const { requests } = await converse({ options, calls: [shell('a'), shell('a')], execute: () => INVOICES });
+    const [first, second] = requests[2].results;
+    assert.ok(first.includes(WANTED.id) && second.includes('in_1333') && !second.includes(WANTED.id));
+    assert.deepEqual(cacheBreaks(requests), []);
   });
 
   test('a restored page is not shortened, and a failed restore says why', async () => {
@@ -119,8 +137,42 @@ export function adapterContract(converse) {
     assert.deepEqual(errors, ['STORE_UNAVAILABLE']);
   });
 
+  test('a query is asked for once for each result, with the history up to its call, and onResult hears once', async () => {
+    const [asked, heard] = [[], []];
+    const options = {
+      query: ({ toolName, input, messages }) => void asked.push([toolName, input, JSON.stringify(messages)]),
+      perTool: { shell: { budgetChars: 700 } },
+      budgetChars: 3000,
+      onResult: (result) => heard.push(result),
+    };
+    const execute = ({ command }) => (command === 'make one' ? failingLog() : 'made two');
+    const { requests } = await converse({ options, calls: [shell('make one'), shell('make two')], execute });
+    assert.deepEqual(
+      asked.map(([tool, input, history]) => [
+        tool,
+        input.command,
+        history.includes('make two'),
+        history.includes('made two'),
+      ]),
+      [
+        ['shell', 'make one', false, false],
+        ['shell', 'make two', true, false],
+      ],
+    );
+    const [short] = requests[2].results;
+    assert.ok(short.length <= 700);
+    assert.deepEqual(
+      heard.map(({ tool, status, inputChars, usedChars, ref }) => [tool, status, inputChars, usedChars, ref]),
+      [
+        ['shell', 'shortened', failingLog().length, short.length, hashOf(failingLog())],
+        ['shell', 'unchanged', 8, 8, null],
+      ],
+    );
+    assert.deepEqual([heard[0].family, heard[0].findings], ['log', []]);
+  });
+
   test('a bad option is refused at set-up, by name', async () => {
-    const bad = { historyBudgetChars: 0, budget: 5, keep: ['('], store: {}, onError: 'log' };
+    const bad = { historyBudgetChars: 0, budget: 5, keep: ['('], store: {}, onError: 'log', query: 'why', perTool: [] };
     for (const [option, value] of Object.entries(bad)) {
       await assert.rejects(converse({ options: { [option]: value }, calls: [] }), { code: 'BAD_OPTION', option });
     }

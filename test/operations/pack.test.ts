@@ -84,7 +84,7 @@ test('a slow store costs refs and not the summary', async () => {
   );
 });
 
-test('the stored copy follows the secrets setting, and the summary is never masked', async () => {
+test('the stored copy follows the secrets setting, and a whole section is never masked', async () => {
   const token = `ghp_${'a1B2c3'.repeat(6)}`;
   const document = documentOf(succeeded('a', section('identifier', 'token', token), log('env', `${token}\n${LONG}`)));
   const store = memoryStore();
@@ -109,6 +109,29 @@ test('an excerpt is marked, has the failure, and leaves the section among the om
   assert.match(text, /^AssertionError: expected 41 to equal 42$/m);
   assert.match(text, /^\[lines \d+-\d+\]$/m);
   assert.equal(omitted.length, 1);
+});
+
+test('an excerpt is masked, with or without a store, and says so once', async () => {
+  const token = `ghp_${'a1B2c3'.repeat(6)}`;
+  const document = documentOf(failed('a', log('log', failingLog(`Error: ${token} was refused`))));
+  const options = { budgetChars: 800, evidence: 'excerpt' };
+  for (const { compressed } of [
+    pack(document, options),
+    await into(memoryStore(), document, options),
+    await into(memoryStore(), document, { ...options, secrets: 'refuse' }),
+  ]) {
+    assert.match(compressed.text, /^Error: .*\[masked.* was refused$/m);
+    assert.deepEqual([compressed.text.includes(token), compressed.text.match(/1 secret masked/g).length], [false, 1]);
+  }
+  assert.ok((await into(memoryStore(), document, { ...options, secrets: 'keep' })).compressed.text.includes(token));
+});
+
+test('a required section that says nothing makes the report incomplete', () => {
+  const statusWith = (kind, text) => pack(documentOf(succeeded('a', section(kind, 'id', text)))).status;
+  for (const text of [' \n\t', '\0\x07', '\x1b[31m\x1b[0m', '\u200b\ufeff']) {
+    assert.deepEqual([statusWith('identifier', text), statusWith('evidence', text)], ['incomplete', 'pass']);
+  }
+  assert.equal(statusWith('identifier', '\x1b[31m注\x1b[0m'), 'pass');
 });
 
 test('evidence of one priority shares the room', () => {

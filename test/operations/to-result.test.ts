@@ -40,7 +40,7 @@ test('a failure has a reason of at most 300 characters whatever was printed', ()
 test('a JSON reply gives the fields of its failure, and an excerpt that is JSON', () => {
   const items = times(500, (id) => (id === 321 ? { id, error: 'disk quota exceeded' } : { id, state: 'ready' }));
   const result = resultOf(JSON.stringify({ items }), 1);
-  assert.equal(textOf(result, 'failure'), '"id":321,"error":"disk quota exceeded"');
+  assert.equal(textOf(result, 'failure'), '"id":321,"error":"disk quota exceeded" [exit 1]');
   const { text } = pack(documentOf(result), { budgetChars: 700, evidence: 'excerpt' }).compressed;
   assert.ok(JSON.parse(text.split('```')[1]).items.some(({ id }) => id === 321));
 });
@@ -50,8 +50,9 @@ test('JSON that is nested too deeply is read as lines', () => {
   assert.match(textOf(resultOf(deep, 1), 'failure'), /no space left/);
 });
 
-test('no reason is made up for a silent failure, and a silent success passes', () => {
-  assert.equal(pack(documentOf(resultOf(' \n', 1))).status, 'incomplete');
+test('the reason for a silent failure is its exit code, and a silent success passes', () => {
+  assert.equal(textOf(resultOf(' \x1b[0m\n', 137), 'failure'), '[exit 137, no output]');
+  assert.equal(pack(documentOf(resultOf(' \n', 1))).status, 'fail');
   assert.equal(pack(documentOf(resultOf('', 0))).status, 'pass');
 });
 

@@ -20,7 +20,7 @@ const CASES = [
     'a blank reason',
     failedWith({ ...why, text: ' \n' }, next),
     'incomplete',
-    ['result-failed', 'failure-reason-missing'],
+    ['result-failed', 'failure-reason-missing', 'section-text-missing'],
   ],
   ['no next action', failedWith(why), 'fail', ['result-failed', 'next-action-missing']],
   ['no text', withSections(section('evidence', 'log')), 'incomplete', ['section-text-missing']],

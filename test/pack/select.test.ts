@@ -9,7 +9,9 @@ function excerptedBy(within, sections, budgetChars) {
     succeeded('a', ...times(sections, (n) => section('evidence', `s${n}`, 'x'.repeat(9000)))),
   );
   const checked = check(document, packSettings({ budgetChars, evidence: 'excerpt' }), { clock: stoppedClock });
-  return summarize(checked, { excerpterFor: () => () => ({ within }) }).report.compressed.text;
+  return summarize(checked, {
+    excerpterFor: () => () => (room) => ({ text: within(room), failuresLeftOut: 0, masks: 0 }),
+  }).report.compressed.text;
 }
 
 test('an excerpt that grows when it is escaped is asked for again, shorter', () => {

@@ -52,3 +52,8 @@ test('the tarball, alone in an empty project, serves a strict TypeScript consume
 test("each adapter's line compiles against its framework's types", () => {
   tsc(['--noEmit', '--skipLibCheck', '--types', 'node', 'test/fixtures/library/frameworks.ts'], root);
 });
+
+test('the same lines compile against version 7 of the AI SDK', () => {
+  const project = join(root, 'test/fixtures/library/tsconfig.ai7.json');
+  run(process.execPath, [join(root, 'node_modules/typescript/bin/tsc'), '--project', project], root);
+});

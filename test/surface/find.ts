@@ -83,6 +83,7 @@ function jsonFields() {
   trc(['compress'], { input: failingLog(), home });
   return {
     ...Object.fromEntries(filesIn('schema').map((path) => [path, fieldsOfSchema(JSON.parse(read(path)))])),
+    'list --json': fieldsOfValue(JSON.parse(trc(['list', '--json'], { home }).stdout)),
     'stats --json': fieldsOfValue(JSON.parse(trc(['stats', '--json'], { home }).stdout)),
   };
 }
@@ -90,7 +91,7 @@ function jsonFields() {
 /** The members of an interface, inherited ones too, or the texts of a union. */
 function membersOf(name, sources) {
   const [, parents = '', body] =
-    new RegExp(`export interface ${name}(?: extends ([^{]+))? \\{\\n([^]*?)\\n\\}`).exec(sources) ?? [];
+    new RegExp(`export interface ${name}(?:<[^>]+>)?(?: extends ([^{]+))? \\{\\n([^]*?)\\n\\}`).exec(sources) ?? [];
   if (body)
     return [
       ...firstGroups(body, /^ {2}(?:readonly )?([\w$]+)/gm),

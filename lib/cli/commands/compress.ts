@@ -1,6 +1,7 @@
+import { basename } from 'node:path';
 import type { Command } from '../command.ts';
 import { readInput } from '../io.ts';
-import { shortenAndPrint, shortenFlags } from '../shorten.ts';
+import { shortenAndPrint, shortenFlags, startRecording } from '../shorten.ts';
 
 export const command: Command<typeof shortenFlags> = {
   usage: '[FILE] [flags]',
@@ -9,10 +10,14 @@ export const command: Command<typeof shortenFlags> = {
   examples: [
     'trc compress build.log',
     'npm test 2>&1 | trc compress --command "npm test" --budget-chars 2000',
-    'trc compress reply.json --json --no-store',
+    'trc compress invoices.json --query "overdue invoice of Contoso" --json',
+    'trc compress junit.xml --record results.json --id test --exit-code 1',
   ],
   async run({ args: [file = '-'], flags }) {
-    const isComplete = await shortenAndPrint(readInput(file), flags);
-    return flags.strict && !isComplete ? 2 : 0;
+    const recorder = await startRecording(flags, file === '-' ? 'stdin' : basename(file) || 'file', file);
+    const source = readInput(file);
+    const outcome = await shortenAndPrint(recorder?.watch(source) ?? source, flags);
+    await recorder?.end(flags.exitCode, outcome);
+    return flags.strict && outcome?.status === 'incomplete' ? 2 : 0;
   },
 };

@@ -2,6 +2,9 @@ import { hash } from 'node:crypto';
 import { basename, isAbsolute } from 'node:path';
 import { canonicalize } from 'json-canonicalize';
 import { badOption } from '../../base/errors.ts';
+import { flagOf } from '../../base/option-names.ts';
+import { MOST_CHARS_PER_TOKEN } from '../../operations/shrink.ts';
+import { budgetTokens } from '../../options/compress.ts';
 import { type Given, settle, text, toggle } from '../../options/option.ts';
 import { packOptions, storingOptions } from '../../options/pack.ts';
 import type { PackFinding } from '../../pack/findings.ts';
@@ -11,6 +14,7 @@ import type { PackReport, PackRuleId, PackStatus } from '../../pack/types.ts';
 import type { Command } from '../command.ts';
 import { print, warn } from '../io.ts';
 import { readWithinLimit } from '../read-document.ts';
+import { checkTarget } from '../target-file.ts';
 
 const EXIT_CODES: Readonly<Record<PackStatus, number>> = { pass: 0, fail: 1, incomplete: 2 };
 /** Of each rule, on stderr. The report has them all. */
@@ -20,6 +24,7 @@ const { budgetChars, evidence, ...limits } = packOptions;
 const options = {
   results: text('FILE', 'The document of tool results, or - for stdin (required)'),
   budgetChars,
+  budgetTokens,
   json: toggle('Print a JSON report instead of the summary'),
   out: text('FILE', 'Also write what is printed to this file, atomically'),
   evidence,
@@ -35,37 +40,43 @@ export const command: Command<typeof options> = {
   examples: [
     'trc --results results.json --budget-chars 600',
     'trc --results - --budget-chars 4000 --evidence excerpt --store < results.json',
+    'trc --results results.json --budget-tokens 800 --evidence excerpt --format markdown',
     'trc --results results.json --budget-chars 600 --json --out report.json',
   ],
   async run({ flags }) {
-    const { results: file, budgetChars, out = '-' } = flags;
+    const { results: file, out = '-' } = flags;
     if (file === undefined) throw badOption('--results FILE is required; see --help');
-    if (budgetChars === undefined) throw badOption('--budget-chars N is required; see --help');
-    const outFile = out === '-' ? undefined : await import('../out-file.ts');
-    outFile?.checkOutFile(out, file);
+    if ((flags.budgetChars ?? flags.budgetTokens) === undefined) {
+      throw badOption('--budget-chars N is required, or --budget-tokens N; see --help');
+    }
+    if (out !== '-') checkTarget('out', out, file);
 
-    const report = await packFile(file, budgetChars, flags);
+    const report = await packFile(file, flags);
     const output = flags.json ? `${canonicalize(located(report, file))}\n` : packTextOf(report);
-    outFile?.writeOutFile(out, file, output);
+    if (out !== '-') (await import('../out-file.ts')).writeOutFile(out, file, output);
     if ((await print(output)) && !flags.json) warnOf(report.findings);
     return EXIT_CODES[report.status];
   },
 };
 
-async function packFile(file: string, budgetChars: number, flags: Flags): Promise<PackReport> {
-  const settings = { ...settle(packOptions, flags), budgetChars };
+async function packFile(file: string, flags: Flags): Promise<PackReport> {
+  const settings = settle(packOptions, flags);
+  const budgetChars = settings.budgetChars ?? (flags.budgetTokens ?? 0) * MOST_CHARS_PER_TOKEN;
   const read = await readWithinLimit(file, settings.maxDocumentBytes);
   if ('tooLarge' in read) return packReportOf({ budgetChars, findings: [read.tooLarge] });
 
   const clock = (): number => process.uptime() * 1000;
   const context = { clock, hash: nativeHash, documentBytes: read.bytes, isTextOnly: !flags.json };
-  // The store, the user's settings and the log reducer are loaded only by a run that needs them.
+  // The store, the user's settings, the tokenizer and the log reducer are loaded only by a run that needs them.
   const { store, ...others } = flags;
-  if (store) return (await import('#pack-stored')).packStored(read.document, settings, context, others);
-  if (settings.evidence === 'excerpt') {
-    return (await import('#pack-excerpts')).packDocument(read.document, settings, context);
+  const tokens =
+    flags.budgetTokens === undefined ? undefined : (await import('#tokenizer')).tokenCap(flags.budgetTokens);
+  const request = { ...settings, tokens, secrets: flags.secrets, spell: flagOf };
+  if (store) return (await import('#pack-stored')).packStored(read.document, request, context, others);
+  if (tokens || settings.evidence === 'excerpt') {
+    return (await import('#pack-excerpts')).packDocument(read.document, request, context);
   }
-  return summarize(check(read.document, settings, context)).report;
+  return summarize(check(read.document, { ...settings, budgetChars }, context)).report;
 }
 
 /** The same as the portable hash, whose warming up would be a large part of a short run. */

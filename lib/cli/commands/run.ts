@@ -1,11 +1,14 @@
+import { basename } from 'node:path';
 import { quote } from 'shell-quote';
 import { badOption, messageOf } from '../../base/errors.ts';
 import { loadConfiguration } from '../../config/settings.ts';
 import { Program } from '../../exec/program.ts';
+import type { Outcome } from '../../operations/outcome.ts';
+import type { ByteSource } from '../../operations/read.ts';
 import type { Command } from '../command.ts';
 import { print, warn } from '../io.ts';
 import { eraseProgress, isWatched, withProgress } from '../progress.ts';
-import { shortenAndPrint, shortenFlags } from '../shorten.ts';
+import { shortenAndPrint, shortenFlags, startRecording } from '../shorten.ts';
 
 function warnOverProgress(message: string): void {
   eraseProgress();
@@ -18,9 +21,9 @@ function printAside(output: string | Uint8Array): Promise<boolean> {
   return new Promise((resolve) => process.stderr.write(output, (error) => resolve(!error)));
 }
 
-/** Yields what the program prints, and returns its exit code if it has ended by then. */
-async function* outputOf(program: Program, showsProgress: boolean): AsyncGenerator<Uint8Array, number | undefined> {
-  yield* showsProgress ? withProgress(program.output()) : program.output();
+/** Yields a program's output, and returns its exit code if it has ended by then. */
+async function* withExitCode(output: ByteSource, program: Program): AsyncGenerator<Uint8Array, number | undefined> {
+  yield* output;
   return program.status;
 }
 
@@ -36,6 +39,7 @@ export const command: Command<typeof options> = {
   examples: [
     'trc run -- npm test',
     'trc run --budget-chars 2000 -- cargo build --release',
+    'trc run --record results.json --id lint -- eslint .',
     "trc run -- sh -c 'make && make check'",
   ],
   async run({ program: words, flags }) {
@@ -43,18 +47,19 @@ export const command: Command<typeof options> = {
     const program = new Program(words, warnOverProgress);
     // Output that passes straight through is its own progress.
     const showsProgress = isWatched() && !loadConfiguration(flags).disabled;
-    const shortenNext = async (write: typeof print): Promise<void> => {
-      const isComplete = await shortenAndPrint(
-        outputOf(program, showsProgress),
-        { command: quote(words), ...flags },
-        write,
-      );
-      if (flags.strict && !isComplete) warn('the result is incomplete; --json says why');
+    const stated = { command: quote(words), ...flags };
+    const recorder = await startRecording(stated, basename(words[0]) || 'program');
+    const shortenNext = async (write: typeof print): Promise<Outcome | undefined> => {
+      const output = showsProgress ? withProgress(program.output()) : program.output();
+      const outcome = await shortenAndPrint(withExitCode(recorder?.watch(output) ?? output, program), stated, write);
+      if (flags.strict && outcome?.status === 'incomplete') warn('the result is incomplete; --json says why');
+      return outcome;
     };
     try {
-      await shortenNext(print);
+      const outcome = await shortenNext(print);
       // stdout holds one result, within the budget, whatever the program goes on to print.
       while (program.wasCutShort) await shortenNext(printAside);
+      await recorder?.end(await program.ended, outcome);
     } catch (error) {
       // Once the program has started, no failure of ours may take the place of its status.
       if (!program.ended) throw error;

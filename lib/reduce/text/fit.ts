@@ -105,11 +105,11 @@ export class LineReduction implements Reduction {
     };
   }
 
-  headline(room: number): string {
+  headline(room: number, mostFailures?: number): string {
     this.#selector ??= this.#createSelector();
     const texts = new Map<Line, string>();
     let left = room + 1;
-    for (const [first, ...others] of this.#selector.headlines()) {
+    for (const [first, ...others] of this.#selector.headlines().slice(0, mostFailures)) {
       if (!first) continue;
       // Each set's first line says the most: without it the others are not worth their room.
       const width = texts.size === 0 ? Math.floor(left * (others.length > 0 ? 0.7 : 1)) - 12 : Number.POSITIVE_INFINITY;

@@ -1,0 +1,62 @@
+import { placeIn, type ReportedFailure } from './failure.ts';
+
+const TEST_POINT = /^(\s*)(not ok|ok)\b(?: +\d+)?(?: +-)? *(.*)$/;
+const EXCUSED = /(?<!\\)#\s*(?:todo|skip)/i;
+const BAIL_OUT = /^\s*Bail out!/;
+/** A plan, the next subtest or the closing totals. */
+const NO_DETAIL = /^\s*(?:\d+\.\.\d+|# Subtest\b|# (?:tests|Looks like) )/;
+const MOST_DETAIL_LINES = 200;
+
+/** The failed tests of a report in the Test Anything Protocol. A test that failed for its subtests is not one more. */
+export function failuresInTap(lines: readonly string[]): ReportedFailure[] {
+  const failures: ReportedFailure[] = [];
+  let failedIndent = -1;
+  for (const [at, line] of lines.entries()) {
+    if (BAIL_OUT.test(line)) failures.push({ name: undefined, message: line, place: undefined, isError: true });
+    const [, indent, verdict, name = ''] = TEST_POINT.exec(line) ?? [];
+    if (indent === undefined) continue;
+    const hasFailed = verdict === 'not ok' && !EXCUSED.test(name);
+    // Subtests are indented, and come before their parent.
+    const isParent = failedIndent > indent.length;
+    if (hasFailed && !isParent) failures.push(failureOf(name, detailsAfter(lines, at)));
+    if (hasFailed || isParent) failedIndent = hasFailed ? indent.length : -1;
+  }
+  return failures;
+}
+
+function detailsAfter(lines: readonly string[], at: number): string[] {
+  const following = lines.slice(at + 1, at + 1 + MOST_DETAIL_LINES);
+  const end = following.findIndex((line) => TEST_POINT.test(line) || NO_DETAIL.test(line) || BAIL_OUT.test(line));
+  return end < 0 ? following : following.slice(0, end);
+}
+
+/** The details are a block of YAML, or else comments or indented lines. */
+function failureOf(name: string, details: readonly string[]): ReportedFailure {
+  const trace = details.join('\n');
+  if (details[0]?.trim() !== '---') {
+    const said = details.filter((line) => /^[\s#]/.test(line)).map((line) => line.replace(/^(?:\s*#\s*| {1,2})/, ''));
+    return { name, message: said.join('\n'), place: placeIn(trace), isError: true };
+  }
+  const field = (key: string): string => yamlField(details, key);
+  const values = ['expected', 'actual', 'wanted', 'found', 'got'].flatMap((key) =>
+    field(key) ? `${key}: ${field(key)}` : [],
+  );
+  const message = field('message') || field('error') || values.join('\n') || field('diff');
+  const place = placeIn(field('at')) ?? placeIn(field('stack')) ?? placeIn(trace);
+  return { name, message, place, isError: true };
+}
+
+/** A value of the block with the lines that are indented under it. Producers write too loose a YAML for a parser. */
+function yamlField(block: readonly string[], key: string): string {
+  const indentOf = (line = ''): number => line.search(/\S/);
+  const at = block.findIndex((line) => line.trimStart().startsWith(`${key}:`));
+  const line = block[at];
+  if (line === undefined) return '';
+  const end = block.findIndex((other, index) => index > at && other.trim() && indentOf(other) <= indentOf(line));
+  const first = line
+    .trim()
+    .slice(key.length + 1)
+    .trim();
+  const rest = block.slice(at + 1, end < 0 ? undefined : end).map((other) => other.trim());
+  return (/^[|>][+-]?$/.test(first) ? rest : [first.replace(/^(['"])(.*)\1$/, '$2'), ...rest]).join('\n').trim();
+}

@@ -1,0 +1,55 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { compress, createCompressor } from '../../lib/index.ts';
+import { storeOf } from '../slice/one-original.ts';
+import { INVOICES, QUESTION, WANTED } from '../support/invoices.ts';
+import { assertHolds, assertLacks, chatter, textOf } from '../support/shorten.ts';
+
+test('a query keeps the record that is otherwise cut, and the header leads to one', () => {
+  const plain = compress(INVOICES, { budgetChars: 1500 }).text;
+  assertLacks(plain, WANTED.id);
+  const asked = compress(INVOICES, { budgetChars: 1500, query: QUESTION }).text;
+  assertHolds(asked, JSON.stringify(WANTED));
+  assert.equal(compress(INVOICES, { budgetChars: 1500, query: ' ', fields: [] }).text, plain);
+});
+
+test('the header names the query as a way back, and says when nothing matches or fields do not apply', async () => {
+  assertHolds((await createCompressor({ restoreTool: 'back' }).compress(INVOICES)).text, ' query=WORDS');
+  assertHolds(compress(INVOICES, { query: 'zebra' }).text, 'nothing matches the query');
+  assertHolds(compress(textOf(chatter(900)), { fields: ['id'] }).text, 'not JSON');
+});
+
+test('fields are chosen however small the input', () => {
+  const { text } = compress('[{"id":1,"note":"a"},{"id":2,"note":"b"}]', { fields: ['id'] });
+  assert.deepEqual(JSON.parse(text).slice(0, 2), [{ id: 1 }, { id: 2 }]);
+});
+
+test('a call with a query is no repeat, and does not make a later call one', async () => {
+  const compressor = createCompressor();
+  const statuses = [];
+  for (const query of [QUESTION, 'in_1005', undefined, undefined, QUESTION]) {
+    statuses.push((await compressor.compress(INVOICES, { session: 's', query })).status);
+  }
+  assert.deepEqual(statuses, ['shortened', 'shortened', 'shortened', 'reused', 'shortened']);
+});
+
+test('restore answers with whole records and their pointers', async () => {
+  const { text } = storeOf(INVOICES);
+  assert.equal(await text({ query: QUESTION }), `/data/617: ${JSON.stringify(WANTED)}\n`);
+  const fields = ['amount'];
+  assert.equal(await text({ query: QUESTION, fields }), `/data/617: {"amount":${WANTED.amount}}\n`);
+  assert.equal(await text({ query: 'zebra' }), '[trc: nothing matches the query]\n');
+});
+
+test('many matches come in pages, each record once and whole', async () => {
+  const { restore, pages } = storeOf(INVOICES);
+  const query = WANTED.customer.city;
+  assert.ok((await restore({ query })).text.length <= 8000);
+  const reports = await pages({ query, maxChars: 5000 });
+  assert.ok(reports.length > 1 && reports.every(({ text }) => text.length <= 5000));
+  assert.match(reports[0].text, /\[trc: more matches\. Next: the same call with --from \d+\]\n$/);
+  const rows = reports.flatMap(({ content }) => content.trimEnd().split('\n'));
+  assert.equal(new Set(rows).size, rows.length);
+  for (const row of rows) assertHolds(JSON.stringify(JSON.parse(row.replace(/^\S+ /, ''))), query);
+  for (const maxChars of [2, 30, 90]) assert.ok((await restore({ query, maxChars })).text.length <= maxChars);
+});
