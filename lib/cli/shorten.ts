@@ -13,18 +13,23 @@ import { configure } from './configure.ts';
 import { print, warn } from './io.ts';
 import type { Recorder } from './record.ts';
 
-/** The flags that `compress` and `run` share. */
+/** The flags of every command that shortens. */
 export const shortenFlags = {
   ...compressOptions,
-  budgetTokens,
-  record: text('FILE', 'Also write the run into this pack document, with credentials masked'),
-  id: text('ID', 'The id of its result there; an earlier result of that id is replaced'),
   json: toggle('Print a JSON report instead of the text'),
   strict: toggle('Exit 2 when the result is incomplete'),
   noStore: toggle('Do not keep the original'),
   ...storeOptions,
 };
-export type ShortenFlags = Given<typeof shortenFlags>;
+
+/** Those, and the flags that only a command with one input has. */
+export const oneInputFlags = {
+  ...shortenFlags,
+  budgetTokens,
+  record: text('FILE', 'Also write the run into this pack document, with credentials masked'),
+  id: text('ID', 'The id of its result there; an earlier result of that id is replaced'),
+};
+export type ShortenFlags = Given<typeof oneInputFlags>;
 
 /** Shortens a source as the flags and settings say, and prints the result. With `TRC_DISABLE` there may be no outcome. */
 export async function shortenAndPrint(

@@ -1,11 +1,11 @@
 import { basename } from 'node:path';
 import type { Command } from '../command.ts';
 import { readInput } from '../io.ts';
-import { shortenAndPrint, shortenFlags, startRecording } from '../shorten.ts';
+import { oneInputFlags, shortenAndPrint, startRecording } from '../shorten.ts';
 
-export const command: Command<typeof shortenFlags> = {
+export const command: Command<typeof oneInputFlags> = {
   usage: '[FILE] [flags]',
-  options: shortenFlags,
+  options: oneInputFlags,
   maxArgs: 1,
   examples: [
     'trc compress build.log',

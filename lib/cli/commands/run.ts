@@ -8,7 +8,7 @@ import type { ByteSource } from '../../operations/read.ts';
 import type { Command } from '../command.ts';
 import { print, warn } from '../io.ts';
 import { eraseProgress, isWatched, withProgress } from '../progress.ts';
-import { shortenAndPrint, shortenFlags, startRecording } from '../shorten.ts';
+import { oneInputFlags, shortenAndPrint, startRecording } from '../shorten.ts';
 
 function warnOverProgress(message: string): void {
   eraseProgress();
@@ -28,8 +28,8 @@ async function* withExitCode(output: ByteSource, program: Program): AsyncGenerat
 }
 
 const options = {
-  ...shortenFlags,
-  strict: { ...shortenFlags.strict, help: 'Say on stderr when the result is incomplete' },
+  ...oneInputFlags,
+  strict: { ...oneInputFlags.strict, help: 'Say on stderr when the result is incomplete' },
 };
 
 export const command: Command<typeof options> = {
