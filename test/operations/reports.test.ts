@@ -73,6 +73,20 @@ test('TAP with comments for details', () => {
   assert.match(reasonOf(perl, 1), /^t\/cart\.t:7 sums: .*got: '41'\n\[exit 1\]$/s);
 });
 
+test('a report on one line is found among what a program prints for people', () => {
+  const mixed = `${'checking\n'.repeat(30)}${lintReport(problem(4))}\ndone\n`;
+  assert.equal(reasonOf(mixed, 2), 'src/a.js:4:1 semi: Missing at 4. [exit 2]');
+});
+
+test("TAP with a linter's list, or with no message", () => {
+  const listed =
+    '1..1\nnot ok 1 - a.css\n  ---\n  no-hex:\n    - message: "Bad hex"\n      line: 3\n      column: 5\n  ...\n';
+  assert.equal(reasonOf(listed), 'a.css:3:5: Bad hex');
+  const unsaid =
+    "1..1\nnot ok 1 - sums\n  ---\n    details:\n      Difference: |-\n        - 41\n    message: ''\n  ...\n";
+  assert.match(reasonOf(unsaid), /^sums: Difference.*\n- 41$/);
+});
+
 test('a long place, name and message are each folded, and all three stay', () => {
   const messages = [{ ...problem(4), ruleId: `rule-${'n'.repeat(400)}`, message: `Said ${'m'.repeat(900)}` }];
   const reason = reasonOf(JSON.stringify([{ filePath: `${'deep/'.repeat(90)}a.js`, messages }]), 1);

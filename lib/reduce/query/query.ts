@@ -1,10 +1,12 @@
 import { stemmer } from 'stemmer';
+import { detach } from '../../base/text.ts';
 import { type Term, termsOf } from './words.ts';
 
 /** A longer question is no more exact, and each term slows the search. */
 const MOST_TERMS = 48;
 /** Two terms that follow each other in the question are a phrase where the text has at most this much between them. */
 const PHRASE_GAP = 3;
+const MOST_STEMS = 4096;
 const PHRASE_WEIGHT = 0.6;
 const LONGEST_ENDING = 8;
 /** Of an ending that no stemmer has judged. */
@@ -37,6 +39,9 @@ export class Query {
   /** For each text that `#starts` can find, the terms that it starts with. */
   readonly #termsAt = new Map<string, number[]>();
 
+  /** The stemmer is slow, and a text uses the same few forms of a word again and again. */
+  readonly #stems = new Map<string, string>();
+
   constructor(question: string) {
     const terms = termsOf(question).slice(0, MOST_TERMS);
     const starts = terms.map(({ start }) => start).sort((a, b) => b.length - a.length);
@@ -61,8 +66,8 @@ export class Query {
       const start = found.index;
       // Terms may overlap, as pairs of characters always do.
       starts.lastIndex = start + 1;
-      for (const term of this.#termsAt.get(found[0].toLowerCase()) ?? []) {
-        const end = endOfTerm(this.#terms[term] as Term, text, start);
+      for (const term of this.#termsAt.get(found[0]) ?? this.#termsAt.get(found[0].toLowerCase()) ?? []) {
+        const end = this.#endOf(this.#terms[term] as Term, text, start);
         if (end < 0) continue;
         hits ??= [];
         const before = this.#hitJustBefore(hits, term - 1, start);
@@ -71,6 +76,29 @@ export class Query {
       }
     }
     return hits ?? NO_HITS;
+  }
+
+  /** Where a term that seems to start at `start` ends, or -1 if that is only the inside of something else. */
+  #endOf(term: Term, text: string, start: number): number {
+    let end = start + term.start.length;
+    if (term.kind === 'pair') return end;
+    if (!isBoundary(text, start)) return -1;
+    if (term.kind !== 'word') return isWhole(term, text, start, end) ? end : -1;
+
+    const limit = end + (term.stem ? LONGEST_ENDING : LONGEST_FOREIGN_ENDING);
+    while (end <= limit && !isBoundary(text, end)) end += 1;
+    if (end > limit) return -1;
+    if (!term.stem || (end - start === term.stem.length && term.stem === term.start)) return end;
+    return this.#stemOf(text.slice(start, end)) === term.stem ? end : -1;
+  }
+
+  #stemOf(word: string): string {
+    let stem = this.#stems.get(word);
+    if (stem === undefined) {
+      stem = stemmer(word);
+      if (this.#stems.size < MOST_STEMS) this.#stems.set(detach(word), stem);
+    }
+    return stem;
   }
 
   #hitJustBefore(hits: readonly Hit[], term: number, start: number): Hit | undefined {
@@ -83,23 +111,6 @@ const isDigit = (char = ''): boolean => char >= '0' && char <= '9';
 const isLower = (char = ''): boolean => (char >= 'a' && char <= 'z') || (char > '\x7f' && char !== char.toUpperCase());
 const isUpper = (char = ''): boolean => (char >= 'A' && char <= 'Z') || (char > '\x7f' && char !== char.toLowerCase());
 const isLetter = (char?: string): boolean => isLower(char) || isUpper(char);
-
-/** Where a term that seems to start at `start` ends, or -1 if that is only the inside of something else. */
-function endOfTerm(term: Term, text: string, start: number): number {
-  let end = start + term.start.length;
-  if (term.kind === 'pair') return end;
-  if (!isBoundary(text, start)) return -1;
-  if (term.kind === 'literal') return isWholeLiteral(text, start, end) ? end : -1;
-
-  const limit = end + (term.stem ? LONGEST_ENDING : LONGEST_FOREIGN_ENDING);
-  while (end <= limit && !isBoundary(text, end)) end += 1;
-  if (end > limit) return -1;
-  return !term.stem || hasStem(text.slice(start, end).toLowerCase(), term.stem) ? end : -1;
-}
-
-function hasStem(word: string, stem: string): boolean {
-  return word === stem || stemmer(word) === stem;
-}
 
 /** Words end at punctuation, at a digit, and at the capitals of `camelCase` and `HTTPServer`. */
 function isBoundary(text: string, at: number): boolean {
@@ -115,14 +126,12 @@ function isBoundary(text: string, at: number): boolean {
 const INSIDE_A_HASH = /\d[a-f]+\n|[a-f]\n[a-f]|\n[a-f]+\d/;
 
 /** 812 is not in 0.812 or in the hash a812f, and 1.2 is not in 1.2.3. */
-function isWholeLiteral(text: string, start: number, end: number): boolean {
-  const [first, last] = [text[start], text[end - 1]];
-  if (isDigit(first) && text[start - 1] === '.' && isDigit(text[start - 2])) return false;
-  if (isDigit(last) && text[end] === '.' && isDigit(text[end + 1])) return false;
-  const literal = text.slice(start, end);
-  // The start of a hash stands for all of it.
-  if (/^(?=.*[a-f])[0-9a-f]{7,}$/i.test(literal)) return true;
-  const around = `${text.slice(Math.max(0, start - 4), start)}\n${text.slice(end, end + 4)}`;
-  if (/^\d+$/.test(literal) && INSIDE_A_HASH.test(around)) return false;
+function isWhole({ kind }: Term, text: string, start: number, end: number): boolean {
+  if (isDigit(text[start]) && text[start - 1] === '.' && isDigit(text[start - 2])) return false;
+  if (isDigit(text[end - 1]) && text[end] === '.' && isDigit(text[end + 1])) return false;
+  if (kind === 'hash') return true;
+  if (kind === 'number' && (isLetter(text[start - 1]) || isLetter(text[end]))) {
+    return !INSIDE_A_HASH.test(`${text.slice(Math.max(0, start - 4), start)}\n${text.slice(end, end + 4)}`);
+  }
   return isBoundary(text, end);
 }

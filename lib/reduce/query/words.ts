@@ -24,10 +24,10 @@ export interface Term {
   /** In lower case. Every occurrence starts with this. */
   readonly start: string;
   /**
-   * A `word` may go on with another ending. A `literal` is a number, date, version or id, and must stand as it is.
-   * A `pair` is two characters of a script without spaces, and counts wherever it stands.
+   * A `word` may go on with another ending, and a `hash` with more digits. A `number`, and a `literal` such as a date,
+   * version or id, must stand as it is. A `pair` is two characters of a script without spaces, and counts anywhere.
    */
-  readonly kind: 'word' | 'literal' | 'pair';
+  readonly kind: 'word' | 'hash' | 'number' | 'literal' | 'pair';
   /** Of an English word, what its forms have in common. */
   readonly stem?: string;
   /** 1, or less for what is only a part of a word of the query. */
@@ -58,13 +58,16 @@ function termsOfWord(word: string): Term[] {
   if (new RegExp(`^[${UNSPACED}]`, 'u').test(word)) return pairsOf([...word]);
   const parts = word.split(/[-_.:/@+]/);
   // A version is asked for with or without its "v", whichever the data has.
-  if (/^v?\d[\d.:/-]*$/.test(word)) return [{ start: word.replace(/^v(?=\d+\.)/, ''), kind: 'literal', weight: 1 }];
+  if (/^v?\d+[.:/-][\d.:/-]*$/.test(word))
+    return [{ start: word.replace(/^v(?=\d+\.)/, ''), kind: 'literal', weight: 1 }];
   if (parts.length === 1) return [termOf(word, 1)];
   const tellingParts = parts.filter((part) => part.length > 2 && !FILLER.has(part));
   return [{ start: word, kind: 'literal', weight: 1 }, ...tellingParts.map((part) => termOf(part, 0.5))];
 }
 
 function termOf(word: string, weight: number): Term {
+  if (/^\d+$/.test(word)) return { start: word, kind: 'number', weight };
+  if (/^(?=.*\d)[0-9a-f]{7,}$/.test(word)) return { start: word, kind: 'hash', weight };
   if (/\d/.test(word) || word.length < 3) return { start: word, kind: 'literal', weight };
   // In other languages the last letters of a long word are taken for its ending.
   if (!/^[a-z]+$/.test(word)) return { start: word.slice(0, Math.max(4, word.length - 2)), kind: 'word', weight };

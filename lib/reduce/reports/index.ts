@@ -6,6 +6,7 @@ import { failuresInTree } from './tree.ts';
 
 /** A script runner prints a few lines of its own before a report, and some after it. */
 const MOST_OUTER_LINES = 20;
+const LEAST_LINE_SHARE = 1 / 4;
 
 /**
  * The failures of a test or lint report in JSON, JSON Lines, XML or TAP: its errors or, if it has none, its warnings.
@@ -14,7 +15,9 @@ const MOST_OUTER_LINES = 20;
 export function reportedFailures(text: string): ReportedFailure[] {
   const lines = text.replace(/^\ufeff/, '').split(/\r?\n/);
   const isTap = lines.some((line) => /^(?:TAP version \d+|1\.\.\d+)\s*(?:#|$)/.test(line));
-  const all = isTap ? failuresInTap(lines) : failuresInTree(xmlIn(lines) ?? jsonIn(lines));
+  const all = isTap
+    ? failuresInTap(lines)
+    : failuresInTree(xmlIn(lines) ?? jsonIn(lines) ?? longJsonLineIn(lines, text.length));
   const errors = all.filter(({ isError }) => isError);
   return errors.length > 0 ? errors : all;
 }
@@ -28,6 +31,12 @@ function jsonIn(lines: readonly string[]): unknown {
   if (document !== undefined) return document;
   const records = body.filter((line) => line.startsWith('{"'));
   return 2 * records.length > body.length ? records.map(parsedOrNothing) : undefined;
+}
+
+/** A program may print its report on one line of stdout, among all that it prints for people on stderr. */
+function longJsonLineIn(lines: readonly string[], chars: number): unknown {
+  const line = lines.find((line) => line.length > chars * LEAST_LINE_SHARE && /^\[?\{"/.test(line));
+  return line && parsedOrNothing(line);
 }
 
 /** An element becomes a record of its attributes, its text, and a list for each kind of child. */

@@ -41,22 +41,21 @@ function failureOf(name: string, details: readonly string[]): ReportedFailure {
   const values = ['expected', 'actual', 'wanted', 'found', 'got'].flatMap((key) =>
     field(key) ? `${key}: ${field(key)}` : [],
   );
-  const message = field('message') || field('error') || values.join('\n') || field('diff');
+  const message = field('message') || field('error') || values.join('\n') || field('diff') || field('details');
   const place = placeIn(field('at')) ?? placeIn(field('stack')) ?? placeIn(trace);
-  return { name, message, place, isError: true };
+  // A linter names the file as the test.
+  const stated = field('line') && [field('file') || name, field('line'), field('column')].filter(Boolean).join(':');
+  return { name: stated.startsWith(name) ? undefined : name, message, place: stated || place, isError: true };
 }
 
 /** A value of the block with the lines that are indented under it. Producers write too loose a YAML for a parser. */
 function yamlField(block: readonly string[], key: string): string {
-  const indentOf = (line = ''): number => line.search(/\S/);
-  const at = block.findIndex((line) => line.trimStart().startsWith(`${key}:`));
+  const indentOf = (line = ''): number => line.search(/[^\s-]/);
+  const at = block.findIndex((line) => line.startsWith(`${key}:`, indentOf(line)));
   const line = block[at];
   if (line === undefined) return '';
-  const end = block.findIndex((other, index) => index > at && other.trim() && indentOf(other) <= indentOf(line));
-  const first = line
-    .trim()
-    .slice(key.length + 1)
-    .trim();
+  const end = block.findIndex((other, index) => index > at && other.trim() && other.search(/\S/) <= indentOf(line));
+  const first = line.slice(indentOf(line) + key.length + 1).trim();
   const rest = block.slice(at + 1, end < 0 ? undefined : end).map((other) => other.trim());
   return (/^[|>][+-]?$/.test(first) ? rest : [first.replace(/^(['"])(.*)\1$/, '$2'), ...rest]).join('\n').trim();
 }

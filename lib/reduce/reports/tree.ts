@@ -22,6 +22,7 @@ const KEYS = {
     'spans',
     'lines',
     'positions',
+    'range',
     'start',
     'begin',
     'pos',
@@ -37,6 +38,7 @@ const FAILURE_KEY = /^(?:failures?|errors?)$/;
 /** What stands under these did not fail the run: it was silenced, skipped, or passed when it was tried again. */
 const EXCUSED_KEY = /^(?:suppress|skipped|flaky|rerun|pending|passes)/;
 const PATH = /^\S*[\\/]\S*\.\w+$/;
+const FILE_NAME = /^[\w-]+\.[a-z]{1,3}$/;
 const DEEPEST = 24;
 
 type Fields = ReadonlyMap<string, unknown>;
@@ -90,7 +92,7 @@ function failureOf(fields: Fields, { key, name, file, line }: Surroundings): Rep
   const stated = file && [file, line, line && column].filter(Boolean).join(':');
   const trace = lookUp(fields, KEYS.trace, KEYS.messageHolder) ?? '';
   const place = (hasFailed && !column && placeIn(trace, `${file} ${name}`)) || stated;
-  const rule = lookUp(fields, KEYS.rule, ['code']);
+  const rule = lookUp(fields, KEYS.rule, []) ?? lookUp(fieldsOf(Object(fields.get('code'))), ['code', 'value'], []);
   return { name: rule && !/\s/.test(rule) ? rule : name, message, place, isError };
 }
 
@@ -122,7 +124,9 @@ function fileOf(fields: Fields, key: string): string | undefined {
   const file = lookUp(fields, KEYS.file, KEYS.placeHolder);
   // The path of a GraphQL error is a list of keys.
   if (file && !Array.isArray(fields.get('path'))) return file;
-  return others.find((text) => text && text.length < 1000 && (key === 'file' || PATH.test(text)));
+  const isFile = (text: string): boolean =>
+    key === 'file' || PATH.test(text) || (key === 'testsuite' && FILE_NAME.test(text));
+  return others.find((text) => text && text.length < 1000 && isFile(text));
 }
 
 function nameOf(fields: Fields, file: string | undefined): string | undefined {

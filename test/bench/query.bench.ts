@@ -1,0 +1,49 @@
+// What a query adds to compress as a whole process, and whether a hit in a huge log is found in bounded memory.
+import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { bin, scratch, trc } from '../support/cli.ts';
+import { times, word } from '../support/shorten.ts';
+import { realLog } from './logs.ts';
+import { measure } from './measure.ts';
+import { nodeProcess, printTable, race } from './timing.ts';
+
+const MOST_RATIO = 1.3;
+const HIT = 'served request 11bbe6d7ff95b893 from the cache';
+
+function fileOf(text) {
+  const file = join(scratch(), 'input');
+  writeFileSync(file, text);
+  return file;
+}
+
+const order = (at) => ({ id: at, customer: `${word(at)} Ltd`, status: 'shipped', note: `order of ${at % 97} items` });
+const orders = times(110_000, order);
+const rows = times(210_000, (at) => Object.values(order(at)).join());
+// Each question has words that nearly every unit holds, which is the costly case.
+const ABOUT_ORDERS = `When was the order of customer ${word(617)} shipped?`;
+const INPUTS = [
+  ['real CI logs', realLog(1e7), 'Which test failed to download the package, and with what error?'],
+  ['JSON', fileOf(JSON.stringify({ orders })), ABOUT_ORDERS],
+  ['JSON Lines', fileOf(orders.map((record) => JSON.stringify(record)).join('\n')), ABOUT_ORDERS],
+  ['CSV', fileOf(['id,customer,status,note', ...rows].join('\n')), ABOUT_ORDERS],
+];
+
+const table = [];
+for (const [name, file, query] of INPUTS) {
+  const plain = nodeProcess([bin, 'compress', file]);
+  const ms = await race({ plain, asked: nodeProcess([bin, 'compress', file, '--query', query]) }, 7);
+  const ratio = ms.asked / ms.plain;
+  table.push([name, ms.plain.toFixed(0), ms.asked.toFixed(0), ratio.toFixed(2), MOST_RATIO]);
+  if (ratio > MOST_RATIO) process.exitCode = 1;
+}
+printTable('A query at 10 MB', ['input', 'without, ms', 'with, ms', 'ratio', 'at most'], table);
+
+const half = readFileSync(realLog(5e7));
+const huge = fileOf(half);
+appendFileSync(huge, `\n${HIT}\n`);
+appendFileSync(huge, half);
+const asking = ['compress', huge, '--query', 'What happened to request 11bbe6d7ff95b893?'];
+const isFound = trc(asking).stdout.includes(HIT);
+if (!isFound) process.exitCode = 1;
+const memory = [isFound, measure(['compress', huge]).peakMiB, measure(asking).peakMiB];
+printTable('One line in a 100 MB log', ['found', 'without a query, peak MiB', 'with one, peak MiB'], [memory]);
