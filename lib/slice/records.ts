@@ -33,7 +33,7 @@ export async function recordRows(
   // To the scanner, one document is the only record of JSON Lines.
   const root = layout === 'document' ? ['0'] : [];
   const path = [...root, ...(await withWildcards(source, typed ?? []))];
-  if (typed?.length && !(await some(valuesAt(source, path), () => true))) {
+  if (typed?.length && !(await someValue(source, path, () => true))) {
     return layout === 'lines' ? 'no-record' : 'no-value';
   }
   const records = fields ? await pathOfRecords(source, path, fields, Boolean(typed?.length)) : path;
@@ -57,7 +57,7 @@ async function pathOfRecords(
   isStated: boolean,
 ): Promise<Path | undefined> {
   const holdsAField = (likely: Path): Promise<boolean> =>
-    some(valuesAt(source, likely), ({ bytes }) => bytes[0] === OBJECT && withOnly(fields, bytes) !== undefined);
+    someValue(source, likely, ({ bytes }) => bytes[0] === OBJECT && withOnly(fields, bytes) !== undefined);
   if (isStated && (await holdsAField(path))) return path;
   const list = await mainListUnder(source, path);
   for (const likely of [list && [...list, EVERY], path, [...path, EVERY]] as (Path | undefined)[]) {
@@ -93,31 +93,33 @@ async function* rowsAt(
   rootKeys: number,
   fields: readonly string[] | undefined,
 ): AsyncGenerator<Uint8Array> {
-  for await (const values of valuesAt(source, path)) {
+  const scanner = new PointerScanner(path);
+  for await (const values of valuesAt(source, scanner)) {
     const rows = values.map(({ keys, bytes }) => {
       const steps = keys.slice(rootKeys).map((key) => `/${key.replaceAll('~', '~0').replaceAll('/', '~1')}`);
       return `${pointerLabel(steps.join(''))}${fields ? (withOnly(fields, bytes) ?? '{}') : compact(bytes)}\n`;
     });
     if (rows.length > 0) yield toBytes(rows.join(''));
   }
+  if (!scanner.isJson) yield toBytes('[trc: what follows is not JSON, and was not read]\n');
 }
 
-/** The values that a path leads to, a batch for each chunk. Only the value that is still open is held. */
-async function* valuesAt(source: Rereadable, path: Path): AsyncGenerator<Value[]> {
-  const scanner = new PointerScanner(path);
+/** The values that a scanner finds, a batch for each chunk. Only the value that is still open is held. */
+async function* valuesAt(source: Rereadable, scanner: PointerScanner): AsyncGenerator<Value[]> {
   let held: Uint8Array[] = [];
   let [heldFrom, offset] = [0, 0];
   for await (const chunk of endingInLineFeed(source)) {
     scanner.push(chunk);
     held.push(chunk);
     offset += chunk.length;
-    if (scanner.all.length === 0 && scanner.openAt !== undefined) continue;
+    if (scanner.isJson && scanner.all.length === 0 && scanner.openAt !== undefined) continue;
     const bytes = joinBytes(held);
     const cutOut = ({ keys, start, end }: Located): Value => ({
       keys,
       bytes: bytes.subarray(start - heldFrom, end - heldFrom),
     });
     yield scanner.all.splice(0).map(cutOut);
+    if (!scanner.isJson) return;
     const keptFrom = scanner.openAt ?? offset;
     [held, heldFrom] = [[bytes.subarray(keptFrom - heldFrom)], keptFrom];
   }
@@ -129,8 +131,8 @@ async function* endingInLineFeed(source: Rereadable): AsyncGenerator<Uint8Array>
   yield Uint8Array.of(LF);
 }
 
-async function some(batches: AsyncIterable<Value[]>, test: (value: Value) => boolean): Promise<boolean> {
-  for await (const values of batches) if (values.some(test)) return true;
+async function someValue(source: Rereadable, path: Path, test: (value: Value) => boolean): Promise<boolean> {
+  for await (const values of valuesAt(source, new PointerScanner(path))) if (values.some(test)) return true;
   return false;
 }
 

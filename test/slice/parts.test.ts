@@ -32,6 +32,12 @@ test('a star gives every member with its pointer, as it is written', async () =>
   await assert.rejects(rowsOf(REPLY, { pointer: '/data/nodes/*/none' }), { code: 'BAD_OPTION', option: 'pointer' });
 });
 
+test('records that break off into other text say so', async () => {
+  assert.deepEqual(await rowsOf('{"id":1}\n{"id":2}\nKilled\n{"id":3}\n', { fields: ['id'] }), [
+    ...['/0: {"id":1}', '/1: {"id":2}', '[trc: what follows is not JSON, and was not read]'],
+  ]);
+});
+
 test('a key that is named * is only that key', async () => {
   const original = '{"paths": {"*": {"a": 1, "b": 2}, "other": {"a": 3}}}';
   assert.deepEqual(await rowsOf(original, { pointer: '/paths/*' }), ['{"a": 1, "b": 2}']);
