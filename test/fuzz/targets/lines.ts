@@ -36,7 +36,7 @@ export async function fuzz(data) {
 
   const lines = input.replace(/^\ufeff|\n$/g, '').split('\n');
   // `keptLinesOf` reads a fold marker in the source as ours, and knows nothing of stamps.
-  if (/\[…\d/.test(lines.map(asDisplayed).join()) || lines.some((line) => findStamp([line]))) return;
+  if (/\[…\d/.test(lines.map(asDisplayed).join()) || lines.some((line) => findStamp([line], true))) return;
   assert.deepEqual(
     keptLinesOf(report.text, lines.map(asDisplayed)),
     report.kept.flatMap(({ from, to }) => times(to - from + 1, (at) => from + at)),
