@@ -66,9 +66,9 @@ export async function read(source: ByteSource, request: CompressRequest, writer:
     await writer.giveUp('the input broke off');
     throw error;
   }
-  const reading = reader.finish();
+  const reading = reader.finish(typeof returned === 'number' ? returned : undefined);
   if (reading.isPartlyScreened) await writer.giveUp('not screened for secrets in time');
-  return typeof returned === 'number' ? { ...reading, exitCode: returned } : reading;
+  return reading;
 }
 
 export function readWhole(text: string, request: CompressRequest, patterns: LinePatterns): Reading {
@@ -85,7 +85,7 @@ export async function compilePatterns(settings: CompressSettings): Promise<LineP
 /** One pass over an input: masks it, finds its kind from a sample, and feeds the reducer for that kind. */
 class InputReader {
   readonly #settings: CompressSettings;
-  readonly #options: ReduceOptions;
+  readonly #options: Omit<ReduceOptions, 'exitCode'> & { exitCode: number | undefined };
   readonly #screen: Screen;
   readonly #stopwatch: Stopwatch;
   readonly #ends: Ends;
@@ -129,7 +129,9 @@ class InputReader {
     return this.#original ? [] : this.#unstored.splice(0);
   }
 
-  finish(): Reading {
+  /** A program that we ran ourselves tells its exit code only now, in time for the choice of family and lines. */
+  finish(exitCode: number | undefined = this.#settings.exitCode): Reading {
+    this.#options.exitCode = exitCode;
     this.#take(this.#stopwatch.timeScreening(() => this.#screen.end()));
     const found = this.#route ?? this.#findRoute();
     const content = this.#contentOf(found);
@@ -137,7 +139,7 @@ class InputReader {
     return {
       ...content,
       family: found.kind === 'protected' ? 'protected' : family,
-      exitCode: this.#settings.exitCode,
+      exitCode,
       ends: this.#ends,
       sample: this.#sample,
       bytes: this.#bytes,

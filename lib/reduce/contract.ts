@@ -16,6 +16,7 @@ export const USUAL = { edgeLines: 8, lineChars: 300 } as const;
 
 export interface ReduceOptions {
   readonly command: string | undefined;
+  /** It may be known only by the time of `finish`. */
   readonly exitCode: number | undefined;
   /** Stated by the user, in place of our guess. */
   readonly family?: Family | undefined;

@@ -20,6 +20,11 @@ export function mayBeListing({ family }: ReduceOptions, { kind }: Purpose, isRun
   return kind === 'search' || !(isRunnerLog || kind === 'job' || kind === 'log');
 }
 
+/** True where the user says so, or a command that shows something is known to have succeeded. */
+export function mustBeListing({ family, exitCode }: ReduceOptions, { kind }: Purpose): boolean {
+  return family === 'listing' || (exitCode === 0 && (kind === 'search' || kind === 'files' || kind === 'show'));
+}
+
 /** In doubt it is a listing, of which more is shown. */
 export function isLog(survey: Survey, purpose: Purpose, shape: Shape | undefined): boolean {
   const { options, isRunnerLog, totalLines } = survey;

@@ -2,21 +2,23 @@
 // first. A listing is then outlined from the text at hand, and only a long one is outlined as it streams by.
 import { purposeOf } from './command/purpose.ts';
 import { type ReduceOptions, type Reducer, type Reduction, SAMPLE_CHARS } from './contract.ts';
-import { isLog, mayBeListing } from './family.ts';
-import { PART_STARTS } from './listing/markup.ts';
-import { PartSplitter, type Place } from './listing/parts.ts';
+import { isLog, mayBeListing, mustBeListing } from './family.ts';
+import { PART_STARTS, PartSplitter, type Place } from './listing/parts.ts';
 import { ListingReader } from './listing/reader.ts';
 import { ListingSelector } from './listing/selector.ts';
 import { markupOf, type Shape, shapeOf } from './listing/shape.ts';
 import { LogSelector } from './log/selector.ts';
+import { Query } from './query/query.ts';
 import type { RunnerRule } from './signals/rules/rule.ts';
 import { RUNNERS } from './signals/rules/runners.ts';
+import { mostAnswersIn } from './text/answers.ts';
 import { Candidates } from './text/candidates.ts';
 import { LineReduction, type Losses } from './text/fit.ts';
 import type { Line, ScannedLine } from './text/line.ts';
 import { markNamedReports } from './text/named-reports.ts';
 import { createRarity } from './text/rarity.ts';
 import { Scanner } from './text/scanner.ts';
+import { LogSearch } from './text/search.ts';
 import { findStamp, type Stamp } from './text/stamps.ts';
 import type { Survey } from './text/survey.ts';
 import { Templates } from './text/templates.ts';
@@ -24,24 +26,38 @@ import { asDisplayed } from './text/terminal.ts';
 
 const JUDGED_CHARS = 65_536;
 const JUDGED_LINES = 200;
+const HUGE_LINE_CHARS = 4000;
 
 /** What the start of an input says about all of it. */
 interface Start {
   readonly options: ReduceOptions;
+  readonly query: Query | undefined;
   readonly stamp: Stamp | undefined;
   readonly rules: readonly RunnerRule[];
   readonly isRunnerLog: boolean;
   readonly shape: Shape | undefined;
+  /** Where its long lines are split, if they are. */
+  readonly partStarts?: RegExp;
   /** The first lines, as displayed and without their stamps. */
   lines(): string[];
 }
 
 export function createLineReducer(sample: string, options: ReduceOptions): Reducer {
   const text = sample.slice(0, JUDGED_CHARS);
+  const query = options.query === undefined ? undefined : new Query(options.query);
   const markup = options.family === 'log' ? undefined : markupOf(text);
   if (markup) {
     const lines = (): string[] => [text];
-    return listingReducer({ options, stamp: undefined, rules: [], isRunnerLog: false, shape: markup, lines });
+    return listingReducer({
+      options,
+      query,
+      stamp: undefined,
+      rules: [],
+      isRunnerLog: false,
+      shape: markup,
+      partStarts: PART_STARTS[markup.kind],
+      lines,
+    });
   }
 
   const purpose = purposeOf(options.command);
@@ -49,21 +65,31 @@ export function createLineReducer(sample: string, options: ReduceOptions): Reduc
   const stamp = findStamp(text.split('\n', JUDGED_LINES), rules.length > 0);
   const isRunnerLog = stamp?.isRunners === true || rules.length > 0;
   const lines = (): string[] => text.split('\n').map(asDisplayed);
-  const shape = mayBeListing(options, purpose, isRunnerLog) ? shapeOf(lines(), purpose.kind) : undefined;
-  const start = { options, stamp, rules, isRunnerLog, shape, lines };
-  if (options.family === 'listing') return listingReducer(start);
+  const isOpen = mayBeListing(options, purpose, isRunnerLog);
+  const shape = isOpen ? shapeOf(lines(), purpose.kind) : undefined;
+  const start = { options, query, stamp, rules, isRunnerLog, shape, lines };
+  // In a few huge lines a query can only find its answer part by part.
+  const hasHugeLines = query && isOpen && text.length > HUGE_LINE_CHARS * lines().length;
+  if (hasHugeLines) return listingReducer({ ...start, shape: { kind: 'document' }, partStarts: PART_STARTS.text });
+  if (isOpen && mustBeListing(options, purpose)) return listingReducer(start);
 
   const candidates = new Candidates(options);
-  const streamed = shape && sample.length >= SAMPLE_CHARS - 1 ? new ListingReader(shape, lines(), options) : undefined;
+  const streamed = shape && sample.length >= SAMPLE_CHARS - 1 ? readerFor(start) : undefined;
+  const search = query && new LogSearch(query, sample, mostAnswersIn(options.largestBudget));
   const pass = new Pass(start, (line) => {
+    search?.add(line);
     candidates.add(line, false);
     streamed?.add(line);
   });
   return {
-    push: (piece) => pass.push(piece),
+    push(piece) {
+      search?.push(piece);
+      pass.push(piece);
+    },
     finish() {
       pass.finish();
-      const held = candidates.finish();
+      const found = search?.finish();
+      const held = candidates.finish(found?.units.flatMap(({ unit }) => unit));
       const survey = pass.survey(held);
       if (isLog(survey, purpose, shape)) {
         markNamedReports(held);
@@ -71,7 +97,7 @@ export function createLineReducer(sample: string, options: ReduceOptions): Reduc
         // The times of a service's log are facts, and a CI runner's are not.
         const wantsTimes = !isRunnerLog && (purpose.kind === 'log' || /\s--timestamps\b/.test(options.command ?? ''));
         const losses = pass.losses(candidates.pinned, missedFailures, wantsTimes);
-        return new LineReduction('log', survey, losses, () => new LogSelector(survey));
+        return new LineReduction('log', survey, losses, () => new LogSelector(survey), found);
       }
       if (streamed) return listingOf(streamed, pass);
       const lacksSomething = held.length < survey.totalLines || stamp?.mayBeShown === false;
@@ -80,7 +106,7 @@ export function createLineReducer(sample: string, options: ReduceOptions): Reduc
         again.push(sample);
         return again.finish();
       }
-      const reader = new ListingReader(shape, lines(), options);
+      const reader = readerFor(start);
       for (const line of held) reader.add(line);
       return listingOf(reader, pass, candidates.pinned);
     },
@@ -89,11 +115,10 @@ export function createLineReducer(sample: string, options: ReduceOptions): Reduc
 
 /** For input that is known to be a listing. */
 function listingReducer(start: Start): Reducer {
-  const { shape, stamp, options } = start;
-  const reader = new ListingReader(shape, start.lines(), options);
+  const { partStarts, stamp, options } = start;
+  const reader = readerFor(start);
   // `--drop` counts whole lines.
-  const isSplit = (shape?.kind === 'xml' || shape?.kind === 'html') && options.drop.length === 0;
-  const splitter = isSplit ? new PartSplitter(PART_STARTS[shape.kind]) : undefined;
+  const splitter = partStarts && options.drop.length === 0 ? new PartSplitter(partStarts) : undefined;
   let [places, linesBefore]: [Place[], number] = [[], 0];
   const pass = new Pass({ ...start, stamp: stamp && { ...stamp, mayBeShown: true } }, (line) =>
     reader.add(line, places[line.number - linesBefore - 1]),
@@ -113,11 +138,15 @@ function listingReducer(start: Start): Reducer {
   };
 }
 
+function readerFor({ shape, lines, options, query }: Start): ListingReader {
+  return new ListingReader(shape, lines(), options, query);
+}
+
 function listingOf(reader: ListingReader, pass: Pass, pinned?: number): Reduction {
   const listing = reader.finish();
   const survey = pass.survey(listing.entries);
   const losses = pass.losses(pinned ?? listing.pinned, false, true);
-  return new LineReduction('listing', survey, losses, () => new ListingSelector(listing, survey));
+  return new LineReduction('listing', survey, losses, () => new ListingSelector(listing, survey), listing.found);
 }
 
 /** One pass over an input, which hands on each line and counts what it cannot. */
@@ -129,9 +158,16 @@ class Pass {
   chars = 0;
 
   constructor(start: Start, onLine: (line: ScannedLine) => void) {
+    const { query } = start;
     this.#start = start;
     this.#templates = new Templates(start.rules);
-    this.#scanner = new Scanner(start.options, this.#templates, start.stamp, onLine);
+    this.#scanner = new Scanner(
+      start.options,
+      this.#templates,
+      start.stamp,
+      onLine,
+      query && ((text) => query.hitsIn(text)[0]?.start ?? -1),
+    );
   }
 
   push(text: string): void {

@@ -1,20 +1,6 @@
 import { detach } from '../../base/text.ts';
-import type { Entry } from './entry.ts';
+import type { Column, Entry, Value } from './entry.ts';
 import { cellsOf, FIELD, type Shape } from './shape.ts';
-
-/** A table's column, or one key across all records. */
-export interface Column {
-  /** Empty once it had too many values to be a category. */
-  readonly values: Map<string, Value>;
-  lines: number;
-  isGivenUp: boolean;
-}
-
-/** How many lines have one value in one column. */
-export interface Value {
-  readonly column: Column;
-  lines: number;
-}
 
 const MAX_VALUES = 64;
 const MAX_CELLS = 24;
@@ -33,35 +19,20 @@ export class Columns {
     this.#shape = shape;
   }
 
-  /** Counts a line, and tells whether it is among the first with one of its values. */
+  /** Counts a line and notes its values on it. Tells whether it is among the first with one of them. */
   add(entry: Entry): boolean {
-    let isAmongFirst = false;
-    for (const [key, cell] of this.#cellsOf(entry)) {
+    const cells = this.#cellsOf(entry);
+    if (cells.length === 0) return false;
+    const values: Value[] = [];
+    for (const [key, cell] of cells) {
       const column = this.#columns.get(key) ?? this.#create(key);
       if (!column) continue;
       column.lines += 1;
-      if (column.isGivenUp) continue;
-      const category = categoryOf(cell);
-      const value = column.values.get(category) ?? { column, lines: 0 };
-      if (value.lines === 0) column.values.set(detach(category), value);
-      if (value.lines++ < HELD_LINES) isAmongFirst = true;
-      column.isGivenUp = column.values.size > MAX_VALUES;
-      if (column.isGivenUp) column.values.clear();
+      if (entry.role !== 'row') entry.field = column;
+      if (!column.isGivenUp) values.push(count(column, categoryOf(cell)));
     }
-    return isAmongFirst;
-  }
-
-  valuesOf(entry: Entry): Value[] {
-    return this.#cellsOf(entry).flatMap(([key, cell]) => {
-      const column = this.#columns.get(key);
-      return (column && !column.isGivenUp && column.values.get(categoryOf(cell))) || [];
-    });
-  }
-
-  /** The column of a line that is one field. */
-  fieldOf(entry: Entry): Column | undefined {
-    const key = entry.role === 'row' ? undefined : this.#cellsOf(entry)[0]?.[0];
-    return key === undefined ? undefined : this.#columns.get(key);
+    entry.values = values;
+    return values.some(({ lines }) => lines <= HELD_LINES);
   }
 
   #create(key: string | number): Column | undefined {
@@ -81,7 +52,16 @@ export class Columns {
   }
 }
 
+function count(column: Column, category: string): Value {
+  const value = column.values.get(category) ?? { column, lines: 0 };
+  if (value.lines++ === 0) column.values.set(detach(category), value);
+  column.isGivenUp = column.values.size > MAX_VALUES;
+  if (column.isGivenUp) column.values.clear();
+  return value;
+}
+
 /** A short number may be a code or a count; other numbers are amounts, which make no category. */
 function categoryOf(cell: string): string {
-  return /^\d{1,3}$/.test(cell) ? cell : cell.replace(/\b\w*\d[\w.:]*/g, '#').slice(0, 80);
+  const start = cell.slice(0, 80);
+  return !/\d/.test(start) || /^\d{1,3}$/.test(start) ? start : start.replace(/\b\w*\d[\w.:]*/g, '#');
 }

@@ -10,15 +10,31 @@ export type Role =
   | 'heading'
   /** Opens a record, such as a commit, a pod or a YAML document. */
   | 'record'
+  /** The first row of a table. */
+  | 'header'
   | 'row'
   | 'match'
-  /** Printed by a search for standing near a match. */
+  /** Printed by a search for standing near a match, or by `ls -la` in every folder. */
   | 'context'
   | 'path'
   /** A web page's scripts, styles, navigation and bare tags. */
   | 'boilerplate';
 
-const NO_NAMES: readonly Entry[] = [];
+/** A table's column, or one key across all records. */
+export interface Column {
+  /** Empty once it had too many values to be a category. */
+  readonly values: Map<string, Value>;
+  lines: number;
+  isGivenUp: boolean;
+}
+
+/** How many lines have one value in one column. */
+export interface Value {
+  readonly column: Column;
+  lines: number;
+}
+
+const NONE: readonly never[] = [];
 
 /** A line of a listing, with its place in the listing's outline. */
 export class Entry implements Line {
@@ -40,9 +56,13 @@ export class Entry implements Line {
   /** What it stands under: a heading, a record, a key, a folder or a table's header. */
   parent: Entry | undefined = undefined;
   /** The lines below a record's first that say which record it is. */
-  names = NO_NAMES;
+  names: readonly Entry[] = NONE;
   /** The file of a match or its context, or a listed path in full. */
   path = '';
+  /** Of a row's cells, or of the one field that the line is. */
+  values: readonly Value[] = NONE;
+  field: Column | undefined = undefined;
+  #isDetached = false;
 
   constructor(line: Line, number: number = line.number, part?: Part) {
     this.number = number;
@@ -55,12 +75,15 @@ export class Entry implements Line {
     this.stamp = line.stamp;
   }
 
-  /** Lets go of the block of input that its texts were sliced from. */
-  hold(): void {
+  /** Lets go of the block of input that its texts were sliced from, and so do the lines that name it. */
+  detach(): void {
+    if (this.#isDetached) return;
+    this.#isDetached = true;
     this.text = detach(this.text);
     if (this.stamp !== '') this.stamp = detach(this.stamp);
     if (this.path !== '') this.path = detach(this.path);
-    this.isHeld = true;
+    this.parent?.detach();
+    for (const name of this.names) name.detach();
   }
 }
 
@@ -98,4 +121,11 @@ export function subtreeOf(top: Entry, entries: readonly Entry[]): Entry[] {
     inside.add(entry);
   }
   return [...inside];
+}
+
+const LIST_ITEM = /^\s*(?:[-*+•] |\d+[.)] |--?\w|<(?:li|p|dt|tr)\b|\|)/;
+
+/** Whether a line of prose goes on with the paragraph or the item of the line above. */
+export function continuesBlock(above: Entry, line: Entry): boolean {
+  return above.role === 'text' && line.role === 'text' && line.index === above.index + 1 && !LIST_ITEM.test(line.text);
 }

@@ -17,12 +17,6 @@ const BOILERPLATE_ATTRIBUTE =
   /\b(?:role|class|id)="[^"]{0,60}?(?<![\w-])(?:navigation|navbar|nav|sidebar|menu|menu-bar|footer|breadcrumbs?|cookie)(?![\w-])/;
 const NAME_TAG = /^\s*<(?:\w+:)?(?:name|id|title|key|artifactId|loc)>/i;
 
-/** Where a long line may be split: before any tag of XML, and before the tags of HTML that start a block. */
-export const PART_STARTS = {
-  xml: /<[A-Za-z]/g,
-  html: /<(?:h[1-6]|p|li|dt|dd|tr|pre|div|ul|ol|dl|table|section|article|main|header|footer|aside|nav|form|script|style|svg|title|meta|link|body|blockquote)[\s>]/gi,
-} as const;
-
 interface Element {
   readonly name: string;
   /** The line that opened it. */

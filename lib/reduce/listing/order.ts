@@ -1,10 +1,9 @@
 // In what order to show a listing, so that whatever fits covers the whole.
-import { type Entry, enclosing } from './entry.ts';
+import { continuesBlock, type Entry, enclosing } from './entry.ts';
 import { byTurns, commonFolderOf, dependencyFolderOf, inFairOrder } from './paths.ts';
 import type { Listing } from './reader.ts';
-import { FENCE } from './shape.ts';
+import { FENCE, isProse } from './shape.ts';
 
-/** Lines that are shown together or not at all. */
 export type Piece = readonly Entry[];
 
 export interface Order {
@@ -22,7 +21,6 @@ export interface Order {
 const LEAST_OWN_LINES = 5;
 const MAX_BLOCK_CHARS = 800;
 const MAX_RECORD_CHARS = 3000;
-const LIST_ITEM = /^\s*(?:[-*+•] |\d+[.)] |--?\w|<(?:li|p|dt|tr)\b|\|)/;
 
 const singly = (entries: readonly Entry[]): Piece[] => entries.map((entry) => [entry]);
 
@@ -32,8 +30,7 @@ export function orderOf({ shape, entries, records }: Listing): Order {
   const none = new Map<Entry, string>();
   if (shape?.kind === 'table') return { overview: [], start: [], rest: singly(lines), dependencies: none };
   if (records > 1) return { ...orderOfRecords(lines), dependencies: none };
-  const isProse = shape?.kind === 'document' || shape?.kind === 'html';
-  return orderOfOutline(lines, isProse);
+  return orderOfOutline(lines, isProse(shape));
 }
 
 /** Every file before any gets a second match, all matches before any context, and the project before its dependencies. */
@@ -109,7 +106,7 @@ function orderOfOutline(lines: readonly Entry[], isProse: boolean): Order {
     [...groupBy(items, (item) => depths.get(first(item)) ?? 0)].sort(([a], [b]) => a - b).map(([, level]) => level);
 
   const text = lines.filter((line) => line.role !== 'boilerplate' && !dependencies.has(line));
-  const blocks = isProse ? blocksOf(text) : singly(text);
+  const blocks = isProse ? blocksOf(text) : singly(text.filter(({ template }) => template.kind !== 'blank'));
   const body = byDepth(
     blocks.filter(([first]) => first?.role !== 'heading'),
     ([first]) => first,
@@ -119,20 +116,19 @@ function orderOfOutline(lines: readonly Entry[], isProse: boolean): Order {
     line.role === 'heading' || (!isProse && !line.parent && parents.has(line));
   return {
     overview: singly(byDepth(text.filter(isHeading), (line) => line).flat()),
-    start: blocks,
+    start: isProse ? blocks : [],
     rest: [...body, ...singly(text)],
     dependencies,
   };
 }
 
 /** Paragraphs, items of lists and quoted code. */
-export function blocksOf(lines: readonly Entry[]): Piece[] {
+function blocksOf(lines: readonly Entry[]): Piece[] {
   const blocks: Entry[][] = [];
   let [isInFence, chars] = [false, 0];
   lines.forEach((line, at) => {
     const above = lines[at - 1];
-    const continues =
-      above?.role === 'text' && line.role === 'text' && line.index === above.index + 1 && !LIST_ITEM.test(line.text);
+    const continues = above !== undefined && continuesBlock(above, line);
     if (blocks.length > 0 && (isInFence || continues) && chars < MAX_BLOCK_CHARS) blocks.at(-1)?.push(line);
     else {
       blocks.push([line]);
@@ -144,7 +140,7 @@ export function blocksOf(lines: readonly Entry[]): Piece[] {
   return blocks;
 }
 
-export const charsOf = (piece: Piece): number => piece.reduce((chars, { text }) => chars + text.length + 1, 0);
+const charsOf = (piece: Piece): number => piece.reduce((chars, { text }) => chars + text.length + 1, 0);
 
 function groupBy<Item, Key>(items: readonly Item[], keyOf: (item: Item) => Key): Map<Key, Item[]> {
   const groups = new Map<Key, Item[]>();

@@ -1,12 +1,15 @@
 // The outline of text whose structure is in its indentation, its headings and its repeating records.
 import type { Entry, Outliner } from './entry.ts';
-import { cellsOf, FENCE, MARKDOWN_HEADING } from './shape.ts';
+import { FENCE, MARKDOWN_HEADING } from './shape.ts';
 
 /** A line that is nested deeper heads nothing, which bounds the lines that it needs with it. */
 const MAX_DEPTH = 10;
 /** Headings nest as if they were indented by their level less this, so that all text stands under them. */
 const HEADING_INDENT = -10;
 const NAME_FIELD = /^\s*(?:- )?"?(?:name|id|title|key)"?:\s+\S/i;
+const TREE_BRANCH = /[│├└]|[|`]--|^\s*\|$/;
+/** Of a section of a help page or a manual. */
+const TITLE = /^(?:[A-Za-z[].{0,80}:|[A-Z][A-Z ]{2,40})$/;
 const COMMENT = /^\s*#/;
 const RULE = /^(?:-{3,}|={3,})\s*$/;
 
@@ -39,7 +42,13 @@ export function findRecordOpening(firstLines: readonly string[]): string | undef
 
   const found = [...places].filter(([opening, starts]) => {
     const span = (starts.at(-1) as number) - (starts[0] as number);
-    if (isBlank(opening) || span < 0.3 * openings.length || span < 1.9 * (starts.length - 1)) return false;
+    if (
+      isBlank(opening) ||
+      TREE_BRANCH.test(opening) ||
+      span < 0.3 * openings.length ||
+      span < 1.9 * (starts.length - 1)
+    )
+      return false;
     const isUsuallyBelow = (next: string): boolean =>
       next !== opening && holdsForMost(starts, (start) => below(start).includes(next));
     return RULE.test(opening) || starts.slice(0, 3).flatMap(below).some(isUsuallyBelow);
@@ -126,9 +135,14 @@ export class RecordOutliner implements Outliner {
 /** Markdown, manuals and help pages. */
 export class DocumentOutliner implements Outliner {
   readonly #open = new OpenLines();
+  readonly #isHelp: boolean;
   #isInFence = false;
   #previous: Entry | undefined;
   #tableHeader: Entry | undefined;
+
+  constructor(isHelp: boolean) {
+    this.#isHelp = isHelp;
+  }
 
   place(entry: Entry): void {
     const previous = this.#previous;
@@ -141,6 +155,7 @@ export class DocumentOutliner implements Outliner {
     if (isFence) this.#isInFence = !this.#isInFence;
     const level = this.#isInFence ? undefined : MARKDOWN_HEADING.exec(text)?.[1]?.length;
     if (level !== undefined) this.#openSection(entry, level);
+    else if (this.#isHelp && previous?.role === 'blank' && TITLE.test(text)) this.#openSection(entry, 1);
     else if (this.#tableHeader) entry.parent = this.#tableHeader;
     else {
       const isUnderlined = !this.#isInFence && previous?.role === 'text' && isUnderline(text, previous.text);
@@ -171,9 +186,9 @@ export class TableOutliner implements Outliner {
 
   place(entry: Entry): void {
     if (entry.role === 'blank' || entry.template.kind === 'blank') return;
-    if (cellsOf(entry.text.slice(0, 600), this.#separator).length < 3) return;
+    if (entry.text.trim().split(this.#separator, 3).length < 3) return;
     entry.parent = this.#header;
-    entry.role = this.#header ? 'row' : 'heading';
+    entry.role = this.#header ? 'row' : 'header';
     this.#header ??= entry;
   }
 }

@@ -6,6 +6,13 @@ const MAX_PART_CHARS = 600;
 /** Enough to see a tag's name that starts just within a part's reach. */
 const LOOKAHEAD_CHARS = 16;
 
+/** Where a long line may be split: before any tag of XML, a tag of HTML that starts a block, or a sentence. */
+export const PART_STARTS = {
+  xml: /<[A-Za-z]/g,
+  html: /<(?:h[1-6]|p|li|dt|dd|tr|pre|div|ul|ol|dl|table|section|article|main|header|footer|aside|nav|form|script|style|svg|title|meta|link|body|blockquote)[\s>]/gi,
+  text: /(?<=[.!?] |[。！？]|\\n|\},)/g,
+} as const;
+
 export interface Place {
   /** The line of the input. */
   readonly number: number;

@@ -78,6 +78,9 @@ export class PathOutliner implements Outliner {
       this.#folder = entry;
       entry.role = 'heading';
       entry.path = `${text.slice(0, -1)}/`;
+    } else if (/^total \d|\s\.\.?$/.test(text)) {
+      entry.role = 'context';
+      entry.parent = this.#folder;
     } else if (template.grade === 0 || !/^\S+: /.test(text)) {
       // A name at the top has no slash to tell it by.
       const path = this.#folder

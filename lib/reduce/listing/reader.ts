@@ -1,6 +1,8 @@
 import { detach } from '../../base/text.ts';
 import type { ReduceOptions } from '../contract.ts';
+import type { Query } from '../query/query.ts';
 import { GRADE } from '../signals/grade.ts';
+import { type Found, mostAnswersIn } from '../text/answers.ts';
 import type { Line } from '../text/line.ts';
 import type { Group } from '../text/templates.ts';
 import { Columns } from './columns.ts';
@@ -9,17 +11,18 @@ import { findRecordTag, HtmlOutliner, XmlOutliner } from './markup.ts';
 import { DocumentOutliner, findRecordOpening, RecordOutliner, TableOutliner } from './outline.ts';
 import type { Place } from './parts.ts';
 import { dependencyFolderOf, folderOf, HitOutliner, PathOutliner } from './paths.ts';
-import type { Shape } from './shape.ts';
+import { ListingSearch } from './search.ts';
+import { isProse, type Shape } from './shape.ts';
 
 /** What the pass over a listing left. */
 export interface Listing {
   readonly shape: Shape | undefined;
   /** The held lines in order: all of them, unless the listing is several megabytes long. */
   readonly entries: readonly Entry[];
-  readonly columns: Columns;
   /** How many records there were, held or not. */
   readonly records: number;
   readonly pinned: number;
+  readonly found: Found | undefined;
 }
 
 /** What a line costs to hold, besides its text. */
@@ -30,13 +33,14 @@ const MAX_GROUPS = 20_000;
 const FIRST_OF = { path: 8, trouble: 64, pattern: 4 };
 
 /** Each purpose has its own allowance of characters, so that a flood of one sort cannot push out another. */
-type Purpose = 'start' | 'pinned' | 'outline' | 'trouble' | 'rare' | 'end';
+type Purpose = 'start' | 'pinned' | 'outline' | 'trouble' | 'rare' | 'needed';
 
 /** Outlines a listing as it streams by. It holds the start, and after that only what stands for a group or stands out. */
 export class ListingReader {
   readonly #shape: Shape | undefined;
   readonly #outliner: Outliner;
   readonly #columns: Columns;
+  readonly #search: ListingSearch | undefined;
   readonly #left: Record<Purpose, number>;
   readonly #held: Entry[] = [];
   readonly #last: Entry[] = [];
@@ -46,14 +50,20 @@ export class ListingReader {
   #records = 0;
   #pinned = 0;
 
-  constructor(shape: Shape | undefined, firstLines: readonly string[], options: ReduceOptions) {
+  constructor(
+    shape: Shape | undefined,
+    firstLines: readonly string[],
+    options: ReduceOptions,
+    query: Query | undefined,
+  ) {
     this.#shape = shape;
     this.#outliner = outlinerFor(shape, firstLines);
     this.#columns = new Columns(shape);
+    this.#search = query && new ListingSearch(query, mostAnswersIn(options.largestBudget), isProse(shape));
     this.#lastLines = Math.min(Math.max(LAST_LINES, options.tailLines ?? 0), 2 ** 16);
     const start = Math.min(Math.max(8 * options.largestBudget, 2 ** 22), 2 ** 26);
     const other = start / 4;
-    this.#left = { start, pinned: other, outline: other, trouble: other, rare: other, end: Infinity };
+    this.#left = { start, pinned: other, outline: other, trouble: other, rare: other, needed: Infinity };
   }
 
   add(line: Line, place?: Place): void {
@@ -62,6 +72,7 @@ export class ListingReader {
     entry.index = this.#lines++;
     if (entry.template.kind === 'blank' && entry.text.trim() === '') entry.role = 'blank';
     this.#outliner.place(entry);
+    this.#search?.add(entry);
     this.#last[entry.index % this.#lastLines] = entry;
     if (entry.role === 'record') this.#records += 1;
     if (entry.pinnedAt >= 0) this.#pinned += 1;
@@ -72,12 +83,14 @@ export class ListingReader {
   }
 
   finish(): Listing {
-    for (const entry of this.#last) this.#hold(entry, 'end');
+    const found = this.#search?.finish();
+    for (const entry of [...this.#last, ...(found?.units.flatMap(({ unit }) => unit) ?? [])])
+      this.#hold(entry, 'needed');
     const entries = this.#held.sort((a, b) => a.index - b.index);
     entries.forEach((entry, index) => {
       entry.index = index;
     });
-    return { shape: this.#shape, entries, columns: this.#columns, records: this.#records, pinned: this.#pinned };
+    return { shape: this.#shape, entries, records: this.#records, pinned: this.#pinned, found };
   }
 
   /** Why a line past the start should be held. */
@@ -91,7 +104,7 @@ export class ListingReader {
     }
     // A name may come after the line for whose sake its record is held.
     const isHeldName = [parent, parent?.parent].some((owner) => owner?.isHeld && owner.names.includes(entry));
-    if (isHeldName) return 'end';
+    if (isHeldName) return 'needed';
     if (template.grade >= GRADE.warning)
       return this.#isAmongFirst(template.group, FIRST_OF.trouble) ? 'trouble' : undefined;
     if (role === 'heading') return 'outline';
@@ -110,7 +123,8 @@ export class ListingReader {
   /** With all that names it. */
   #hold(entry: Entry | undefined, purpose: Purpose): void {
     if (!entry || entry.isHeld) return;
-    entry.hold();
+    entry.detach();
+    entry.isHeld = true;
     this.#left[purpose] -= entry.text.length + LINE_OVERHEAD;
     this.#held.push(entry);
     this.#hold(entry.parent, purpose);
@@ -131,13 +145,13 @@ function outlinerFor(shape: Shape | undefined, firstLines: readonly string[]): O
     case 'html':
       return new HtmlOutliner();
     case 'help':
-      return new DocumentOutliner();
+      return new DocumentOutliner(true);
     default: {
       // Prose may come in records too, as an issue's comments do.
       const opening = findRecordOpening(firstLines);
       const isDocument =
         shape?.kind === 'document' && (!opening?.endsWith(':') || firstLines.some((line) => line.startsWith('## ')));
-      return isDocument ? new DocumentOutliner() : new RecordOutliner(opening);
+      return isDocument ? new DocumentOutliner(false) : new RecordOutliner(opening);
     }
   }
 }

@@ -1,11 +1,11 @@
 import { choose } from '../../budget/choose.ts';
 import { GRADE } from '../signals/grade.ts';
 import type { Excerpt, Style } from '../text/excerpt.ts';
+import { Filler } from '../text/filler.ts';
 import type { Line } from '../text/line.ts';
-import { mostPiecesIn, type Selector } from '../text/selector.ts';
+import { mostPiecesIn, type Selector, type Troubled } from '../text/selector.ts';
 import { edgesOf, type Survey } from '../text/survey.ts';
 import { type Entry, enclosing, subtreeOf, withHeadings } from './entry.ts';
-import { Filler } from './filler.ts';
 import { GapContents } from './gaps.ts';
 import { type Order, orderOf, type Piece } from './order.ts';
 import type { Listing } from './reader.ts';
@@ -13,7 +13,8 @@ import { findStandouts, hasFailedStatus, SCORE, type Standout, StandoutPricing }
 import { floods, styleOf } from './style.ts';
 
 /** The most that each step may take of the room that is left by then. */
-const SHARE = { edge: 0.25, strong: 0.75, weak: 0.4, around: 0.35, overview: 0.7, start: 0.5 };
+const SHARE = { edge: 0.25, strong: 0.95, weak: 0.4, around: 0.5, overview: 0.7, start: 0.5 };
+const MOST_TROUBLED = 50;
 
 /** Shows as much of a listing as fits: its ends, what stands out, a line for each of its units, and then the rest. */
 export class ListingSelector implements Selector {
@@ -51,6 +52,7 @@ export class ListingSelector implements Selector {
     const filler = new Filler(
       excerpt,
       room,
+      this.withHeadings,
       (template) => this.#listing.records === 0 && floods(template, this.#survey),
     );
     const pricing = new StandoutPricing(excerpt);
@@ -82,6 +84,20 @@ export class ListingSelector implements Selector {
     const { head, tail } = edgesOf(this.#survey);
     const named = (entry: Entry): Line[] => [entry, ...withHeadings([enclosing(entry, 'record') ?? entry]).slice(-1)];
     return [...failures.slice(0, 3).map(named), ...[...head.slice(0, 1), ...tail.slice(0, 1)].map((line) => [line])];
+  }
+
+  troubled(): Troubled[] {
+    const strong = this.#analyse().standouts.filter(({ score }) => score >= SCORE.strong);
+    const failures = strong.filter(({ reason }) => reason === 'failure');
+    // Trouble may be in words that we do not know, and is then among the rare values.
+    const troubled = failures.length > 0 ? failures : strong.filter(({ value }) => value);
+    const units = new Map<Entry, Troubled>();
+    for (const { entry } of troubled.slice(0, MOST_TROUBLED)) {
+      const top = enclosing(entry, 'record') ?? entry;
+      if (!units.has(top))
+        units.set(top, { unit: top.role === 'header' ? [top] : subtreeOf(top, this.#listing.entries), line: entry });
+    }
+    return [...units.values()];
   }
 
   /** Unless a number is stated: the first and the last line of a listing that has units, and a few more of any other. */

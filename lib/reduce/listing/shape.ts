@@ -34,8 +34,10 @@ const SEPARATORS = [/\t/, /\s*[|│]\s*/, /,/, /;/, / {2,}/];
 /** A header of an HTTP response, or a few lines from a wrapper, may come first. */
 const PREAMBLE = /(?:[^<\n].{0,300}\r?\n|\r?\n){0,30}?\s{0,99}/.source;
 
+export const isProse = (shape: Shape | undefined): boolean => shape?.kind === 'document' || shape?.kind === 'html';
+
 /** Markup is never a log, whatever it reports. */
-export function markupOf(start: string): Shape | undefined {
+export function markupOf(start: string): { readonly kind: 'xml' | 'html' } | undefined {
   if (!start.slice(0, 4000).includes('<')) return undefined;
   const isHtml = new RegExp(`^${PREAMBLE}<(?:!doctype html|html)\\b`, 'i').test(start);
   if (!isHtml && !/^\s*<(?:\?xml\b|!--|[A-Za-z][\w:.-]*(?:\s|>))/.test(start)) return undefined;

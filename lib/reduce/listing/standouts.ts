@@ -5,8 +5,7 @@ import { FAILED_STATUS, HARMLESS_STATUS } from '../signals/vocabulary.ts';
 import type { Excerpt } from '../text/excerpt.ts';
 import type { Survey } from '../text/survey.ts';
 import type { Group } from '../text/templates.ts';
-import type { Value } from './columns.ts';
-import { type Entry, enclosing, withHeadings } from './entry.ts';
+import { type Entry, enclosing, type Value, withHeadings } from './entry.ts';
 import type { Listing } from './reader.ts';
 
 /** A score is near 1 for a clear failure. */
@@ -18,6 +17,7 @@ export const SCORE = {
   outlier: 0.55,
   unlikeOthers: 0.45,
   usualValue: 0.3,
+  oddDetail: 0.24,
   commonTrouble: 0.2,
   least: 0.1,
 } as const;
@@ -51,8 +51,8 @@ export function findStandouts(listing: Listing, survey: Survey): Standout[] {
   const hasRows = shape?.kind === 'table' || shape?.kind === 'hits' || shape?.kind === 'paths';
   const strays = hasRows ? lines.filter(({ role }) => role === 'text') : [];
   // Each commit's message is unlike the others, which makes none of them odd. So fields and free text are judged apart.
-  const fields = lines.filter((entry) => listing.columns.fieldOf(entry));
-  const others = lines.filter((entry) => !listing.columns.fieldOf(entry));
+  const fields = lines.filter((entry) => entry.field);
+  const others = lines.filter((entry) => !entry.field);
   return [
     ...troubleIn(shape?.kind === 'document' ? [] : lines, listing),
     ...rareValuesIn(lines, listing),
@@ -83,7 +83,11 @@ function troubleIn(lines: readonly Entry[], { shape, records }: Listing): Stando
     if (kind === 'totals') return { entry, score: GRADE.trouble, reason: 'totals' };
     if (hasFailedStatus(entry)) return { entry, score: SCORE.failure, reason: 'failure' };
     if (grade === 0 || grade === GRADE.placed) return [];
-    const isSure = grade >= leastSure && !isInMostRecords(entry) && !(isTheTopic && enclosing(entry, 'record'));
+    const isFreeText = records > 0 && !entry.field;
+    const isSure =
+      grade >= (isFreeText ? GRADE.report : leastSure) &&
+      !isInMostRecords(entry) &&
+      !(isTheTopic && enclosing(entry, 'record'));
     return { entry, score: isSure ? grade : SCORE.commonTrouble, reason: grade > GRADE.placed ? 'failure' : 'warning' };
   });
 }
@@ -96,23 +100,24 @@ export function hasFailedStatus({ parent, role, text }: Entry): boolean {
 }
 
 /** Every line of a column's rare value, and in a table one row for each usual value. */
-function rareValuesIn(lines: readonly Entry[], { columns, records, shape }: Listing): Standout[] {
+function rareValuesIn(lines: readonly Entry[], { records, shape }: Listing): Standout[] {
   const isTable = shape?.kind === 'table';
   if (!isTable && records === 0) return [];
+  const standouts: Standout[] = [];
   const covered = new Set<Value>();
-  return lines.flatMap((entry) =>
-    columns.valuesOf(entry).flatMap((value): Standout | [] => {
+  for (const entry of lines) {
+    for (const value of entry.values) {
       const { values, lines: all } = value.column;
-      if (values.size < 2 || values.size > Math.max(4, all / 8)) return [];
-      // The fewer values a column has, the more each of them means.
-      const weight = 1 / (1 + Math.log10(values.size) / 2);
+      if (values.size < 2 || values.size > Math.max(4, all / 8)) continue;
       const isRare = value.lines <= Math.max(1, all / 20) && value.lines <= all / values.size / 2.5;
-      if (isRare) return { entry, value, score: SCORE.rareValue * weight, reason: 'rare' };
-      if (!isTable || covered.has(value)) return [];
+      if (!isRare && (!isTable || covered.has(value))) continue;
       covered.add(value);
-      return { entry, value, score: SCORE.usualValue * weight, reason: 'group' };
-    }),
-  );
+      // The fewer values a column has, the more each of them means.
+      const score = (isRare ? SCORE.rareValue : SCORE.usualValue) / (1 + Math.log10(values.size) / 2);
+      standouts.push({ entry, value, score, reason: isRare ? 'rare' : 'group' });
+    }
+  }
+  return standouts;
 }
 
 /** The rows with an amount, such as a size or a duration, many times that of nearly all others in its column. */
@@ -137,17 +142,20 @@ function outliersIn(lines: readonly Entry[]): Standout[] {
 }
 
 /** In records, a field that few of them have: its value may well differ in each. Elsewhere, a rare wording. */
-function hasRarePattern(entry: Entry, { columns, records }: Listing, { totalLines }: Survey): boolean {
+function hasRarePattern(entry: Entry, { records }: Listing, { totalLines }: Survey): boolean {
   const { group } = entry.template;
   if (records === 0) return group.count <= Math.max(2, totalLines / 100);
-  return (columns.fieldOf(entry)?.lines ?? group.count) <= Math.max(1, records / 10);
+  return (entry.field?.lines ?? group.count) <= Math.max(1, records / 10);
 }
 
 /** Where many lines are unlike the others, only those with the rarest words count, and for less. */
 function unlikeOthers(odd: readonly Entry[], { rarityOf }: Survey, lines: number): Standout[] {
   const areFew = odd.length <= Math.max(MAX_SHARE * lines, 5);
-  const score = areFew ? SCORE.unlikeOthers : SCORE.least;
-  const scored = odd.map((entry) => ({ entry, score: score * (1 + rarityOf(entry)), reason: 'rare' }));
+  // Inside a record, an odd line says less than one that opens a record or stands by itself.
+  const isInside = (entry: Entry): boolean => entry.role === 'text' && enclosing(entry, 'record') !== undefined;
+  const scoreOf = (entry: Entry): number =>
+    areFew ? (isInside(entry) ? SCORE.oddDetail : SCORE.unlikeOthers) : SCORE.least;
+  const scored = odd.map((entry) => ({ entry, score: scoreOf(entry) * (1 + rarityOf(entry)), reason: 'rare' }));
   return areFew ? scored : scored.sort((a, b) => b.score - a.score).slice(0, FEW);
 }
 

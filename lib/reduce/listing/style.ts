@@ -1,10 +1,7 @@
 // How a listing's lines are printed. The agent asked for them, so they are folded only as far as the budget demands.
-import { splitsCharacter } from '../../base/text.ts';
 import { USUAL } from '../contract.ts';
 import type { Style } from '../text/excerpt.ts';
-import { fold } from '../text/fold.ts';
-import type { Line } from '../text/line.ts';
-import { foldMarker } from '../text/markers.ts';
+import { fold, foldAround } from '../text/fold.ts';
 import type { Survey } from '../text/survey.ts';
 import type { Template } from '../text/templates.ts';
 import type { Entry } from './entry.ts';
@@ -17,8 +14,6 @@ const FRAME_CHARS = 120;
 const MATCH_CHARS = { usual: 200, least: 50 };
 /** What a file's first match costs besides its text: its place, and the gap after it. */
 const FILE_CHARS = 50;
-/** A fold that hides less costs the reader more than it saves. */
-const LEAST_HIDDEN_CHARS = 36;
 
 /** One line is much of the listing, so it is shown once with its count. */
 export function floods({ kind, isIdentical, count }: Template, { isCiLog, totalLines }: Survey): boolean {
@@ -82,16 +77,4 @@ function placeCharsOf({ text, path, role }: Entry): number {
   if (role !== 'match' && role !== 'context') return 0;
   const file = text.startsWith(path) ? path.length : 0;
   return file + (/^[:-]?(?:\d+[:-])?/.exec(text.slice(file, file + 12))?.[0].length ?? 0);
-}
-
-/** The first `lead` characters, and about `width` more around `focus`. */
-function foldAround({ text }: Line, lead: number, focus: number, width: number): string {
-  const whole = (at: number): number => (splitsCharacter(text, at) ? at - 1 : at);
-  const hide = (from: number, to: number): string =>
-    to - from >= LEAST_HIDDEN_CHARS ? foldMarker(to - from) : text.slice(from, to);
-  if (text.length <= lead + width) return text;
-  const isNearStart = focus - lead < 0.7 * width;
-  const from = isNearStart ? lead : whole(Math.min(focus - Math.floor(width / 3), text.length - width));
-  const to = whole(from + width);
-  return text.slice(0, lead) + hide(lead, from) + text.slice(from, to) + hide(to, text.length);
 }

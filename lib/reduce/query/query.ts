@@ -45,9 +45,7 @@ export class Query {
   constructor(question: string) {
     const terms = termsOf(question).slice(0, MOST_TERMS);
     const starts = terms.map(({ start }) => start).sort((a, b) => b.length - a.length);
-    const escaped = starts.map((start) => start.replace(/[.+/]/g, '\\$&'));
-    // The Unicode flag would make the search several times slower, and only folds a few more letters.
-    this.#starts = new RegExp(escaped.join('|') || '(?!)', 'gi');
+    this.#starts = anyStartOf(starts);
     for (const start of starts) {
       const indexes = terms.flatMap((term, index) => (start.startsWith(term.start) ? index : []));
       this.#termsAt.set(start, indexes);
@@ -55,6 +53,16 @@ export class Query {
     this.#terms = terms;
     this.weights = [...terms.map(({ weight }) => weight), ...terms.slice(1).map(() => PHRASE_WEIGHT)];
     this.isAboutTrouble = ABOUT_TROUBLE.test(question);
+  }
+
+  /** Phrases not counted. */
+  get termCount(): number {
+    return this.#terms.length;
+  }
+
+  /** A global pattern that finds every occurrence of some of the terms, and the insides of some other words too. */
+  patternFor(isSought: (term: number) => boolean): RegExp {
+    return anyStartOf(this.#terms.filter((_, term) => isSought(term)).map(({ start }) => start));
   }
 
   /** The occurrences of terms and phrases in a text, in order. */
@@ -105,6 +113,12 @@ export class Query {
     const last = hits.at(-1);
     return last?.term === term && last.start < start && start - last.end <= PHRASE_GAP ? last : undefined;
   }
+}
+
+function anyStartOf(starts: readonly string[]): RegExp {
+  const escaped = starts.map((start) => start.replace(/[.+/]/g, '\\$&'));
+  // The Unicode flag would make the search several times slower, and only folds a few more letters.
+  return new RegExp(escaped.join('|') || '(?!)', 'gi');
 }
 
 const isDigit = (char = ''): boolean => char >= '0' && char <= '9';

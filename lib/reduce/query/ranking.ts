@@ -46,7 +46,7 @@ export class Ranking<Unit> {
   #units = 0;
   #chars = 0;
   /** Since the last pruning: the rarities as they were then, and the least score that stayed. */
-  #bar: { readonly rarities: readonly number[]; readonly score: number } | undefined;
+  #bar: { readonly rarities: readonly number[]; readonly score: number; readonly units: number } | undefined;
 
   constructor(query: Query, most: number) {
     this.#query = query;
@@ -65,10 +65,19 @@ export class Ranking<Unit> {
       isAmongFirst ||= (this.#unitsWith[term] ?? 0) <= HELD_PER_TERM;
     });
     // Rarities drift as the input goes on, so the bar is set again each time the count of units doubles.
-    if (this.#bar && (this.#units & (this.#units - 1)) === 0) this.#prune();
+    if (this.#bar && this.#units >= 2 * this.#bar.units) this.#prune();
     if (this.#bar && !isAmongFirst && this.#score(terms, this.#bar.rarities) <= this.#bar.score) return;
     this.#held.push({ unit: make(), terms, arrival: this.#units });
     if (this.#held.length > 2 * (this.#most + HELD_PER_TERM * this.#unitsWith.length)) this.#prune();
+  }
+
+  /** Counts units that were not searched. `shares` says, by term, how many of them are taken to hold it. */
+  addUnread(units: number, chars: number, shares: readonly number[]): void {
+    this.#units += units;
+    this.#chars += chars;
+    shares.forEach((share, term) => {
+      this.#unitsWith[term] = (this.#unitsWith[term] ?? 0) + share * units;
+    });
   }
 
   /** At most `most` units that match, the best first and equals in the order of their arrival. */
@@ -120,6 +129,6 @@ export class Ranking<Unit> {
       });
       return rank < this.#most || isBestOfATerm;
     });
-    this.#bar = { rarities, score: ranked[this.#most - 1]?.score ?? 0 };
+    this.#bar = { rarities, score: ranked[this.#most - 1]?.score ?? 0, units: this.#units };
   }
 }

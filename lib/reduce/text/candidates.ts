@@ -72,10 +72,10 @@ export class Candidates {
       this.#hold(line, 'rare');
   }
 
-  /** The held lines in order, each with its index. */
-  finish(): ScannedLine[] {
+  /** The held lines in order, each with its index. `found` are lines that a query found, which are held too. */
+  finish(found: readonly ScannedLine[] = []): ScannedLine[] {
     this.#left.start = Number.POSITIVE_INFINITY;
-    for (const line of [...this.#recent, ...this.#lastTotals.values()]) if (line) this.#hold(line, 'start');
+    for (const line of [...this.#recent, ...this.#lastTotals.values(), ...found]) if (line) this.#hold(line, 'start');
     const lines = this.#held.sort((a, b) => a.number - b.number);
     lines.forEach((line, index) => {
       line.index = index;

@@ -1,10 +1,13 @@
 import { counted } from '../../base/text.ts';
 import { choose } from '../../budget/choose.ts';
 import type { Account, Family, Fitted, Frame, Reduction } from '../contract.ts';
+import { Answers, type Found } from './answers.ts';
 import { Excerpt, type Rendered } from './excerpt.ts';
+import { Filler } from './filler.ts';
 import { fold } from './fold.ts';
 import type { Line } from './line.ts';
 import { labelFor } from './markers.ts';
+import { prefixesOf } from './prefixes.ts';
 import { inGivenOrder, type Selector } from './selector.ts';
 import type { Survey } from './survey.ts';
 
@@ -25,8 +28,6 @@ export interface Losses {
 const LEAST_FOLDED_CHARS = 40;
 /** A log is shown whole if that takes no more than this share of the input. Otherwise its noise had better go. */
 const WHOLE_LOG_SHARE = 0.8;
-/** Prefixes cannot be expected to bring lines that are longer than this many budgets within one. */
-const MOST_BUDGETS_WHOLE = 6;
 /** `leastChars` is enough for the ref, which goes before any line. */
 const HEADER = { shareInFull: 1 / 8, mostShare: 0.55, leastChars: 40 };
 
@@ -36,13 +37,23 @@ export class LineReduction implements Reduction {
   readonly #survey: Survey;
   readonly #losses: Losses;
   readonly #createSelector: () => Selector;
+  readonly #found: Found | undefined;
   #selector: Selector | undefined;
+  #answers: Answers | undefined;
 
-  constructor(family: Family, survey: Survey, losses: Losses, createSelector: () => Selector) {
+  constructor(family: Family, survey: Survey, losses: Losses, createSelector: () => Selector, found?: Found) {
     this.family = family;
     this.#survey = survey;
     this.#losses = losses;
     this.#createSelector = createSelector;
+    this.#found = found;
+  }
+
+  get matches(): Answers | undefined {
+    if (!this.#found) return undefined;
+    this.#selector ??= this.#createSelector();
+    this.#answers ??= new Answers(this.#found, this.#selector);
+    return this.#answers;
   }
 
   get failures(): number {
@@ -57,8 +68,7 @@ export class LineReduction implements Reduction {
   fitWhole({ budget, header }: Frame): Fitted | undefined {
     const { lines, totalLines, options } = this.#survey;
     const { chars, hidesStamps, tablesFilled } = this.#losses;
-    if (lines.length < totalLines || chars > MOST_BUDGETS_WHOLE ** 2 * budget) return undefined;
-    if (lines.reduce((sum, { text }) => sum + text.length + 1, 0) > MOST_BUDGETS_WHOLE * budget) return undefined;
+    if (lines.length < totalLines || !mayFitWhole(lines, budget)) return undefined;
     const width = options.maxLineChars ?? Infinity;
     if (lines.some(({ text, overflow }) => overflow || text.length > width)) return undefined;
 
@@ -79,12 +89,14 @@ export class LineReduction implements Reduction {
   #fitBest(frame: Frame): Fitted {
     this.#selector ??= this.#createSelector();
     const selector = this.#selector;
-    const { lines, totalLines } = this.#survey;
+    const { lines, totalLines, options } = this.#survey;
     const { tablesFilled, pinned, missedFailures, hidesStamps } = this.#losses;
     // The header is reserved at its widest, since what it says depends on what fits beside it.
     const widest = this.#account({ keptLines: totalLines, foldedLines: totalLines }, selector.failures, pinned);
     const headerRoom = roomForHeader(frame, widest);
-    const excerpt = new Excerpt(lines, totalLines, { ...selector.styleFor(frame.budget), showsStamps: !hidesStamps });
+    const usual = { ...selector.styleFor(frame.budget), showsStamps: !hidesStamps };
+    const style = this.matches?.styled(usual, frame.budget, options.maxLineChars !== undefined) ?? usual;
+    const excerpt = new Excerpt(lines, totalLines, style);
     const room = frame.budget - (headerRoom > 0 ? headerRoom + 1 : 0) - excerpt.emptyCost;
     if (room < 0) {
       const nothing = this.#account({ keptLines: 0, foldedLines: 0 }, selector.failures, pinned);
@@ -94,7 +106,9 @@ export class LineReduction implements Reduction {
 
     const pinnedLines = pinned > 0 ? lines.filter((line) => line.pinnedAt >= 0) : [];
     const left = choose(pinnedLines, room, inGivenOrder(excerpt, selector.withHeadings, 'keep'));
-    const leftOut = selector.fill(excerpt, left);
+    const filler = new Filler(excerpt, left, selector.withHeadings);
+    this.matches?.fill(filler);
+    const leftOut = selector.fill(excerpt, filler.left);
     const rendered = excerpt.render();
     const pinnedLeftOut = pinned - pinnedLines.filter((line) => excerpt.has(line)).length;
     return {
@@ -148,6 +162,15 @@ export class LineReduction implements Reduction {
     const selectors = totalLines === 1 && (lines[0]?.overflow || lines[0]?.part) ? 'bytes' : 'lines';
     return { kept: keptOf(keptLines, foldedLines, totalLines), notes, selectors };
   }
+}
+
+/** A quick check, as if each line's longest prefix were free. */
+function mayFitWhole(lines: readonly Line[], budget: number): boolean {
+  let left = budget;
+  return lines.every(({ text }) => {
+    left -= text.length + 1 - (prefixesOf(text).at(-1)?.length ?? 0);
+    return left >= 0;
+  });
 }
 
 /** "Kept 2 of 2 lines" would read as if nothing were missing. */

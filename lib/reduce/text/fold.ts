@@ -77,3 +77,19 @@ function show({ chars, parts }: Overflow, ranges: readonly [number, number][]): 
   }
   return reached < chars ? shown + foldMarker(chars - reached) : shown;
 }
+
+/** A fold that hides less costs the reader more than it saves. */
+const LEAST_HIDDEN_CHARS = 36;
+
+/** The first `lead` characters, and about `width` more around `focus`. */
+export function foldAround({ text }: Line, lead: number, focus: number, width: number): string {
+  const whole = (at: number): number => (splitsCharacter(text, at) ? at - 1 : at);
+  const hide = (from: number, to: number): string =>
+    to - from >= LEAST_HIDDEN_CHARS ? foldMarker(to - from) : text.slice(from, to);
+  if (text.length <= lead + width) return text;
+  const leadEnd = whole(lead);
+  const isNearStart = focus - lead < 0.7 * width;
+  const from = isNearStart ? leadEnd : whole(Math.min(focus - Math.floor(width / 3), text.length - width));
+  const to = whole(from + width);
+  return text.slice(0, leadEnd) + hide(leadEnd, from) + text.slice(from, to) + hide(to, text.length);
+}

@@ -64,6 +64,7 @@ export class ScannedLine implements Line {
   /** Its escape codes are gone already. Removing them twice could take text that now looks like one. */
   isDisplayed = false;
   isHeld = false;
+  #isDetached = false;
   #source: string;
   readonly #start: number;
   readonly #end: number;
@@ -80,17 +81,26 @@ export class ScannedLine implements Line {
 
   get text(): string {
     if (this.#text === undefined) {
-      const source = this.isHeld ? this.#source : this.#source.slice(this.#start, this.#end);
+      const source = this.#isDetached ? this.#source : this.#source.slice(this.#start, this.#end);
       this.#text = this.isDisplayed ? source : asDisplayed(source);
     }
     return this.#text;
   }
 
-  /** Lets go of the block, and returns the characters that this takes. */
-  hold(): number {
+  /** Lets go of the block, and so do the lines that head it. */
+  detach(): void {
+    if (this.#isDetached) return;
     this.#source = detach(this.#source.slice(this.#start, this.#end));
     if (this.stamp !== '') this.stamp = detach(this.stamp);
     this.#text = undefined;
+    this.#isDetached = true;
+    this.parent?.detach();
+    this.banner?.detach();
+  }
+
+  /** Makes it a candidate, and returns the characters that this takes. */
+  hold(): number {
+    this.detach();
     this.isHeld = true;
     return this.#source.length;
   }

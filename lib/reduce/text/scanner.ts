@@ -20,6 +20,8 @@ export class Scanner {
   readonly #templates: Templates;
   readonly #stamp: Stamp | undefined;
   readonly #onLine: (line: ScannedLine) => void;
+  /** Finds the part that matters in a line that is too long to hold. */
+  readonly #findFocus: (text: string) => number;
   readonly #fingerprint = new Fingerprint();
   readonly #encoder = new TextEncoder();
   readonly #hasPatterns: boolean;
@@ -41,7 +43,9 @@ export class Scanner {
     templates: Templates,
     stamp: Stamp | undefined,
     onLine: (line: ScannedLine) => void,
+    findFocus: (text: string) => number = alarmIn,
   ) {
+    this.#findFocus = options.keep.length > 0 ? (text) => this.#pinnedAt(text) : findFocus;
     this.#options = options;
     this.#templates = templates;
     this.#stamp = stamp;
@@ -103,7 +107,7 @@ export class Scanner {
     }
     this.#unfinished += piece;
     if (this.#unfinished.length <= LONG_CHARS) return;
-    this.#long = new LongLine((text) => (this.#options.keep.length > 0 ? this.#pinnedAt(text) : alarmIn(text)));
+    this.#long = new LongLine(this.#findFocus);
     const from = this.#pastStamp(this.#unfinished, 0);
     this.#ownStamp = this.#stamp?.mayBeShown ? this.#unfinished.slice(0, from) : '';
     this.#long.push(this.#unfinished.slice(from));

@@ -3,6 +3,12 @@ import { WEIGHTS } from '../weights.ts';
 import type { Excerpt, Style } from './excerpt.ts';
 import type { Line } from './line.ts';
 
+/** A unit that tells of trouble, and the line that does. */
+export interface Troubled {
+  readonly unit: readonly Line[];
+  readonly line: Line;
+}
+
 /** One family's way to choose among the held lines. */
 export interface Selector {
   styleFor(budget: number): Style;
@@ -14,6 +20,8 @@ export interface Selector {
   readonly failures: number;
   /** The lines that say most in the least room, best first, in sets that belong together. */
   headlines(): (readonly Line[])[];
+  /** For a question about trouble, where `fill` would not put it first by itself. */
+  troubled?(): readonly Troubled[];
 }
 
 /** More pieces than this are not worth pricing: with their markers, so many could hardly fit. */

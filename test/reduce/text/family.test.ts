@@ -1,6 +1,8 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { assertHolds, assertLacks, chatter, shorten, textOf, times, word } from '../../support/shorten.ts';
+import { toBytes } from '../../../lib/base/bytes.ts';
+import { compressStream } from '../../../lib/operations/compress.ts';
+import { assertHolds, assertLacks, chatter, requestFor, shorten, textOf, times, word } from '../../support/shorten.ts';
 
 test('a green run is known by its closing line, with no hints', () => {
   const closings = [
@@ -70,4 +72,64 @@ test('a failure that is no row makes a log of what began as a listing', () => {
 test('a line that differs from all others in one word is kept', () => {
   const events = times(900, (at) => `event: {"i":${at},"type":"${at === 450 ? 'reset' : 'delta'}"} .`);
   assertHolds(shorten(textOf(events), { budgetChars: 700 }).text, events[450]);
+});
+
+const QUOTING_ERRORS = {
+  'a document': times(60, (at) => [
+    `## When ${word(at)} breaks`,
+    '',
+    '```',
+    `Error: ${word(at)} failed`,
+    `    at run (src/${word(at)}.js:3:1)`,
+    '```',
+    '',
+  ]),
+  "a chart's values": times(100, (at) => [
+    `${word(at)}:`,
+    '  onError: FAIL',
+    '  logLevel: ERROR',
+    `  failureThreshold: ${at}`,
+  ]),
+  'an environment': times(300, (at) => `${word(at).toUpperCase()}_LOG_LEVEL=${at % 3 ? 'ERROR' : 'FATAL'}`),
+  'a search of logs': times(120, (at) => `logs/${word(at)}.txt:${at}:ERROR connection refused: exit code 1`),
+};
+
+for (const [name, lines] of Object.entries(QUOTING_ERRORS)) {
+  test(`failure words do not make a log of ${name}`, () => {
+    for (const hints of [{ exitCode: 0 }, { exitCode: 0, command: 'bash -lc "./show.sh"' }]) {
+      assert.equal(shorten(textOf(lines), hints).family, 'listing');
+    }
+  });
+}
+
+test('a command that shows something gives a log only if it broke', () => {
+  const crash = textOf(
+    chatter(300),
+    'Traceback (most recent call last):',
+    '  File "<stdin>", line 3, in f',
+    'KeyError: 7',
+  );
+  const command = "python3 - <<'EOF'\nlatest = load()\nEOF";
+  assert.equal(shorten(crash, { command, exitCode: 1 }).family, 'log');
+  assert.equal(shorten(crash, { command, exitCode: 0 }).family, 'listing');
+});
+
+test('what the agent bounded or filtered itself gets the largest budget', () => {
+  const run = textOf(chatter(380), '380 passed');
+  assert.equal(shorten(run, { command: 'npm test' }).status, 'shortened');
+  for (const command of ['npm test 2>&1 | tail -400', 'npm test | grep step'])
+    assert.equal(shorten(run, { command }).text, run);
+});
+
+test('an exit code that comes only with the end of the output decides too', async () => {
+  for (const [exitCode, family] of [
+    [0, 'listing'],
+    [3, 'log'],
+  ]) {
+    async function* run() {
+      yield toBytes(textOf(chatter(900)));
+      return exitCode;
+    }
+    assert.equal((await compressStream(run(), requestFor(), undefined)).family, family);
+  }
 });
