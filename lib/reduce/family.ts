@@ -40,7 +40,7 @@ export function isLog(survey: Survey, purpose: Purpose, shape: Shape | undefined
   if (purpose.kind === 'search' || purpose.kind === 'files') return hasFailed && !shape && hasCrash;
   if (purpose.kind === 'show' || shape?.kind === 'help' || shape?.kind === 'dry run')
     return hasFailed && shape?.kind !== 'hits' && (hasLabel || hasCrash);
-  if (shape?.kind === 'hits') return hasLabel;
+  if (shape?.kind === 'hits') return hasLabel || hasFailed;
   if (isRun(survey.lines, totalLines, shape)) return true;
   if (hasFailed)
     return shape === undefined || hasLabel || hasCrash || (shape.kind !== 'paths' && survey.lines.some(isFailure));
@@ -82,6 +82,10 @@ function isRun(lines: readonly Line[], totalLines: number, shape: Shape | undefi
   if (lines.slice(-CLOSING_LINES).some(isClosing)) return true;
   const passes = count(({ template }) => template.kind === 'pass');
   if (!shape && passes > lines.length / 2) return true;
-  const diagnostics = count(({ template }) => template.grade === GRADE.warning || template.grade === GRADE.placed);
+  // In a document, a warning is only a word.
+  const diagnostics =
+    shape?.kind === 'document'
+      ? 0
+      : count(({ template }) => template.grade === GRADE.warning || template.grade === GRADE.placed);
   return Math.max(passes, diagnostics) >= ENOUGH_LINES && lines.some(({ template }) => template.kind === 'totals');
 }

@@ -4,6 +4,7 @@ import type { Entry, Outliner } from './entry.ts';
 const MAX_DEPTH = 200;
 /** An element that is nested deeper heads nothing, which bounds the lines that it needs with it. */
 const MAX_HEADING_DEPTH = 10;
+const MAX_HEADER_LINES = 12;
 const TOKEN = /<!\[CDATA\[|\]\]>|<!--|-->|<\/?[A-Za-z][\w:.-]*|\/?>/g;
 const END_OF_RAW_TEXT: Readonly<Record<string, string>> = {
   '<![cdata[': ']]>',
@@ -100,10 +101,13 @@ export class XmlOutliner implements Outliner {
     entry.parent = parent;
     const opened = this.#open.read(entry);
     if (opened && opened.name === this.#recordTag) entry.role = 'record';
-    // An element with no attributes is named by a child such as <name>, or else by its first.
-    if (parent?.role !== 'record' || parent.text.includes('=')) return;
-    const [name] = parent.names;
-    if (!name || (NAME_TAG.test(entry.text) && !NAME_TAG.test(name.text))) parent.names = [entry];
+    // An element with no attributes is named by a child such as <name>, and a record in any case by its first child.
+    const isName = NAME_TAG.test(entry.text);
+    for (const owner of isName && parent?.parent?.role === 'record' ? [parent, parent.parent] : [parent]) {
+      if (!owner || owner.text.includes('=') || (!isName && owner.role !== 'record')) continue;
+      const [name] = owner.names;
+      if (!name || (isName && !NAME_TAG.test(name.text))) owner.names = [entry];
+    }
   }
 }
 
@@ -113,11 +117,14 @@ export class HtmlOutliner implements Outliner {
   readonly #headings: { readonly entry: Entry; readonly level: number }[] = [];
   /** The part before stopped inside a tag. */
   #isInTag = false;
+  /** The last line of the open table's header, which stands under the lines before it. */
+  #tableHeader: Entry | undefined;
 
   place(entry: Entry): void {
     if (entry.role === 'blank') return;
     const { text } = entry;
     const wasInBoilerplate = this.#open.isInComment || this.#open.elements.at(-1)?.isBoilerplate;
+    if (!this.#open.elements.some(({ name }) => name === 'table')) this.#tableHeader = undefined;
     const opened = this.#open.read(entry);
     const tagged = this.#isInTag ? `<${text}` : text;
     this.#isInTag = !wasInBoilerplate && /<[^<>]*$/.test(tagged);
@@ -128,9 +135,19 @@ export class HtmlOutliner implements Outliner {
       return;
     }
     while (level > 0 && (this.#headings.at(-1)?.level ?? 0) >= level) this.#headings.pop();
+    if (level === 0) {
+      entry.parent = this.#tableHeader ?? this.#headings.at(-1)?.entry;
+      if (/<th[\s>]/.test(text) && !text.includes('<td') && this.#isInHeader(entry)) this.#tableHeader = entry;
+      return;
+    }
     entry.parent = this.#headings.at(-1)?.entry;
-    if (level === 0) return;
     entry.role = 'heading';
     this.#headings.push({ entry, level });
+  }
+
+  /** A `<th>` further down heads only its own row. */
+  #isInHeader({ index }: Entry): boolean {
+    const table = this.#open.elements.findLast(({ name }) => name === 'table')?.entry;
+    return table !== undefined && index - table.index <= MAX_HEADER_LINES;
   }
 }

@@ -10,7 +10,7 @@ import { GapContents } from './gaps.ts';
 import { type Order, orderOf, type Piece } from './order.ts';
 import type { Listing } from './reader.ts';
 import { findStandouts, hasFailedStatus, SCORE, type Standout, StandoutPricing } from './standouts.ts';
-import { floods, styleOf } from './style.ts';
+import { floodTestOf, styleOf } from './style.ts';
 
 /** The most that each step may take of the room that is left by then. */
 const SHARE = { edge: 0.25, strong: 0.95, weak: 0.4, around: 0.5, overview: 0.7, start: 0.5 };
@@ -49,12 +49,7 @@ export class ListingSelector implements Selector {
 
   fill(excerpt: Excerpt, room: number): number {
     const { order, standouts } = this.#analyse();
-    const filler = new Filler(
-      excerpt,
-      room,
-      this.withHeadings,
-      (template) => this.#listing.records === 0 && floods(template, this.#survey),
-    );
+    const filler = new Filler(excerpt, room, this.withHeadings, floodTestOf(this.#listing, this.#survey));
     const pricing = new StandoutPricing(excerpt);
     const candidates = standouts.slice(0, 4 * mostPiecesIn(room));
     const takeStandouts = (leastScore: number, share: number): void => {

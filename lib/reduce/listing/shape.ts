@@ -21,6 +21,7 @@ const PROSE = anyOf([
   /^(?:[-*>] |\s{0,4})(?:[^\s\d:=/]{1,24} ){7}/, // It is wise to read the error that it gives
   /^[\u3040-\u9fff\uac00-\ud7af]{12}/, // これは日本語で書かれた長い文章です
 ]);
+const SENTENCE = /(?: [a-z]{1,16}[,.]?){6} /;
 export const MARKDOWN_HEADING = /^(#{1,6}) \S/;
 export const FENCE = /^\s{0,8}(?:```|~~~)/;
 /** Captures the key and the value. */
@@ -68,7 +69,11 @@ export function shapeOf(firstLines: readonly string[], purpose: PurposeKind): Sh
   if (separator) return { kind: 'table', separator };
   if (shareOf((line) => isField(line) || /^\s*#/.test(line)) >= 0.45) return { kind: 'fields' };
   if (shareOf(pathIn) >= 0.7) return { kind: 'paths' };
-  return shareOf((line) => PROSE.test(line) || MARKDOWN_HEADING.test(line)) >= 0.4 ? { kind: 'document' } : undefined;
+  // A log may be wordy too, but says the same again and again.
+  const sentences = new Set(lines.flatMap((line) => SENTENCE.exec(line)?.[0] ?? []));
+  const isDocument =
+    sentences.size >= 0.15 * lines.length || shareOf((line) => PROSE.test(line) || MARKDOWN_HEADING.test(line)) >= 0.4;
+  return isDocument ? { kind: 'document' } : undefined;
 }
 
 export function isField(line: string): boolean {

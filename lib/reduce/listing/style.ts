@@ -15,14 +15,19 @@ const MATCH_CHARS = { usual: 200, least: 50 };
 /** What a file's first match costs besides its text: its place, and the gap after it. */
 const FILE_CHARS = 50;
 
-/** One line is much of the listing, so it is shown once with its count. */
-export function floods({ kind, isIdentical, count }: Template, { isCiLog, totalLines }: Survey): boolean {
-  return kind !== 'blank' && isIdentical && !isCiLog && count >= Math.max(10, totalLines / 4);
+/** Tells a line that is much of the listing, and so is shown once with its count. Records repeat lines by nature. */
+export function floodTestOf(
+  { entries, records }: Listing,
+  { isCiLog, totalLines }: Survey,
+): (template: Template) => boolean {
+  if (records > 0 || isCiLog || entries.some(({ part }) => part)) return () => false;
+  return ({ kind, isIdentical, count }) => kind !== 'blank' && isIdentical && count >= Math.max(10, totalLines / 4);
 }
 
 export function styleOf(listing: Listing, survey: Survey, gaps: GapContents, budget: number): Style {
   const { maxLineChars, command = '' } = survey.options;
-  const { shape, entries, records } = listing;
+  const { shape, entries } = listing;
+  const floods = floodTestOf(listing, survey);
   const most = Math.max(0.8 * budget - FRAME_CHARS, budget / 3);
   const width = Math.floor(Math.min(maxLineChars ?? widthFor(listing, budget), most));
   const searched = command.match(/\w{4,}/g) ?? [];
@@ -30,7 +35,7 @@ export function styleOf(listing: Listing, survey: Survey, gaps: GapContents, bud
     showsStamps: true,
     // A part is short already, and a fold in it would stand beside the marker of the next.
     widthOf: ({ part }) => (part && maxLineChars === undefined ? Math.max(width, Math.floor(most / 2)) : width),
-    countsOf: ({ template }) => (records === 0 && floods(template, survey) ? 'identical' : undefined),
+    countsOf: ({ template }) => (floods(template) ? 'identical' : undefined),
     describeGap: (above, below) => gaps.describe(above, below),
     fold(line, chars) {
       if (shape?.kind !== 'hits' || line.overflow || maxLineChars !== undefined) return fold(line, chars);

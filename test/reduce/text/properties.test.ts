@@ -50,6 +50,8 @@ const options = fc.record(
     exitCode: fc.nat(1),
     maxLineChars: fc.integer({ min: 1, max: 400 }),
     errorLines: fc.nat(5),
+    family: fc.constantFrom('log', 'listing'),
+    query: fc.constantFrom('error 😀', `why is ${word(7)} not ${word(20)}?`, 'copied'),
   },
   { requiredKeys: ['budgetChars'] },
 );
@@ -112,5 +114,46 @@ test('the ref restores the very bytes, whatever they are', async () => {
       assert.deepEqual(Buffer.concat(restored), bytes);
     }),
     60,
+  );
+});
+
+const TAGS = [
+  '<item>',
+  '</item>',
+  '<name>é😀</name>',
+  '<p>some words. ',
+  '<h2>Title</h2>',
+  '<script>a<b',
+  '</script>',
+  '\n',
+  '\r\n',
+];
+const markup = fc
+  .tuple(
+    fc.constantFrom('<?xml version="1.0"?>', '<!DOCTYPE html>'),
+    fc.array(fc.tuple(fc.constantFrom(...TAGS, '😀', '<![CDATA[', ']]>'), fc.constantFrom(1, 1, 1, 3, 350)), {
+      minLength: 20,
+      maxLength: 80,
+    }),
+  )
+  .map(([start, runs]) => start + runs.map(([tag, count]) => tag.repeat(count)).join(''));
+
+test('markup that is cut inside its lines accounts for every character, whatever chunks it comes in', async () => {
+  await check(
+    fc.asyncProperty(
+      markup,
+      options,
+      fc.integer({ min: 1, max: 2000 }),
+      async (input, { family, maxLineChars, ...chosen }, size) => {
+        const { text, status, kept } = shorten(input, chosen);
+        assert.ok(text.length <= chosen.budgetChars && text.isWellFormed());
+        if (status === 'unchanged' || kept.length === 0) return;
+        keptLinesOf(text, input.replace(/\r?\n$/, '').split(/\r?\n/));
+        const bytes = toBytes(input);
+        const chunks = times(Math.ceil(bytes.length / size), (at) => bytes.subarray(at * size, (at + 1) * size));
+        assert.equal(reportOf(await compressStream(chunks, requestFor(chosen), undefined)).text, text);
+      },
+    ),
+    100,
   );
 });
