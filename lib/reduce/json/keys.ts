@@ -25,6 +25,7 @@ const MEANINGS = [
     'name',
     is('id name title key full_?name display_name node_?id test path file file_?name file_?path number iid sha'),
   ],
+  ['name', is('version num tag tag_name')],
   ['id', endsWith('id uuid guid uid arn name identifier key slug address package host hostname login email sku')],
   ['time', endsWith('at ts time timestamp date created updated modified nano')],
   ['place', endsWith('line lineno line_number line_start row rule path file location expected actual namespace')],

@@ -69,7 +69,22 @@ export function summaryOf(tree: Tree, record: Node): Node[] {
   const outerTitle = prose.find(({ field, parent }) => field.writing === 'title' && parent === record);
   const title = outerTitle ?? prose.find(({ field }) => field.writing) ?? prose.find(({ parent }) => parent === record);
   const hasTitle = !outerTitle && names.some((name) => name.field.meaning === 'name' && isProse(name));
-  return [...names, hasTitle ? undefined : title, stateAmong(values)].filter((node) => node !== undefined);
+  // A state inside another object may be that object's, such as the owner's, unless it differs from record to record.
+  const state = stateAmong(values.filter((node) => node.parent === record || isOwnState(node)));
+  const inner = title || record.key !== '' ? undefined : mainItemOf(tree, record);
+  const own = [...names, hasTitle ? undefined : title, state].filter((node) => node !== undefined);
+  return inner ? [...own, ...summaryOf(tree, inner)] : own;
+}
+
+function isOwnState({ field, parent }: Node): boolean {
+  return field.values.groups.size > 1 || isStatusLike(parent?.field.meaning ?? 'plain');
+}
+
+/** The first record of the list that makes up most of a record, as its comments make up a thread. */
+function mainItemOf(tree: Tree, record: Node): Node | undefined {
+  const main = tree.membersOf(record).find((member) => !isScalar(member) && 2 * sizeOf(member) > sizeOf(record));
+  if (main?.kind !== 'array') return main && mainItemOf(tree, main);
+  return tree.membersOf(main).find(({ kind }) => kind === 'object');
 }
 
 /** Whether people wrote it: several words, which few other records share. */

@@ -1,6 +1,6 @@
 // `--fields`. The members that were not asked for are overwritten with spaces, so all else keeps its offset and its line.
 import { counted } from '../../base/text.ts';
-import { keyText, type Member, membersIn, skipSpace } from './scan.ts';
+import { keyText, type Member, membersIn, skipSpace, valueEnd } from './scan.ts';
 
 /** How far inside an envelope such as `{"data": {"issues": {"nodes": […]}}}` the records are looked for. */
 const DEEPEST_LIST = 6;
@@ -11,17 +11,13 @@ type Gap = readonly [start: number, end: number];
 export function projectDocument(text: string, fields: readonly string[]): string | undefined {
   const root = skipSpace(text, 0);
   const holdAField = (records: readonly number[]): boolean => records.some((at) => gapsIn(text, at, fields));
-  const inMap = (): number[] => (text[root] === '{' ? membersIn(text, root).map(({ start }) => start) : []);
-  const records = [() => listedRecords(text, root, holdAField, 0), () => [root], inMap]
-    .map((find) => find())
-    .find(holdAField);
-  return (
-    records &&
-    withoutGaps(
-      text,
-      records.flatMap((at) => gapsOfRecord(text, at, fields)),
-    )
-  );
+  let records = listedRecords(text, root, holdAField, 0);
+  if (records.length === 0 && text[root] === '{') {
+    records = holdAField([root]) ? [root] : membersIn(text, root).map(({ start }) => start);
+  }
+  if (!holdAField(records)) return undefined;
+  const gaps = records.flatMap((at) => gapsOfRecord(text, at, fields));
+  return withoutGaps(text, gaps);
 }
 
 /** One record of JSON Lines with only `fields`, and whether it has any. The text must be JSON. */
@@ -52,11 +48,9 @@ function listedRecords(text: string, at: number, holdAField: (records: number[])
 
 const sizeOf = ({ start, end }: Member): number => end - start;
 
+/** An object with none of the fields is left empty. */
 function gapsOfRecord(text: string, at: number, fields: readonly string[]): Gap[] {
-  if (text[at] !== '{' && text[at] !== '[') return [];
-  const members = membersIn(text, at);
-  const all: Gap[] = text[at] === '{' && members[0] ? [[members[0].keyStart, (members.at(-1) as Member).end]] : [];
-  return gapsIn(text, at, fields) ?? all;
+  return gapsIn(text, at, fields) ?? (text[at] === '{' ? [[at + 1, valueEnd(text, at) - 1]] : []);
 }
 
 /** What to leave out of a value, in order. Nothing, if it has none of the fields. A path goes through arrays. */
@@ -64,7 +58,7 @@ function gapsIn(text: string, at: number, fields: readonly string[], depth = 0):
   if (text[at] === '[' && depth < DEEPEST_LIST) {
     const items = membersIn(text, at).map(({ start }) => ({ start, gaps: gapsIn(text, start, fields, depth + 1) }));
     if (!items.some(({ gaps }) => gaps)) return undefined;
-    return items.flatMap(({ start, gaps }) => gaps ?? (text[start] === '{' ? gapsOfRecord(text, start, fields) : []));
+    return items.flatMap(({ start, gaps }) => gaps ?? gapsOfRecord(text, start, fields));
   }
   if (text[at] !== '{') return undefined;
 
@@ -88,7 +82,8 @@ function withoutGaps(text: string, gaps: readonly Gap[]): string {
   let projected = '';
   let reached = 0;
   for (const [start, end] of gaps) {
-    const blank = text.slice(start, end).replace(/[^\n]+/g, (line) => ' '.repeat(line.length));
+    const gap = text.slice(start, end);
+    const blank = gap.includes('\n') ? gap.replace(/[^\n]/g, ' ') : ' '.repeat(gap.length);
     projected += text.slice(reached, start) + blank;
     reached = end;
   }

@@ -167,35 +167,39 @@ export class Selection implements Pricing<Choice> {
     const { tree, failures, answer } = this.#analysis;
     const isWhole = this.#isWhole(choice);
     const isFinding = 'highlight' in choice ? choice.highlight.isKind : node.isItem && failureOf(tree, node);
-    const share = WHOLE_LINE[reason === 'keep' ? 'asked' : 'other'];
-    const lineChars = Math.min(this.#options.maxLineChars ?? USUAL.lineChars, LONGEST_WHOLE_LINE, this.#budget * share);
     const record = recordOf(node);
     const withTinyWhole = (part: Node): Node[] =>
       part.depth > record.depth && comesWhole(tree, part, this.#budget) ? tree.wholeOf(part) : [part];
+    const companionsOf = (outer: Node): Node[] => {
+      if (outer === record && isFinding) return essentialsOf(tree, record).flatMap(withTinyWhole);
+      if (outer === node && form) return summaryOf(tree, node).flatMap(pathTo);
+      if (outer.isItem) return [...namesOf(tree, outer, outer === record ? 2 : 1), ...statusIn(tree, outer)];
+      // An object that shows nothing but its marker is of no use.
+      return outer === node ? [bestValueIn(tree, node)].filter(isScalar).flatMap(pathTo) : [];
+    };
+
     const unit: Node[] = [];
     for (const outer of pathTo(node)) {
-      const isLine = outer.parent?.kind === 'lines';
-      if (
-        (isWhole && outer === node) ||
-        (isLine ? sizeOf(outer) <= lineChars : comesWhole(tree, outer, this.#budget))
-      ) {
+      if ((isWhole && outer === node) || this.#isIndivisible(outer, reason)) {
         unit.push(...tree.wholeOf(outer));
         break;
       }
-      unit.push(outer);
-      if (outer === record && isFinding) unit.push(...essentialsOf(tree, record).flatMap(withTinyWhole));
-      else if (outer === node && form) unit.push(...summaryOf(tree, node).flatMap(pathTo));
-      else if (outer.isItem) unit.push(...namesOf(tree, outer, outer === record ? 2 : 1), ...statusIn(tree, outer));
-      // An object that shows nothing but its marker is of no use.
-      else if (outer === node && node.kind === 'object')
-        unit.push(...[bestValueIn(tree, node)].filter(isScalar).flatMap(pathTo));
-      if (isLine) unit.push(...messageIn(tree, outer));
+      unit.push(outer, ...companionsOf(outer));
+      if (outer.parent?.kind === 'lines') unit.push(...messageIn(tree, outer));
     }
-    if (answer && form === 'match' && !isWhole)
-      unit.push(...tellingValuesOf(tree, node, answer.matcher).flatMap(pathTo));
+    const telling = answer && form === 'match' && !isWhole ? tellingValuesOf(tree, node, answer.matcher) : [];
+    unit.push(...telling.flatMap(pathTo));
     if (record.isItem) unit.push(...(failures.get(record) ?? []).flatMap(pathTo));
     if (record.isItem && reason === 'failure' && !isFinding && node.parent) unit.push(...messageIn(tree, node.parent));
     return [...new Set(unit)];
+  }
+
+  /** A tiny container, a short array and a short line of JSON Lines are shown whole or not at all. */
+  #isIndivisible(node: Node, reason: Reason): boolean {
+    if (node.parent?.kind !== 'lines') return comesWhole(this.#analysis.tree, node, this.#budget);
+    const { maxLineChars = USUAL.lineChars } = this.#options;
+    const share = WHOLE_LINE[reason === 'keep' ? 'asked' : 'other'];
+    return sizeOf(node) <= Math.min(maxLineChars, LONGEST_WHOLE_LINE, this.#budget * share);
   }
 
   #isWhole({ node, form }: ScoredNode): boolean {

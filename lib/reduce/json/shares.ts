@@ -13,6 +13,10 @@ const FEW_RECORDS = 3;
 const MOST_LISTED = 200;
 /** In a list of distinct words, an item this many characters from the nearer end has half the share of that end. */
 const HALVED_AT_CHARS = 400;
+/** A name as written that is more than a counter: words, or a version. */
+const READABLE_NAME = /^"\D+"$|\d\.\d/;
+/** Of a list that does not fit, one record from its end is shown for this many from its start. */
+const START_PER_END = 4;
 const SMALL_MAP = 100;
 const DEEPEST_LOOK = 2;
 const WIDEST_LOOK = 40;
@@ -31,15 +35,22 @@ export function listChoicesOf(tree: Tree, list: List, interest: number, reason: 
   const [first] = records;
   if (!first || (count <= FEW_RECORDS && !isAskedFor)) return [];
   const isWords = (node: Node): boolean =>
-    isProse(node) || (/^"\D+"$/.test(writtenText(node)) && !isOpaque(node) && countLike(node) <= 2);
-  const isNumbers = first.kind === 'array' && !tree.membersOf(first).some(({ kind }) => kind === 'string');
+    isProse(node) || (READABLE_NAME.test(writtenText(node)) && !isOpaque(node) && countLike(node) <= 2);
+  const isNumbers =
+    first.kind === 'array' && first.key === '' && !tree.membersOf(first).some(({ kind }) => kind === 'string');
   if (isNumbers) return [];
-  if (count > MOST_LISTED && !isAskedFor && !summaryOf(tree, first).some(isWords)) return [];
+  if (count > MOST_LISTED && !isAskedFor && !READABLE_NAME.test(first.key) && !summaryOf(tree, first).some(isWords))
+    return [];
   const { sample, summary, newest } = SCORES.item;
-  const shareAt = (rank: number): number => (rank === 0 ? newest : summary / (1 + rank / MOST_LISTED));
+  const shareAt = ({ index, parent }: Node, rank: number): number => {
+    const turn = parent?.kind === 'lines' ? rank : Math.min(index, START_PER_END * (count - index));
+    return rank === 0 ? newest : summary / (1 + turn / MOST_LISTED);
+  };
   return [
     { node: first, score: interest * sample, reason, form: 'sample' },
-    ...records.map((node, rank): ScoredNode => ({ node, score: interest * shareAt(rank), reason, form: 'summary' })),
+    ...records.map(
+      (node, rank): ScoredNode => ({ node, score: interest * shareAt(node, rank), reason, form: 'summary' }),
+    ),
   ];
 }
 

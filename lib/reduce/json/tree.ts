@@ -51,8 +51,8 @@ interface TreeOptions {
   checkTime(): void;
 }
 
-/** Strings this near the end of their container get a node. */
-const TRAILING_CHARS = 2048;
+/** Strings and records this near the end of their container get a node. */
+const TRAILING_CHARS = 4096;
 
 export const isScalar = ({ kind }: Node): boolean => kind === 'string' || kind === 'bare';
 export const offsetOf = ({ source, start }: Node): number => source.base + start;
@@ -130,7 +130,8 @@ export class Tree {
 
       const firstOffset = nextOffset;
       while (nextOffset < offsets.length && (offsets[nextOffset] as number) < base + end) nextOffset += 1;
-      const isTrailing = at >= parent.end || (parent.end - start < TRAILING_CHARS && text[start] === '"');
+      const isTrailing =
+        at >= parent.end || (parent.end - start < TRAILING_CHARS && '"{['.includes(text[start] as string));
       if (count >= leading && nextOffset === firstOffset && !isTrailing) continue;
       const member = memberOf(parent, text.slice(keyStart, keyEnd), count, start, end);
       const isDropped =

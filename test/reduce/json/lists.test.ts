@@ -50,6 +50,16 @@ test('what people wrote outranks ids, under any key and in any script', () => {
   }
 });
 
+test('a thread is known by its first comment', () => {
+  const thread = (at) => ({ id: `T${at}`, comments: { nodes: [{ id: at, links: links(at), body: phrase(at) }] } });
+  assert.deepEqual(lost(list(12, phrase), shorten(JSON.stringify({ threads: list(12, thread) }), 2000).text), []);
+});
+
+test('a long map of releases keeps both its ends', () => {
+  const releases = Object.fromEntries(list(300, (at) => [`1.${at}.0`, [{ sha: hash(at), size: at }]]));
+  assert.deepEqual(lost(['"1.9.0"', '"1.297.0"'], shorten(JSON.stringify({ releases }), 2000).text), []);
+});
+
 test('long texts share the budget before any of them grows', () => {
   const comment = (at) => ({ id: at, body: `${phrase(at)}. ${'And so on. '.repeat(300)}` });
   const { text } = shorten(JSON.stringify(list(10, comment)), 12_000);

@@ -97,7 +97,7 @@ test('a late match in JSON Lines is found past many weaker ones, however the inp
 test('fields are kept in every layout, and the header names them', () => {
   for (const [source] of Object.values(LAYOUTS)) {
     const { text } = shorten(source, 1500, { fields: ['id', 'links.self'] });
-    assert.ok(text.includes('{"id":9,"links":{"self":"https://example.test/parcels/9"}}'), text);
+    assert.ok(text.includes('{"id":5,"links":{"self":"https://example.test/parcels/5"}}'), text);
     assert.ok(text.includes('only the fields id,links.self') && !text.includes('city'), text);
   }
 });
