@@ -9,6 +9,8 @@ import { SCORES } from './weights.ts';
 export interface ScoredNode {
   readonly node: Node;
   readonly score: number;
+  /** What its members take a share of, if not its score. */
+  readonly interest?: number;
   readonly reason: Reason;
   /**
    * How a record is shown, if not just by its name: as the `summary` that stands for it in a list, as a `match` with

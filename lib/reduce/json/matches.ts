@@ -8,6 +8,7 @@ import { SCORES } from './weights.ts';
 /** The most values that a record is first shown with for holding a query's words, and for having them in their key. */
 const MOST_TELLING = { values: 4, keys: 4 } as const;
 const MOST_FAILED = 40;
+const ALWAYS_NAMED = 3;
 
 /** For a question about trouble the failed records join the matches, though they may hold none of its words. */
 export function answerOf(
@@ -51,10 +52,12 @@ export function answerOf(
 
 /** First each match in brief, then what else it says, then the rest of it. A much better match is ahead at every step. */
 export function choicesOfMatch({ node, relevance }: Match, rank: number): ScoredNode[] {
-  const { brief, whole, fall } = SCORES.query;
+  const { brief, interest, whole, fall } = SCORES.query;
   const weight = relevance ** 2 / (1 + fall * rank);
+  // The ranking may be wrong, so the runners-up are named before the best is shown in depth.
+  const briefWeight = rank < ALWAYS_NAMED ? 1 - fall * rank : weight;
   return [
-    { node, score: brief * weight, reason: 'query', form: 'match' },
+    { node, score: brief * briefWeight, interest: interest * weight, reason: 'query', form: 'match' },
     { node, score: whole * weight, reason: 'query', form: 'whole' },
   ];
 }

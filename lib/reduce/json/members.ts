@@ -17,7 +17,7 @@ const SHORT_ARRAY = { items: 30, chars: 900 } as const;
 const OPAQUE = anyOf([
   /^"https?:/, // "https://example.com/a"
   /^"(?=.*\d)[\da-fA-F-]{20,}"$/, // "5d41c0a97be3f2a85d41c0a9"
-  /^"(?:[A-Za-z]{1,6}_)?(?=.*\d)(?=.*[a-z][A-Z\d].*[a-z][A-Z\d])[A-Za-z\d+=][\w+=-]{11,}"$/, // "MDU6SXNzdWU0OTcz"
+  /^"(?![A-Z][a-z]{3})(?=.*\d[A-Za-z])(?=.*[a-z])(?=(?:[^A-Z]*[A-Z]){4})[\w+=]{12,}"$/, // "MDU6SXNzdWU0OTcz"
 ]);
 
 /** A node and its ancestors, from the root down. */

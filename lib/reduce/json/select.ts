@@ -61,6 +61,7 @@ export class Selection implements Pricing<Choice> {
   readonly #outline: Outline;
   readonly #options: ReduceOptions;
   readonly #budget: number;
+  readonly #hasKinds: boolean;
   readonly #units = new Map<Choice, Node[]>();
   /** The examples of each highlight that have not been offered yet. */
   readonly #waiting = new Map<Highlight, Example[]>();
@@ -73,6 +74,7 @@ export class Selection implements Pricing<Choice> {
     this.#outline = outline;
     this.#options = options;
     this.#budget = budget;
+    this.#hasKinds = analysis.examples.some(({ highlight }) => highlight.isKind);
   }
 
   start(): Choice[] {
@@ -135,9 +137,9 @@ export class Selection implements Pricing<Choice> {
     const { repeat, fieldFall, oddityFall } = SCORES;
     const kind = highlight.reason === 'failure' ? 'failure' : 'other';
     const times = this.#times(highlight);
-    // Failures that are too many to list in any case fall faster: a few of them make the point.
-    const fall =
-      kind === 'failure' && highlight.count > this.#options.errorLines ? repeat.floodFall : repeat[`${kind}Fall`];
+    // A few failures make the point if they are too many to list anyway, or if each reason has its own example.
+    const isFlood = highlight.count > this.#options.errorLines || (this.#hasKinds && !highlight.isKind);
+    const fall = kind === 'failure' && isFlood ? repeat.floodFall : repeat[`${kind}Fall`];
     const share = times === 0 ? 1 : repeat[kind] / (1 + fall * (times - 1));
     const crowd = isMinorOddity(highlight) ? 1 + oddityFall * this.#minorOddities.size : 1;
     // Every kind of a report has its turn before any has a second, however many they are.
@@ -218,9 +220,8 @@ export class Selection implements Pricing<Choice> {
   }
 
   /** Besides a node's own members, the strings that came with it from deeper down may grow. */
-  #offerAfter({ node, score, reason, form }: ScoredNode, unit: readonly Node[]): Choice[] {
-    const interest =
-      score * (form === 'summary' ? SCORES.summaryInterest : form === 'match' ? SCORES.query.interest : 1);
+  #offerAfter({ node, score, interest: own, reason, form }: ScoredNode, unit: readonly Node[]): Choice[] {
+    const interest = own ?? score * (form === 'summary' ? SCORES.summaryInterest : 1);
     const nested = form ? unit.filter((value) => value.depth > node.depth + 1 && value.kind === 'string') : [];
     return [node, ...nested].flatMap((value) => this.#offerMembers(value, interest, reason));
   }

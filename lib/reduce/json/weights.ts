@@ -6,13 +6,13 @@ export const SCORES = {
   floor: 0.03,
 
   /**
-   * A match in `brief`, the share of that which is its `interest`, and the `whole` of it. All `fall` with its rank.
+   * A match in `brief`, its `interest`, and the `whole` of it. All `fall` with its rank.
    * For a question about trouble: the relevance of a failure that does not match, and the share that a match keeps
    * if an earlier one failed for the same reason, or if it has not failed.
    */
   query: {
     brief: 8,
-    interest: 0.6,
+    interest: 4.8,
     whole: 2.2,
     fall: 0.05,
     failedElsewhere: 0.6,

@@ -75,6 +75,27 @@ test('JSON Lines stay one record a line within every budget', () => {
   );
 });
 
+test('documents that are glued, labelled or cut off give JSON within every budget, or are handed over whole', () => {
+  const glued = fc.array(fc.oneof(container, container, fc.constantFrom('200', 'body: ')), {
+    minLength: 1,
+    maxLength: 4,
+  });
+  const property = fc.property(glued, fc.nat(40), budgets, (parts, cut, some) => {
+    const source = parts
+      .join('')
+      .slice(0, -cut || undefined)
+      .toWellFormed();
+    const reduction = reduce(source);
+    if (reduction.family !== 'json') return assert.equal(reduction.handedOver, source);
+    for (const budget of some) {
+      const { text } = reduction.fit(frameOf(budget));
+      assert.ok(text.length <= budget, text);
+      JSON.parse(text);
+    }
+  });
+  fc.assert(property, { ...RUNS, numRuns: 80 });
+});
+
 test('every budget from 1 gives JSON', () => {
   const source = JSON.stringify({ log: '😀\n'.repeat(200), items: Array.from({ length: 90 }, (_, id) => ({ id })) });
   check(
