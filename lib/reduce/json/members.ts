@@ -57,7 +57,8 @@ function namesAmong(nodes: readonly Node[]): Node[] {
   const first = all.find(({ key, kind }) => kind === 'bare' && /^"(?:number|iid)"$/.test(key)) ?? all[0];
   if (!first) return [];
   const inWords = all.filter((node) => node.kind === 'string' && !isOpaque(node));
-  const names = [first, ...inWords.filter(({ field }) => field.writing === 'title'), ...inWords];
+  const titles = inWords.filter(({ field }) => field.writing === 'title');
+  const names = [first, ...titles, ...inWords.filter(({ key }) => !/(?:[_"]id|Id|ID)"$/.test(key)), ...inWords];
   return names.filter((name, at) => names.findIndex((other) => writtenText(other) === writtenText(name)) === at);
 }
 

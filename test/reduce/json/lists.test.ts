@@ -50,6 +50,17 @@ test('what people wrote outranks ids, under any key and in any script', () => {
   }
 });
 
+test('a name says more than a second id', () => {
+  const repository = (id) => ({ id, node_id: `R_kg${id}`, name: WORDS[id], links: links(id) });
+  assert.deepEqual(
+    lost(
+      WORDS.map((word) => `"name":"${word}"`),
+      shorten(JSON.stringify(list(12, repository)), 1000).text,
+    ),
+    [],
+  );
+});
+
 test('a thread is known by its first comment', () => {
   const thread = (at) => ({ id: `T${at}`, comments: { nodes: [{ id: at, links: links(at), body: phrase(at) }] } });
   assert.deepEqual(lost(list(12, phrase), shorten(JSON.stringify({ threads: list(12, thread) }), 2000).text), []);
