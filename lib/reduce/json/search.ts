@@ -13,6 +13,8 @@ const SMALL_UNIT = 600;
 const LARGEST_UNIT = 1 << 16;
 /** A record whose lists have this many records each, as a page or a test suite does, is searched by those. */
 const MANY_RECORDS = 8;
+/** So is a map of this many plain values, by those. */
+const MANY_KEYS = 32;
 const DEEPEST_UNIT = 32;
 /** How many hits in other text one in a name or title is worth. */
 const NAME_WEIGHT = 3;
@@ -53,7 +55,7 @@ export class Search<Holder> implements Matcher {
   /** Only a query with such characters can match text that is written with escapes. */
   readonly #mayBeEscaped: boolean;
   readonly #weights = new Map<string, number>();
-  #usualKeys: ReadonlySet<string> = new Set();
+  #usualKeys: ReadonlyMap<string, boolean> = new Map();
   #units = 0;
   #texts = 0;
 
@@ -139,7 +141,7 @@ export class Search<Holder> implements Matcher {
     return terms;
   }
 
-  /** A hit in a key counts only if its record is unusual for having it: `"draft": true`, but not `"draft": false`. */
+  /** A key counts if few records have it, or few have a value under it: `"draft": true`, but not `"draft": false`. */
   #weightAt(text: string, { start, end }: Hit): number {
     const opening = text.lastIndexOf('"', start);
     const closing = text.indexOf('"', end);
@@ -147,7 +149,8 @@ export class Search<Holder> implements Matcher {
       const value = skipSpace(text, closing + 2);
       if (text[value] === 't') return 1;
       NOTHING.lastIndex = value;
-      return NOTHING.test(text) || this.#usualKeys.has(text.slice(opening, closing + 1)) ? 0 : 1;
+      const isUsuallyFilled = this.#usualKeys.get(text.slice(opening, closing + 1));
+      return isUsuallyFilled === undefined || (!isUsuallyFilled && !NOTHING.test(text)) ? 1 : 0;
     }
     // In a string the quote before the hit opens that string, and in a number it closes the key.
     const keyEnd = text[opening + 1] === ':' ? opening : text.lastIndexOf('"', opening - 1);
@@ -181,15 +184,16 @@ function isOneUnit(chars: number, field: Field, isItem: boolean): boolean {
 
 function holdsManyRecords({ items, unnamed, isMap, named }: Field, holders: number): boolean {
   const records = (items?.objects ?? 0) + (isMap ? (unnamed?.objects ?? 0) : 0);
+  if ((unnamed?.count ?? 0) >= MANY_KEYS * holders) return true;
   return records >= MANY_RECORDS * holders || [...named.values()].some((field) => holdsManyRecords(field, holders));
 }
 
-/** The keys that have a value in most records of their list. */
-function usualKeysIn(field: Field, isInList: boolean, keys = new Set<string>()): Set<string> {
+/** The keys that most records of their list have, and for each whether it also has a value in most. */
+function usualKeysIn(field: Field, isInList: boolean, keys = new Map<string, boolean>()): Map<string, boolean> {
   for (const child of field.children) {
     const blanks = [...child.values.groups.values()].filter(({ kind }) => kind === 'blank');
     const filled = child.count - blanks.reduce((sum, { count }) => sum + count, 0);
-    if (isInList && 2 * filled > field.count) keys.add(child.key);
+    if (isInList && 2 * child.count > field.count) keys.set(child.key, 2 * filled > field.count);
     usualKeysIn(child, isInList || child.key === '', keys);
   }
   return keys;

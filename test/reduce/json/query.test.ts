@@ -45,6 +45,14 @@ test('a key counts only where it sets its record apart', () => {
   assert.deepEqual(idsFor('what was returned?'), [620]);
 });
 
+test('a key that few records have counts whatever its value, however far into a map it is', () => {
+  const flags = (city) =>
+    Object.fromEntries(list(400, (at) => [city === 'Graz' && at === 300 ? 'nightBus' : `${city}${at}`, false]));
+  const source = JSON.stringify(Object.fromEntries(CITIES.map((city) => [city, flags(city)])));
+  assert.equal(unitsFor(source, 'Who has nightBus?')[0].pointer, '/Graz/nightBus');
+  assert.match(shorten(source, 600, { query: 'Who has nightBus?' }).text, /"Graz":.*"nightBus":false/s);
+});
+
 test('a query that matches nothing changes no choice', () => {
   const reduction = reduce(ARRAY, { query: 'zeppelin' });
   assert.equal(reduction.matches.count, 0);
