@@ -13,22 +13,25 @@ const OUTCOME_WORD = /\bpass(?:ed|ing)\b|\bfail(?:ed|ing|ures?)\b|\bbuild succe/
 const CLOSING_LINES = 12;
 const ENOUGH_LINES = 5;
 
+const isAsked = ({ kind }: Purpose): boolean => kind === 'search' || kind === 'files' || kind === 'show';
+
 /** False where the user, the command or a CI runner's marks already say that it is a log. */
-export function mayBeListing({ family }: ReduceOptions, { kind }: Purpose, isRunnerLog: boolean): boolean {
+export function mayBeListing({ family }: ReduceOptions, purpose: Purpose, isRunnerLog: boolean): boolean {
   if (family === 'log' || family === 'listing') return family === 'listing';
-  // A search may well find a runner's marks, in a workflow or a saved log.
-  return kind === 'search' || !(isRunnerLog || kind === 'job' || kind === 'log');
+  return isAsked(purpose) || (purpose.kind === 'unknown' && !isRunnerLog);
 }
 
 /** True where the user says so, or a command that shows something is known to have succeeded. */
-export function mustBeListing({ family, exitCode }: ReduceOptions, { kind }: Purpose): boolean {
-  return family === 'listing' || (exitCode === 0 && (kind === 'search' || kind === 'files' || kind === 'show'));
+export function mustBeListing({ family, exitCode }: ReduceOptions, purpose: Purpose, isRunnerLog: boolean): boolean {
+  return family === 'listing' || (family !== 'log' && exitCode === 0 && isAsked(purpose) && !isRunnerLog);
 }
 
 /** In doubt it is a listing, of which more is shown. */
 export function isLog(survey: Survey, purpose: Purpose, shape: Shape | undefined): boolean {
   const { options, isRunnerLog, totalLines } = survey;
   if (!mayBeListing(options, purpose, isRunnerLog)) return true;
+  // A runner's marks may be quoted in an issue or found by a search. Otherwise a job's log was fetched.
+  if (isRunnerLog) return purpose.kind !== 'search' && shape?.kind !== 'document' && shape?.kind !== 'fields';
   const { exitCode } = options;
   const hasFailed = exitCode !== undefined && exitCode !== 0;
   // What a row holds is data, whatever its words.

@@ -38,7 +38,7 @@ interface Start {
   readonly shape: Shape | undefined;
   /** Where its long lines are split, if they are. */
   readonly partStarts?: RegExp;
-  /** The first lines, as displayed and without their stamps. */
+  /** The first lines, as displayed. */
   lines(): string[];
 }
 
@@ -71,7 +71,7 @@ export function createLineReducer(sample: string, options: ReduceOptions): Reduc
   // In a few huge lines a query can only find its answer part by part.
   const hasHugeLines = query && isOpen && text.length > HUGE_LINE_CHARS * lines().length;
   if (hasHugeLines) return listingReducer({ ...start, shape: { kind: 'document' }, partStarts: PART_STARTS.text });
-  if (isOpen && mustBeListing(options, purpose)) return listingReducer(start);
+  if (mustBeListing(options, purpose, isRunnerLog)) return listingReducer(start);
 
   const candidates = new Candidates(options);
   const streamed = shape && sample.length >= SAMPLE_CHARS - 1 ? readerFor(start) : undefined;

@@ -186,7 +186,7 @@ export class TableOutliner implements Outliner {
 
   place(entry: Entry): void {
     if (entry.role === 'blank' || entry.template.kind === 'blank') return;
-    if (entry.text.trim().split(this.#separator, 3).length < 3) return;
+    if (entry.text.slice(0, 600).trim().split(this.#separator, 3).length < 3) return;
     entry.parent = this.#header;
     entry.role = this.#header ? 'row' : 'header';
     this.#header ??= entry;

@@ -33,7 +33,7 @@ const FLAG = /^\s+(?:-\w, )?--?[a-z][\w-]*(?:[ =,[]|$)/i;
 const DRY_RUN = /^.{0,40}?\b(?:would \w|dry.?run\b)/i;
 const SEPARATORS = [/\t/, /\s*[|│]\s*/, /,/, /;/, / {2,}/];
 /** A header of an HTTP response, or a few lines from a wrapper, may come first. */
-const PREAMBLE = /(?:[^<\n].{0,300}\r?\n|\r?\n){0,30}?\s{0,99}/.source;
+const PREAMBLE = /(?:[^<\r\n].{0,300}\r?\n|\r?\n){0,30}?\s{0,99}/.source;
 
 export const isProse = (shape: Shape | undefined): boolean => shape?.kind === 'document' || shape?.kind === 'html';
 
@@ -84,7 +84,10 @@ export function isField(line: string): boolean {
 /** As `ls -R` prints it: each folder's name with a colon, its entries, and a blank line. */
 function isFolderByFolder(lines: readonly string[]): boolean {
   const firsts = lines.filter((line, at) => line !== '' && lines[at - 1] === '');
-  return firsts.length >= 2 && firsts.filter((line) => /^\S*[/\\].*:$/.test(line)).length >= 0.8 * firsts.length;
+  return (
+    firsts.length >= 2 &&
+    firsts.filter((line) => line.endsWith(':') && /^\S*[/\\]/.test(line)).length >= 0.8 * firsts.length
+  );
 }
 
 /** It has headings of the second level or deeper, which comments and TAP's remarks never are. */

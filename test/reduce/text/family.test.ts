@@ -133,3 +133,20 @@ test('an exit code that comes only with the end of the output decides too', asyn
     assert.equal((await compressStream(run(), requestFor(), undefined)).family, family);
   }
 });
+
+test("an issue that quotes a CI runner's marks is a listing, and a job's log that was fetched is not", () => {
+  const marks = ['##[group]Run make', '##[error]Process completed with exit code 2.'];
+  const comments = times(80, (at) => [
+    `author:\t${word(at)}`,
+    'edited:\tfalse',
+    'status:\tnone',
+    '--',
+    marks[at % 2],
+    '--',
+  ]);
+  assert.equal(shorten(textOf(comments), { command: 'gh issue view 7 --comments', exitCode: 0 }).family, 'listing');
+  assert.equal(
+    shorten(textOf(marks[0], chatter(300), marks[1]), { command: 'curl -sL "$JOB"', exitCode: 0 }).family,
+    'log',
+  );
+});
