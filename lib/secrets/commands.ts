@@ -20,14 +20,15 @@ const FLAGS = [
 const STATEMENT = /(?:\b(?:password |identified (?:with [\w']{1,40} )?by )|[= ]password\()(?='[^\s,;:+)\]}])/gi;
 
 const MIN_CHARS = 4;
+const MAX_DOUBLED_QUOTES = 8;
 /** `docker run --name mysql -p3306:3306` and `mongo -p 27017` give ports. */
-const PORTS = /^(?:[\d.]+:)?\d{2,5}:\d{2,5}(?:\/\w+)?$|^\d{4,5}$/;
+const PORTS = /^(?:[\d.]+:)?\d{2,5}:\d{2,5}(?:\/\w+)?$|^(?:3306|27017)$/;
 const OPENING = new RegExp(QUOTE, 'y');
 
 export function commandRules(): RuleGroup {
   // The flag is looked for first, and then its command, which ends at a pipe or the like.
   const flags = FLAGS.map(([, command, flag]): Rule => {
-    const source = String.raw`(?<=${command.source}(?: (?:[^|;&\\]|\\[^n]){0,300})?)${flag.source}`;
+    const source = String.raw`(?<=${command.source}(?: (?:[^|;&\\]|\\[^n]){0,300}?)??)${flag.source}`;
     return { pattern: new RegExp(`(?=${flag.source})${source}`, 'g'), locate };
   });
   const keywords = [...FLAGS.map(([keyword]) => keyword), "password '", "password('", 'identified '];
@@ -39,10 +40,20 @@ function locate({ input: line, index, 0: before }: RegExpExecArray): Secret | un
   OPENING.lastIndex = index + before.length;
   const opening = OPENING.exec(line)?.[0] ?? '';
   const start = index + before.length + opening.length;
-  const read = (maxChars: number) =>
-    opening ? quotedValue(line, start, opening, false) : bareValue(line, start, maxChars);
+  const read = (maxChars: number) => (opening ? quoted(line, start, opening) : bareValue(line, start, maxChars));
   const end = read(JUDGED_CHARS)?.end ?? start;
   const value = line.slice(start, Math.min(end, start + JUDGED_CHARS));
   const isSecret = value.length >= MIN_CHARS && !value.startsWith('-') && !PORTS.test(value) && !isHarmless(value);
   return isSecret ? read(line.length) : undefined;
+}
+
+/** SQL writes a quote inside a string twice. */
+function quoted(line: string, start: number, opening: string): Secret | undefined {
+  let value = quotedValue(line, start, opening, false);
+  for (let doubled = 0; value && doubled < MAX_DOUBLED_QUOTES && line.startsWith("''", value.end); doubled += 1) {
+    const rest = quotedValue(line, value.end + 2, opening, false);
+    if (!rest) break;
+    value = { start, end: rest.end };
+  }
+  return value;
 }

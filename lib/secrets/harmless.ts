@@ -16,7 +16,7 @@ const PLACEHOLDERS = [
 /** Where a secret is kept or comes from. */
 const LOCATIONS = [
   // /run/secrets/db, /Users/dev/shop, ./key
-  /^[~.]{0,2}\/(?:[a-z_.]|[A-Z][a-z]{2})[a-z\d_.-]*(?:\/|$)/,
+  /^[~.]{0,2}\/(?:[a-z_.][a-z\d_.-]*|[A-Z][a-z]{4,})(?:\/|$)/,
   // C:\keys, https://vault, arn:aws:…
   /^(?:[A-Za-z]:[\\/]|[a-z]+:\/\/|[au]rn:)/,
   // certs/server.key
@@ -58,9 +58,9 @@ const ENGLISH =
 /** Whether a value stands in for a secret, says where one is, says something about one, or is a plain figure. */
 export function isHarmless(value: string): boolean {
   if (NOT_SECRETS.some((pattern) => pattern.test(value))) return true;
+  const lowerCase = value.toLowerCase();
+  if (SETTING_WORDS.has(lowerCase) || lowerCase.split(' ').some((word) => LABELS.has(word))) return true;
   if (value.includes(' ')) return ENGLISH.test(value);
-  const word = value.toLowerCase();
-  if (SETTING_WORDS.has(word) || LABELS.has(word)) return true;
   return /^[A-Za-z_.-]+$/.test(value) && wordsOf(value).some((part) => VERDICT_WORDS.has(part));
 }
 

@@ -18,7 +18,7 @@ const PASSWORD = String.raw`(?<secret>[^\s/"\\]{1,256})`;
 const NO_DIGEST = String.raw`(?!@sha\d{3}:)`;
 /** A `&` may be escaped for HTML or JSON. */
 const PARAMETER = String.raw`(?:[?&;, ]|\\u0026)`;
-const NETRC_MACHINE = String.raw`machine [\w-]{1,64}\.[\w.-]{1,128}(?:[ \t]+login[ \t]+[^\s"\\]{1,128})?[ \t]+`;
+const NETRC_MACHINE = String.raw`machine (?:[\w.-]{1,128}[ \t]+login[ \t]+[^\s"\\]{1,128}|[\w-]{1,64}\.[\w.-]{1,128})[ \t]+`;
 const NETRC_PASSWORD = String.raw`password[ \t]{1,8}(?<secret>[^\s"'\\]{4,256})(?=[ \t]*(?:\r?$|\\[nr]|")| (?:login|account|machine) )`;
 
 const isGiven = (value: string): boolean => !isHarmless(value);

@@ -93,11 +93,15 @@ ALTER USER root IDENTIFIED WITH mysql_native_password BY '§'
 SET PASSWORD FOR app = PASSWORD('§');
 {"query":"CREATE USER app PASSWORD '§'"}
 machine example.com login app password §
+machine localhost login app password §
 {"netrc":"machine example.com password § login app\n"}
 vcenter_password: §
 clickhouse_password: §
 {"newPassword":"§"}`);
   for (const password of ['hunter2', 'sesame', 'Tr0ub4dor!x', 'pä$$wört9']) assertMasked(password, templates);
+  assertMasked('1234', ['mysql -uroot -p§ shop']);
+  assertMasked("it''s9mine", ["CREATE USER app PASSWORD '§';"]);
+  assertMasked(`/Abc/${noise(30)}`, ['client_secret: §']);
   assertMasked('CorrectHorse', ['password: §', 'user=app password=§ port=5432']);
   assertMasked('hunter2', ['password:§', '  password §', '3\tpassword\t§', '{"file":"login app\\n  password §\\n"}']);
   assertMasked('hunter2', ['default login app password §', 'resetPassword: §', '{"errors":{"password":"§"}}']);
@@ -227,7 +231,7 @@ hf_hub_download(repo_id)
     "hash-password": "1.2.0-beta.1", "@shop/password": "workspace:*", "zxcvbn-password": ">=2.0 <3"
 "forgotPassword": "Passwort vergessen?"
 {"password": "Mot de passe", "showPassword": "Anzeigen", "newPassword": "Neues sicheres Kennwort"}
-{"password": "Contraseña", "oldPassword": "Старый пароль", "confirmPassword": "パスワードを確認"}
+{"password": "Contraseña", "currentPassword": "Aktuelles Passwort", "oldPassword": "Старый пароль", "confirmPassword": "パスワードを確認"}
 {"errors":{"password":"too_short"}}
 {"errors":{"name":"taken","password":"compromised"}}
   "password": "validation.required",

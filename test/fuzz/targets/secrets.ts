@@ -9,6 +9,8 @@ const INPUTS = [
   JSON.stringify({ key: keyLines().join('\n'), password: noise(12), nested: JSON.stringify({ api_key: noise(20) }) }),
   `export DB_PASSWORD='${noise(14)}'\r\ncurl --token ${noise(24)} -H "Authorization: Basic ${noise(28)}"\n`,
   `db://user:${noise(10)}@host/a?secret=${noise(20)}&b=1\n\x1b[1mpassword\x1b[0m: ${noise(16)}\n<password>${noise(9)}</password>`,
+  `mysql -uroot -p${noise(9)} a\ndocker login -p '${noise(9)}'\nCREATE USER a PASSWORD '${noise(9)}';\n`,
+  JSON.stringify([`machine a.b login c\n password ${noise(12)}\n`, `https://a/?sig=${noise(30)}`, 'mysql -p"a1b2c"']),
 ];
 /** Where a line that has no end in sight is screened in parts. */
 const PART_BYTES = 49_152;
@@ -19,6 +21,9 @@ export const words = [
   'secret',
   'token',
   'Bearer ',
+  'mysql -p',
+  "password '",
+  "''",
   '://',
   '\\"',
   '\\n',
