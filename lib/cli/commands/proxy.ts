@@ -1,7 +1,6 @@
 import { join } from 'node:path';
 import { badOption, messageOf } from '../../base/errors.ts';
 import { flagOf } from '../../base/option-names.ts';
-import { loadConfiguration } from '../../config/settings.ts';
 import { compressOptions } from '../../options/compress.ts';
 import { type Given, settle } from '../../options/option.ts';
 import type { Shortener } from '../../proxy/relay.ts';
@@ -9,6 +8,7 @@ import { runServer } from '../../proxy/server.ts';
 import { Session } from '../../proxy/session.ts';
 import { Thread } from '../../proxy/thread.ts';
 import type { Command } from '../command.ts';
+import { configure } from '../configure.ts';
 import { warn } from '../io.ts';
 import { shortenFlags } from '../shorten.ts';
 
@@ -18,7 +18,7 @@ const { command: _command, exitCode: _exitCode, tool: _tool, json: _json, strict
 /** None when trc is switched off, or its settings are broken: the server must work all the same. */
 function shortenerFor(flags: Given<typeof options>): (Shortener & { thread: Thread }) | undefined {
   try {
-    const { settings: found, folders, key, disabled } = loadConfiguration(flags);
+    const { settings: found, folders, key, disabled } = configure(flags);
     if (disabled) return undefined;
     const settings = settle(compressOptions, { ...flags, ...found });
     const store = flags.noStore ? 'off' : found.store;
