@@ -41,3 +41,8 @@ export function throwIfFaulty(outcome: Outcome, secrets: string): void {
   const storeFailure = storeFailureIn(outcome, secrets);
   if (storeFailure) throw new CompressorError('STORE_UNAVAILABLE', storeFailure.message);
 }
+
+/** Whether we could not read the input. Inside a host it then goes through, as the model may make more of it. */
+export function isUnreadable({ findings }: Outcome): boolean {
+  return findings.some(({ ruleId }) => ruleId === 'not-text');
+}

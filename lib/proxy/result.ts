@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import { parsedOrNothing } from '../base/json.ts';
-import { type Outcome, throwIfFaulty } from '../operations/outcome.ts';
-import { type CompressRequest, isSmall, largestBudget } from '../operations/request.ts';
+import { isUnreadable, type Outcome, throwIfFaulty } from '../operations/outcome.ts';
+import { type CompressRequest, largestBudget } from '../operations/request.ts';
 import type { CompressSettings } from '../options/compress.ts';
 import { arrayOf, membersOf, partsOf, valueAt, withMembers } from './raw-json.ts';
 import { type Form, type Saving, savingOf } from './savings.ts';
@@ -20,6 +20,8 @@ const WHOLE_RESOURCE = /^(?:file|ui):/i;
 
 export interface Services {
   readonly settings: CompressSettings;
+  /** `compress` holds each text to it. */
+  readonly budgetTokens: number | undefined;
   compress(text: string, request: Omit<CompressRequest, 'clock'>): Promise<Outcome>;
 }
 
@@ -50,7 +52,9 @@ export async function shortenResponse(line: string, call: Call, services: Servic
   const structured = members.get('structuredContent');
   const shorten = shortenerFor(call, services);
 
-  const { after, outcomes } = await shortenBlocks(before, shorten, largestBudget(services.settings));
+  // What remarks take of a budget in tokens is not known here, so under one they are shortened with the rest.
+  const remarksRoom = services.budgetTokens === undefined ? REMARKS_SHARE * largestBudget(services.settings) : 0;
+  const { after, outcomes } = await shortenBlocks(before, shorten, remarksRoom);
   const [outcome] = outcomes.toSorted((a, b) => b.inputChars - a.inputChars);
   const blocks: Form = { charsBefore: charsOf(before), charsAfter: charsOf(after), outcome };
   const changes: Record<string, string | undefined> = outcome
@@ -98,16 +102,14 @@ const textOf = (blocks: readonly Block[]): string => blocks.map(({ text }) => te
 async function shortenBlocks(
   before: readonly Block[],
   shorten: Shorten,
-  budget: number,
+  remarksRoom: number,
 ): Promise<{ after: Block[]; outcomes: Short[] }> {
   const texts = before.filter(({ kind }) => kind === 'text');
   // JSON with a sentence before or after it is still JSON if it is shortened alone.
   const longest = texts.toSorted((a, b) => charsOf([b]) - charsOf([a])).slice(0, 1);
   const remarksChars = charsOf(texts) - charsOf(longest);
   const groups = [
-    remarksChars <= budget * REMARKS_SHARE
-      ? { group: longest, spentChars: remarksChars }
-      : { group: texts, spentChars: 0 },
+    remarksChars <= remarksRoom ? { group: longest, spentChars: remarksChars } : { group: texts, spentChars: 0 },
     ...before.filter(({ kind }) => kind === 'resource').map((block) => ({ group: [block], spentChars: 0 })),
   ];
 
@@ -122,14 +124,14 @@ async function shortenBlocks(
   return { after: before.flatMap((block) => replacements.get(block) ?? block), outcomes };
 }
 
-function shortenerFor({ tool, command, restoreTool }: Call, { settings, compress }: Services): Shorten {
+function shortenerFor({ tool, command, restoreTool }: Call, { settings, budgetTokens, compress }: Services): Shorten {
   return async (text, { wrap, spentChars = 0 } = {}) => {
     const budgetChars = settings.budgetChars && settings.budgetChars - spentChars;
     const own = { ...settings, budgetChars, tool, command };
-    if (isSmall(text.length, own)) return undefined;
     const restoreRoute = { kind: 'tool', name: restoreTool } as const;
     const outcome = await compress(text, { settings: own, restoreRoute, agent: 'proxy', wrap });
     throwIfFaulty(outcome, settings.secrets);
+    if (isUnreadable(outcome) && budgetChars === undefined && budgetTokens === undefined) return undefined;
     return typeof outcome.output === 'string' ? { ...outcome, output: outcome.output } : undefined;
   };
 }

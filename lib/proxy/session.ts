@@ -33,6 +33,7 @@ const PASS = { kind: 'pass' } as const;
 export class Session {
   readonly #settings: CompressSettings;
   readonly #canRestore: boolean;
+  readonly #budgetTokens: number;
   /** The client's requests that have no answer yet. `1` and `"1"` are different ids. */
   readonly #awaited = new Map<Id, Awaited>();
   readonly #beingShortened = new Set<Id>();
@@ -42,7 +43,8 @@ export class Session {
   #client: string | undefined;
   #hasUneditedList = false;
 
-  constructor(settings: CompressSettings, canRestore: boolean) {
+  constructor(settings: CompressSettings, canRestore: boolean, budgetTokens: number = Number.POSITIVE_INFINITY) {
+    this.#budgetTokens = budgetTokens;
     this.#settings = settings;
     this.#canRestore = canRestore;
   }
@@ -83,9 +85,7 @@ export class Session {
     if (awaited?.kind !== 'result') return PASS;
     const { call } = awaited;
     if (v.is(mcp.CreatedTask, result)) this.#tasks.set(result.task.taskId, call);
-    // No text in a line is longer than the line.
-    if (isSmall(line.length, this.#settings) || !v.is(mcp.FinishedResult, result) || this.#staysWhole(call))
-      return PASS;
+    if (this.#isSmall(line) || !v.is(mcp.FinishedResult, result) || this.#staysWhole(call)) return PASS;
     this.#beingShortened.add(id);
     return { kind: 'shorten', id, call };
   }
@@ -121,6 +121,11 @@ export class Session {
       kind: 'replace',
       line: mcp.editedList(line, isLastPage && this.#canRestore ? this.#restoreTool : undefined),
     };
+  }
+
+  /** No text in a line is longer than the line, and a character is at most three tokens. */
+  #isSmall({ length }: string): boolean {
+    return isSmall(length, this.#settings) && 3 * length <= this.#budgetTokens;
   }
 
   #staysWhole({ tool, command }: Call): boolean {

@@ -4,7 +4,9 @@ import { parentPort, workerData } from 'node:worker_threads';
 import { toBytes } from '../base/bytes.ts';
 import { isCompressorError, messageOf } from '../base/errors.ts';
 import { compressStream, recordSaving } from '../operations/compress.ts';
+import type { CompressRequest } from '../operations/request.ts';
 import { LARGEST_MCP_PAGE_CHARS, restorePage } from '../operations/restore-tool.ts';
+import { withTokens } from '../operations/tokens.ts';
 import type { CompressSettings } from '../options/compress.ts';
 import { messageForModel } from '../options/tool-arguments.ts';
 import { openStore, type StoreChoice } from '../store/open.ts';
@@ -17,10 +19,11 @@ const SLICE_BYTES = 1 << 18;
 
 export interface Setup {
   readonly settings: CompressSettings;
+  readonly budgetTokens: number | undefined;
   readonly storeChoice: StoreChoice;
 }
 
-const { settings, storeChoice }: Setup = workerData;
+const { settings, budgetTokens, storeChoice }: Setup = workerData;
 const opening = openStore(storeChoice, { isServer: true });
 const clock = (): number => process.uptime() * 1000;
 
@@ -34,7 +37,12 @@ async function* slicesOf(bytes: Uint8Array): AsyncGenerator<Uint8Array> {
 
 const services: Services = {
   settings,
-  compress: async (text, request) => compressStream(slicesOf(toBytes(text)), { ...request, clock }, await opening),
+  budgetTokens,
+  async compress(text, given) {
+    let request: CompressRequest = { ...given, clock };
+    if (budgetTokens) request = withTokens(request, text, (await import('#tokenizer')).tokenCap(budgetTokens));
+    return compressStream(slicesOf(toBytes(text)), request, await opening);
+  },
 };
 
 const jobs = {

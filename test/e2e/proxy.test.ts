@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
+import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
 import { startProxy, textIn, textResponse, toolCall } from '../proxy/support.ts';
 import { bareEnv, bin, scratch, trc } from '../support/cli.ts';
 import { ERROR_LINE, failingLog, passingLine, refIn } from '../support/failing-log.ts';
@@ -27,6 +28,13 @@ test('a result is shortened, restored and counted', async () => {
 
   const [{ tool, charsIn, charsOut, restores }] = JSON.parse(trc(['stats', '--json'], proxy).stdout).byTool;
   assert.deepEqual([tool, charsIn, charsOut, restores], ['run_tests', LOG.length, short.length, 1]);
+});
+
+test('a budget in tokens holds for a result that is small in characters', async () => {
+  const proxy = startProxy({ flags: ['--budget-tokens', '150'] });
+  const short = textIn(await proxy.answerWith(1, failingLog(60)));
+  assert.ok(countTokens(short) <= 150 && short.includes(ERROR_LINE), short);
+  await proxy.close();
 });
 
 test('the official client agrees on 2026-07-28 with a server behind the proxy, and restores', async (t) => {

@@ -90,9 +90,10 @@ test('structured content that says something else stays, or gets its own ref', a
   }
 });
 
-test('a diff, an image and a text within its budget are left as they came', async () => {
+test('a diff, UTF-16, an image and a text within its budget are left as they came', async () => {
   const fitting = JSON.stringify(RECORDS.slice(0, 150));
   assert.equal(await shorten({ content: [textBlock(longDiff)], structuredContent: { content: longDiff } }), undefined);
+  assert.equal(await shorten({ content: [textBlock(Buffer.from(LOG, 'utf16le').toString())] }), undefined);
   assert.equal(await shorten({ content: [IMAGE], structuredContent: { content: [IMAGE] } }), undefined);
   assert.equal(await shorten({ content: [textBlock(fitting)], structuredContent: { result: fitting } }), undefined);
 });

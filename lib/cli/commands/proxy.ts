@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { badOption, messageOf } from '../../base/errors.ts';
 import { flagOf } from '../../base/option-names.ts';
-import { compressOptions } from '../../options/compress.ts';
+import { budgetTokens, compressOptions } from '../../options/compress.ts';
 import { type Given, settle } from '../../options/option.ts';
 import type { Shortener } from '../../proxy/relay.ts';
 import { runServer } from '../../proxy/server.ts';
@@ -13,7 +13,8 @@ import { warn } from '../io.ts';
 import { shortenFlags } from '../shorten.ts';
 
 // These five describe or report one result, and a proxy sees many.
-const { command: _command, exitCode: _exitCode, tool: _tool, json: _json, strict: _strict, ...options } = shortenFlags;
+const { command: _command, exitCode: _exitCode, tool: _tool, json: _json, strict: _strict, ...others } = shortenFlags;
+const options = { ...others, budgetTokens };
 
 /** None when trc is switched off, or its settings are broken: the server must work all the same. */
 function shortenerFor(flags: Given<typeof options>): (Shortener & { thread: Thread }) | undefined {
@@ -22,9 +23,13 @@ function shortenerFor(flags: Given<typeof options>): (Shortener & { thread: Thre
     if (disabled) return undefined;
     const settings = settle(compressOptions, { ...flags, ...found });
     const store = flags.noStore ? 'off' : found.store;
-    const setup = { settings, storeChoice: { settings: { ...found, store }, folders, key } };
+    const setup = {
+      settings,
+      budgetTokens: flags.budgetTokens,
+      storeChoice: { settings: { ...found, store }, folders, key },
+    };
     const thread = new Thread(join(import.meta.dirname, 'proxy-worker.cjs'), setup);
-    return { session: new Session(settings, store !== 'off'), thread };
+    return { session: new Session(settings, store !== 'off', flags.budgetTokens), thread };
   } catch (error) {
     warn(`nothing will be shortened: ${messageOf(error)}`);
     return undefined;
