@@ -4,9 +4,15 @@ import { asDisplayed } from '../reduce/text/terminal.ts';
 
 const REDRAW_MS = 250;
 const TAIL_BYTES = 1024;
-const ERASE_LINE = '\r\x1b[K';
+const ERASE_BELOW = '\x1b[J';
 /** With wrapping off, a line of any width stays on one row, which one erase removes. */
 const unwrapped = (text: string): string => `\x1b[?7l${text}\x1b[?7h`;
+
+/**
+ * Draws on the row below the cursor, and puts the cursor back. A program may ask for a password on the terminal itself,
+ * where we cannot see it, and its prompt is then on the cursor's row. The first two moves scroll if there is no next row.
+ */
+const below = (text: string): string => `${ERASE_BELOW}\x1bD\x1bM\x1b7\x1bE${unwrapped(text)}\x1b8`;
 
 /** Whether someone is watching stderr on a terminal that can redraw a line. */
 export function isWatched(): boolean {
@@ -14,7 +20,7 @@ export function isWatched(): boolean {
 }
 
 export function eraseProgress(): void {
-  if (isWatched()) process.stderr.write(ERASE_LINE);
+  if (isWatched()) process.stderr.write(ERASE_BELOW);
 }
 
 /** Passes a stream on, while one line on stderr shows its age, its length and its latest line. */
@@ -24,7 +30,7 @@ export async function* withProgress(source: AsyncIterable<Uint8Array>): AsyncGen
   let latest: Uint8Array = new Uint8Array();
   const timer = setInterval(() => {
     const line = `trc: ${Math.floor(process.uptime() - start)} s, ${counted(lines, 'line')}  ${lastLineOf(latest)}`;
-    process.stderr.write(ERASE_LINE + unwrapped(startOf(line, (process.stderr.columns || 80) - 1)));
+    process.stderr.write(below(startOf(line, (process.stderr.columns || 80) - 1)));
   }, REDRAW_MS);
   try {
     for await (const chunk of source) {
@@ -40,5 +46,6 @@ export async function* withProgress(source: AsyncIterable<Uint8Array>): AsyncGen
 
 function lastLineOf(chunk: Uint8Array): string {
   const text = toText(chunk.subarray(-TAIL_BYTES)).trimEnd();
-  return asDisplayed(text.slice(text.lastIndexOf('\n') + 1)).replace(/\p{Cc}/gu, ' ');
+  const line = asDisplayed(text.slice(text.lastIndexOf('\n') + 1));
+  return line.slice(line.lastIndexOf('\r') + 1).replace(/\p{Cc}/gu, ' ');
 }

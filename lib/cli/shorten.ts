@@ -36,6 +36,7 @@ export async function shortenAndPrint(
   source: ByteSource,
   flags: ShortenFlags,
   write: typeof print = print,
+  wasInterrupted?: () => boolean,
 ): Promise<Outcome | undefined> {
   const configuration = configure(flags);
   if (configuration.disabled && !flags.json) {
@@ -47,7 +48,7 @@ export async function shortenAndPrint(
   try {
     const settings = settle(compressOptions, { ...flags, ...settingsInForce(configuration) });
     // A shell has one reader, so a session id alone names it.
-    const request = { settings, clock: () => process.uptime() * 1000, agent: 'shell' };
+    const request = { settings, clock: () => process.uptime() * 1000, agent: 'shell', wasInterrupted };
     const found = await compressWithin(configuration.disabled ? undefined : flags.budgetTokens, source, request, store);
     const outcome = flags.strict ? strictly(found) : found;
     for (const { ruleId, message } of outcome.findings) if (ruleId === 'internal-error') warn(message);

@@ -113,7 +113,8 @@ export function statusOf(child: ChildProcess): Promise<number> {
 export function statusOfFailure(error: unknown, file: string, warn: (message: string) => void): number {
   const code = systemCodeOf(error) ?? messageOf(error);
   const isMissing = code === 'ENOENT' || code === 'ENOTDIR';
-  warn(`cannot run ${JSON.stringify(file)}: ${isMissing ? 'not found' : code}`);
+  const hint = /[\s|;&<>]/.test(file) ? "; give each word as an argument, or a whole command line to sh -c '…'" : '';
+  warn(`cannot run ${JSON.stringify(file)}: ${isMissing ? `not found${hint}` : code}`);
   return isMissing ? NOT_FOUND : CANNOT_EXECUTE;
 }
 

@@ -25,11 +25,12 @@ export function headerFacts(
   { exitCode, masks, family }: Reading,
   firstNotes: readonly string[],
   recovery: Recovery,
-  { sourceWasCut, restoreRoute: route = { kind: 'shell' } }: CompressRequest,
+  { sourceWasCut, wasInterrupted, restoreRoute: route = { kind: 'shell' } }: CompressRequest,
 ): HeaderFacts {
   const notes = [...firstNotes];
   if (masks > 0) notes.push(`${counted(masks, 'secret')} masked${family === 'protected' ? ' in the stored copy' : ''}`);
   if (sourceWasCut) notes.push('original already cut by the host');
+  if (wasInterrupted?.()) notes.push('interrupted');
   return { exitCode, notes, recovery, route };
 }
 

@@ -16,6 +16,8 @@ export interface CompressRequest {
   readonly agent?: string | undefined;
   /** The host cut the output before we got it. */
   readonly sourceWasCut?: boolean | undefined;
+  /** Asked once the input has ended: whether a signal may have ended it early. */
+  readonly wasInterrupted?: (() => boolean) | undefined;
   /** A budget in tokens, which holds beside the one in characters. */
   readonly tokens?: Cap | undefined;
   /** Where the reader's host cuts a text. It lowers any budget, but does not make an unstated one stated. */

@@ -1,9 +1,12 @@
 import assert from 'node:assert/strict';
-import { spawnSync } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { text as readText } from 'node:stream/consumers';
 import { test } from 'node:test';
 import { bareEnv, bin, scratch, trc } from '../support/cli.ts';
+import { failingLog } from '../support/failing-log.ts';
 import { assertHolds, chatter, textOf, times, word } from '../support/shorten.ts';
 
 const LOG = textOf(chatter(500), 'error: the disk is full', chatter(500, 500));
@@ -124,4 +127,15 @@ test('a bad setting is refused with the place that it came from', () => {
   assertHolds(settingsIn({})([], { TRC_MIN_CHARS: 'many' }).stderr, 'TRC_MIN_CHARS must be a whole number');
   assert.match(settingsIn({ user: '{"minChar": 1}' })().stderr, /unknown option "minChar" in .*config\.json/);
   assert.match(settingsIn({ user: '{' })().stderr, /config\.json is not JSON/);
+});
+
+test('an interrupt prints the input so far, says so, and still ends the process by that signal', async () => {
+  const child = spawn(process.execPath, [bin, 'compress'], { env: bareEnv() });
+  const printed = Promise.all([child.stdout, child.stderr].map((stream) => readText(stream)));
+  // This is more than a pipe holds, so the child is reading by the time it has been written.
+  await new Promise((resolve) => child.stdin.write(failingLog(20_000), resolve));
+  child.kill('SIGINT');
+  const [[stdout, stderr], [, signal]] = await Promise.all([printed, once(child, 'exit')]);
+  assert.match(stdout, /^\[trc: kept \d+ of 20001 lines, interrupted.*ECONNRESET/s);
+  assert.deepEqual([stderr, signal], ['trc: interrupted, so this is only the input so far\n', 'SIGINT']);
 });

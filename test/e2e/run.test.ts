@@ -154,6 +154,16 @@ test('a terminal sees progress, which is erased and never reaches stdout', { ski
     env: bareEnv(home),
   }).stdout.toString();
   assert.match(terminal, /trc: \d+ s, 1 line {2}working/);
-  assert.ok(terminal.endsWith('\r\x1b[K'));
+  assert.ok(terminal.endsWith('\x1b[J'));
   assert.equal(readFileSync(join(home, 'out'), 'utf8'), 'working\n');
+
+  // A prompt is on the cursor's row. So each drawing must be on the next row, with the cursor saved and put back.
+  const onCursorRow = terminal.replace(/\x1bD\x1bM\x1b7\x1bE[^\r\n]*?\x1b8/g, '').replaceAll('\x1b[J', '');
+  assert.equal(onCursorRow, '');
+});
+
+test('a whole command line as the program points to sh -c', () => {
+  const { status, stderr } = trc(['run', '--', 'git status']);
+  assert.match(stderr, /^trc: cannot run "git status": not found; .*sh -c/);
+  assert.equal(status, 127);
 });

@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
 import type { Command } from '../command.ts';
-import { readInput } from '../io.ts';
+import { InterruptibleInput } from '../interruptible.ts';
+import { print } from '../io.ts';
 import { oneInputFlags, shortenAndPrint, startRecording } from '../shorten.ts';
 
 export const command: Command<typeof oneInputFlags> = {
@@ -15,9 +16,11 @@ export const command: Command<typeof oneInputFlags> = {
   ],
   async run({ args: [file = '-'], flags }) {
     const recorder = await startRecording(flags, file === '-' ? 'stdin' : basename(file) || 'file', file);
-    const source = readInput(file);
-    const outcome = await shortenAndPrint(recorder?.watch(source) ?? source, flags);
+    const input = new InterruptibleInput(file);
+    const source = input.read();
+    const outcome = await shortenAndPrint(recorder?.watch(source) ?? source, flags, print, () => input.wasInterrupted);
     await recorder?.end(flags.exitCode, outcome);
+    input.endIfInterrupted();
     return flags.strict && outcome?.status === 'incomplete' ? 2 : 0;
   },
 };
