@@ -5,7 +5,7 @@ import type { CompressSettings } from '../options/compress.ts';
 import { purposeOf } from '../reduce/command/purpose.ts';
 import type { Fitted, Frame } from '../reduce/contract.ts';
 import { accountsForEveryLine } from '../reduce/text/markers.ts';
-import { fitNotText, isText } from '../reduce/text/not-text.ts';
+import { fitNotText, holdsUtf16, isText } from '../reduce/text/not-text.ts';
 import { createFrame, headerFacts } from './header.ts';
 import { type CompressFinding, compressFinding } from './outcome.ts';
 import type { Reading, Trouble } from './read.ts';
@@ -56,10 +56,11 @@ export function decide(reading: Reading, request: CompressRequest): Pass | Cut {
 
 function cutOf(reading: Reading, settings: CompressSettings): Cut {
   const plain = { kind: 'cut', budget: budgetOf(reading, settings), notes: [], findings: [] } as const;
+  const isScreened = settings.secrets !== 'keep';
   switch (reading.kind) {
     case 'reduced': {
       const { reduction, stopwatch } = reading;
-      const notes = [];
+      const notes = isScreened && holdsUtf16(reading.sample) ? ['UTF-16 parts not screened for secrets'] : [];
       if (reduction.matches?.count === 0) notes.push('nothing matches the query');
       if (reduction.family !== 'json' && questionOf(settings).fields) notes.push('not JSON, so all fields are shown');
       return { ...plain, notes, fit: (frame) => stopwatch.time(() => reduction.fit(frame)) };
@@ -70,7 +71,9 @@ function cutOf(reading: Reading, settings: CompressSettings): Cut {
     }
     case 'binary': {
       const findings = [compressFinding('not-text', 'warning', 'the input is not UTF-8 text', 'convert it to UTF-8')];
-      return { ...plain, findings, fit: (frame) => fitNotText(reading.sample, reading.bytes, frame) };
+      const notes = isScreened ? ['not screened for secrets'] : [];
+      const { sample, ends, bytes } = reading;
+      return { ...plain, notes, findings, fit: (frame) => fitNotText(sample, ends, bytes, frame) };
     }
     case 'failed':
       return headAndTail(reading.trouble, reading, settings);

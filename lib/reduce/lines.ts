@@ -194,7 +194,7 @@ class Pass {
 
   losses(pinned: number, missedFailures: boolean, wantsTimes: boolean): Losses {
     const { stamp } = this.#start;
-    const { dropped, redraws } = this.#scanner;
+    const { dropped, removed } = this.#scanner;
     const tablesFilled = [
       missedFailures && 'failure table limit reached',
       this.#templates.isFull && 'pattern table limit reached',
@@ -203,7 +203,7 @@ class Pass {
     return {
       chars: this.chars,
       dropped,
-      redraws,
+      removed,
       pinned,
       missedFailures,
       tablesFilled,

@@ -5,6 +5,7 @@ import type { MatchedUnit } from '../reduce/contract.ts';
 import { reduceStream } from '../reduce/evidence.ts';
 import { foldMarker } from '../reduce/text/markers.ts';
 import type { Reply, Rereadable, RestoreCall } from './contract.ts';
+import { nothingFound } from './matches.ts';
 import { PageLimit } from './page.ts';
 import { pointerLabel } from './pointer.ts';
 import type { QuerySelection } from './selection.ts';
@@ -31,7 +32,8 @@ export async function* answer(
     throw badOption(`${call.spell('fields')} needs JSON or JSON Lines, and the original is neither`, 'fields');
   }
   const units = reduction.matches?.units(Math.floor(limit.room * TEXT_SHARE)).slice(from) ?? [];
-  if (units.length === 0) return { notice: from > 0 ? 'no more matches' : 'nothing matches the query' };
+  if (units.length === 0)
+    return { notice: from > 0 ? 'no more matches' : await nothingFound(source, 'nothing matches the query') };
 
   let text = '';
   let shown = 0;

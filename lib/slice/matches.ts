@@ -1,14 +1,16 @@
 import { colourCode, ESCAPE } from '../base/colour.ts';
 import { detach, endOf, startOf } from '../base/text.ts';
 import { skipChars } from '../base/utf8.ts';
+import { holdsUtf16 } from '../reduce/text/not-text.ts';
 import { asDisplayed } from '../reduce/text/terminal.ts';
 import type { Rereadable, Search, Span } from './contract.ts';
-import { readSegments, type Segment } from './segments.ts';
+import { readSegments, readSpan, type Segment } from './segments.ts';
 import type { MatchSelection } from './selection.ts';
 
 const WINDOW_CHARS = 400;
 /** The next search starts this far inside a window, so that a match which its edge cut gets a window of its own. */
 const EDGE_CHARS = 32;
+const JUDGED_BYTES = 1 << 20;
 const COLOUR = new RegExp(colourCode(ESCAPE), 'g');
 
 /** A line of the reply, with its line feed. */
@@ -57,10 +59,14 @@ export async function* findRows(
 
 const isPartial = (segment: Segment): boolean => segment.isContinued || segment.goesOn;
 
+/** Without its NULs, the ASCII in a line of UTF-16 can be searched and read. */
+const readable = (line: string): string => (holdsUtf16(line) ? line.replaceAll('\0', '') : line);
+
 /** Looks first at the line as a shortened result shows it, then at what colour codes and redraws hid. */
 function matchesIn(segment: Segment, search: Search, width: number): ReplyLine[] {
-  const { line, offset, text: raw } = segment;
+  const { line, offset } = segment;
   if (!isPartial(segment)) {
+    const raw = readable(segment.text);
     const displayed = asDisplayed(raw);
     const text = search(displayed, 0) ? displayed : displayed !== raw && search(raw, 0) ? raw : undefined;
     if (text === undefined) return [];
@@ -73,7 +79,7 @@ function matchesIn(segment: Segment, search: Search, width: number): ReplyLine[]
 }
 
 function neighbour(segment: Segment, width: number): ReplyLine {
-  const text = asDisplayed(segment.text);
+  const text = asDisplayed(readable(segment.text));
   if (segment.goesOn || text.length > width) return startOfLine(segment, '-', width);
   return { offset: segment.offset, text: `${segment.line}-${text}\n` };
 }
@@ -130,4 +136,14 @@ function withoutColour(raw: string): { text: string; toRaw(offset: number): numb
       return offset + removed;
     },
   };
+}
+
+/** The notice that a search found nothing. In text that is not UTF-8, that does not mean that nothing is there. */
+export async function nothingFound(source: Rereadable, usual: string): Promise<string> {
+  const decoder = new TextDecoder();
+  let start = '';
+  for await (const bytes of readSpan(source, { start: 0, end: JUDGED_BYTES }))
+    start += decoder.decode(bytes, { stream: true });
+  const isUtf8 = !start.includes('\ufffd') && !holdsUtf16(start);
+  return isUtf8 ? usual : 'the original is not all UTF-8, so it cannot be searched in full; convert it first';
 }

@@ -3,7 +3,7 @@ import { badOption } from '../base/errors.ts';
 import { counted, countLineEnds, startOf } from '../base/text.ts';
 import { gapMarker } from '../reduce/text/markers.ts';
 import type { Ending, Reply, Rereadable, RestoreCall, Span } from './contract.ts';
-import { findRows, type ReplyLine } from './matches.ts';
+import { findRows, nothingFound, type ReplyLine } from './matches.ts';
 import { PageLimit, page } from './page.ts';
 import { locateValue, type PointerMiss } from './pointer.ts';
 import { recordRows } from './records.ts';
@@ -113,5 +113,5 @@ async function* matches(source: Rereadable, checked: MatchSelection, limit: Page
     if (doubtful[0] && chars > limit.maxChars) return limit.cut({ from: doubtful[0].offset }, false);
   }
   if (doubtful.length > 0) yield toBytes(doubtful.map((row) => row.text).join(''));
-  return chars > 0 ? {} : { notice: checked.from > 0 ? 'no more matches' : 'no match' };
+  return chars > 0 ? {} : { notice: checked.from > 0 ? 'no more matches' : await nothingFound(source, 'no match') };
 }

@@ -80,6 +80,11 @@ test('a short text is not shortened again, and an imitation of our header exempt
   assert.ok(textOf(hook('claude-code', shell(`${short.split('\n')[0]}\n${log}`))).length < 4200);
 });
 
+test('what is not UTF-8 text goes through, and a run of NULs does not make a log so', () => {
+  assert.equal(hook('claude-code', shell(Buffer.from(log, 'utf16le').toString())), undefined);
+  assert.ok(textOf(hook('claude-code', shell('\0'.repeat(4096) + log))).includes(FAILURE));
+});
+
 test('reuse is kept apart by session, agent and scope', () => {
   const home = scratch();
   const first = hook('claude-code', shell(log), { home });

@@ -186,17 +186,6 @@ test('a huge line is folded around its failure, and a redrawn one shows its last
   assert.match(shorten(`${redraws}\r\nerror: stopped\n`).text, /\]\n49999 of 49999 █\nerror: stopped\n$/);
 });
 
-test('a failure that a redraw covers is kept, and redraws that hide most of the input are counted', () => {
-  assertHolds(
-    shorten(textOf(chatter(300), 'ERROR: disk full\rprogress 50%', chatter(300))).text,
-    '\nERROR: disk full\n',
-  );
-  for (const count of [300, 3000]) {
-    const { text } = shorten([...chatter(count), 'ERROR: it broke', ...chatter(count)].join('\r'));
-    assertHolds(text, `${2 * count} redraws removed`, '\nERROR: it broke\n');
-  }
-});
-
 test('opening and closing remarks are kept only as far as --head-lines and --tail-lines say', () => {
   const remarks = (from) => times(12, (at) => `${word(from + at)} ${word(from + at + 30)} ${word(from + at + 60)}`);
   const { kept } = shorten(textOf(remarks(0), LINES, remarks(100)), { headLines: 0, tailLines: 2 });

@@ -1,7 +1,7 @@
 import type { FileHandle } from 'node:fs/promises';
 import type { Configuration } from '../../config/settings.ts';
 import { compressStream, recordSaving } from '../../operations/compress.ts';
-import { throwIfFaulty } from '../../operations/outcome.ts';
+import { isUnreadable, throwIfFaulty } from '../../operations/outcome.ts';
 import type { ByteSource } from '../../operations/read.ts';
 import type { CompressRequest } from '../../operations/request.ts';
 import { meetsCap } from '../../operations/shrink.ts';
@@ -33,6 +33,7 @@ export async function shortenAndDeliver(
   try {
     const outcome = await compressStream(bytesOf(job.source), requestOf(job, configuration), store);
     throwIfFaulty(outcome, configuration.settings.secrets);
+    if (isUnreadable(outcome)) return 'passed through: a result that is not UTF-8 text';
     const { output, ref, inputChars } = outcome;
     const fits = typeof output === 'string' && meetsCap(output, job.ceiling);
     if (!fits || !deliver(output, ref)) return 'passed through: a result that is best left whole';

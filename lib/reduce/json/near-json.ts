@@ -2,7 +2,7 @@
 // that is cut off. Its parts are put into one array, which is then shortened like any document.
 import { countLineEnds } from '../../base/text.ts';
 import type { ReduceOptions } from '../contract.ts';
-import { asDisplayed } from '../text/terminal.ts';
+import { withoutCodes } from '../text/terminal.ts';
 import { readValue } from './scan.ts';
 
 export interface NearJson {
@@ -67,7 +67,7 @@ class PartList {
     for (const [index, line] of text.split('\n').entries()) {
       if (index > 0) this.text += '\n';
       if (/^[\s,\]}]*$/.test(line)) continue;
-      this.textOffsets.push(this.#add(JSON.stringify(asDisplayed(line))));
+      this.textOffsets.push(this.#add(JSON.stringify(withoutCodes(line))));
     }
     return this.textOffsets.length < MOST_TEXT_LINES;
   }

@@ -1,6 +1,6 @@
 import { countLineEnds, detach } from '../../base/text.ts';
 import { type ReduceOptions, type Reducer, type Reduction, USUAL } from '../contract.ts';
-import { asDisplayed } from '../text/terminal.ts';
+import { withoutCodes } from '../text/terminal.ts';
 import { evidenceOf, type ScoredNode } from './analysis.ts';
 import { LONGEST_DOCUMENT, leadingMembers, TABLES_FULL } from './document.ts';
 import type { Field } from './fields.ts';
@@ -216,7 +216,7 @@ export class RecordsReducer implements Reducer {
 
   #readText(written: string, first: number): LineRecord {
     this.textLines += this.lines - first + 1;
-    const shown = written.split('\n').map(asDisplayed).join('\n');
+    const shown = written.split('\n').map(withoutCodes).join('\n');
     return this.#read(textRecord(shown), first, true) as LineRecord;
   }
 }

@@ -1,7 +1,7 @@
 import { counted, countLineEnds, endOf, startOf } from '../../base/text.ts';
 import type { Fitted, Frame, KeptRange } from '../contract.ts';
 import { foldMarker, gapMarker, labelFor } from './markers.ts';
-import { asDisplayed } from './terminal.ts';
+import { withoutCodes } from './terminal.ts';
 
 /** The start and the end of an input: all that is shown when no reducer may or can do better. */
 export class Ends {
@@ -43,6 +43,12 @@ export class Ends {
     this.#tailChars = rest.length;
   }
 
+  /** The whole lines that are held of the end, the last one first. */
+  lastLines(): string[] {
+    const lines = this.#tail.join('').replace(/\n$/, '').split('\n');
+    return lines.slice(this.#tailChars < this.chars ? 1 : 0).reverse();
+  }
+
   /** The first and the last lines around a marked gap. An outer line that is too long is folded. */
   fitBoth(frame: Frame): Fitted {
     const total = this.lines;
@@ -64,7 +70,7 @@ export class Ends {
     });
     const tail = take(tailLines.slice(0, total - head.length), Math.floor(room / 2), (line, chars) => {
       const end = endOf(line, chars);
-      return foldMarker(this.#lastLineChars - end.length) + asDisplayed(end);
+      return foldMarker(this.#lastLineChars - end.length) + withoutCodes(end);
     }).reverse();
     if (total === 1 && head.length === 1 && this.chars > room) head[0] = this.#foldOnlyLine(tailText, room);
 
@@ -101,7 +107,7 @@ export class Ends {
   #foldOnlyLine(tailText: string, room: number): string {
     const each = Math.floor((room - FOLD_ROOM) / 2);
     const [start, end] = [startOf(this.#head, each), endOf(tailText, each)];
-    return shown(start) + foldMarker(this.#lastLineChars - start.length - end.length) + asDisplayed(end);
+    return shown(start) + foldMarker(this.#lastLineChars - start.length - end.length) + withoutCodes(end);
   }
 }
 
@@ -109,7 +115,7 @@ export class Ends {
 const FOLD_ROOM = 32;
 
 function shown(line: string): string {
-  const text = asDisplayed(line);
+  const text = withoutCodes(line);
   return labelFor(text) + text;
 }
 

@@ -19,7 +19,7 @@ export class Fingerprint {
   check = 0;
   /** A hash with nothing masked. */
   exact = 0;
-  /** False if the line is redrawn or has other escape codes than colours: take it again as displayed. */
+  /** False if the line has a CR, a NUL or other escape codes than colours: take it again as displayed. */
   isPlain = true;
 
   /** Reads from `start` up to the next LF, which must be there, and returns its place. */
@@ -60,7 +60,7 @@ export class Fingerprint {
       if (code < 32) {
         if (code === LF) break;
         if (code === ESCAPE) at = this.#skipColour(bytes, at);
-        else if (code === RETURN) this.isPlain = false;
+        else if (code === RETURN || code === 0) this.isPlain = false;
       }
       at += 1;
     }

@@ -4,12 +4,13 @@ import type { Account, Family, Fitted, Frame, Reduction } from '../contract.ts';
 import { Answers, type Found } from './answers.ts';
 import { Excerpt, type Rendered } from './excerpt.ts';
 import { Filler } from './filler.ts';
-import { fold } from './fold.ts';
+import { crowdedWidths, fold } from './fold.ts';
 import type { Line } from './line.ts';
 import { labelFor } from './markers.ts';
 import { prefixesOf } from './prefixes.ts';
 import { inGivenOrder, type Selector } from './selector.ts';
 import type { Survey } from './survey.ts';
+import type { Removed } from './terminal.ts';
 
 /** What the pass over the input had to leave behind. */
 export interface Losses {
@@ -18,7 +19,7 @@ export interface Losses {
   /** Its lines have time stamps, which are not shown. */
   readonly hidesStamps: boolean;
   readonly dropped: number;
-  readonly redraws: number;
+  readonly removed: Readonly<Removed>;
   readonly pinned: number;
   /** There were failure lines that no table had room for, so a count of failures is a lower bound. */
   readonly missedFailures: boolean;
@@ -94,7 +95,11 @@ export class LineReduction implements Reduction {
     // The header is reserved at its widest, since what it says depends on what fits beside it.
     const widest = this.#account({ keptLines: totalLines, foldedLines: totalLines }, selector.failures, pinned);
     const headerRoom = roomForHeader(frame, widest);
-    const usual = { ...selector.styleFor(frame.budget), showsStamps: !hidesStamps };
+    const chosen = selector.styleFor(frame.budget);
+    const mayWiden = this.family === 'log' && options.maxLineChars === undefined;
+    const widths = crowdedWidths(mayWiden ? lines : [], frame.budget - headerRoom);
+    const widthOf = (line: Line): number => Math.max(chosen.widthOf(line), widths.get(line) ?? 0);
+    const usual = { ...chosen, widthOf, showsStamps: !hidesStamps };
     const style = this.matches?.styled(usual, frame.budget, options.maxLineChars !== undefined) ?? usual;
     const excerpt = new Excerpt(lines, totalLines, style);
     const room = frame.budget - (headerRoom > 0 ? headerRoom + 1 : 0) - excerpt.emptyCost;
@@ -148,13 +153,13 @@ export class LineReduction implements Reduction {
     failuresLeftOut: number,
     pinnedLeftOut: number,
   ): Account {
-    const { dropped, redraws, missedFailures, tablesFilled, hidesStamps } = this.#losses;
+    const { dropped, removed, missedFailures, tablesFilled, hidesStamps } = this.#losses;
     const notes = [
       failuresLeftOut > 0 && `${missedFailures ? 'over ' : ''}${counted(failuresLeftOut, 'more failure')}`,
       ...tablesFilled,
       dropped > 0 && `${counted(dropped, 'line')} dropped by --drop`,
-      // With more redraws than lines, the line count alone would hide most of the input.
-      redraws > this.#survey.totalLines && `${counted(redraws, 'redraw')} removed`,
+      removed.redraws > 0 && `${counted(removed.redraws, 'redraw')} removed`,
+      removed.nuls > 0 && `${counted(removed.nuls, 'NUL')} removed`,
       pinnedLeftOut > 0 && counted(pinnedLeftOut, 'more --keep line'),
       hidesStamps && 'times removed',
     ].filter((note) => note !== false);

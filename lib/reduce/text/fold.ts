@@ -2,12 +2,17 @@ import { splitsCharacter } from '../../base/text.ts';
 import { alarmIn } from '../signals/grade.ts';
 import { PLACE } from '../signals/vocabulary.ts';
 import type { Line, Overflow } from './line.ts';
+import { failuresIn } from './long-line.ts';
 import { foldMarker } from './markers.ts';
 
 const CAUSE_IN_LINE = /\b[Cc]aused by\b|\bE(?:CONN|NO|ADDR|ACCES|PERM|PIPE|TIMEDOUT)[A-Z]*\b/;
 /** With less room than this, a line keeps one part of itself and not two. */
 const LEAST_SPLIT_CHARS = 40;
 const MARKER_CHARS = foldMarker(10).length;
+/** What each of several failures in one line needs at least, and can use at most. */
+const FAILURE_CHARS = { least: 100, most: 400 };
+/** The share of a budget that the lines with several failures may take together. */
+const CROWDED_SHARE = 0.7;
 
 /** The line within about `width`: its start, then the part that matters or else its end, and markers for the rest. */
 export function fold(line: Line, width: number): string {
@@ -18,7 +23,7 @@ export function fold(line: Line, width: number): string {
     parts: [{ at: 0, text }],
     focus: pinnedAt < 0 ? focusOf(line) : pinnedAt,
   };
-  const folded = show(whole, rangesToShow(whole, width));
+  const folded = show(whole, rangesOfFailures(line, whole.chars, width) ?? rangesToShow(whole, width));
   return overflow || folded.length < text.length ? folded : text;
 }
 
@@ -58,22 +63,52 @@ function rangesToShow({ chars, focus }: Overflow, width: number): [number, numbe
   ];
 }
 
+/** Where the failures are in a line that may stand for many: a huge one, or one with carriage returns. */
+function failurePlaces({ text, overflow, pinnedAt }: Line): number[] {
+  if (pinnedAt >= 0 || overflow?.isMatch || !(overflow || text.includes('\r'))) return [];
+  const seen = new Set<string>();
+  return (overflow?.parts ?? [{ at: 0, text }]).flatMap((part) =>
+    failuresIn(part.text, seen).map((at) => part.at + at),
+  );
+}
+
+/** The widths of the lines that hold several failures, which need more room than one line usually gets. */
+export function crowdedWidths(lines: readonly Line[], budget: number): Map<Line, number> {
+  const counts = lines.map((line) => [line, failurePlaces(line).length] as const).filter(([, count]) => count > 1);
+  const share = Math.floor((CROWDED_SHARE * budget) / counts.length);
+  return new Map(counts.map(([line, count]) => [line, Math.min(share, (count + 1) * FAILURE_CHARS.most)]));
+}
+
+/** The start, the end and as many failures as fit. Nothing unless that is at least two. */
+function rangesOfFailures(line: Line, chars: number, width: number): [number, number][] | undefined {
+  const marker = foldMarker(chars).length;
+  // The start and the end together count as one more.
+  const fitting = Math.floor((width - marker) / (FAILURE_CHARS.least + marker)) - 1;
+  const places = fitting < 2 ? [] : failurePlaces(line).slice(0, fitting);
+  if (places.length < 2) return undefined;
+  const each = Math.floor((width - marker) / (places.length + 1)) - marker;
+  const edge = Math.floor(each / 2);
+  const lead = line.text.includes('\r') ? 0 : Math.floor(each / 5);
+  return [[0, edge], ...places.map((at): [number, number] => [at - lead, at - lead + each]), [chars - edge, chars]];
+}
+
+/** The ranges, as far as their text is held. */
 function show({ chars, parts }: Overflow, ranges: readonly [number, number][]): string {
   let [shown, reached] = ['', 0];
   for (const [wantedFrom, wantedTo] of ranges) {
-    const part = parts.findLast(({ at }) => at <= Math.max(wantedFrom, reached) || (wantedFrom > 0 && at < wantedTo));
-    if (!part) continue;
-    let from = Math.max(wantedFrom, reached, part.at) - part.at;
-    let to = Math.min(wantedTo - part.at, part.text.length);
-    if (splitsCharacter(part.text, from)) from += 1;
-    if (splitsCharacter(part.text, to)) to -= 1;
-    if (to <= from) continue;
-    // No marker is longer than what it hides.
-    if (part.at <= reached && part.at + from - reached <= MARKER_CHARS) from = reached - part.at;
-    if (chars === part.at + part.text.length && part.text.length - to <= MARKER_CHARS) to = part.text.length;
-    if (part.at + from > reached) shown += foldMarker(part.at + from - reached);
-    shown += part.text.slice(from, to);
-    reached = part.at + to;
+    for (const part of parts) {
+      let from = Math.max(wantedFrom, reached, part.at) - part.at;
+      let to = Math.min(wantedTo - part.at, part.text.length);
+      if (splitsCharacter(part.text, from)) from += 1;
+      if (splitsCharacter(part.text, to)) to -= 1;
+      if (to <= from) continue;
+      // No marker is longer than what it hides.
+      if (part.at <= reached && part.at + from - reached <= MARKER_CHARS) from = reached - part.at;
+      if (chars === part.at + part.text.length && part.text.length - to <= MARKER_CHARS) to = part.text.length;
+      if (part.at + from > reached) shown += foldMarker(part.at + from - reached);
+      shown += part.text.slice(from, to);
+      reached = part.at + to;
+    }
   }
   return reached < chars ? shown + foldMarker(chars - reached) : shown;
 }

@@ -2,12 +2,14 @@ import { detach } from '../../base/text.ts';
 import type { Template } from './templates.ts';
 import { asDisplayed } from './terminal.ts';
 
-/** The parts of a line that was too long to hold. Its `text` is the first of them. */
+/** The parts of a line that was too long to hold. They are in order, and apart. */
 export interface Overflow {
   readonly chars: number;
   readonly parts: readonly { readonly at: number; readonly text: string }[];
   /** Where its first failure word or `--keep` match is, or -1. */
   readonly focus: number;
+  /** The focus matches `--keep` or a query. */
+  readonly isMatch?: boolean;
 }
 
 /** Where a part of a long line lies in it. Markup is read a tag at a time, and each part counts as a line. */
@@ -102,6 +104,6 @@ export class ScannedLine implements Line {
   hold(): number {
     this.detach();
     this.isHeld = true;
-    return this.#source.length;
+    return this.overflow?.parts.reduce((chars, { text }) => chars + text.length, 0) ?? this.#source.length;
   }
 }

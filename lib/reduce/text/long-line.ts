@@ -1,25 +1,61 @@
 import { detach, endOf, startOf } from '../../base/text.ts';
+import { ANY_LABEL } from '../signals/vocabulary.ts';
 import type { Overflow } from './line.ts';
-import { asDisplayed, countRedraws, showsFailure } from './terminal.ts';
+import { RedrawFilter, type Removed } from './terminal.ts';
 
 /** A longer line is never held whole. */
 export const LONG_CHARS = 16_384;
-const AROUND_FOCUS = 1000;
+const JUDGED_CHARS = 1000;
+/** What is held around a failure. */
+const AROUND = { before: 300, after: 1000 };
+const MOST_FAILURES = 16;
+/** Labels this close together belong to one failure. */
+const FAILURE_CHARS = 40;
+const LABELS = new RegExp(ANY_LABEL, `${ANY_LABEL.flags}g`);
 
-/** Reads a line of any length in slices, and holds its start, its end and the part that matters. */
+interface Part {
+  readonly at: number;
+  text: string;
+}
+
+/** Where each failure in a text starts, up to `end`. `seen` has those to pass over, and gets the new ones. */
+export function failuresIn(text: string, seen: Set<string>, end: number = text.length): number[] {
+  const places: number[] = [];
+  let last = Number.NEGATIVE_INFINITY;
+  for (const { index } of text.matchAll(LABELS)) {
+    if (index >= end || seen.size >= MOST_FAILURES) break;
+    const lead = text.slice(Math.max(0, last, index - AROUND.before), index);
+    // A carriage return may be a line end. The failure then starts after it, and its numbers are its own.
+    const isLine = lead.includes('\r');
+    if (!isLine && index < last + FAILURE_CHARS) continue;
+    last = index;
+    const start = isLine ? index - lead.length + lead.lastIndexOf('\r') + 1 : index;
+    const [message = ''] = text.slice(start, index + FAILURE_CHARS).split('\r');
+    const key = isLine ? message : message.replace(/\d+/g, '').slice(0, FAILURE_CHARS / 2);
+    if (!seen.has(key)) places.push(start);
+    seen.add(key);
+  }
+  return places;
+}
+
+/** Reads a line of any length in slices, and holds its start, its end and the parts that matter. */
 export class LongLine {
   readonly #findFocus: (text: string) => number;
+  readonly #filter: RedrawFilter;
+  readonly #parts: Part[] = [{ at: 0, text: '' }];
+  readonly #seen = new Set<string>();
   #unread = '';
-  #start = '';
   #end = '';
   #chars = 0;
-  /** What is held is a failure, and what follows only draws over it. */
-  #isDrawnOver = false;
-  redraws = 0;
-  #focus: { readonly at: number; readonly from: number; readonly text: string } | undefined;
+  /** Up to here the line has been searched, and up to here its text is wanted. */
+  #searched = 0;
+  #wanted = LONG_CHARS;
+  #focus = -1;
+  #firstFailure = -1;
 
-  constructor(findFocus: (text: string) => number) {
+  constructor(findFocus: (text: string) => number, removed: Removed) {
     this.#findFocus = findFocus;
+    this.#filter = new RedrawFilter(removed);
   }
 
   /** The slices depend only on the line, not on the pieces that it comes in. */
@@ -27,62 +63,80 @@ export class LongLine {
     let unread = this.#unread + text;
     while (unread.length > LONG_CHARS) {
       const slice = startOf(unread, sliceEnd(unread));
-      this.#read(slice);
+      this.#read(this.#filter.push(slice), AROUND.after);
       unread = unread.slice(slice.length);
     }
     this.#unread = unread;
   }
 
-  finish(): { text: string; judged: string; overflow: Overflow | undefined } {
-    this.#read(this.#unread);
-    const [text, chars, focus] = [this.#start, this.#chars, this.#focus];
+  /** `seeksMatch` says that the focus is what the caller asked for. A mere word of trouble gives way to a failure. */
+  finish(seeksMatch: boolean): { text: string; judged: string; overflow: Overflow | undefined } {
+    this.#read(this.#filter.push(this.#unread) + this.#filter.end(), 0);
+    const chars = this.#chars;
+    this.#hold(this.#end, 0, Number.POSITIVE_INFINITY);
+    const parts = this.#parts.map(({ at, text }) => ({ at, text: detach(text) }));
+    const text = startOf(parts[0]?.text ?? '', LONG_CHARS);
     if (chars === text.length) return { text, judged: text, overflow: undefined };
-    const middle = focus ? [{ at: focus.from, text: focus.text }] : [];
-    const parts = [{ at: 0, text }, ...middle, { at: chars - this.#end.length, text: detach(this.#end) }];
-    const judged = `${startOf(text, AROUND_FOCUS)} ${focus?.text ?? ''}`;
-    return { text, judged, overflow: { chars, parts, focus: focus?.at ?? -1 } };
-  }
 
-  #read(slice: string): void {
-    const redraws = countRedraws(slice);
-    const text = asDisplayed(slice);
-    this.redraws += redraws;
-    if (text === '') return;
-    if (redraws > 0) {
-      this.#isDrawnOver = this.#chars < LONG_CHARS && showsFailure(this.#start) && !showsFailure(text);
-      if (!this.#isDrawnOver) [this.#start, this.#end, this.#chars, this.#focus] = ['', '', 0, undefined];
-    }
-    if (this.#isDrawnOver) return;
-    if (this.#start.length === this.#chars && this.#chars < LONG_CHARS) this.#start += text;
-    if (!this.#focus) this.#lookForFocus(endOf(this.#end, AROUND_FOCUS), text);
-    else if (
-      this.#focus.from + this.#focus.text.length === this.#chars &&
-      this.#chars < this.#focus.at + AROUND_FOCUS
-    ) {
-      this.#focus = { ...this.#focus, text: this.#focus.text + startOf(text, AROUND_FOCUS) };
-    }
-    this.#chars += text.length;
-    this.#end = text.length >= AROUND_FOCUS * 4 ? text : endOf(this.#end, AROUND_FOCUS * 4) + text;
-  }
-
-  #lookForFocus(before: string, text: string): void {
-    const window = before + text;
-    const at = this.#findFocus(window);
-    if (at < 0) return;
-    const lead = endOf(window.slice(0, at), AROUND_FOCUS);
-    const offset = this.#chars - before.length + at;
-    this.#focus = {
-      at: offset,
-      from: offset - lead.length,
-      text: detach(lead + startOf(window.slice(at), AROUND_FOCUS)),
+    const isMatch = seeksMatch && this.#focus >= 0;
+    const focus = isMatch || this.#firstFailure < 0 ? this.#focus : this.#firstFailure;
+    const part = parts.findLast(({ at }) => at <= focus);
+    const around = part?.text.slice(Math.max(0, focus - part.at - AROUND.before), focus - part.at + JUDGED_CHARS);
+    return {
+      text,
+      judged: `${startOf(text, JUDGED_CHARS)} ${around ?? ''}`,
+      overflow: { chars, parts, focus, isMatch },
     };
+  }
+
+  /** The last `aheadChars` are searched with the next slice, so that nothing is missed where two meet. */
+  #read(text: string, aheadChars: number): void {
+    const recent = this.#end + text;
+    this.#chars += text.length;
+    this.#end = endOf(recent, LONG_CHARS);
+    const start = this.#chars - recent.length;
+    this.#hold(recent, -1, this.#wanted);
+
+    const from = this.#searched;
+    const to = this.#chars - aheadChars;
+    if (to <= from) return;
+    this.#searched = to;
+    const unsearched = recent.slice(from - start);
+    const places = failuresIn(unsearched, this.#seen, to - from).map((at) => from + at);
+    if (this.#firstFailure < 0) this.#firstFailure = places[0] ?? -1;
+    const focus = this.#focus < 0 ? this.#findFocus(unsearched) : -1;
+    if (focus >= 0 && from + focus < to) {
+      this.#focus = from + focus;
+      places.push(this.#focus);
+    }
+    for (const at of places.sort((a, b) => a - b)) {
+      // If there is only one failure, all the room may go to what follows it.
+      const after = at === this.#firstFailure || at === this.#focus ? LONG_CHARS : AROUND.after;
+      this.#wanted = Math.max(this.#wanted, at + after);
+      this.#hold(recent, at - AROUND.before, this.#wanted);
+    }
+  }
+
+  /** Holds the line from `from` up to `to`, as far as `recent` has it. With -1, the last part is continued. */
+  #hold(recent: string, from: number, to: number): void {
+    const start = this.#chars - recent.length;
+    let last = this.#parts.at(-1) as Part;
+    const reached = last.at + last.text.length;
+    if (from < 0 && reached < start) return;
+    const at = Math.max(reached, start + startOf(recent, Math.max(0, from - start)).length);
+    const text = startOf(recent.slice(at - start), Math.max(0, to - at));
+    if (text === '') return;
+    if (at > reached) {
+      last = { at, text: '' };
+      this.#parts.push(last);
+    }
+    last.text += text;
   }
 }
 
-/** A slice ends before a redraw or an escape code rather than inside it. */
+/** A slice ends before an escape code rather than inside it. */
 function sliceEnd(text: string): number {
   const from = LONG_CHARS - 512;
-  const last = text.slice(from, LONG_CHARS);
-  const at = last.includes('\r') ? last.lastIndexOf('\r') : last.lastIndexOf('\x1b');
+  const at = text.slice(from, LONG_CHARS).search(/(?:\x1b|\^\[)[^\x1b^]*$/);
   return at < 0 ? LONG_CHARS : from + at;
 }

@@ -6,7 +6,7 @@ import { type Overflow, ScannedLine } from './line.ts';
 import { LONG_CHARS, LongLine } from './long-line.ts';
 import type { Stamp } from './stamps.ts';
 import type { Templates } from './templates.ts';
-import { asDisplayed, countRedraws } from './terminal.ts';
+import { asJudged, displayed, type Removed } from './terminal.ts';
 
 /** Further blank lines in a row are only counted. */
 const MAX_BLANK_RUN = 1000;
@@ -35,8 +35,7 @@ export class Scanner {
   #isInScript = false;
   lines = 0;
   dropped = 0;
-  /** The parts of lines that were drawn over. */
-  redraws = 0;
+  readonly removed: Removed = { redraws: 0, nuls: 0 };
 
   constructor(
     options: ReduceOptions,
@@ -88,10 +87,7 @@ export class Scanner {
         this.#extend(text.slice(start, end));
         this.#endLine();
       } else if (fingerprint.isPlain && !this.#hasPatterns) this.#add(text, from, end);
-      else {
-        this.redraws += countRedraws(text.slice(from, end));
-        this.#addAsDisplayed(asDisplayed(text.slice(from, end)));
-      }
+      else this.#addAsDisplayed(displayed(text.slice(from, end), this.removed));
       start = end + 1;
     }
   }
@@ -107,7 +103,7 @@ export class Scanner {
     }
     this.#unfinished += piece;
     if (this.#unfinished.length <= LONG_CHARS) return;
-    this.#long = new LongLine(this.#findFocus);
+    this.#long = new LongLine(this.#findFocus, this.removed);
     const from = this.#pastStamp(this.#unfinished, 0);
     this.#ownStamp = this.#stamp?.mayBeShown ? this.#unfinished.slice(0, from) : '';
     this.#long.push(this.#unfinished.slice(from));
@@ -122,18 +118,18 @@ export class Scanner {
   }
 
   #readLong(long: LongLine): void {
-    const { text, judged, overflow } = long.finish();
-    this.redraws += long.redraws;
+    const { text, judged, overflow } = long.finish(this.#findFocus !== alarmIn);
     this.#addAsDisplayed(judged, text, overflow);
   }
 
   /** The slower way, for a line whose raw bytes say too little. */
-  #addAsDisplayed(judged: string, text: string = judged, overflow?: Overflow): void {
-    const pinnedAt = this.#pinnedAt(judged);
-    if (pinnedAt < 0 && this.#drops(judged)) {
+  #addAsDisplayed(telling: string, text: string = telling, overflow?: Overflow): void {
+    const pinnedAt = this.#pinnedAt(telling);
+    if (pinnedAt < 0 && this.#drops(telling)) {
       this.lines += 1;
       return;
     }
+    const judged = asJudged(telling);
     this.#fingerprint.take(this.#encoder.encode(`${judged}\n`), 0);
     const template = this.#templates.add(this.#fingerprint, judged, 0, judged.length);
     // What was folded away may differ.

@@ -1,31 +1,187 @@
 import stripAnsi from 'strip-ansi';
 import { colourCode, ESCAPE } from '../../base/colour.ts';
+import { alarmIn } from '../signals/grade.ts';
+import { anyOf } from '../signals/patterns.ts';
 import { ANY_LABEL } from '../signals/vocabulary.ts';
 
 const COLOUR_CODES = new RegExp(colourCode(ESCAPE), 'g');
 /** A message to the terminal program, which `strip-ansi` leaves in. One runner sends its time stamps so. */
 const APPLICATION_COMMAND = /\x1b_[^\x07\x1b]{0,200}(?:\x07|\x1b\\)/g;
+/** What a crash or a rotation leaves in a log. Fewer in a row may be separators, or UTF-16. */
+export const NUL_RUN = /\0{8,}/g;
 
-/** A line, without its LF, as a terminal would leave it: no escape codes, and only one of its redraws. */
-export function asDisplayed(line: string): string {
-  let text = line;
-  if (text.includes('\r')) text = telling(text.split('\r'));
+/** A carriage return goes back one row only, so it cannot draw over a text that is wider than a screen. */
+const ROW_CHARS = 500;
+/** A redraw covers the state before it, so it is hardly shorter. */
+const SHORTER_CHARS = 12;
+/** Erases the row, or moves to another one. grep and gcc put an erase after each colour, which means nothing. */
+const ERASES = /(?<!\x1b\[[\d;]{0,12}m)\x1b\[\d{0,3}[ABEFJK]/;
+const ERASED_ITSELF = /\x1b\[[12]K(?:\x1b\[[\d;]*[Gm])*$/;
+const METER = anyOf([
+  /\d ?%/, // 42%
+  /(?<![\d/])\d{1,12}[a-z ]{0,4}(?:\/| of )\s?\d{1,12}(?![\d/])/, // 3/50 and 3 of 50, but no date
+  /[-\d]:[-\d]{2}:[-\d]{2}\s+[\d.]+[kMG]?$/, // curl: 0:00:01 --:--:-- 28509
+  /={10}|[#█]{5}/, // ######
+]);
+const LEADING_METER = /^\W{0,4}\d{1,6}(?:%|\/\d+\])/;
+const WORD = /(?<![\p{L}\d])\p{L}[\p{L}\d_]+/gu;
+const UNIT = /^(?:[kmg]i?b|bytes|ms|eta)$/i;
+
+/** What a terminal would not show either, and the header names. */
+export interface Removed {
+  /** States of a line that a later one replaced. */
+  redraws: number;
+  nuls: number;
+}
+
+/** A line less its escape codes and the CR of a CRLF. Redraws stay: use this where no header would count them. */
+export function withoutCodes(raw: string): string {
+  let text = raw.endsWith('\r') ? raw.slice(0, -1) : raw;
   if (text.includes('^[[')) text = text.replace(COLOUR_CODES, '');
   if (text.includes('\x1b_')) text = text.replace(APPLICATION_COMMAND, '');
   return stripAnsi(text);
 }
 
-export function countRedraws(text: string): number {
-  return text.match(/\r[^\r]/g)?.length ?? 0;
+/** A line, without its LF, less its escape codes, redraws and runs of NULs. Adds what it removes to `removed`. */
+export function displayed(line: string, removed: Removed): string {
+  const firstReturn = line.indexOf('\r');
+  if (firstReturn < 0 || firstReturn === line.length - 1) return withoutNuls(withoutCodes(line), removed);
+  const filter = new RedrawFilter(removed);
+  return filter.push(line) + filter.end();
 }
 
-export function showsFailure(text: string): boolean {
-  return ANY_LABEL.test(stripAnsi(text));
+export function asDisplayed(line: string): string {
+  return displayed(line, { redraws: 0, nuls: 0 });
 }
 
-/** The last redraw that shows anything. A failure that was drawn over matters more than what was drawn over it. */
-function telling(redraws: readonly string[]): string {
-  const shown = redraws.filter((redraw) => redraw !== '');
-  if (shown.length < 2) return shown[0] ?? '';
-  return shown.findLast(showsFailure) ?? shown.findLast((redraw) => stripAnsi(redraw).trim() !== '') ?? '';
+/** A line that still holds carriage returns, as the rules for one line should read it: its last failure first. */
+export function asJudged(text: string): string {
+  if (!text.includes('\r')) return text;
+  const parts = text.split('\r');
+  const failure = parts.findLastIndex((part) => ANY_LABEL.test(part));
+  return [...parts.splice(Math.max(failure, 0), 1), ...parts].join(' ');
+}
+
+function withoutNuls(text: string, removed: Removed): string {
+  if (!text.includes('\0')) return text;
+  const rest = text.replace(NUL_RUN, '');
+  removed.nuls += text.length - rest.length;
+  return rest;
+}
+
+/**
+ * Drops the redraws of one line, which may come in slices. A carriage return may also be a stray character, an old line
+ * end, or another stream's meter in the middle of data. So the text before it stays, with it, unless it is known to be
+ * a state that the next one replaces.
+ */
+export class RedrawFilter {
+  readonly #removed: Removed;
+  /** The state before `#held`. */
+  #earlier = '';
+  /** The latest state. Whether it stays depends on the next. */
+  #held = '';
+  #isErased = false;
+  /** The text since the last carriage return, while it is short enough to be a state. */
+  #open = '';
+  #erasesItself = false;
+  /** That text was too long, and is being passed on as it comes. */
+  #isPassing = false;
+  #hasKept = false;
+  /** The state before `#held` was replaced, and is the same but for its digits. */
+  #isCounting = false;
+
+  constructor(removed: Removed) {
+    this.#removed = removed;
+  }
+
+  /** Takes a slice that does not end inside an escape code, and returns the text that is now known to stay. */
+  push(slice: string): string {
+    let kept = '';
+    slice.split('\r').forEach((raw, index) => {
+      if (index > 0) kept += this.#endState();
+      const text = withoutNuls(withoutCodes(raw), this.#removed);
+      const hasCodes = text.length < raw.length;
+      if (hasCodes && ERASES.test(raw)) this.#isErased = true;
+      if (this.#isPassing) kept += text;
+      else this.#open += text;
+      if (this.#open.length > ROW_CHARS) kept += this.#startPassing();
+      this.#erasesItself = hasCodes && ERASED_ITSELF.test(raw.slice(-32));
+    });
+    return kept;
+  }
+
+  end(): string {
+    return this.#endState() + this.#keep(this.#held);
+  }
+
+  #endState(): string {
+    const state = this.#open;
+    [this.#open, this.#isPassing] = ['', false];
+    if (state.trim() === '') {
+      // Some programs erase with blanks.
+      if (state !== '') this.#isErased = true;
+      return '';
+    }
+    const kept = this.#settle(state);
+    [this.#held, this.#isErased] = [state, this.#erasesItself];
+    return kept;
+  }
+
+  #startPassing(): string {
+    const kept = this.#settle(this.#open.slice(0, ROW_CHARS)) + this.#keep(this.#open);
+    [this.#earlier, this.#held, this.#open, this.#isPassing] = ['', '', '', true];
+    return kept;
+  }
+
+  /** Decides on the held state, now that the next is known. */
+  #settle(next: string): string {
+    const [earlier, held] = [this.#earlier, this.#held];
+    this.#earlier = held;
+    if (held === '') return '';
+    // Meters draw thousands of states that are alike, and only the first needs judging.
+    const isAlike = differsInDigits(held, next);
+    const goes = (isAlike && this.#isCounting) || isReplaced(held.trim(), next.trim(), earlier.trim(), this.#isErased);
+    this.#isCounting = goes && isAlike && held !== next && !this.#isErased;
+    if (!goes) return this.#keep(held);
+    this.#removed.redraws += 1;
+    return '';
+  }
+
+  #keep(text: string): string {
+    if (text === '') return '';
+    const separator = this.#hasKept ? '\r' : '';
+    this.#hasKept = true;
+    return separator + text;
+  }
+}
+
+/** Whether a state says nothing that its reader needs once `next` is there. A failure matters even if it is erased. */
+function isReplaced(state: string, next: string, earlier: string, isErased: boolean): boolean {
+  if (state === next) return true;
+  if (ANY_LABEL.test(state)) return isErased && METER.test(state) && isCoveredBy(state, next);
+  if (isErased || (LEADING_METER.test(state) && LEADING_METER.test(next))) return true;
+  const stem = state.replace(/[ .…|/\\\-\u2800-\u28ff]{1,8}$/, '').replace(/^[|/\\\-\u2800-\u28ff]\s?/, '');
+  // Rows of data hold one another by chance, so it takes words to be a status.
+  const hasWords = /\p{L}{3}/u.test(stem);
+  if (stem === '' || (hasWords && next.slice(0, stem.length + 8).includes(stem))) return true;
+  const isMeter = METER.test(state);
+  const isCounter = isMeter || (hasWords && /\d/.test(state));
+  const endsMeter = (): boolean => isMeter && METER.test(earlier) && isCoveredBy(state, earlier);
+  return isCounter && (isCoveredBy(state, next) || endsMeter()) && alarmIn(state) < 0;
+}
+
+/** Whether `other` covers `state`, and has each of its words. */
+function isCoveredBy(state: string, other: string): boolean {
+  if (state.length > other.length + SHORTER_CHARS) return false;
+  return (state.match(WORD) ?? []).every((word) => other.includes(word) || UNIT.test(word));
+}
+
+function differsInDigits(state: string, other: string): boolean {
+  if (state.length !== other.length) return false;
+  const isDigit = (unit: number): boolean => unit >= 0x30 && unit <= 0x39;
+  for (let at = 0; at < state.length; at += 1) {
+    const [own, others] = [state.charCodeAt(at), other.charCodeAt(at)];
+    if (own !== others && !(isDigit(own) && isDigit(others))) return false;
+  }
+  return true;
 }

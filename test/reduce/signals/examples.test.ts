@@ -43,7 +43,7 @@ test('a word in the lists is known to logs, to JSON and to redraws alike', () =>
     assert.ok(traitsOf(line, wordingOf(line).hits, []).grade >= GRADE.trouble, word);
   }
   for (const word of FAILURE_WORDS.filter((word) => /^[a-z]+$/.test(word))) {
-    assert.equal(asDisplayed(`${word}: no disk\r42% done`), `${word}: no disk`);
+    assert.equal(asDisplayed(`${word}: no disk\r\x1b[K42% done`), `${word}: no disk\r42% done`);
     const records = times(400, (id) => ({ id, status: id === 277 ? word : 'done' }));
     assertHolds(shorten(JSON.stringify(records), { budgetChars: 400 }).text, '"id":277');
   }
