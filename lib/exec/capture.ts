@@ -1,13 +1,15 @@
 import { execFileSync } from 'node:child_process';
-import { constants, mkdtempSync, openSync, rmSync } from 'node:fs';
+import { constants, mkdtempSync, openSync, readSync, rmSync } from 'node:fs';
 import { Socket } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Readable } from 'node:stream';
+import { orNothing } from '../base/errors.ts';
 
 const BUFFERED_BYTES = 1 << 18;
 /** More than any pipe holds. */
 const LAST_BYTES = 1 << 22;
+const POLL_MS = 5;
 
 /** What a program writes, as one stream that can be ended before the pipes behind it do. */
 export class Capture {
@@ -63,6 +65,8 @@ interface Pipe {
   readonly reader: Socket;
   /** The descriptor to hand to a child, and then to close. */
   readonly writer: number;
+  /** Call it when the child has ended. */
+  watchForEnd(): void;
 }
 
 /**
@@ -79,10 +83,24 @@ export function openPipe(): Pipe | undefined {
     execFileSync('mkfifo', [path], { stdio: 'ignore', env: { PATH: `/usr/bin:/bin:${process.env.PATH}` } });
     // Without O_NONBLOCK, opening one end waits for the other.
     const fd = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
-    return { writer: openSync(path, constants.O_WRONLY), reader: new Socket({ fd, readable: true, writable: false }) };
+    const writer = openSync(path, constants.O_WRONLY);
+    const reader = new Socket({ fd, readable: true, writable: false });
+    return { writer, reader, watchForEnd: () => pollForEnd(fd, reader) };
   } catch {
     return undefined;
   } finally {
     if (folder) rmSync(folder, { recursive: true, force: true });
   }
+}
+
+/**
+ * On macOS, Node never hears that the last writer has closed a named pipe (nodejs/node#45210). A read tells on any
+ * system: it gives 0 bytes then, and fails with EAGAIN while a writer remains.
+ */
+function pollForEnd(fd: number, reader: Socket): void {
+  if (reader.destroyed) return;
+  const buffer = Buffer.allocUnsafe(BUFFERED_BYTES);
+  const size = reader.isPaused() ? undefined : orNothing(() => readSync(fd, buffer));
+  if (size !== undefined) reader.push(size === 0 ? null : buffer.subarray(0, size));
+  if (size !== 0) setTimeout(pollForEnd, POLL_MS, fd, reader);
 }

@@ -1,7 +1,9 @@
-import { type ChildProcess, spawn } from 'node:child_process';
+import type { ChildProcess } from 'node:child_process';
 import { closeSync } from 'node:fs';
 import { constants } from 'node:os';
 import { isatty } from 'node:tty';
+// On Windows it finds `npm.cmd` for `npm`, and quotes for cmd.exe. Elsewhere it is Node's own `spawn`.
+import spawn from 'cross-spawn';
 import { messageOf, systemCodeOf } from '../base/errors.ts';
 import { Capture, openPipe } from './capture.ts';
 
@@ -64,7 +66,8 @@ export class Program {
   async #start(): Promise<number> {
     const [file = '', ...args] = this.#words;
     const pipe = openPipe();
-    if (!pipe) this.#warn('no pipe can be made here, so stdout and stderr may be out of order');
+    if (!pipe && process.platform !== 'win32')
+      this.#warn('no pipe can be made here, so stdout and stderr may be out of order');
     try {
       const target = pipe?.writer ?? 'pipe';
       this.#child = spawn(file, args, { stdio: ['inherit', target, target] });
@@ -73,7 +76,7 @@ export class Program {
     }
     const { stdout, stderr } = this.#child;
     this.#capture = new Capture([pipe?.reader, stdout, stderr].flatMap((stream) => stream ?? []));
-    return statusOf(this.#child);
+    return statusOf(this.#child).finally(pipe?.watchForEnd);
   }
 
   #finish(status: number): number {
@@ -104,8 +107,9 @@ export class Program {
 export function statusOf(child: ChildProcess): Promise<number> {
   return new Promise((resolve, reject) => {
     child.on('exit', (code, signal) => resolve(signal ? SIGNALLED + constants.signals[signal] : (code ?? SIGNALLED)));
-    // A child that has started reports here only a signal that it could not be sent, and runs on.
-    child.on('error', (error) => child.pid === undefined && reject(error));
+    // A child that has started reports a signal that it could not be sent, and runs on. On Windows, cmd.exe starts
+    // even for a program that is missing.
+    child.on('error', (error) => (child.pid === undefined || systemCodeOf(error) === 'ENOENT') && reject(error));
   });
 }
 
