@@ -1,5 +1,5 @@
 import type { Configuration } from '../config/settings.ts';
-import { compressStream, recordSaving } from '../operations/compress.ts';
+import { compressStream, labelOf, recordSaving } from '../operations/compress.ts';
 import { type Outcome, reportOf } from '../operations/outcome.ts';
 import { type ByteSource, compilePatterns } from '../operations/read.ts';
 import type { CompressRequest } from '../operations/request.ts';
@@ -54,7 +54,7 @@ export async function shortenAndPrint(
     for (const { ruleId, message } of outcome.findings) if (ruleId === 'internal-error') warn(message);
     const output = flags.json ? `${JSON.stringify(reportOf(outcome))}\n` : outcome.output;
     for (const part of typeof output === 'string' ? [output] : output) if (!(await write(part))) break;
-    await recordSaving(store, found, settings.tool);
+    await recordSaving(store, found, settings.tool ?? labelOf(settings));
     return outcome;
   } finally {
     await store?.close();

@@ -1,3 +1,4 @@
+import { mainProgramOf } from '../reduce/command/label.ts';
 import type { Store } from '../store/contract.ts';
 import { asRepeat, decide } from './decide.ts';
 import { NOT_STORED, OriginalWriter } from './keep.ts';
@@ -49,6 +50,17 @@ async function wasSentBefore(
   if (!store || !session || !request.agent || keep.length > 0 || query || fields) return false;
   // Sending the result again is always safe.
   return store.noteSent({ session, agent: request.agent }, ref, secretsHash).catch(() => false);
+}
+
+/** The name under which a result is counted: the program that a shell ran, or else the tool. */
+export function labelOf({
+  command,
+  tool,
+}: {
+  command?: string | undefined;
+  tool?: string | undefined;
+}): string | undefined {
+  return mainProgramOf(command) ?? tool;
 }
 
 /** Counts a delivered text in the statistics. A saving counts only against what the host would have sent. */

@@ -39,7 +39,7 @@ const VARIABLE = /^[A-Za-z_]\w*=/;
 
 function programOf(word: string): string {
   const name = word.slice(Math.max(word.lastIndexOf('/'), word.lastIndexOf('\\')) + 1);
-  return name.toLowerCase().replace(/@[^@]*$|\.(?:exe|cmd|mjs)$/, '');
+  return name.toLowerCase().replace(/@[^@]*$|\.(?:exe|cmd|[cm]js)$/, '');
 }
 
 /** Looks past variables and wrappers for the program that does the work. */
