@@ -2,7 +2,13 @@ import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
 import { isCompressorError } from '../base/errors.ts';
 import type { HostSetup } from '../hosts/common/setup.ts';
 import { checkHostName } from '../hosts/index.ts';
-import { type Applied, applyChanges, changesText, checkChanges } from '../hosts/install/installer.ts';
+import {
+  type Applied,
+  applyChanges,
+  changesText,
+  checkChanges,
+  removeEmptyFolders,
+} from '../hosts/install/installer.ts';
 import type { Change } from '../hosts/install/plan.ts';
 import { hostSetups } from '../hosts/setups.ts';
 import { print, warn } from './io.ts';
@@ -22,11 +28,13 @@ export async function changeHosts(
 ): Promise<number> {
   const hosts = [...new Set(names)].map((name) => hostSetups[checkHostName(name)]);
   let exitCode = 0;
+  const folders: string[] = [];
   for (const host of hosts) {
     try {
       const { heading, changes, notes } = plan(host);
       checkChanges(changes);
       const made = (dryRun ? changes : applyChanges(changes)).filter(changesText);
+      folders.push(...changes.flatMap((change) => change.folders ?? []));
       const lines = made.map((change) => (dryRun ? diffOf(change).trimEnd() : lineOf(change)));
       const body = lines.length > 0 ? lines : ['  nothing to change'];
       await print(`${[`${host.title} (${heading})`, ...body, ...notes.map((note) => `  ${note}`)].join('\n')}\n`);
@@ -36,7 +44,9 @@ export async function changeHosts(
       exitCode = 2;
     }
   }
+  // Only now, since a folder that was made for one host, such as `~/.config`, may have held another's files too.
   if (dryRun) await print('Dry run: nothing was written.\n');
+  else removeEmptyFolders(folders);
   return exitCode;
 }
 

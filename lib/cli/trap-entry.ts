@@ -1,16 +1,20 @@
-// The program that the exit trap starts. Its words come from `trapScript`.
+// The program that the exit trap starts. Its words come from `trapScript`; the trap of version 0.1.0 lacks the last.
 import { enableCompileCache } from '../config/compile-cache.ts';
-import { firstEnvironmentOf } from '../hosts/hook/processes.ts';
+import { captureFileIn, firstEnvironmentOf } from '../hosts/hook/processes.ts';
 
-const [hostName = '', folder = '', exitCode, shell, capture = ''] = process.argv.slice(2);
+const [hostName = '', folder = '', exitCode, shell, found = '', script = ''] = process.argv.slice(2);
+const capture = captureFileIn(found);
+const environment = firstEnvironmentOf(Number(shell));
 
-// The command may have exported HOME or TRC_HOME, and the original must go where the host's MCP server will look.
-const { TRC_DISABLE } = process.env;
-for (const name of Object.keys(process.env)) delete process.env[name];
-Object.assign(process.env, firstEnvironmentOf(Number(shell)), TRC_DISABLE === '1' && { TRC_DISABLE });
+if (capture !== undefined && Object.keys(environment).length > 0) {
+  // The command may have exported HOME or TRC_HOME, and the original must go where the host's MCP server will look.
+  const { TRC_DISABLE } = process.env;
+  for (const name of Object.keys(process.env)) delete process.env[name];
+  Object.assign(process.env, environment, TRC_DISABLE === '1' && { TRC_DISABLE });
 
-// Only code that is loaded after this call is cached.
-enableCompileCache();
-import('#hook-capture').then(({ shortenCapture }) =>
-  shortenCapture({ hostName, folder, exitCode: Number(exitCode), shell: Number(shell), capture }),
-);
+  // Only code that is loaded after this call is cached.
+  enableCompileCache();
+  import('#hook-capture').then(({ shortenCapture }) =>
+    shortenCapture({ hostName, folder, exitCode: Number(exitCode), shell: Number(shell), capture, script }),
+  );
+}

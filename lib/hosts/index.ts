@@ -7,6 +7,10 @@ const hosts = {
   codex: () => import('./codex/events.ts'),
   opencode: () => import('./opencode/events.ts'),
   hermes: () => import('./hermes/events.ts'),
+  pi: () => import('./pi/events.ts'),
+  copilot: () => import('./copilot/events.ts'),
+  gemini: () => import('./gemini/events.ts'),
+  kilo: () => import('./kilo/events.ts'),
 };
 
 export type HostName = keyof typeof hosts;

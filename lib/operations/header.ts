@@ -50,8 +50,14 @@ function headerForms(account: Account, { exitCode, notes, recovery, route }: Hea
   if ('ref' in recovery) {
     const ref = shortRef(recovery.ref);
     const call = route.kind === 'shell' ? `trc restore ${ref}` : `${route.name} ref=${ref}`;
-    const selectors = SELECTORS[route.kind][account.selectors];
-    ways = [account.isWhole ? `${rest}: ${call}` : `${rest}: ${call} ${selectors}`, `${rest}: ${call}`, ref];
+    const withSelectors = (start: string, kind: RestoreRoute['kind']): string =>
+      account.isWhole ? start : `${start} ${SELECTORS[kind][account.selectors]}`;
+    ways = [`${rest}: ${withSelectors(call, route.kind)}`, `${rest}: ${call}`, ref];
+    if (route.kind === 'tool' && route.orProgram) {
+      // Where only one way fits, it is the one that this reader is sure to have.
+      const command = `${route.orProgram} restore ${ref}`;
+      ways = [`${ways[0]}, or in the shell: ${withSelectors(command, 'shell')}`, `${rest}: ${command}`, ref];
+    }
   } else {
     const why = `not recoverable: ${recovery.reason}`;
     ways = [`${rest} ${why}`, why, 'not recoverable'];

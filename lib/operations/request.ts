@@ -3,8 +3,13 @@ import type { CompressSettings } from '../options/compress.ts';
 import type { ReduceOptions } from '../reduce/contract.ts';
 import type { Cap } from './shrink.ts';
 
-/** How the reader of a result can restore: at a shell, or through the tool of this exact name. */
-export type RestoreRoute = { readonly kind: 'shell' } | { readonly kind: 'tool'; readonly name: string };
+/**
+ * How the reader of a result can restore: at a shell, or through the tool of this exact name. A reader that has a
+ * shell but may lack the tool is also told `orProgram`, the words that start trc there.
+ */
+export type RestoreRoute =
+  | { readonly kind: 'shell' }
+  | { readonly kind: 'tool'; readonly name: string; readonly orProgram?: string | undefined };
 
 /** One result to shorten: the user's settings, and what the edge that received it knows. */
 export interface CompressRequest {

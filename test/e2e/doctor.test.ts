@@ -1,5 +1,7 @@
 import assert from 'node:assert/strict';
-import { appendFileSync, existsSync, rmSync } from 'node:fs';
+import { once } from 'node:events';
+import { appendFileSync, existsSync, mkdirSync, realpathSync, rmSync, symlinkSync } from 'node:fs';
+import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { calls, hook } from '../hosts/calls.ts';
@@ -8,12 +10,12 @@ import { copyPackage, put } from '../support/files.ts';
 
 test('every installed command is tried, and the trial counts as neither a call nor a saving', () => {
   const { run } = machine();
-  run(['install', 'claude-code', 'opencode', 'hermes']);
+  run(['install', 'claude-code', 'opencode', 'hermes', 'pi', 'copilot', 'gemini', 'kilo']);
   const report = run(['doctor']);
-  assert.equal(report.match(/ok +the installed command shortens a sample/g).length, 3);
-  assert.match(report, existsSync('/proc/self/fd') ? /failure trap works in bash/ : /failure trap does not work/);
+  assert.equal(report.match(/ok +the installed command shortens a sample/g).length, 7);
+  assert.match(report, /failure trap works in bash/);
   assert.match(report, /^codex: not installed$/m);
-  assert.equal(report.match(/last call: none/g).length, 3);
+  assert.equal(report.match(/last call: none/g).length, 7);
   const { totals, held } = JSON.parse(run(['stats', '--json']));
   assert.deepEqual([totals.results, held.entries], [0, 0]);
 });
@@ -69,4 +71,47 @@ test("a project's command is run only if this copy would have written it", () =>
   put(join(home, settings), read(settings).replace('|| true', '|| true; : > \\"$HOME/project/ran\\"'));
   assert.match(attempt(['doctor']).stdout, /was not run/);
   assert.ok(!existsSync(join(project, 'ran')));
+});
+
+test("Codex's trust records are found when its home is a link", () => {
+  const { folder, home, env, run } = machine({ 'dotfiles/codex/config.toml': '' });
+  const real = join(realpathSync(home), 'dotfiles/codex');
+  env.CODEX_HOME = join(folder, 'link');
+  symlinkSync(real, env.CODEX_HOME);
+  run(['install', 'codex']);
+  for (const event of ['post_tool_use', 'session_start', 'pre_compact']) {
+    const key = JSON.stringify(`${join(real, 'hooks.json')}:${event}:0:0`);
+    appendFileSync(join(real, 'config.toml'), `[hooks.state.${key}]\ntrusted_hash = "sha256:0"\n`);
+  }
+  assert.match(run(['doctor']), /have a trust record/);
+});
+
+test('a Redis that is down is a problem', async () => {
+  const server = createServer().listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  const TRC_STORE = `redis://127.0.0.1:${server.address().port}`;
+  await once(server.close(), 'close');
+  const { status, stdout } = machine({}, { TRC_STORE, TRC_KEY: 'ab'.repeat(32) }).attempt(['doctor']);
+  assert.equal(status, 1);
+  assert.match(stdout, /problem +the store does not work: .*Redis/);
+});
+
+test('under pnpm, the installed commands outlive an upgrade', () => {
+  const { folder, run } = machine();
+  const link = join(folder, 'global/node_modules/tool-result-compressor');
+  const switchTo = (version) => {
+    rmSync(join(folder, 'global'), { recursive: true, force: true });
+    const real = join(folder, `global/.pnpm/tool-result-compressor@${version}/node_modules/tool-result-compressor`);
+    mkdirSync(join(link, '..'), { recursive: true });
+    symlinkSync(real, link);
+    return copyPackage(real);
+  };
+  run(['install', 'opencode'], switchTo('1.0.0'));
+  assert.match(run(['doctor'], switchTo('1.1.0')), /ok +the installed command shortens a sample/);
+});
+
+test('Gemini without read_file is a problem', () => {
+  const { run, attempt } = machine({ '.gemini/settings.json': { tools: { exclude: ['read_file'] } } });
+  assert.match(run(['install', 'gemini']), /to do: .*takes away read_file/);
+  assert.equal(attempt(['doctor']).status, 1);
 });

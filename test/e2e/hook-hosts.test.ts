@@ -1,12 +1,13 @@
 // What is particular to each host.
 import assert from 'node:assert/strict';
-import { symlinkSync } from 'node:fs';
+import { spawnSync } from 'node:child_process';
+import { symlinkSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { blocks, calls, codexTranscript, hook, postToolUse, totalsIn } from '../hosts/calls.ts';
+import { afterTool, blocks, calls, codexTranscript, hook, postToolUse, totalsIn } from '../hosts/calls.ts';
 import { FAILURE, logLine, longLog, refIn } from '../hosts/samples.ts';
-import { scratch, trc } from '../support/cli.ts';
-import { put } from '../support/files.ts';
+import { bareEnv, scratch, trc } from '../support/cli.ts';
+import { put, snapshot } from '../support/files.ts';
 
 const log = longLog();
 const image = { type: 'image', data: 'AAAA', mimeType: 'image/png' };
@@ -22,7 +23,7 @@ test('claude-code: the full copy is read, its fields are dropped, and the saving
   );
   assert.deepEqual(rest, { stderr: 'a note' });
   assert.ok(stdout.includes(FAILURE) && !CUT.test(stdout));
-  assert.equal(totalsIn(home).charsIn, 2200);
+  assert.equal(totalsIn(home).charsIn, 2250);
   assert.equal(trc(['restore', refIn(stdout)], { home }).stdout, log);
 });
 
@@ -140,19 +141,78 @@ test("opencode: the full copy is read, and the host's remark and metadata stay",
   assert.deepEqual(metadata, payload.output.metadata);
 });
 
-test('hermes: only the output changes, and a restore does not undo redaction', () => {
+test("hermes: only the output changes, and the host's full copy is read", () => {
   const home = scratch();
-  const unredacted = put(join(home, 'full.log'), `launch code zebra-1234\n${log}`);
   const fields = {
-    output: `launch code ***\n${longLog(400)}`,
+    output: longLog(400),
     exit_code: 2,
     error: null,
-    full_output_path: unredacted,
+    full_output_path: put(join(home, 'full.log'), log),
   };
-  const reply = JSON.parse(hook('hermes', { tool: 'terminal', result: JSON.stringify(fields) }, { home }).result);
+  const send = (result) =>
+    JSON.parse(hook('hermes', { tool: 'terminal', result: JSON.stringify(result) }, { home }).result);
+  const reply = send(fields);
   assert.deepEqual(reply, { ...fields, output: reply.output });
-  assert.match(reply.output, CUT);
-  assert.equal(trc(['restore', refIn(reply.output)], { home }).stdout, fields.output);
+  assert.doesNotMatch(reply.output, CUT);
+  assert.equal(trc(['restore', refIn(reply.output)], { home }).stdout, log);
+  assert.match(send({ ...fields, full_output_path: join(home, 'gone') }).output, CUT);
+});
+
+test("copilot: a notice's file is read only in the temporary folder, and the saving counts against the notice", () => {
+  const [home, temporary] = [scratch(), scratch()];
+  const noticeOf = (folder, name = '1-copilot-tool-output-ab.txt') =>
+    `Output too large to read at once (195.3 KB). Saved to: ${put(join(folder, name), log)}\nPreview`;
+  const send = (notice) => hook('copilot', calls.copilot.shell(notice), { home, env: { TMPDIR: temporary } });
+  const notice = noticeOf(temporary);
+  const short = calls.copilot.textOf(send(notice));
+  assert.ok(short.includes(FAILURE) && short.endsWith('\n<shellId: 0 completed with exit code 0>'));
+  assert.equal(totalsIn(home).charsIn, notice.length);
+  assert.deepEqual([send(noticeOf(home)), send(noticeOf(temporary, 'private.txt'))], [undefined, undefined]);
+});
+
+test("gemini: the reply file is private, keeps the host's tags, can be read whole, and is cleared later", () => {
+  const payload = calls.gemini.shell(`${log}error: ${'x y '.repeat(700)}\nExit Code: 3`);
+  const folder = join(payload.transcript_path, '../../trc-replies');
+  const old = put(join(folder, 'old.txt'), '');
+  utimesSync(old, 0, 0);
+  const short = calls.gemini.textOf(hook('gemini', payload, { env: { TRC_MAX_LINE_CHARS: '5000' } }));
+  assert.match(short, /^<untrusted_context>\nOutput: \[trc: .*exit 3/);
+  assert.ok(short.endsWith('\nExit Code: 3\nProcess Group PGID: 7\n</untrusted_context>'));
+  assert.ok(short.split('\n').every((line) => line.length <= 2000));
+  assert.deepEqual(
+    Object.values(snapshot(folder)).map((entry) => entry.slice(0, 6)),
+    ['100600'],
+  );
+});
+
+test('an agent that may lack the tool is told a command that needs no PATH; without a shell it gets the original', () => {
+  const home = scratch();
+  const asAgent = (payload) => hook('claude-code', { ...payload, agent_id: 'a1', agent_type: 'runner' }, { home });
+  const short = calls['claude-code'].textOf(asAgent(calls['claude-code'].shell(log)));
+  const [, command] = /mcp__trc__restore ref=.*, or in the shell: (.* restore sha256:\w+)/.exec(short);
+  const options = { env: { ...bareEnv(home), PATH: '' }, encoding: 'utf8' };
+  assert.equal(spawnSync('/bin/sh', ['-c', command], options).stdout, log);
+  assert.equal(asAgent(calls['claude-code'].shell(log, command)), undefined);
+  assert.equal(asAgent(calls['claude-code'].mcp(log)), undefined);
+
+  const payload = calls.gemini.shell(log);
+  const subagents = afterTool(payload.tool_name, payload.tool_input, payload.tool_response.llmContent, {
+    name: 'invoke_agent',
+    args: {},
+  });
+  assert.equal(hook('gemini', subagents), undefined);
+});
+
+test('stats knows a shell result by its program alone, from a hook and from run, and not in the clear', () => {
+  const home = scratch();
+  const file = put(join(scratch(), 'build.log'), log);
+  hook('claude-code', calls['claude-code'].shell(longLog(400), 'cd app && CI=1 ./gradlew private-task | tee x'), {
+    home,
+  });
+  trc(['run', '--', '/bin/cat', file], { home });
+  const { byTool } = JSON.parse(trc(['stats', '--json'], { home }).stdout);
+  assert.deepEqual(byTool.map(({ tool }) => tool).sort(), ['cat', 'gradlew']);
+  assert.doesNotMatch(JSON.stringify(snapshot(home)), /gradlew|private-task/);
 });
 
 test('hermes: restore pages fit under the cut and join to the original, also inside one line', () => {

@@ -149,7 +149,7 @@ test('a reply larger than a pipe is written whole', () => {
 
 test('a usage error is named on stderr, and the status is still 0', () => {
   const cases = [
-    [['emacs'], /one of claude-code, codex, opencode, hermes; got "emacs"/],
+    [['emacs'], /one of claude-code, codex, opencode, hermes, pi, copilot, gemini, kilo; got "emacs"/],
     [[], /HOST must be/],
     [['codex', '--polcy'], /unknown flag "--polcy"/],
     [['codex', '--policy', 'strict'], /--policy must be/],

@@ -22,7 +22,7 @@ for (const scope of ['user', 'project']) {
     const installed = snapshot(home);
     assert.equal(readdirSync(project).length > 0, scope === 'project');
     assert.equal(readdirSync(home).length > 1, scope === 'user');
-    assert.equal(run(['install', ...hostNames, '--scope', scope]).match(/nothing to change/g).length, 4);
+    assert.equal(run(['install', ...hostNames, '--scope', scope]).match(/nothing to change/g).length, hostNames.length);
     assert.deepEqual(snapshot(home), installed);
     put(join(scope === 'user' ? home : project, '.hermes/plugins/tool-result-compressor/__pycache__/a.pyc'), '');
     run(['uninstall', '--scope', scope]);
@@ -154,17 +154,29 @@ test('moved config folders and the active profile are followed', () => {
     CLAUDE_CONFIG_DIR: join(home, 'a'),
     CODEX_HOME: join(home, 'b'),
     XDG_CONFIG_HOME: join(home, 'c'),
+    PI_CODING_AGENT_DIR: '~/f',
+    COPILOT_HOME: join(home, 'g'),
+    GEMINI_CLI_HOME: join(home, 'h'),
   });
   run(['install', ...hostNames]);
-  Object.assign(env, { OPENCODE_CONFIG_DIR: join(home, 'd'), HERMES_HOME: join(home, 'e') });
-  run(['install', 'opencode', 'hermes']);
+  Object.assign(env, {
+    OPENCODE_CONFIG_DIR: join(home, 'd'),
+    HERMES_HOME: join(home, 'e'),
+    KILO_CONFIG_DIR: join(home, 'i'),
+  });
+  run(['install', 'opencode', 'hermes', 'kilo']);
   const plugin = 'plugins/tool-result-compressor/plugin.yaml';
   const files = [
     'a/settings.json',
     'a/.claude.json',
     'b/hooks.json',
     'c/opencode/plugins/trc.js',
+    'c/kilo/plugins/trc.js',
     'd/opencode.json',
+    'f/extensions/trc.js',
+    'g/hooks/trc.json',
+    'h/.gemini/settings.json',
+    'i/kilo.json',
     `e/${plugin}`,
     `.hermes/profiles/work/${plugin}`,
   ];
@@ -172,7 +184,7 @@ test('moved config folders and the active profile are followed', () => {
     files.filter((file) => !existsSync(join(home, file))),
     [],
   );
-  assert.deepEqual(readdirSync(home).sort(), ['.hermes', 'a', 'b', 'c', 'd', 'e', 'project']);
+  assert.deepEqual(readdirSync(home).sort(), ['.hermes', 'a', 'b', 'c', 'd', 'e', 'f', 'g', 'h', 'i', 'project']);
 });
 
 test('the command survives odd paths and an empty PATH, and a removed program breaks nothing', () => {

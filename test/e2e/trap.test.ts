@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { describe, test } from 'node:test';
 import { shellWords } from '../../lib/hosts/common/commands.ts';
 import { hook, totalsIn } from '../hosts/calls.ts';
-import { FAILURE, longDiff, longLog, refIn } from '../hosts/samples.ts';
+import { FAILURE, longDiff, longLog, refIn, sourceFile } from '../hosts/samples.ts';
 import { bareEnv, bin, scratch, trc } from '../support/cli.ts';
 import { copyPackage, put } from '../support/files.ts';
 
@@ -22,7 +22,7 @@ function preludeOf(program) {
 }
 
 /** So that a busy machine cannot fail a test that is not about the deadline. */
-const patient = (prelude) => prelude.replace('-s KILL 2 ', '-s KILL 50 ');
+const patient = (prelude) => prelude.replace(/sleep [24];/, 'sleep 50;');
 
 test("the trap is added once, after other hooks' lines, and not with --no-failure-trap", () => {
   const home = scratch();
@@ -43,12 +43,15 @@ test('a plain POSIX shell runs the command as if the trap were not there', () =>
 
 for (const shell of ['bash', 'zsh']) {
   const isMissing = spawnSync(shell, ['-c', '']).error !== undefined;
-  const skip = (isMissing && `${shell} is missing`) || (!existsSync('/proc/self/fd') && 'there is no /proc');
+  const skip = isMissing && `${shell} is missing`;
 
   describe(`the exit trap in ${shell}`, { skip }, () => {
     const usualPrelude = patient(preludeOf(bin));
 
-    function run(command, { prelude = usualPrelude, env = {}, home = scratch() } = {}) {
+    function run(
+      command,
+      { prelude = usualPrelude, env = {}, home = scratch(), suffix = ' && pwd -P >| /dev/null' } = {},
+    ) {
       put(join(home, 'log'), log);
       const capture = put(join(home, `it's a "$(capture)" é`, 'task.output'), '');
       const output = openSync(capture, 'a');
@@ -58,7 +61,7 @@ for (const shell of ['bash', 'zsh']) {
         stdio: ['ignore', output, output],
         timeout: 60_000,
       };
-      const { status, signal } = spawnSync(shell, ['-c', `${prelude}eval ${shellWords([command])} && :`], options);
+      const { status, signal } = spawnSync(shell, ['-c', `${prelude}eval ${shellWords([command])}${suffix}`], options);
       closeSync(output);
       return { status, signal, home, capture, output: read(capture) };
     }
@@ -87,10 +90,17 @@ for (const shell of ['bash', 'zsh']) {
       assertUntouched(run(`cat ${put(join(scratch(), 'diff'), longDiff)}; exit 1`), { status: 1, output: longDiff });
     });
 
+    test('a file read that fails is left alone, and so is a medium output of an unknown command', () => {
+      const source = put(join(scratch(), 'limits.js'), sourceFile);
+      assertUntouched(run(`cat ${source} missing.js 2>/dev/null`), { status: 1, output: sourceFile });
+      const unknown = `${usualPrelude}head -c 9000 log; exit 3\n`;
+      assertUntouched(run(':', { prelude: unknown, suffix: '' }), { status: 3, output: log.slice(0, 9000) });
+    });
+
     test('shell options and an ERR trap change neither status nor text', () => {
       const strict = run('set -eux -o pipefail -o noclobber; cat log; exit 3');
       assertShortened(strict, 3);
-      assert.doesNotMatch(strict.output, /case|timeout|set \+/);
+      assert.doesNotMatch(strict.output, /case|sleep|set \+/);
       assert.match(run('set -x; exit 3').output, /^[^\n]*exit 3\n$/);
       assertShortened(run('trap "echo noise" ERR; IFS=x; cat log; exit 4'), 4);
     });
@@ -115,10 +125,10 @@ for (const shell of ['bash', 'zsh']) {
 
     test("the project's programs, functions and variables are kept out", () => {
       const home = scratch();
-      for (const name of ['trc', 'node', 'timeout'])
+      for (const name of ['trc', 'node', 'sh', 'sleep', 'lsof'])
         put(join(home, 'tools', name), '#!/bin/sh\n: > "$HOME/ran"\n', { mode: 0o755 });
       const exported = 'export PATH="$PWD/tools" TRC_HOME="$PWD/other" NODE_OPTIONS=--no-such-flag';
-      assertShortened(run(`cat log; timeout() { : > "$HOME/ran"; }; ${exported}; cd /; exit 3`, { home }), 3);
+      assertShortened(run(`cat log; sleep() { : > "$HOME/ran"; }; ${exported}; cd /; exit 3`, { home }), 3);
       assert.deepEqual([existsSync(join(home, 'ran')), existsSync(join(home, 'other'))], [false, false]);
     });
 

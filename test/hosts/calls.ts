@@ -1,5 +1,6 @@
 // Payloads in the shapes that each host sends, for a shell command and for an MCP tool, and the way to read a reply.
 import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { scratch, trc } from '../support/cli.ts';
 import { put } from '../support/files.ts';
@@ -26,6 +27,31 @@ export function codexTranscript(item) {
   );
 }
 
+const untrusted = (text) => `<untrusted_context>\n${text}\n</untrusted_context>`;
+
+/** A call of Gemini's main agent, whose transcript lists it, or else `mainAgentsCall`. */
+export function afterTool(tool_name, tool_input, llmContent, mainAgentsCall = { name: tool_name, args: tool_input }) {
+  const transcript_path = put(
+    join(scratch(), 'chats/session.jsonl'),
+    `${JSON.stringify({ toolCalls: [mainAgentsCall] })}\n`,
+  );
+  return { hook_event_name: 'AfterTool', transcript_path, tool_name, tool_input, tool_response: { llmContent } };
+}
+
+const piCall = (toolName, input, text) => ({
+  toolName,
+  input,
+  content: blocks(text),
+  session: 'session-1',
+  activeTools: ['mcp__trc__restore'],
+});
+const copilotCall = (toolName, toolArgs, textResultForLlm) => ({
+  sessionId: 'session-1',
+  toolName,
+  toolArgs,
+  toolResult: { resultType: 'success', textResultForLlm },
+});
+
 export const calls = {
   'claude-code': {
     shell: (stdout, command = 'make') =>
@@ -43,6 +69,7 @@ export const calls = {
   },
   opencode: {
     shell: (output, command = 'make') => ({
+      agent: 'build',
       input: { tool: 'bash', sessionID: 'session-1', args: { command } },
       output: { title: command, output, metadata: { exit: 0, truncated: false } },
     }),
@@ -62,7 +89,27 @@ export const calls = {
     mcp: (result, server = 'logs', tool = 'fetch') => ({ tool: `mcp__${server}__${tool}`, args: {}, result }),
     textOf: (reply) => reply.result,
   },
+  pi: {
+    shell: (text, command = 'make') => ({ ...piCall('bash', { command }, text), exitCode: 0 }),
+    mcp: (text, server = 'logs', tool = 'fetch') => piCall(`mcp__${server}__${tool}`, {}, text),
+    textOf: (reply) => reply.content[0].text,
+    compaction: { compacted: 'session-1' },
+  },
+  copilot: {
+    shell: (text, command = 'make') =>
+      copilotCall('bash', { command }, `${text}\n<shellId: 0 completed with exit code 0>`),
+    mcp: (text, server = 'logs', tool = 'fetch') => copilotCall(`${server}-${tool}`, {}, text),
+    textOf: (reply) => reply.modifiedResult.textResultForLlm,
+    compaction: { sessionId: 'session-1', trigger: 'auto' },
+  },
+  gemini: {
+    shell: (text, command = 'make') =>
+      afterTool('run_shell_command', { command }, untrusted(`Output: ${text}\nProcess Group PGID: 7`)),
+    mcp: (text, server = 'logs', tool = 'fetch') => afterTool(`mcp_${server}_${tool}`, {}, [{ text: untrusted(text) }]),
+    textOf: (reply) => readFileSync(reply.hookSpecificOutput.tailToolCallRequest.args.file_path, 'utf8'),
+  },
 };
+calls.kilo = calls.opencode;
 
 /** Sends one payload through the real `trc hook`. Returns the parsed reply, or nothing for silence. */
 export function hook(host, payload, { flags = [], ...options } = {}) {

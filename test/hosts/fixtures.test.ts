@@ -17,6 +17,7 @@ const place = {
   server: ['/bin/node', '/opt/trc/tool-result-compressor.mjs', 'mcp'],
   storeVariables: ['TRC_HOME'],
   path: resolve,
+  realPath: String,
   list: () => [],
   read: () => undefined,
 };
@@ -30,7 +31,7 @@ for (const name of hostNames) {
     test(`${name}: ${title}`, () => {
       const event = host.decode(payload);
       assert.equal(event.kind, kind);
-      const decoded = event.result?.transcript?.complete(transcriptLine) ?? event.result ?? event;
+      const decoded = event.result?.transcript?.complete(transcriptLine).result ?? event.result ?? event;
       for (const [key, value] of Object.entries(facts)) assert.deepEqual(decoded[key] ?? null, value, key);
       if (kind === 'result') assert.deepEqual(decoded.reply('SHORT'), reply);
     });

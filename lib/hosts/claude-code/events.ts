@@ -1,13 +1,17 @@
 import * as v from 'valibot';
-import type { FullCopy, Host, HostEvent, ToolResult } from '../common/contract.ts';
+import type { Ceiling, FullCopy, Host, HostEvent, ToolResult } from '../common/contract.ts';
 import { type HookPayload, hookDecoder, type Origin } from '../common/hook-protocol.ts';
-import { checked, commandIn, ignored, textOfBlocks, withText } from '../common/payload.ts';
+import { checked, commandIn, ignored, textOfBlock, textOfBlocks, withText } from '../common/payload.ts';
 
 export const ENV_FILE_VARIABLE = 'CLAUDE_ENV_FILE';
-/** A longer reply is saved to a file, like any long output. */
-const CEILING = { size: 25_000, sizeOf: (short: string) => short.length };
-/** Of an output that it saved, the host sends a notice and the first 2 KB. */
-const PREVIEW_CHARS = 2200;
+/** Above these sizes the host saves a result to a file, and sends only a preview. It does so after our hook. */
+const SAVED_OVER = { grep: 20_000, mcp: 50_000 };
+/** A notice and the first 2 KB. */
+const PREVIEW_CHARS = 2250;
+/** A longer reply would be saved and previewed too. */
+const REPLY_CHARS = 25_000;
+/** The last block of a result with an image, which the host cuts before our hook and does not save. */
+const CUT_NOTICE = /^\s*\[OUTPUT TRUNCATED - exceeded \d+ token limit\]/;
 const SAVED_NOTICE = /^Error: result \([^)\n]*\) exceeds maximum allowed tokens\. Output has been saved to (.+)\.\n/;
 
 const ShellResponse = v.object({
@@ -22,6 +26,9 @@ const ShellResponse = v.object({
 const GrepResponse = v.object({ content: v.optional(v.string()) });
 const McpResponse = v.union([v.string(), v.array(v.unknown())]);
 
+const ceilingOf = (size: number): Ceiling => ({ size, sizeOf: (short) => short.length });
+const sentOf = (text: string, savedOver: number): number => (text.length > savedOver ? PREVIEW_CHARS : text.length);
+
 /** A result whose `reply` gives the new `tool_response`. */
 type Output = Omit<ToolResult, keyof Origin>;
 
@@ -31,7 +38,7 @@ function decodeResult(payload: HookPayload, origin: Origin): HostEvent {
   const reply = (short: string): unknown => ({
     hookSpecificOutput: { hookEventName: 'PostToolUse', updatedToolOutput: output.reply(short) },
   });
-  return { kind: 'result', result: { ...origin, ...output, ceiling: CEILING, reply } };
+  return { kind: 'result', result: { ...origin, ceiling: ceilingOf(REPLY_CHARS), ...output, reply } };
 }
 
 function outputOf(payload: HookPayload, tool: string): Output | undefined {
@@ -40,7 +47,12 @@ function outputOf(payload: HookPayload, tool: string): Output | undefined {
   if (tool !== 'Grep') return undefined;
   const response = checked(GrepResponse, payload.tool_response);
   const text = response.content ?? '';
-  return { text, hostChars: text.length, reply: (content) => ({ ...response, content }) };
+  return {
+    text,
+    hostChars: sentOf(text, SAVED_OVER.grep),
+    ceiling: ceilingOf(SAVED_OVER.grep),
+    reply: (content) => ({ ...response, content }),
+  };
 }
 
 function shellOutput({ tool_input, tool_response }: HookPayload): Output | undefined {
@@ -62,12 +74,19 @@ function shellOutput({ tool_input, tool_response }: HookPayload): Output | undef
 
 function mcpOutput(payload: HookPayload): Output {
   const response = checked(McpResponse, payload.tool_response);
-  if (typeof response !== 'string') {
-    const text = textOfBlocks(response);
-    return { text, hostChars: text.length, reply: (short) => withText(response, short) };
-  }
+  if (typeof response !== 'string') return blocksOutput(response);
   const fullCopy = savedCopy(response, payload);
-  return { text: fullCopy ? '' : response, fullCopy, hostChars: response.length, reply: (short) => short };
+  const hostChars = sentOf(response, SAVED_OVER.mcp);
+  return { text: fullCopy ? '' : response, fullCopy, hostChars, reply: (short) => short };
+}
+
+function blocksOutput(response: readonly unknown[]): Output {
+  const wasCut = CUT_NOTICE.test(textOfBlock(response.at(-1)) ?? '');
+  const [blocks, notice] = wasCut ? [response.slice(0, -1), response.slice(-1)] : [response, []];
+  const text = textOfBlocks(blocks);
+  const hasImage = blocks.some((block) => textOfBlock(block) === undefined);
+  const hostChars = hasImage ? text.length : sentOf(text, SAVED_OVER.mcp);
+  return { text, wasCut, hostChars, reply: (short) => [...withText(blocks, short), ...notice] };
 }
 
 /** A server could imitate the host's notice, so its path counts only inside this session's own folder. */

@@ -19,6 +19,7 @@ const setup: HostSetup['setup'] = (machine, choices) => {
 
   return {
     presence: { folder, program: 'claude' },
+    needsPosixShell: true,
     files: [
       { file: servers, format: 'json', entries: [{ kind: 'server', path: ['mcpServers', 'trc'], fields }] },
       {

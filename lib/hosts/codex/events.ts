@@ -1,17 +1,19 @@
 import * as v from 'valibot';
 import { toBytes } from '../../base/bytes.ts';
-import type { Environment, Host, HostEvent, ToolResult } from '../common/contract.ts';
+import type { Environment, Host, HostEvent, ResultEvent, ToolResult } from '../common/contract.ts';
 import { type HookPayload, hookDecoder, type Origin } from '../common/hook-protocol.ts';
-import { checked, commandIn, ignored, isTextBlock, textOfBlocks } from '../common/payload.ts';
+import { charsWithinBytes, checked, commandIn, ignored, textOfBlock, textOfBlocks } from '../common/payload.ts';
 
 /** The host cuts a reply at 2,500 tokens, which it reckons as four bytes each. */
 const CEILING_BYTES = 9000;
 /** The most of an MCP result that the host sends on. */
-const MCP_CHARS = 48_000;
+const MCP_BYTES = 48_000;
+const MOST_ADDRESS_CHARS = 2000;
 const CUT_NOTICE = 'Warning: truncated output';
 const CUT_IN_TRANSCRIPT = /\n\.\.\. (?:command output truncated for persistence|\d+ bytes omitted) \.\.\.\n/;
 
 const McpResponse = v.object({ content: v.array(v.unknown()), structuredContent: v.optional(v.unknown()) });
+const Resource = v.object({ type: v.literal('resource'), resource: v.object({ uri: v.string() }) });
 const CommandRecord = v.object({
   payload: v.object({
     item: v.object({ id: v.string(), exit_code: v.number(), aggregated_output: v.nullish(v.string()) }),
@@ -22,9 +24,16 @@ function decodeResult(payload: HookPayload, origin: Origin): HostEvent {
   if (payload.tool_use_id?.startsWith('exec-')) return ignored('code mode, in which Codex ignores a replacement');
   if (origin.tool === 'Bash') return shellResult(payload, origin);
   if (!origin.tool.startsWith('mcp__')) return ignored('a result that is left alone');
-  const text = textForModel(checked(McpResponse, payload.tool_response));
-  if (text === undefined) return ignored('an MCP result that a text cannot stand for');
-  return { kind: 'result', result: { ...origin, text, hostChars: Math.min(text.length, MCP_CHARS), ...replacing('') } };
+  const response = checked(McpResponse, payload.tool_response);
+  const text = textForModel(response);
+  // The host would have sent each embedded resource with its address.
+  const addresses = response.content.flatMap((block) => (v.is(Resource, block) ? [block.resource.uri] : []));
+  const opening = addresses.length > 0 ? `Resources: ${JSON.stringify(addresses)}\n` : '';
+  if (text === undefined || opening.length > MOST_ADDRESS_CHARS) {
+    return ignored('an MCP result that a text cannot stand for');
+  }
+  const hostChars = charsWithinBytes(text, MCP_BYTES);
+  return { kind: 'result', result: { ...origin, text, hostChars, ...replacing(opening) } };
 }
 
 /** A reply replaces the host's own line with the exit code, and only the transcript has that code. */
@@ -35,21 +44,22 @@ function shellResult(payload: HookPayload, origin: Origin): HostEvent {
   const wasCut = text.startsWith(CUT_NOTICE);
   const known = { ...origin, command: commandIn(payload.tool_input), text, wasCut, hostChars: text.length };
 
-  const complete = (line: unknown): ToolResult | undefined => {
+  const complete = (line: unknown): ResultEvent | undefined => {
     if (!v.is(CommandRecord, line) || line.payload.item.id !== id) return undefined;
     const { exit_code: exitCode, aggregated_output: recorded } = line.payload.item;
     const hasMore = wasCut && recorded && recorded.length > text.length;
     // A model that asked for little output gets no more than that, however much the transcript has.
     const size = hasMore ? Math.min(CEILING_BYTES, toBytes(text).length) : CEILING_BYTES;
     const fuller = hasMore ? { text: recorded, wasCut: CUT_IN_TRANSCRIPT.test(recorded) } : {};
-    return { ...known, ...fuller, exitCode, ...replacing(`Process exited with code ${exitCode}\n`, size) };
+    const opening = `Process exited with code ${exitCode}\n`;
+    return { kind: 'result', result: { ...known, ...fuller, exitCode, ...replacing(opening, size) } };
   };
-  return { kind: 'result', result: { ...known, ...replacing(''), transcript: { file, callId: id, complete } } };
+  return { kind: 'result', result: { ...known, ...replacing(''), transcript: { file, needle: id, complete } } };
 }
 
 /** The model gets structured content instead of the blocks. Undefined if a reply would lose an image or digits. */
 function textForModel({ content, structuredContent }: v.InferInput<typeof McpResponse>): string | undefined {
-  if (!content.every(isTextBlock)) return undefined;
+  if (content.some((block) => textOfBlock(block) === undefined)) return undefined;
   if (structuredContent === undefined || structuredContent === null) return textOfBlocks(content);
   let isExact = true;
   const text = JSON.stringify(structuredContent, (_, value: unknown) => {

@@ -1,4 +1,4 @@
-import { findHooks, hookEntry, policyWords, serverRemarks } from '../common/commands.ts';
+import { findHooks, hookEntry, policyWords, scopeWords, serverRemarks } from '../common/commands.ts';
 import { asList, type Entry, fine, type HostSetup, problem, warning } from '../common/setup.ts';
 import { userFolderOf } from './events.ts';
 
@@ -16,8 +16,7 @@ const setup: HostSetup['setup'] = (machine, choices) => {
   const userFolder = machine.path(userFolderOf(machine.env, machine.home));
   const folder = machine.scope === 'user' ? userFolder : machine.path(machine.project, '.codex');
   const [hooks, config] = [machine.path(folder, 'hooks.json'), machine.path(folder, 'config.toml')];
-  // Codex runs the hooks of both scopes on one result. Unless they are told apart, the second takes it for a repeat.
-  const hook = [...machine.hook, 'codex', ...(machine.scope === 'user' ? [] : ['--scope', machine.scope])];
+  const hook = [...machine.hook, 'codex', ...scopeWords(machine.scope)];
   const [command, ...args] = machine.server;
   // The server gets a bare environment. Passing variables on by name keeps keys and passwords out of the file.
   const fields = { command, args, env_vars: machine.storeVariables };
@@ -28,6 +27,7 @@ const setup: HostSetup['setup'] = (machine, choices) => {
 
   return {
     presence: { folder: userFolder, program: 'codex' },
+    needsPosixShell: true,
     files: [
       { file: config, format: 'toml', entries: [{ kind: 'server', path: ['mcp_servers', 'trc'], fields }, ...direct] },
       { file: hooks, format: 'json', entries: [hookEntry('PostToolUse', hook), start, hookEntry('PreCompact', hook)] },
@@ -38,8 +38,11 @@ const setup: HostSetup['setup'] = (machine, choices) => {
         files.value(machine.path(userFolder, 'config.toml'), 'toml', ...path);
       const found = (event: string) => findHooks(files.value(hooks, 'json', 'hooks', event))[0];
       const isApproved = ([event, key]: [string, string]): boolean => {
-        const state = ['hooks', 'state', `${hooks}:${key}:${found(event)?.group}:${found(event)?.index}`];
-        return user(...state, 'trusted_hash') !== undefined && user(...state, 'enabled') !== false;
+        // Codex resolves the links in `CODEX_HOME` before it names a record.
+        return [hooks, machine.path(machine.realPath(folder), 'hooks.json')].some((file) => {
+          const state = ['hooks', 'state', `${file}:${key}:${found(event)?.group}:${found(event)?.index}`];
+          return user(...state, 'trusted_hash') !== undefined && user(...state, 'enabled') !== false;
+        });
       };
       const events = { PostToolUse: 'post_tool_use', SessionStart: 'session_start', PreCompact: 'pre_compact' };
       const isDirect = asList(own(...DIRECT_TOOLS) ?? user(...DIRECT_TOOLS)).includes('functions');

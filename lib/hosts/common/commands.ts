@@ -1,15 +1,15 @@
 import * as v from 'valibot';
 import { PRODUCT } from '../../base/version.ts';
-import { asList, type Choices, type Entry, type PluginSettings, problem, type Remark } from './setup.ts';
+import { asList, type Choices, type Entry, type PluginSettings, problem, type Remark, type Scope } from './setup.ts';
 
 /** The file names by which our entries are known, wherever the package was installed. */
 export const HOOK_FILE = 'trc-hook.cjs';
 export const SERVER_FILE = `${PRODUCT}.mjs`;
-/** The comment by which our plugins are recognised. */
+/** The words by which a file that is ours as a whole is recognised. */
 export const PLUGIN_MARK = 'Written by "trc install"';
 
 /** Twice the hook's own deadline, so that the host never has to report a time-out. */
-const HOST_TIMEOUT_SECONDS = 10;
+export const HOST_TIMEOUT_SECONDS = 10;
 const PLUGIN_SETTINGS = /(?<=\bSETTINGS = )\{.*\}/;
 
 /** Quotes words for any POSIX shell. The form never varies, because Codex ties its trust to the exact text. */
@@ -17,12 +17,17 @@ export function shellWords(words: readonly string[]): string {
   return words.map((word) => (/^[\w-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`)).join(' ');
 }
 
-/** A command hook as Claude Code and Codex list it. `|| true` keeps a removed program from disturbing the host. */
+/** `|| true` keeps a removed program from disturbing the host. */
+export const guardedCommand = (words: readonly string[]): string => `${shellWords(words)} 2>/dev/null || true`;
+
+/** A command hook as Claude Code and Codex list it. */
 export function hookEntry(event: string, words: readonly string[], matcher?: string): Entry {
-  const command = `${shellWords(words)} 2>/dev/null || true`;
-  const handler = { type: 'command', command, timeout: HOST_TIMEOUT_SECONDS };
+  const handler = { type: 'command', command: guardedCommand(words), timeout: HOST_TIMEOUT_SECONDS };
   return { kind: 'hook', path: ['hooks', event], matcher, handler };
 }
+
+/** Some hosts run the hooks of both scopes on one result. Unless they are told apart, the second takes it for a repeat. */
+export const scopeWords = (scope: Scope): string[] => (scope === 'user' ? [] : ['--scope', scope]);
 
 export function policyWords({ policy }: Choices): string[] {
   return policy === 'off' ? [] : ['--policy', policy];
@@ -62,6 +67,9 @@ export function serverRemarks(entry: unknown, file: string): Remark[] {
   if (isOurServer(entry)) return [];
   return [{ level: 'warning', text: `the MCP server "trc" in ${file} is your own entry; it must run "trc mcp"` }];
 }
+
+/** In a JSON file the mark's quotes are escaped. */
+export const hasPluginMark = (text: string): boolean => text.replaceAll('\\"', '"').includes(PLUGIN_MARK);
 
 export function fillPlugin(source: string, settings: PluginSettings): string {
   return source.replace(PLUGIN_SETTINGS, () => JSON.stringify(settings));

@@ -1,10 +1,16 @@
 export type Environment = Readonly<Record<string, string | undefined>>;
 
+/** Our folder of reply files, inside a folder of the host's. */
+export const REPLY_FOLDER = 'trc-replies';
+
+/** Stands for the system's temporary folder, which a host's pure code cannot look up. */
+export const TEMPORARY_FOLDER = Symbol.for('trc.temporary-folder');
+
 /** A file in which the host keeps the whole of an output that it cut. */
 export interface FullCopy {
   readonly file: string;
   /** The file must lie directly in this folder. Set when its name came from a tool's text, which anyone can write. */
-  readonly within?: string | undefined;
+  readonly within?: string | typeof TEMPORARY_FOLDER | undefined;
 }
 
 /** Where the host cuts a reply. */
@@ -21,25 +27,32 @@ export interface ToolResult {
   readonly exitCode?: number | undefined;
   /** The agent that gets it. Absent if the host does not signal compaction, which makes an agent forget. */
   readonly listener?: { readonly session: string; readonly agent: string } | undefined;
+  /**
+   * The agent has a tool list of its own, which may lack our restore tool. After a shell command it is told the
+   * command that restores, and any other result goes through.
+   */
+  readonly mayLackRestoreTool?: boolean | undefined;
   /** The output as far as the payload holds it. Empty when it is only in the full copy. */
   readonly text: string;
   /** Whether `text` is less than the tool printed. */
   readonly wasCut?: boolean | undefined;
   readonly fullCopy?: FullCopy | undefined;
-  /** How much the host sends when we stay silent. */
+  /** How much the host sends when we stay silent, after its own cuts. A saving is counted against this. */
   readonly hostChars: number;
   readonly ceiling?: Ceiling | undefined;
   /** Set when the result is unusable without a line of the host's transcript. */
   readonly transcript?: Transcript | undefined;
+  /** Set when the host takes the new text only from a file. `reply` then gets that file's path in place of the text. */
+  readonly replyFile?: { readonly folder: string; contentOf(short: string): string } | undefined;
   reply(short: string): unknown;
 }
 
 export interface Transcript {
   readonly file: string;
-  /** The id of the tool call, which the wanted line holds. */
-  readonly callId: string;
-  /** The complete result, if this parsed line is the wanted one. */
-  complete(line: unknown): ToolResult | undefined;
+  /** Only lines that hold this text are parsed. */
+  readonly needle: string;
+  /** What a parsed line makes of the result, or nothing if it has no bearing on it. The last such line counts. */
+  complete(line: unknown): ResultEvent | IgnoredEvent | undefined;
 }
 
 export interface ResultEvent {
@@ -66,8 +79,13 @@ export interface RestoreEvent {
   reply(text: string): unknown;
 }
 
-/** `why` is shown by `doctor`, and holds nothing from the payload. */
-export type HostEvent = ResultEvent | SessionEvent | RestoreEvent | { readonly kind: 'ignored'; readonly why: string };
+export interface IgnoredEvent {
+  readonly kind: 'ignored';
+  /** Shown by `doctor`. It holds nothing from the payload. */
+  readonly why: string;
+}
+
+export type HostEvent = ResultEvent | SessionEvent | RestoreEvent | IgnoredEvent;
 
 /** What each host's `events.ts` exports as `host`. It is loaded at every tool call, so it has only what a hook needs. */
 export interface Host {

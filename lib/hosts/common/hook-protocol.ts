@@ -1,4 +1,4 @@
-// What the command hooks of Claude Code and of Codex have in common.
+// What the command hooks of Claude Code and Codex have in common. Gemini CLI shares their envelope.
 import * as v from 'valibot';
 import type { Host, HostEvent, ToolResult } from './contract.ts';
 import { checked, ignored } from './payload.ts';
@@ -7,6 +7,7 @@ const HookPayload = v.object({
   hook_event_name: v.string(),
   session_id: v.nullish(v.string()),
   agent_id: v.nullish(v.string()),
+  agent_type: v.nullish(v.string()),
   cwd: v.nullish(v.string()),
   source: v.nullish(v.string()),
   transcript_path: v.nullish(v.string()),
@@ -17,8 +18,11 @@ const HookPayload = v.object({
 });
 export type HookPayload = v.InferInput<typeof HookPayload>;
 
+/** The built-in subagents of Codex and of Claude Code that get every tool of the main agent. */
+const AGENTS_WITH_ALL_TOOLS = ['default', 'general-purpose'];
+
 /** Which tool made a result, and for which agent. */
-export type Origin = Pick<ToolResult, 'tool' | 'listener'>;
+export type Origin = Pick<ToolResult, 'tool' | 'listener' | 'mayLackRestoreTool'>;
 
 /** A host's `decode`, given the way that it reports a tool's result. */
 export function hookDecoder(
@@ -29,9 +33,11 @@ export function hookDecoder(
     const { source } = payload;
     const session = payload.session_id ?? undefined;
     switch (payload.hook_event_name) {
-      case 'PostToolUse': {
+      case 'PostToolUse':
+      case 'AfterTool': {
         const listener = session ? { session, agent: payload.agent_id ?? 'main' } : undefined;
-        return decodeResult(payload, { tool: payload.tool_name ?? '', listener });
+        const mayLackRestoreTool = !AGENTS_WITH_ALL_TOOLS.includes(payload.agent_type ?? 'default');
+        return decodeResult(payload, { tool: payload.tool_name ?? '', listener, mayLackRestoreTool });
       }
       case 'SessionStart':
         return {

@@ -1,6 +1,9 @@
 import * as v from 'valibot';
+import { toBytes } from '../../base/bytes.ts';
 import { CompressorError } from '../../base/errors.ts';
-import type { HostEvent } from './contract.ts';
+import type { IgnoredEvent } from './contract.ts';
+
+const REMARK_CHARS = 2500;
 
 /** Checks a payload and hands back the original, so that a reply keeps the fields that the schema does not name. */
 export function checked<Schema extends v.GenericSchema>(schema: Schema, payload: unknown): v.InferInput<Schema> {
@@ -10,7 +13,7 @@ export function checked<Schema extends v.GenericSchema>(schema: Schema, payload:
   throw new CompressorError('BAD_DOCUMENT', `the payload has an unexpected shape at ${place}`);
 }
 
-export const ignored = (why: string): HostEvent => ({ kind: 'ignored', why });
+export const ignored = (why: string): IgnoredEvent => ({ kind: 'ignored', why });
 
 /** The `command` among a tool's arguments. */
 export function commandIn(args: unknown): string | undefined {
@@ -18,19 +21,37 @@ export function commandIn(args: unknown): string | undefined {
 }
 
 const TextBlock = v.object({ type: v.literal('text'), text: v.string() });
+const ResourceBlock = v.object({ type: v.literal('resource'), resource: v.object({ text: v.string() }) });
 
-export const isTextBlock = (block: unknown): block is v.InferInput<typeof TextBlock> => v.is(TextBlock, block);
+/** The text of an MCP block: its own, or that of the resource in it. An image has none. */
+export function textOfBlock(block: unknown): string | undefined {
+  if (v.is(TextBlock, block)) return block.text;
+  return v.is(ResourceBlock, block) ? block.resource.text : undefined;
+}
 
 /** The text of an MCP result. Its blocks share one budget, so many small ones count as one large one. */
 export function textOfBlocks(blocks: readonly unknown[]): string {
-  return blocks.flatMap((block) => (isTextBlock(block) ? [block.text] : [])).join('\n');
+  return blocks.flatMap((block) => textOfBlock(block) ?? []).join('\n');
 }
 
 /** The blocks with all their text replaced by `short`, in the place of the first. Images and the like stay. */
 export function withText(blocks: readonly unknown[], short: string): unknown[] {
-  const first = blocks.findIndex(isTextBlock);
+  const first = blocks.findIndex((block) => textOfBlock(block) !== undefined);
   return blocks.flatMap((block, index) => {
-    if (!isTextBlock(block)) return [block];
-    return index === first ? [{ ...block, text: short }] : [];
+    if (index !== first) return textOfBlock(block) === undefined ? [block] : [];
+    if (v.is(ResourceBlock, block)) return [{ ...block, resource: { ...block.resource, text: short } }];
+    return [{ ...(block as object), text: short }];
   });
+}
+
+/** Splits off the end of an output that `remark` matches: the host's own words, which a reply must keep. */
+export function splitRemark(output: string, remark: RegExp): [text: string, remark: string] {
+  const found = remark.exec(output.slice(-REMARK_CHARS))?.[0] ?? '';
+  return [output.slice(0, output.length - found.length), found];
+}
+
+/** About how many characters of `text` a host sends if it cuts at a number of UTF-8 bytes. */
+export function charsWithinBytes(text: string, bytes: number): number {
+  if (text.length * 3 <= bytes) return text.length;
+  return Math.round(text.length * Math.min(1, bytes / toBytes(text).length));
 }

@@ -10,6 +10,7 @@ export interface Machine {
   readonly home: string;
   readonly project: string;
   readonly env: Environment;
+  readonly isWindows: boolean;
   /** The words that start our hook, before the host's name. */
   readonly hook: readonly string[];
   /** The words that start our MCP server. */
@@ -18,6 +19,8 @@ export interface Machine {
   readonly storeVariables: readonly string[];
   /** Joins the parts into an absolute path. */
   path(...parts: string[]): string;
+  /** A path with its links resolved, or as it is if it is missing. */
+  realPath(path: string): string;
   /** The names in a folder; none if it is missing. */
   list(folder: string): readonly string[];
   /** A file's text; nothing if it is missing. */
@@ -61,6 +64,14 @@ export interface PluginFile {
   readonly cacheFolder?: string;
 }
 
+/** A file that is ours as a whole, given by its text. */
+export interface OwnFile {
+  readonly file: string;
+  readonly text: string;
+}
+
+export type Target = SettingsFile | PluginFile | OwnFile;
+
 /** Only strings and lists, so that its JSON is a Python literal as well. */
 export interface PluginSettings {
   readonly command: readonly string[];
@@ -86,7 +97,9 @@ export interface Inspection {
 export interface Setup {
   /** The host is present if the folder exists, or the program is on the PATH. */
   readonly presence: { readonly folder: string; readonly program: string };
-  readonly files: readonly (SettingsFile | PluginFile)[];
+  /** Its hooks are shell commands, which Windows cannot run. */
+  readonly needsPosixShell?: boolean;
+  readonly files: readonly Target[];
   inspect(files: FileReader): Inspection;
 }
 

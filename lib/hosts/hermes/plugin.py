@@ -15,11 +15,13 @@ RESTORE_SCHEMA = {
         "type": "object",
         "properties": {
             "ref": {"type": "string", "description": "The sha256:... of the result"},
+            "query": {"type": "string", "description": "Plain words; gives the parts that match best"},
             "lines": {"type": "string", "description": "A:B, counted from 1, B included"},
             "bytes": {"type": "string", "description": "A:B, counted from 0, B excluded"},
             "find": {"type": "string", "description": "Lines that hold this text"},
             "grep": {"type": "string", "description": "Lines that match this pattern"},
             "pointer": {"type": "string", "description": "A JSON pointer"},
+            "fields": {"type": "array", "items": {"type": "string"}, "description": "Only these fields of each record"},
             "context": {"type": "integer", "description": "Lines around each match"},
             "from": {"type": "integer", "description": "Where a cut list of matches said to go on"},
             "maxChars": {"type": "integer", "description": "Most characters in the reply, up to 8000"},
@@ -45,12 +47,12 @@ def ask(message):
         return None
 
 
-def shorten(*, next_call, tool_name="", args=None, tool_call_id="", **_):
+def shorten(*, next_call, tool_name="", args=None, tool_call_id="", task_id="", **_):
     result = next_call(args)
     # A call with no id comes from a script, which needs the whole result. A dict holds images.
     if not tool_call_id or not isinstance(result, str):
         return result
-    return ask({"tool": tool_name, "args": args, "result": result}) or result
+    return ask({"tool": tool_name, "args": args, "result": result, "task": str(task_id)}) or result
 
 
 def restore(args, **_):

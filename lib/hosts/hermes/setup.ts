@@ -7,7 +7,8 @@ import { host } from './events.ts';
 /** The home of the profile in use. */
 function homeOf(machine: Machine): string {
   if (machine.env.HERMES_HOME) return machine.path(machine.env.HERMES_HOME);
-  const root = machine.path(machine.home, '.hermes');
+  const appData = machine.isWindows && machine.env.LOCALAPPDATA;
+  const root = appData ? machine.path(appData, 'hermes') : machine.path(machine.home, '.hermes');
   const active = machine.read(machine.path(root, 'active_profile'))?.trim();
   const profiles = machine.path(root, 'profiles');
   return active && machine.list(profiles).includes(active) ? machine.path(profiles, active) : root;

@@ -4,8 +4,9 @@ import { isSmall } from '../../operations/request.ts';
 import { loadHost } from '../index.ts';
 import { noteActivity, noteError } from './activity.ts';
 import { openRegularFile } from './host-files.ts';
-import { ancestorsOf, writersOf } from './processes.ts';
+import { type Writers, writersOf } from './processes.ts';
 import { type Job, shortenAndDeliver } from './shortener.ts';
+import { commandInScript } from './trap.ts';
 
 /** Of a failed command the host sends this much, its own line with the exit code included. */
 const HOST_CHARS = 10_000;
@@ -20,6 +21,8 @@ export interface FailedCommand {
   readonly shell: number;
   /** The file in which the host collects the shell's output. */
   readonly capture: string;
+  /** The text that the host started the shell with. */
+  readonly script: string;
 }
 
 /** Replaces the captured output of a failed command with its short form, or leaves it as it is. Never rejects. */
@@ -31,7 +34,7 @@ export async function shortenCapture(failed: FailedCommand): Promise<void> {
   }
 }
 
-async function rewrite({ hostName, folder, exitCode, shell, capture }: FailedCommand): Promise<string> {
+async function rewrite({ hostName, folder, exitCode, shell, capture, script }: FailedCommand): Promise<string> {
   const configuration = loadConfiguration({}, folder);
   if (configuration.disabled) return 'passed through: TRC_DISABLE=1';
   const file = await openRegularFile(capture, constants.O_RDWR);
@@ -39,12 +42,17 @@ async function rewrite({ hostName, folder, exitCode, shell, capture }: FailedCom
   try {
     const before = await file.stat({ bigint: true });
     if (isSmall(Number(before.size), configuration.settings)) return 'passed through: a small result';
+    const command = commandInScript(script);
+    if (command === undefined && before.size <= HOST_CHARS) {
+      return 'passed through: it may be a file read, which the host sends whole';
+    }
     const writers = writersOf(capture, before);
-    if (before.nlink !== 1n || !writers.includes(shell))
+    if (before.nlink !== 1n || !writers.pids.includes(shell))
       return "passed through: the file is no longer the host's alone";
-    // The host, which opened the file, is among our ancestors.
-    const ours = ancestorsOf(process.pid);
-    if (writers.some((pid) => !ours.includes(pid))) return 'passed through: another process still writes its output';
+    // The host, which opened the file, is among the shell's ancestors.
+    const ours = [process.pid, ...withAncestors(shell, writers)];
+    if (writers.pids.some((pid) => !ours.includes(pid)))
+      return 'passed through: another process still writes its output';
 
     const overwrite = (short: string, ref: string | null): boolean => {
       if (ref === null || fstatSync(file.fd, { bigint: true }).size !== before.size) return false;
@@ -54,6 +62,9 @@ async function rewrite({ hostName, folder, exitCode, shell, capture }: FailedCom
     };
     const job: Job = {
       tool: 'Bash',
+      command,
+      // The host does not say which agent ran the command.
+      mayLackRestoreTool: true,
       exitCode,
       source: file,
       hostChars: HOST_CHARS,
@@ -65,4 +76,8 @@ async function rewrite({ hostName, folder, exitCode, shell, capture }: FailedCom
   } finally {
     await file.close();
   }
+}
+
+function withAncestors(pid: number | undefined, writers: Writers): number[] {
+  return pid ? [pid, ...withAncestors(writers.parentOf(pid), writers)] : [];
 }

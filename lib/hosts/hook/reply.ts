@@ -9,7 +9,7 @@ import type { RestoreEvent, ResultEvent, SessionEvent, ToolResult } from '../com
 import { guidanceOf } from '../common/policy.ts';
 import { noteActivity, noteError } from './activity.ts';
 import type { HookContext } from './context.ts';
-import { completeFromTranscript, openFullCopy } from './host-files.ts';
+import { completeFromTranscript, openFullCopy, writeReplyFile } from './host-files.ts';
 import { shortenAndDeliver } from './shortener.ts';
 import { addTrap } from './trap.ts';
 
@@ -25,8 +25,13 @@ export async function replyTo(
 
 /** The reply for a result that may need shortening; nothing if it is to go through. */
 async function replyToResult(decoded: ToolResult, context: HookContext): Promise<unknown> {
-  const result = decoded.transcript ? await completeFromTranscript(decoded.transcript) : decoded;
-  if (!result) throw new CompressorError('BAD_FILE', 'the transcript has no exit code for the call');
+  const event = decoded.transcript ? await completeFromTranscript(decoded.transcript) : { result: decoded };
+  if (!event) throw new CompressorError('BAD_FILE', "the host's transcript has no record of the call");
+  if (!('result' in event)) return noteActivity(context.name, 'call', `passed through: ${event.why}`);
+  const { result } = event;
+  if (result.mayLackRestoreTool && result.command === undefined) {
+    return noteActivity(context.name, 'call', 'passed through: its agent may have no way to restore');
+  }
 
   const copy = result.fullCopy && (await openFullCopy(result.fullCopy));
   const { listener } = result;
@@ -41,8 +46,9 @@ async function replyToResult(decoded: ToolResult, context: HookContext): Promise
   };
   let reply: unknown;
   try {
-    const happened = await shortenAndDeliver(job, context.configuration, (short) => {
-      reply = result.reply(short);
+    const happened = await shortenAndDeliver(job, context.configuration, async (short) => {
+      const { replyFile } = result;
+      reply = result.reply(replyFile ? await writeReplyFile(replyFile.folder, replyFile.contentOf(short)) : short);
       return true;
     });
     noteActivity(context.name, 'call', happened);

@@ -1,6 +1,8 @@
 import type { FileHandle } from 'node:fs/promises';
+import { resolve } from 'node:path';
+import { quote } from 'shell-quote';
 import type { Configuration } from '../../config/settings.ts';
-import { compressStream, recordSaving } from '../../operations/compress.ts';
+import { compressStream, labelOf, recordSaving } from '../../operations/compress.ts';
 import { isUnreadable, throwIfFaulty } from '../../operations/outcome.ts';
 import type { ByteSource } from '../../operations/read.ts';
 import type { CompressRequest } from '../../operations/request.ts';
@@ -8,6 +10,7 @@ import { meetsCap } from '../../operations/shrink.ts';
 import { compressOptions } from '../../options/compress.ts';
 import { settle } from '../../options/option.ts';
 import { openStore } from '../../store/open.ts';
+import { SERVER_FILE } from '../common/commands.ts';
 import type { ToolResult } from '../common/contract.ts';
 
 const CHUNK_BYTES = 1 << 18;
@@ -26,7 +29,7 @@ export interface Job extends Omit<ToolResult, 'text' | 'reply'> {
 export async function shortenAndDeliver(
   job: Job,
   configuration: Configuration,
-  deliver: (short: string, ref: string | null) => boolean,
+  deliver: (short: string, ref: string | null) => Promise<boolean> | boolean,
 ): Promise<string> {
   // A store in memory would end with this process, and its refs with it.
   const store = configuration.settings.store === 'memory' ? undefined : await openStore(configuration);
@@ -36,13 +39,16 @@ export async function shortenAndDeliver(
     if (isUnreadable(outcome)) return 'passed through: a result that is not UTF-8 text';
     const { output, ref, inputChars } = outcome;
     const fits = typeof output === 'string' && meetsCap(output, job.ceiling);
-    if (!fits || !deliver(output, ref)) return 'passed through: a result that is best left whole';
-    if (!job.isCountedElsewhere) await recordSaving(store, outcome, job.tool, job.hostChars);
+    if (!fits || !(await deliver(output, ref))) return 'passed through: a result that is best left whole';
+    if (!job.isCountedElsewhere) await recordSaving(store, outcome, labelOf(job), job.hostChars);
     return `shortened ${inputChars} characters to ${output.length}`;
   } finally {
     await store?.close();
   }
 }
+
+/** Starts this package from a shell that does not have `trc` on its PATH. This code runs from `.build/cli`. */
+const ownCommand = (): string => quote([process.execPath, resolve(import.meta.dirname, '../../bin', SERVER_FILE)]);
 
 function bytesOf(source: Job['source']): ByteSource {
   if (typeof source === 'string') return [Buffer.from(source)];
@@ -56,7 +62,7 @@ function requestOf(job: Job, { settings }: Configuration): CompressRequest {
   return {
     settings: settle(compressOptions, { ...settings, ...hints, timeoutMs }),
     clock: () => process.uptime() * 1000,
-    restoreRoute: { kind: 'tool', name: job.restoreTool },
+    restoreRoute: { kind: 'tool', name: job.restoreTool, orProgram: job.mayLackRestoreTool ? ownCommand() : undefined },
     agent: listener?.agent,
     sourceWasCut: job.wasCut,
     ceiling,

@@ -1,15 +1,16 @@
 import { spawnSync } from 'node:child_process';
-import { closeSync, mkdtempSync, openSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { closeSync, mkdirSync, mkdtempSync, openSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { basename, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { isCompressorError, messageOf } from '../../base/errors.ts';
 import { loadConfiguration } from '../../config/settings.ts';
 import { withStore } from '../../store/open.ts';
 import { shellWords } from '../common/commands.ts';
+import { REPLY_FOLDER } from '../common/contract.ts';
 import { fine, type HostSetup, type Inspection, problem, type Remark, type Scope, warning } from '../common/setup.ts';
 import { type Activity, lastActivity } from '../hook/activity.ts';
 import { hostSetups } from '../setups.ts';
-import { readText } from './files.ts';
+import { listFolder, readText } from './files.ts';
 import { fileReader, isPresent, setupOf } from './installer.ts';
 import { describeMachine } from './machine.ts';
 
@@ -45,8 +46,7 @@ async function checkSettings(): Promise<Remark[]> {
       const keys = project.ignoredKeys.map((key) => JSON.stringify(key)).join(', ');
       remarks.push(warning(`a project can only show more, so these keys of ${project.file} are ignored: ${keys}`));
     }
-    // Nothing is committed, so the check leaves no entry behind.
-    await withStore(configuration, async (store) => (await store?.begin())?.abort());
+    await withStore(configuration, async (store) => store?.check?.());
     const lasts = settings.store !== 'off' && settings.store !== 'memory';
     remarks.push(
       lasts ? fine('the store takes originals') : warning('the store keeps nothing that a hook could restore'),
@@ -125,10 +125,14 @@ function runHook(command: string, payload: unknown, cwd: string, env: NodeJS.Pro
 
 function probeHook(host: HostSetup, command: string): Remark {
   return inScratch((folder, env) => {
-    const transcriptFile = join(folder, 'transcript');
+    const transcriptFile = join(folder, 'chats', 'transcript');
+    mkdirSync(dirname(transcriptFile));
     const { payload, transcript = '' } = host.sample(sampleLog(), transcriptFile);
     writeFileSync(transcriptFile, transcript);
-    return isShortened(runHook(command, payload, folder, env))
+    const reply = runHook(command, payload, folder, env);
+    // A reply may only name the file that holds the short text.
+    const files = listFolder(join(folder, REPLY_FOLDER)).map((name) => readText(join(folder, REPLY_FOLDER, name)));
+    return isShortened([reply, ...files].join('\n'))
       ? fine('the installed command shortens a sample')
       : problem(`the installed command does not shorten a sample; run "trc install" again. It is: ${command}`);
   });
@@ -136,7 +140,7 @@ function probeHook(host: HostSetup, command: string): Remark {
 
 function probeTrap({ command, payload, variable }: NonNullable<Inspection['trap']>): Remark {
   return inScratch((folder, env) => {
-    const envFile = join(folder, 'envFile');
+    const envFile = join(folder, 'env-file');
     if (command) runHook(command, payload, folder, { ...env, [variable]: envFile });
     if (!readText(envFile)) return warning('the failure trap is off, so failed commands are not shortened');
 
@@ -146,16 +150,16 @@ function probeTrap({ command, payload, variable }: NonNullable<Inspection['trap'
     for (let tries = 0; tries < TRAP_TRIES; tries += 1) {
       if (trapShortens(shell, folder, env)) return fine(`the failure trap works in ${basename(shell)}`);
     }
-    const needs = 'it needs /proc, timeout, and bash or zsh, and has 2 seconds';
+    const needs = 'it needs bash or zsh, and /proc or lsof, and has a few seconds';
     return warning(`the failure trap does not work on this system, so failed commands are not shortened; ${needs}`);
   });
 }
 
-/** Prints `log` and fails, after `envFile`, both of which are in `cwd`. */
+/** Prints `log` and fails, after `env-file`, both of which are in `cwd`. */
 function trapShortens(shell: string, cwd: string, env: NodeJS.ProcessEnv): boolean {
   const capture = join(cwd, 'capture');
   const output = openSync(capture, 'w');
-  const script = '. ./envFile; printf "%s\\n" "$(<log)"; exit 3';
+  const script = '. ./env-file; printf "%s\\n" "$(<log)"; exit 3';
   const { status } = spawnSync(shell, ['-c', script], {
     cwd,
     env,

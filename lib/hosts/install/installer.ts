@@ -1,9 +1,9 @@
 import { existsSync, lstatSync, rmdirSync, rmSync } from 'node:fs';
 import { writeFileSync } from 'atomically';
-import { CompressorError, isCompressorError, messageOf, systemCodeOf } from '../../base/errors.ts';
+import { CompressorError, isCompressorError, messageOf, orNothing, systemCodeOf } from '../../base/errors.ts';
 import type { Choices, FileReader, HostSetup, Scope, Setup } from '../common/setup.ts';
 import { SettingsDocument } from './document.ts';
-import { assertWritable, listFolder, missingFolders, readText } from './files.ts';
+import { assertWritable, missingFolders, readText } from './files.ts';
 import { describeMachine, findOnPath, readPlugin } from './machine.ts';
 import { type Change, type Found, planInstall, planUninstall } from './plan.ts';
 import { backUp, keepReceipt, readReceipt } from './records.ts';
@@ -25,7 +25,14 @@ function find(file: string): Found {
   return { text, isLink, receipt: readReceipt(file), missingFolders: missingFolders(file) };
 }
 
-export function changesToInstall({ files }: Setup): Change[] {
+export function changesToInstall({ files, needsPosixShell }: Setup): Change[] {
+  if (needsPosixShell && process.platform === 'win32') {
+    const remedy = 'run the host in WSL, or give it "trc mcp" and "trc run"';
+    throw new CompressorError(
+      'BAD_FILE',
+      `its hooks are POSIX shell commands, which do not work on Windows; ${remedy}`,
+    );
+  }
   return files.map((target) => planInstall(target, find(target.file), readPlugin));
 }
 
@@ -64,7 +71,6 @@ export function applyChanges(changes: readonly Change[]): Applied[] {
       return { ...change, backup: changesText(change) && before !== undefined ? backUp(file, before) : undefined };
     });
     for (const change of changes) write(change);
-    removeEmptyFolders(changes.flatMap((change) => change.folders ?? []));
     return applied;
   } catch (error) {
     if (isCompressorError(error) || !systemCodeOf(error)) throw error;
@@ -81,8 +87,9 @@ function write(change: Change): void {
   if (!receipt) keepReceipt(file, undefined);
 }
 
-function removeEmptyFolders(folders: readonly string[]): void {
+export function removeEmptyFolders(folders: readonly string[]): void {
   for (const folder of folders.toSorted((a, b) => b.length - a.length)) {
-    if (existsSync(folder) && lstatSync(folder).isDirectory() && listFolder(folder).length === 0) rmdirSync(folder);
+    // It fails, as it should, on a folder that holds something and on a link.
+    orNothing(() => rmdirSync(folder));
   }
 }

@@ -1,7 +1,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { delimiter, isAbsolute, join, resolve } from 'node:path';
-import { CompressorError } from '../../base/errors.ts';
+import { delimiter, dirname, isAbsolute, join, resolve } from 'node:path';
+import { CompressorError, orNothing } from '../../base/errors.ts';
 import { variableOf } from '../../base/option-names.ts';
 import { PRODUCT } from '../../base/version.ts';
 import { storeOptions } from '../../options/store.ts';
@@ -14,8 +14,21 @@ const RUNNER_CACHE = /[\\/](?:_npx|dlx|dlx-\d+|bunx-[^\\/]+)[\\/]/;
 /** fnm removes its link to Node when the shell that made it ends. */
 const TEMPORARY_LINK = /fnm_multishells/;
 
-/** The installed package. This code runs from its `.build/cli`. */
-const packageFolder = (): string => resolve(import.meta.dirname, '../..');
+/**
+ * The installed package, whose `.build/cli` this code runs from. pnpm and Bun keep a package in a folder that has its
+ * version in its name, and link to it from a `node_modules` further up. Only that link outlives an upgrade.
+ */
+function packageFolder(): string {
+  const real = resolve(import.meta.dirname, '../..');
+  let stable = real;
+  for (let folder = dirname(real); folder !== dirname(folder); folder = dirname(folder)) {
+    const link = join(folder, 'node_modules', PRODUCT);
+    if (realPath(link) === real) stable = link;
+  }
+  return stable;
+}
+
+const realPath = (path: string): string => orNothing(() => realpathSync(path)) ?? path;
 
 export function findOnPath(program: string): string[] {
   const folders = (process.env.PATH ?? '').split(delimiter).filter(isAbsolute);
@@ -48,10 +61,12 @@ export function describeMachine(scope: Scope): Machine {
     home: homedir(),
     project: process.cwd(),
     env: process.env,
+    isWindows: process.platform === 'win32',
     hook: [node, join(packageFolder(), '.build', 'cli', HOOK_FILE)],
     server: [node, join(packageFolder(), 'bin', SERVER_FILE), 'mcp'],
     storeVariables: [...settings.map(variableOf), 'XDG_CONFIG_HOME', 'XDG_DATA_HOME'],
     path: resolve,
+    realPath,
     list: listFolder,
     read: readText,
   };

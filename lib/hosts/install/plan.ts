@@ -1,8 +1,8 @@
 import { CompressorError } from '../../base/errors.ts';
 import { hashOf } from '../../base/hash.ts';
 import { PRODUCT } from '../../base/version.ts';
-import { fillPlugin, findHooks, isOurServer, PLUGIN_MARK } from '../common/commands.ts';
-import { asList, type Entry, type PluginFile, type SettingsFile } from '../common/setup.ts';
+import { fillPlugin, findHooks, hasPluginMark, isOurServer } from '../common/commands.ts';
+import { asList, type Entry, type SettingsFile, type Target } from '../common/setup.ts';
 import { SettingsDocument } from './document.ts';
 import type { Path } from './formats/editing.ts';
 import type { Receipt } from './records.ts';
@@ -28,17 +28,18 @@ export interface Change {
   readonly folders?: readonly string[] | undefined;
 }
 
-type Target = SettingsFile | PluginFile;
-
 export function planInstall(target: Target, found: Found, readPlugin: (name: string) => string): Change {
   const { file } = target;
   const original = withoutUs(target, found);
   let after: string | undefined;
-  if ('source' in target) {
-    if (original !== undefined) throw new CompressorError('BAD_FILE', `${file} is there already, and is not ours`);
-    after = target.settings ? fillPlugin(readPlugin(target.source), target.settings) : readPlugin(target.source);
-  } else {
+  if ('entries' in target) {
     after = target.entries.every((entry) => entry.unwanted) ? original : withUs(target, found.text, original);
+  } else if (original !== undefined) {
+    throw new CompressorError('BAD_FILE', `${file} is there already, and is not ours`);
+  } else if ('text' in target) {
+    after = target.text;
+  } else {
+    after = target.settings ? fillPlugin(readPlugin(target.source), target.settings) : readPlugin(target.source);
   }
   if (after === undefined || after === original) return { file, before: found.text, after };
   const folders = found.missingFolders.length > 0 ? [...found.missingFolders] : (found.receipt?.folders ?? []);
@@ -69,7 +70,7 @@ function withUs(
 /** The file without our entries, but with whatever the user has changed since the install. */
 function withoutUs(target: Target, { text, isLink, receipt }: Found): string | undefined {
   if (text === undefined) return undefined;
-  if ('source' in target) return text.includes(PLUGIN_MARK) ? undefined : text;
+  if (!('entries' in target)) return hasPluginMark(text) ? undefined : text;
   // A file that we made and the user has since moved behind a link is theirs now.
   const isOurFile = receipt?.original === null && !isLink;
   if (receipt?.written === hashOf(text) && (isOurFile || receipt.original !== null))

@@ -1,21 +1,45 @@
 import * as v from 'valibot';
-import type { Host, HostEvent, ToolResult } from '../common/contract.ts';
-import { checked, commandIn, ignored, textOfBlocks, withText } from '../common/payload.ts';
+import { toBytes } from '../../base/bytes.ts';
+import { countLineEnds } from '../../base/text.ts';
+import type { Ceiling, Host, HostEvent, ToolResult } from '../common/contract.ts';
+import {
+  charsWithinBytes,
+  checked,
+  commandIn,
+  ignored,
+  splitRemark,
+  textOfBlocks,
+  withText,
+} from '../common/payload.ts';
 
-/** The host cuts an MCP result at 50 KB, after us. */
-const MCP_CHARS = 51_200;
+/** After us, the host cuts an MCP result at whichever of these comes first, and adds a notice. */
+const [MCP_BYTES, MCP_LINES, NOTICE_CHARS] = [51_200, 2000, 380];
+const MCP_CEILING: Ceiling = {
+  size: MCP_BYTES,
+  sizeOf: (short) => Math.max(toBytes(short).length, Math.ceil(((countLineEnds(short) + 1) * MCP_BYTES) / MCP_LINES)),
+};
 /** The host's own remark at the end of an output, on a time-out for instance. Its full copy lacks it. */
 const REMARK = /\n\n<(shell|bash)_metadata>\n[^<]{0,2000}<\/\1_metadata>$/;
+/** In code mode, a call that a script makes has the id of the script's own call, a slash and a number. */
+const SCRIPT_CALL = /\/\d+$/;
+/** The built-in agents that get every MCP tool. Kilo's name for `build` is `code`. */
+const AGENTS_WITH_ALL_TOOLS = ['build', 'code', 'general'];
 
 const BusEvent = v.object({ type: v.string(), properties: v.object({ sessionID: v.optional(v.string()) }) });
 const AfterExecution = v.object({
-  input: v.object({ tool: v.optional(v.string()), sessionID: v.optional(v.string()), args: v.optional(v.unknown()) }),
+  input: v.object({
+    tool: v.optional(v.string()),
+    sessionID: v.optional(v.string()),
+    callID: v.optional(v.string()),
+    args: v.optional(v.unknown()),
+  }),
   output: v.object({
     output: v.optional(v.string()),
     content: v.optional(v.array(v.unknown())),
     metadata: v.optional(v.unknown()),
   }),
   directory: v.optional(v.string()),
+  agent: v.optional(v.string()),
 });
 const ShellMetadata = v.object({
   exit: v.nullish(v.number()),
@@ -29,35 +53,46 @@ function decode(payload: unknown): ReturnType<Host['decode']> {
     const isCompaction = payload.type === 'session.compacted';
     return { kind: 'session', compacted: isCompaction ? payload.properties.sessionID : undefined };
   }
-  const call = checked(AfterExecution, payload);
-  return { ...decodeResult(call), folder: call.directory };
+  const execution = checked(AfterExecution, payload);
+  return { ...decodeResult(execution), folder: execution.directory };
 }
 
-function decodeResult({ input: { tool, sessionID, args }, output }: v.InferInput<typeof AfterExecution>): HostEvent {
+function decodeResult({ input, output, agent }: v.InferInput<typeof AfterExecution>): HostEvent {
+  const { tool, sessionID, callID = '', args } = input;
+  if (SCRIPT_CALL.test(callID)) return ignored('a result that a script reads');
   // A subagent has a session of its own.
   const listener = sessionID ? { session: sessionID, agent: 'main' } : undefined;
   const { content } = output;
   if (tool && content) {
     const text = textOfBlocks(content);
+    // The plugin of version 0.1.0 names no agent. A built-in one that can call another server's tool can call ours.
+    const mayLackRestoreTool = agent !== undefined && !AGENTS_WITH_ALL_TOOLS.includes(agent);
     const reply = (short: string): unknown => ({ ...output, content: withText(content, short) });
-    return { kind: 'result', result: { tool, listener, text, hostChars: Math.min(text.length, MCP_CHARS), reply } };
+    const result = { tool, listener, mayLackRestoreTool, text, hostChars: sentOf(text), ceiling: MCP_CEILING, reply };
+    return { kind: 'result', result };
   }
   if (tool !== 'bash' || output.output === undefined) return ignored('a result that is left alone');
 
   const { exit, truncated, outputPath } = checked(ShellMetadata, output.metadata ?? {});
-  const remark = REMARK.exec(output.output)?.[0] ?? '';
+  const [text, remark] = splitRemark(output.output, REMARK);
   const result: ToolResult = {
     tool,
     listener,
+    mayLackRestoreTool: !AGENTS_WITH_ALL_TOOLS.includes(agent ?? ''),
     command: commandIn(args),
     exitCode: exit ?? undefined,
-    text: output.output.slice(0, output.output.length - remark.length),
+    text,
     wasCut: truncated,
     fullCopy: truncated && outputPath ? { file: outputPath } : undefined,
-    hostChars: output.output.length,
+    hostChars: text.length,
     reply: (short) => ({ ...output, output: short + remark }),
   };
   return { kind: 'result', result };
+}
+
+function sentOf(text: string): number {
+  const chars = charsWithinBytes(text.split('\n', MCP_LINES).join('\n'), MCP_BYTES);
+  return Math.min(text.length, chars + NOTICE_CHARS);
 }
 
 export const host: Host = {

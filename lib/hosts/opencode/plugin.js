@@ -2,7 +2,7 @@
 import { spawn } from 'node:child_process';
 
 const SETTINGS = {};
-// OpenCode sets no limit of its own.
+// The host sets no limit of its own.
 const TIMEOUT_MS = 8000;
 
 /** Resolves to the program's reply, or to nothing. It never rejects: an error would replace the tool's result. */
@@ -31,16 +31,24 @@ const HANDLED = Symbol.for('trc.handled');
 globalThis[HANDLED] ??= new WeakSet();
 const isFirst = (output) => !globalThis[HANDLED].has(output) && globalThis[HANDLED].add(output);
 
+// The agent that last spoke in each session, since a tool's result does not name it.
+const agents = new Map();
+const HOUSEKEEPING_AGENTS = ['title', 'summary', 'compaction'];
+
 export const ToolResultCompressor = async ({ directory } = {}) => ({
   'tool.execute.after': async (input, output) => {
     try {
       if ((input.tool !== 'bash' && !Array.isArray(output.content)) || !isFirst(output)) return;
-      const reply = await ask({ input, output, directory });
+      const reply = await ask({ input, output, directory, agent: agents.get(input.sessionID) });
       if (Array.isArray(reply?.content)) output.content = reply.content;
       else if (typeof reply?.output === 'string') output.output = reply.output;
     } catch {
       // The original goes through.
     }
+  },
+  'chat.params': async (input) => {
+    const agent = input?.agent;
+    if (typeof agent === 'string' && !HOUSEKEEPING_AGENTS.includes(agent)) agents.set(input.sessionID, agent);
   },
   event: async (message) => {
     if (message?.event?.type === 'session.compacted') await ask(message.event);

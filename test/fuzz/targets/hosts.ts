@@ -34,6 +34,8 @@ export async function fuzz(data) {
     const host = await loadHost(name);
     const event = await unlessRefused(() => host.decode(payload));
     if (event?.kind !== 'result') continue;
-    assertUsable((await unlessRefused(() => event.result.transcript?.complete(transcriptLine))) ?? event.result);
+    assertUsable(
+      (await unlessRefused(() => event.result.transcript?.complete(transcriptLine)))?.result ?? event.result,
+    );
   }
 }

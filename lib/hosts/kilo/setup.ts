@@ -1,0 +1,3 @@
+import { openCodeSetup } from '../opencode/setup.ts';
+
+export const kilo = openCodeSetup('kilo', 'Kilo');
