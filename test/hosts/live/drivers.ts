@@ -4,24 +4,34 @@ import { appendFileSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { put } from '../../support/files.ts';
-import { anthropicMessages, openaiChat, openaiResponses } from './model.ts';
+import { anthropicMessages, geminiContent, openaiChat, openaiResponses } from './model.ts';
 
 const claudeCode = {
   package: '@anthropic-ai/claude-code@2.1.358',
   program: 'claude',
   api: anthropicMessages,
-  configure({ home, server }) {
+  cutsImageResults: true,
+  subagentHasMcp: true,
+  configure({ home, project, server }) {
     const permissions = { allow: ['Bash', 'Read', 'mcp__logs'], deny: ['Bash(touch:*)'] };
     put(join(home, '.claude/settings.json'), { permissions });
-    put(join(home, '.claude.json'), { mcpServers: { logs: { command: 'node', args: [server], alwaysLoad: true } } });
+    const mcpServers = { logs: { command: 'node', args: [server], alwaysLoad: true } };
+    put(join(home, '.claude.json'), { mcpServers, projects: { [project]: { hasTrustDialogAccepted: true } } });
+    const agent = ['---', 'name: runner', 'description: Runs', 'tools: Bash, mcp__logs__fetch', '---', 'Run.'];
+    put(join(home, '.claude/agents/runner.md'), agent.join('\n'));
   },
   launch: (url) => ({
-    args: ['-p', 'Go.', '--permission-mode', 'default'],
+    args: ['-p', 'Go.', '--permission-mode', 'default', '--allowedTools', 'Grep'],
     env: { ANTHROPIC_BASE_URL: url, ANTHROPIC_API_KEY: 'none', CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1' },
   }),
   shell: (command) => ({ tool: 'Bash', args: { command } }),
   read: (file) => ({ tool: 'Read', args: { file_path: file } }),
   mcp: (server, tool, args) => ({ tool: `mcp__${server}__${tool}`, args }),
+  grep: (path) => ({ tool: 'Grep', args: { pattern: 'unit', path, output_mode: 'content', head_limit: 0 } }),
+  subagent: {
+    tool: 'Agent',
+    args: { subagent_type: 'runner', description: 'Look', prompt: 'Look.', run_in_background: false },
+  },
 };
 
 const codex = {
@@ -30,7 +40,7 @@ const codex = {
   api: openaiResponses,
   installFlags: ['--codex-direct-tools'],
   cutsBeforeHooks: true,
-  configure({ home, server }) {
+  configure({ home, project, server }) {
     // A model that Codex knows, and runs in code mode. A made-up name would hide that mode.
     const lines = [
       'model = "gpt-6.2-sol"',
@@ -40,6 +50,8 @@ const codex = {
       'command = "node"',
       `args = [${JSON.stringify(server)}]`,
       'required = true',
+      `[projects.${JSON.stringify(project)}]`,
+      'trust_level = "trusted"',
     ];
     put(join(home, '.codex/config.toml'), `${lines.join('\n')}\n`);
     put(join(home, '.codex/rules/default.rules'), 'prefix_rule(pattern=["touch"], decision="forbidden")\n');
@@ -75,38 +87,157 @@ const codex = {
   shell: (cmd) => ({ tool: 'exec_command', args: { cmd, login: false } }),
   read: (file) => codex.shell(`cat ${JSON.stringify(file)}`),
   mcp: (server, tool, args) => ({ namespace: `mcp__${server}`, tool, args }),
-  script: (cmd) => ({
-    tool: 'exec',
-    script: `text((await tools.exec_command(${JSON.stringify({ cmd, login: false })})).output)`,
-  }),
+  script: { tool: 'exec', script: 'text((await tools.exec_command({ cmd: "build medium 3", login: false })).output)' },
+  scriptNote: /last call: .*code mode/,
 };
 
-const opencode = {
-  package: 'opencode-ai@1.19.5',
-  program: 'opencode',
+/** OpenCode, and Kilo, which is made from it. */
+const openCodeLike = ({ name, plugins, ...own }) => ({
+  program: name,
   api: openaiChat,
-  configure({ home, server }) {
-    const folder = join(home, '.config/opencode');
+  configure({ home, project, server }) {
+    const folder = join(home, '.config', name);
     const options = { baseURL: '{env:MODEL_URL}/v1', apiKey: 'none' };
-    put(join(folder, 'opencode.json'), {
+    put(join(folder, `${name}.json`), {
       model: 'mock/scripted',
       provider: { mock: { npm: '@ai-sdk/openai-compatible', options, models: { scripted: {} } } },
       permission: { bash: { '*': 'allow', 'touch *': 'deny' } },
       mcp: { logs: { type: 'local', command: ['node', server] } },
     });
     // Unless its plugin package looks installed, the host waits for a network to fetch it from.
-    const manifest = { dependencies: { '@opencode-ai/plugin': '*' } };
-    put(join(folder, 'package.json'), manifest);
-    put(join(folder, 'package-lock.json'), { packages: { '': manifest } });
-    put(join(folder, 'node_modules/.present'), '');
+    const manifest = { dependencies: { [plugins]: '*' } };
+    for (const plugged of [folder, join(project, `.${name}`)]) {
+      put(join(plugged, 'package.json'), manifest);
+      put(join(plugged, 'package-lock.json'), { packages: { '': manifest } });
+      put(join(plugged, 'node_modules/.present'), '');
+    }
   },
+  shell: (command) => ({ tool: 'bash', args: { command, description: 'A step' } }),
+  read: (file) => ({ tool: 'read', args: { filePath: file } }),
+  mcp: (server, tool, args) => ({ tool: `${server}_${tool}`, args }),
+  subagent: { tool: 'task', args: { subagent_type: 'explore', description: 'Look', prompt: 'Look.' } },
+  ...own,
+});
+
+const opencode = openCodeLike({
+  name: 'opencode',
+  package: 'opencode-ai@1.19.5',
+  plugins: '@opencode-ai/plugin',
+  script: { tool: 'execute', args: { code: 'return await tools.logs.fetch({ name: "medium.out" })' } },
+  scriptEnv: { OPENCODE_EXPERIMENTAL_CODE_MODE: '1' },
+  scriptNote: /last call: .*a script reads/,
   launch: (url) => ({
     args: ['run', 'Go.'],
     env: { MODEL_URL: url, OPENCODE_DISABLE_MODELS_FETCH: '1', OPENCODE_DISABLE_AUTOUPDATE: '1' },
   }),
-  shell: (command) => ({ tool: 'bash', args: { command, description: 'A step' } }),
-  read: (file) => ({ tool: 'read', args: { filePath: file } }),
-  mcp: (server, tool, args) => ({ tool: `${server}_${tool}`, args }),
+});
+
+const kilo = openCodeLike({
+  name: 'kilo',
+  package: '@kilocode/cli@7.7.7',
+  plugins: '@kilocode/plugin',
+  leavesSubagentsAlone: true,
+  // All that its `explore` may run is a few reading programs, so a log comes from one of those.
+  subagentCommand: (name, status) => `cat ${name}.out${status ? ' missing.out' : ''}`,
+  launch: (url) => ({
+    args: ['run', '--auto', 'Go.'],
+    env: { MODEL_URL: url, KILO_DISABLE_MODELS_FETCH: '1', KILO_DISABLE_AUTOUPDATE: '1' },
+  }),
+});
+
+const pi = {
+  package: '@earendil-works/pi-coding-agent@1.10.0',
+  program: 'pi',
+  needsNewNode: true,
+  hasNoPermissions: true,
+  shortensErrors: true,
+  // It has no subagents of its own. Extensions make them by starting it with fewer tools.
+  limitingArgs: ['--tools', 'bash'],
+  trustArgs: ['--approve'],
+  script: { tool: 'codemode', args: { code: 'return (await tools.bash({ command: "build medium 0" })).output' } },
+  scriptArgs: ['--tools', 'bash,codemode'],
+  api: openaiChat,
+  configure({ home, server }) {
+    const logs = { command: 'node', args: [server], exposure: 'direct' };
+    put(join(home, '.pi/agent/mcp.json'), { mcpServers: { logs } });
+  },
+  launch(url, home) {
+    const mock = {
+      baseUrl: `${url}/v1`,
+      api: 'openai-completions',
+      apiKey: 'none',
+      models: [{ id: 'scripted', input: ['text', 'image'] }],
+    };
+    put(join(home, '.pi/agent/models.json'), { providers: { mock } });
+    return { args: ['--provider', 'mock', '--model', 'scripted', '-p', 'Go.'], env: { PI_OFFLINE: '1' } };
+  },
+  shell: (command) => ({ tool: 'bash', args: { command } }),
+  read: (path) => ({ tool: 'read', args: { path } }),
+  mcp: (server, tool, args) => ({ tool: `mcp__${server}__${tool}`, args }),
 };
 
-export const drivers = { 'claude-code': claudeCode, codex, opencode };
+const copilot = {
+  package: '@github/copilot@1.0.102',
+  program: 'copilot',
+  trustEnv: { GITHUB_COPILOT_PROMPT_MODE_REPO_HOOKS: 'true', GITHUB_COPILOT_PROMPT_MODE_WORKSPACE_MCP: 'true' },
+  api: openaiChat,
+  configure({ home, server }) {
+    const logs = { type: 'local', command: 'node', args: [server], tools: ['*'] };
+    put(join(home, '.copilot/mcp-config.json'), { mcpServers: { logs } });
+  },
+  launch: (url) => ({
+    args: ['-p', 'Go.', '--allow-all-tools', '--allow-all-paths', '--deny-tool', 'shell(touch)'],
+    env: { COPILOT_OFFLINE: 'true', COPILOT_PROVIDER_BASE_URL: `${url}/v1`, COPILOT_MODEL: 'gpt-4.1' },
+  }),
+  shell: (command) => ({ tool: 'bash', args: { command, description: 'A step' } }),
+  read: (path) => ({ tool: 'view', args: { path } }),
+  mcp: (server, tool, args) => ({ tool: `${server}-${tool}`, args }),
+  subagent: {
+    tool: 'task',
+    args: { agent_type: 'explore', name: 'look', description: 'Look', prompt: 'Look.', mode: 'sync' },
+  },
+};
+
+const gemini = {
+  package: '@google/gemini-cli@0.72.0',
+  program: 'gemini',
+  api: geminiContent,
+  hidesCompaction: true,
+  leavesSubagentsAlone: true,
+  subagentHasMcp: true,
+  configure({ home, project, server }) {
+    put(join(home, '.gemini/settings.json'), {
+      security: { auth: { selectedType: 'gemini-api-key' } },
+      privacy: { usageStatisticsEnabled: false },
+      mcpServers: { logs: { command: 'node', args: [server], trust: true } },
+    });
+    put(join(home, '.gemini/trustedFolders.json'), { [project]: 'TRUST_FOLDER' });
+    // Not the mode that approves everything: our tail call must need no approval.
+    const rule = (lines) => `[[rule]]\ntoolName = "run_shell_command"\n${lines.join('\n')}\n`;
+    const rules = [
+      ['decision = "allow"', 'priority = 100'],
+      ['commandPrefix = "touch"', 'decision = "deny"', 'priority = 200'],
+    ];
+    put(join(home, '.gemini/policies/shell.toml'), rules.map(rule).join(''));
+    const agent = [
+      '---',
+      'name: runner',
+      'description: Runs',
+      'tools: [run_shell_command, mcp_logs_fetch]',
+      '---',
+      'Run.',
+    ];
+    put(join(home, '.gemini/agents/runner.md'), agent.join('\n'));
+  },
+  launch: (url) => ({
+    args: ['-m', 'gemini-2.5-pro', '-p', 'Go.'],
+    env: { GEMINI_API_KEY: 'none', GOOGLE_GEMINI_BASE_URL: url },
+  }),
+  shell: (command) => ({ tool: 'run_shell_command', args: { command } }),
+  read: (file) => ({ tool: 'read_file', args: { file_path: file } }),
+  mcp: (server, tool, args) => ({ tool: `mcp_${server}_${tool}`, args }),
+  subagent: { tool: 'invoke_agent', args: { agent_name: 'runner', prompt: 'Look.' } },
+  endOfSubagent: { tool: 'complete_task', args: { result: 'Done.' } },
+};
+
+export const drivers = { 'claude-code': claudeCode, codex, opencode, kilo, pi, copilot, gemini };

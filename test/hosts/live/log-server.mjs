@@ -2,7 +2,21 @@
 import { readFileSync } from 'node:fs';
 import { createInterface } from 'node:readline';
 
-const inputSchema = { type: 'object', properties: { name: { type: 'string' } } };
+const PIXEL = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==';
+const forms = {
+  text: (text) => ({ content: [{ type: 'text', text }] }),
+  error: (text) => ({ ...forms.text(text), isError: true }),
+  resource: (text) => ({
+    content: [{ type: 'resource', resource: { uri: 'log://build', mimeType: 'text/plain', text } }],
+  }),
+  image: (text) => ({
+    content: [
+      { type: 'image', data: PIXEL, mimeType: 'image/png' },
+      { type: 'text', text },
+    ],
+  }),
+};
+const inputSchema = { type: 'object', properties: { name: { type: 'string' }, form: { type: 'string' } } };
 const answers = {
   initialize: ({ protocolVersion }) => ({
     protocolVersion,
@@ -12,7 +26,7 @@ const answers = {
   'tools/list': () => ({
     tools: [{ name: 'fetch', description: 'Fetch a log', inputSchema, annotations: { readOnlyHint: true } }],
   }),
-  'tools/call': (call) => ({ content: [{ type: 'text', text: readFileSync(call.arguments.name, 'utf8') }] }),
+  'tools/call': ({ arguments: { name, form = 'text' } }) => forms[form](readFileSync(name, 'utf8')),
 };
 
 for await (const line of createInterface(process.stdin)) {

@@ -1,16 +1,21 @@
-// `npm run test:hosts [HOST…]`: installs the pinned hosts, then runs `checks.ts` in a network namespace of its own.
+// `npm run test:hosts -- [HOST…] [--only WORDS]`: installs the pinned hosts, then runs `checks.ts` in a network namespace of its own.
 import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { parseArgs } from 'node:util';
 import { root, scratch } from '../../support/cli.ts';
 import { drivers } from './drivers.ts';
 
-const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(drivers);
+const { values, positionals } = parseArgs({ options: { only: { type: 'string' } }, allowPositionals: true });
+const names = positionals.length > 0 ? positionals : Object.keys(drivers);
 const folder = resolve(process.env.TEST_HOSTS_FOLDER || join(root, 'node_modules/.cache/hosts'));
 
 function run(program, args, options) {
   const { status, error } = spawnSync(program, args, { stdio: 'inherit', ...options });
-  if (error) console.error(`cannot run ${program}; this test needs Linux, with unshare and ip`);
+  if (error)
+    console.error(
+      `cannot run ${program}; this test needs Linux with unshare and ip, and for pi NEW_NODE or micromamba`,
+    );
   if (status !== 0) process.exit(status ?? 1);
 }
 
@@ -30,6 +35,18 @@ if (missing.length > 0) {
   run('npm', ['install', ...flags, ...missing], { env: { ...env, HOME: scratch() } });
 }
 
+/** pi needs Node 22.19. That is this Node, the one in `NEW_NODE`, or one from conda-forge. */
+function newNode() {
+  const [major, minor] = process.versions.node.split('.').map(Number);
+  if (major > 22 || (major === 22 && minor >= 19)) return process.execPath;
+  if (process.env.NEW_NODE) return resolve(process.env.NEW_NODE);
+  const prefix = join(folder, 'new-node');
+  if (!existsSync(join(prefix, 'bin/node'))) {
+    run('micromamba', ['create', '--yes', '--quiet', '--prefix', prefix, '--channel', 'conda-forge', 'nodejs>=22.19']);
+  }
+  return join(prefix, 'bin/node');
+}
+
 const checks = [
   process.execPath,
   '--import',
@@ -37,8 +54,10 @@ const checks = [
   '--test-reporter=spec',
   join(import.meta.dirname, 'checks.ts'),
   folder,
+  values.only ?? '',
   ...names,
 ];
 const namespaces = process.getuid() === 0 ? ['--net'] : ['--net', '--map-root-user'];
-const env = { PATH: '/usr/sbin:/usr/bin:/sbin:/bin' };
+const needsNewNode = names.some((name) => drivers[name].needsNewNode);
+const env = { PATH: '/usr/sbin:/usr/bin:/sbin:/bin', ...(needsNewNode && { NEW_NODE: newNode() }) };
 run('unshare', [...namespaces, 'sh', '-c', 'ip link set lo up && exec "$@"', 'sh', ...checks], { cwd: root, env });

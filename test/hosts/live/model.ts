@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
 
-/** Each step is `{ name, call }`. `call` gets the results so far, by name, and returns `{ tool, args }`. */
+/** Each step is `{ name, call }`. `call` gets the results so far, by name, and returns `{ tool, args }`, or nothing to end a subagent's turn. */
 export async function startModel(api, steps) {
   const received = {};
   const requests = [];
@@ -11,10 +11,12 @@ export async function startModel(api, steps) {
 
   function nextCall(request) {
     requests.push(JSON.stringify(request));
-    for (const [id, text] of api.resultsIn(request)) received[steps[/\d+$/.exec(id)[0]].name] ??= text;
+    for (const [id, text] of api.resultsIn(request)) received[steps[/step_?(\d+)/.exec(id)[1]].name] ??= text;
     // A request without tools is the host's own business, such as naming the session.
     if (!api.isTurn(request) || asked === steps.length) return undefined;
-    return { id: `step_${asked}`, ...steps[asked++].call(received) };
+    const id = `step_${asked}`;
+    const call = steps[asked++].call(received);
+    return call && { id, ...call };
   }
 
   const server = createServer(async (request, response) => {
@@ -87,7 +89,22 @@ export const openaiChat = {
     messages.filter(({ role }) => role === 'tool').map((message) => [message.tool_call_id, textOf(message.content)]),
   stream(call) {
     const invoked = call && { name: call.tool, arguments: JSON.stringify(call.args) };
-    const delta = call ? { tool_calls: [{ index: 0, id: call.id, function: invoked }] } : { content: 'Finished.' };
+    const delta = call
+      ? { role: 'assistant', tool_calls: [{ index: 0, id: call.id, type: 'function', function: invoked }] }
+      : { content: 'Finished.' };
     return [{ choices: [{ index: 0, delta, finish_reason: call ? 'tool_calls' : 'stop' }] }];
+  },
+};
+
+export const geminiContent = {
+  path: ':streamGenerateContent',
+  isTurn: ({ tools = [] }) => tools[0]?.functionDeclarations?.length > 0,
+  resultsIn: ({ contents }) =>
+    contents
+      .flatMap(({ parts }) => parts.flatMap((part) => part.functionResponse ?? []))
+      .map(({ id, response }) => [id, response.output ?? JSON.stringify(response)]),
+  stream(call) {
+    const part = call ? { functionCall: { id: call.id, name: call.tool, args: call.args } } : { text: 'Finished.' };
+    return [{ candidates: [{ content: { role: 'model', parts: [part] }, finishReason: 'STOP' }] }];
   },
 };

@@ -20,12 +20,25 @@ export function createStage(driver, hostsFolder) {
     'second.out': longLog(4002),
     'third.out': longLog(4004),
     'medium.out': longLog(400),
+    'fourth.out': longLog(380),
+    'fifth.out': longLog(382),
+    'sixth.out': longLog(384),
+    'large.out': longLog(1200),
+    'hits.out': longLog(480),
+    'pictured.out': longLog(4006),
+    'short-lines.out': 'ok\n'.repeat(6000),
+    'wide.out': `${'語'.repeat(49)}\n`.repeat(400),
   };
-  for (const [name, content] of Object.entries({ ...files, 'change.out': longDiff, 'limits.js': sourceFile }))
+  for (const [name, content] of Object.entries({
+    ...files,
+    'change.out': longDiff,
+    'limits.js': sourceFile,
+    'small.js': sourceFile.slice(0, 8000),
+  }))
     put(join(project, name), content);
   // OpenCode can lose the end of a burst when the process exits at once.
   put(join(tools, 'build'), '#!/bin/sh\ncat "$1.out"\nsleep 0.3\nexit "$2"\n', { mode: 0o755 });
-  symlinkSync(process.execPath, join(tools, 'node'));
+  symlinkSync(driver.needsNewNode ? process.env.NEW_NODE : process.execPath, join(tools, 'node'));
   mkdirSync(join(folder, 'tmp'));
 
   // The store is moved and has a key, so a restore works only if the host passes these variables to the server.
@@ -40,10 +53,15 @@ export function createStage(driver, hostsFolder) {
     ...store,
   };
   const program = join(hostsFolder, 'node_modules/.bin', driver.program);
-  driver.configure({ home, server: join(import.meta.dirname, 'log-server.mjs') });
+  driver.configure({ home, project, server: join(import.meta.dirname, 'log-server.mjs') });
   const trc = (...args) => spawnSync(process.execPath, [bin, ...args], { env, cwd: project, encoding: 'utf8' });
+  const credited = () => {
+    const { charsIn, charsOut } = JSON.parse(trc('stats', '--json').stdout).totals;
+    return charsIn - charsOut;
+  };
 
   return {
+    home,
     project,
     trc,
     async install(...args) {
@@ -52,25 +70,34 @@ export function createStage(driver, hostsFolder) {
       await driver.approve?.({ home, project, program, env });
     },
     removeProgram: () => rmSync(copy, { recursive: true }),
-    /** Runs the host through the steps. Resolves to what the model received for each, and to all its requests. */
-    async play(calls, moreEnv = {}) {
-      const steps = Object.entries(calls).map(([name, call]) => ({
+    /**
+     * Runs the host through the steps. Resolves to what the model received for each, to all its requests, and with
+     * `countsSavings` to the characters that `stats` credited to each step.
+     */
+    async play(calls, { env: moreEnv, args: moreArgs = [], countsSavings = false } = {}) {
+      const credits = [];
+      const steps = Object.entries({ ...calls, end: undefined }).map(([name, call]) => ({
         name,
-        call: typeof call === 'function' ? call : () => call,
+        call(received) {
+          if (countsSavings) credits.push(credited());
+          return typeof call === 'function' ? call(received) : call;
+        },
       }));
       const model = await startModel(driver.api, steps);
-      const launch = driver.launch(model.url);
+      const launch = driver.launch(model.url, home);
       const options = {
         cwd: project,
         env: { ...env, ...launch.env, ...moreEnv },
         stdio: ['ignore', 'ignore', 'pipe'],
-        timeout: 180_000,
+        timeout: 400_000,
       };
-      const host = spawn(program, launch.args, options);
+      const host = spawn(program, [...moreArgs, ...launch.args], options);
       const [errors, [status]] = await Promise.all([text(host.stderr), once(host, 'exit')]).finally(model.stop);
       assert.equal(status, 0, errors);
-      assert.deepEqual(Object.keys(model.received), Object.keys(calls), errors);
-      return model;
+      const names = Object.keys(calls);
+      const unanswered = names.filter((name) => name !== 'endOfSubagent' && !(name in model.received));
+      assert.deepEqual(unanswered, [], errors);
+      return { ...model, saved: Object.fromEntries(names.map((name, at) => [name, credits[at + 1] - credits[at]])) };
     },
   };
 }
