@@ -45,8 +45,7 @@ export async function buildCli(out = join(root, '.build')) {
     // A lowered pattern is a call that cannot be shaken out, and valibot's for emoji would be compiled at every start.
     supported: { 'dynamic-import': false, 'regexp-unicode-property-escapes': true },
     define: { 'import.meta.dirname': '__dirname' },
-    minifyWhitespace: true,
-    minifySyntax: true,
+    minify: true,
     legalComments: 'none',
     metafile: true,
     logLevel: 'warning',

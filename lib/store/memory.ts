@@ -4,7 +4,7 @@ import { joinBytes } from '../base/bytes.ts';
 import type { Clock } from '../base/clock.ts';
 import { hashOf } from '../base/hash.ts';
 import { checkOptions, settle } from '../options/option.ts';
-import { type StoreSettings, storeOptions } from '../options/store.ts';
+import { storeOptions } from '../options/store.ts';
 import type { Backend, Codec, PendingEntry } from './backend.ts';
 import type { FullStore, Store, StoreLimitOptions } from './contract.ts';
 import { DIGEST_BYTES, SEGMENT_BYTES } from './format.ts';
@@ -13,12 +13,15 @@ import { MAX_RUNS, maxNotesOf } from './notes.ts';
 import { createStore } from './store.ts';
 import { UsageTable } from './usage.ts';
 
+/** Not taken from the table of options, whose types need a library that users do not install. */
+type Limits = Readonly<Record<keyof StoreLimitOptions, number>>;
+
 /** A store that lasts as long as the process. It writes nothing and needs nothing of Node. */
 export function memoryStore(options: StoreLimitOptions = {}): Store {
   return openMemory(settle(storeOptions, checkOptions(storeOptions, options)));
 }
 
-export function openMemory(limits: StoreSettings, clock: Clock = Date.now): FullStore {
+export function openMemory(limits: Limits, clock: Clock = Date.now): FullStore {
   return createStore(memoryBackend(limits), plainCodec, limits, clock);
 }
 
@@ -32,7 +35,7 @@ interface MemoryEntry {
   usedAt: number;
 }
 
-export function memoryBackend(limits: StoreSettings): Backend {
+export function memoryBackend(limits: Limits): Backend {
   // A map keeps the order of insertion, so taking a key out and putting it back makes it the newest.
   const entries = new Map<string, MemoryEntry>();
   const notes = new Map<string, string>();

@@ -33,8 +33,9 @@ test('matches carry line numbers', () => {
 });
 
 test('an empty reply is explained on stderr', () => {
-  const { status, stdout, stderr } = log.restore('--find', 'absent');
+  const { status, stdout, stderr } = stored(rows).restore('--find', 'absent');
   assert.deepEqual([status, stdout, stderr], [0, '', 'trc: no match\n']);
+  assert.match(log.restore('--find', 'café').stderr, /^trc: the original is not all UTF-8/);
 });
 
 test('the command in a cut reply gives the next page', () => {
