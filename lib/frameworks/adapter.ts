@@ -5,8 +5,9 @@ import { CompressorError, isCompressorError } from '../base/errors.ts';
 import { shortRef } from '../base/ref.ts';
 import { storeText } from '../operations/keep.ts';
 import { restorePage, restoreSignature } from '../operations/restore-tool.ts';
+import { earlierRunOf } from '../operations/runs.ts';
 import { type ArgumentsSchema, argumentsSchema, messageForModel } from '../options/tool-arguments.ts';
-import type { Original, Store, Usage } from '../store/contract.ts';
+import type { Original, Run, Store, Usage } from '../store/contract.ts';
 import { type FormContext, RESTORE_TOOL, type Replacement, replacementFor } from './forms.ts';
 import { digestOf, type MapMessage, readHistory, type ToolText } from './history.ts';
 import { type Form, fitHistory } from './history-budget.ts';
@@ -38,6 +39,11 @@ export function createAdapter<Message>(stated: AdapterOptions<Message>): Adapter
   const { store, historyBudgetChars, ceilingChars, onResult, onError, optionsOf } = settleAdapterOptions(stated);
   const originals = refilling(store);
   const replacements = new LRUCache<string, Replacement>({ maxSize: REMEMBERED_CHARS });
+  // By a result's identity. Its run tells which earlier one its text depends on.
+  const knownRuns = new LRUCache<string, Run>({
+    maxSize: REMEMBERED_CHARS,
+    sizeCalculation: ({ failures }) => ENTRY_CHARS + 8 * failures.length,
+  });
   const queriesOf = rememberingQueries(report);
 
   // A listener that throws, at once or later, must not break the loop either.
@@ -47,7 +53,7 @@ export function createAdapter<Message>(stated: AdapterOptions<Message>): Adapter
   }
 
   async function makeReplacement(
-    key: string,
+    keyOf: (run: Run | undefined) => string,
     result: ToolText,
     form: Form,
     context: FormContext,
@@ -56,6 +62,7 @@ export function createAdapter<Message>(stated: AdapterOptions<Message>): Adapter
       report(error);
       return {};
     });
+    const key = keyOf(made.run);
     // Another request with the same history may have got there in the meantime.
     const first = replacements.get(key);
     if (first) return first;
@@ -67,6 +74,7 @@ export function createAdapter<Message>(stated: AdapterOptions<Message>): Adapter
   async function textsToSend(messages: readonly unknown[], texts: readonly ToolText[]): Promise<string[]> {
     const queryOf = queriesOf(messages);
     const sentBefore = new Map<string, HeldText>();
+    const earlierRuns: Run[] = [];
     const results = texts.map((result) => {
       const { query: ask, ...options } = optionsOf(result.tool);
       const original = { text: result.text, secrets: options.secrets };
@@ -74,11 +82,22 @@ export function createAdapter<Message>(stated: AdapterOptions<Message>): Adapter
       const textAs = async (form: Form, allowance?: number): Promise<string> => {
         identity ??= await identityOf(result);
         const query = form === 'first' && result.tool !== RESTORE_TOOL ? await queryOf(result, ask) : undefined;
-        const key = JSON.stringify([form, allowance, identity, query]);
+        const keyOf = (run: Run | undefined): string =>
+          JSON.stringify([
+            form,
+            allowance,
+            identity,
+            query,
+            (form === 'first' && run && earlierRunOf(run, earlierRuns)?.failures) || null,
+          ]);
         const ceiling = ceilingChars && Math.min(allowance ?? Infinity, ceilingChars);
-        const context = { options: { ...options, query }, ceilingChars: ceiling, store, report };
-        const remembered = replacements.get(key);
-        const { text = result.text, ref } = remembered ?? (await makeReplacement(key, result, form, context));
+        const context = { options: { ...options, query }, ceilingChars: ceiling, earlierRuns, store, report };
+        const remembered = replacements.get(keyOf(knownRuns.get(identity)));
+        const { text = result.text, ref, run } = remembered ?? (await makeReplacement(keyOf, result, form, context));
+        if (run) {
+          knownRuns.set(identity, run);
+          earlierRuns.unshift(run);
+        }
         if (ref) originals.hold(ref, original);
         if (ref && remembered) sentBefore.set(ref, original);
         return text;

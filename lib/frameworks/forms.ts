@@ -12,7 +12,7 @@ import { type Outcome, storeFailureIn } from '../operations/outcome.ts';
 import { readWhole } from '../operations/read.ts';
 import type { RestoreRoute } from '../operations/request.ts';
 import type { Account } from '../reduce/contract.ts';
-import type { Store } from '../store/contract.ts';
+import type { Run, Store } from '../store/contract.ts';
 import type { ToolText } from './history.ts';
 import type { Form } from './history-budget.ts';
 import type { ResultReport } from './types.ts';
@@ -32,12 +32,16 @@ export interface Replacement {
   readonly ref?: string | undefined;
   /** Of a first form, for `onResult`. */
   readonly event?: ResultReport;
+  /** Of a log's first form, for later results to be compared with. */
+  readonly run?: Run | undefined;
 }
 
 export interface FormContext {
   /** Of this result's tool, with its query. */
   readonly options: Omit<CompressOptions, 'exitCode'>;
   readonly ceilingChars: number | undefined;
+  /** Of the results before this one in its history, the newest first. */
+  readonly earlierRuns: readonly Run[];
   readonly store: Store;
   report(error: unknown): void;
 }
@@ -52,13 +56,13 @@ async function firstForm(
   { callId, text, tool, command, exitCode }: ToolText,
   context: FormContext,
 ): Promise<Replacement> {
-  const { options, ceilingChars, store, report } = context;
+  const { options, ceilingChars, earlierRuns, store, report } = context;
   const ceiling =
     ceilingChars === undefined ? undefined : { size: ceilingChars, sizeOf: (sent: string) => sent.length };
   const delivery = { restoreRoute, ceiling, wrap: keepingJson(text) };
   const shorten = (budgetChars: number | undefined): Promise<Outcome> => {
     const request = requestFor(text, { ...options, budgetChars, tool, command, exitCode });
-    return compressStream([toBytes(text)], { ...request, ...delivery }, store);
+    return compressStream([toBytes(text)], { ...request, ...delivery, earlierRuns }, store);
   };
   let outcome = await shorten(options.budgetChars);
   // A ceiling alone lets a text through that is within its family's budget, and it would then be packed unread.
@@ -66,17 +70,19 @@ async function firstForm(
   if (isOver) outcome = await shorten(ceilingChars);
 
   for (const { ruleId, message } of outcome.findings) if (ruleId === 'internal-error') report(new Error(message));
-  const { status, family, ref, inputChars, usedChars, findings } = outcome;
+  const { status, family, ref, inputChars, usedChars, findings, run } = outcome;
   const event = { tool, callId, status, family, ref, inputChars, usedChars, findings };
   const storeFailure = storeFailureIn(outcome, options.secrets);
   if (storeFailure) {
     report(new CompressorError('STORE_UNAVAILABLE', storeFailure.message));
     const isCapped = (options.budgetChars ?? options.budgetTokens ?? ceilingChars) !== undefined;
     if (!isCapped && text.length <= PASSABLE_CHARS)
-      return { event: { ...event, status: 'unchanged', usedChars: inputChars } };
+      return { event: { ...event, status: 'unchanged', usedChars: inputChars }, run };
   }
   await recordSaving(store, outcome, tool);
-  return typeof outcome.output === 'string' ? { text: outcome.output, ref: ref ?? undefined, event } : { event };
+  return typeof outcome.output === 'string'
+    ? { text: outcome.output, ref: ref ?? undefined, event, run }
+    : { event, run };
 }
 
 /** The outcome, the top failure lines or the totals, and the ref. The bare form has no lines. */

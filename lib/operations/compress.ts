@@ -6,6 +6,7 @@ import type { Outcome } from './outcome.ts';
 import { type ByteSource, type LinePatterns, read, readWhole } from './read.ts';
 import { render, renderOriginal } from './render.ts';
 import { type CompressRequest, questionOf } from './request.ts';
+import { sinceLastRun } from './runs.ts';
 
 /**
  * Shortens a stream, and stores its original before the ref leaves. The chunks are kept, so a source must not reuse
@@ -17,10 +18,10 @@ export async function compressStream(
   store: Store | undefined,
 ): Promise<Outcome> {
   const writer = new OriginalWriter(store, request.settings.secrets);
-  const reading = await read(source, request, writer);
+  const { reading, run } = await sinceLastRun(await read(source, request, writer), request, store);
 
   const decision = decide(reading, request);
-  if (decision.kind === 'pass') return renderOriginal(reading, decision);
+  if (decision.kind === 'pass') return { ...renderOriginal(reading, decision), run };
 
   const recovery = await writer.finish(reading.unstored, reading.masks);
   const isRepeat =
@@ -28,7 +29,7 @@ export async function compressStream(
     'ref' in recovery &&
     (await wasSentBefore(recovery.ref, reading.secretsHash, request, store));
 
-  return render(reading, isRepeat ? asRepeat(decision, reading) : decision, recovery, request);
+  return { ...render(reading, isRepeat ? asRepeat(decision, reading) : decision, recovery, request), run };
 }
 
 /** The same with no store, and so synchronous. */

@@ -1,11 +1,14 @@
 import { joinBytes, toText } from '../base/bytes.ts';
 import { CompressorError } from '../base/errors.ts';
 import type { Finding, Severity } from '../base/finding.ts';
+import type { Run } from '../store/contract.ts';
 import type { CompressReport, CompressRuleId } from './report.ts';
 
 /** A report whose text, when it is the original, is still bytes: they may not be UTF-8, and may be huge. */
 export interface Outcome extends Omit<CompressReport, 'schemaVersion' | 'text'> {
   readonly output: string | readonly Uint8Array[];
+  /** Of a log, for the `earlierRuns` of a later request. */
+  readonly run?: Run | undefined;
 }
 
 export function reportOf(outcome: Outcome): CompressReport {

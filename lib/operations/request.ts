@@ -1,6 +1,7 @@
 import type { Clock } from '../base/clock.ts';
 import type { CompressSettings } from '../options/compress.ts';
 import type { ReduceOptions } from '../reduce/contract.ts';
+import type { Run } from '../store/contract.ts';
 import type { Cap } from './shrink.ts';
 
 /**
@@ -19,6 +20,8 @@ export interface CompressRequest {
   readonly restoreRoute?: RestoreRoute | undefined;
   /** Who reads the result within `settings.session`. Without both, a repeat is not answered with a notice. */
   readonly agent?: string | undefined;
+  /** What a log is compared with, the newest first, in place of the runs that the store holds for the session. */
+  readonly earlierRuns?: readonly Run[] | undefined;
   /** The host cut the output before we got it. */
   readonly sourceWasCut?: boolean | undefined;
   /** Asked once the input has ended: whether a signal may have ended it early. */

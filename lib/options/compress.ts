@@ -36,7 +36,7 @@ export const hintOptions = {
   exitCode: wholeNumber(-(2 ** 31), undefined, 'Its exit status'),
   tool: text('NAME', 'The tool that returned the output'),
   family: choice(['log', 'listing', 'json', 'protected'], undefined, 'Treat the output as this; by default a guess'),
-  session: text('ID', 'Answer a repeat within this session with a short notice'),
+  session: text('ID', 'Compare with earlier results of this session: repeats, new failures'),
 };
 
 /** What is asked of one result. These are no settings, as no question suits every result. */

@@ -14,6 +14,12 @@ export const SAMPLE_CHARS = 2 ** 20;
 
 export const USUAL = { edgeLines: 8, lineChars: 300 } as const;
 
+/** Gives each of a log's lines the share of the run's explanation that it is likely to hold. They add up to 1. */
+export type Scorer = (
+  lines: readonly { readonly number: number; readonly body: string }[],
+  features: Readonly<Record<string, Int32Array>>,
+) => Float64Array;
+
 export interface ReduceOptions {
   readonly command: string | undefined;
   /** It may be known only by the time of `finish`. */
@@ -34,6 +40,8 @@ export interface ReduceOptions {
   readonly fields: readonly string[] | undefined;
   /** No `fit` will ask for more, so a reducer need not hold much more than this of its best material. */
   readonly largestBudget: number;
+  /** Only `npm run fit` gives one, to try a model in place of the committed one. */
+  readonly scorer?: Scorer;
   /** Throws `LimitReached` when time is up. Call it now and then inside long work. */
   checkTime(): void;
 }
@@ -89,6 +97,10 @@ export interface Reduction {
   /** Set when there is a query. */
   readonly matches?: QueryMatches | undefined;
   fit(frame: Frame): Fitted;
+  /** Only a log has these. A number for each failure, which is the same for it in the next run. */
+  failureIds?(): readonly number[] | undefined;
+  /** The same reduction, with new failures first and a header that says what changed since a run with these ids. */
+  since?(earlierIds: readonly number[]): Reduction;
   /** What `fit` gives if every line fits, once escape codes are gone and shared prefixes stand once. */
   fitWhole?(frame: Frame): Fitted | undefined;
   /** The top failure lines or else the totals, verbatim or folded, within `room`. Empty if there are none. */

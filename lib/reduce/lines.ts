@@ -15,7 +15,7 @@ import { mostAnswersIn } from './text/answers.ts';
 import { Candidates } from './text/candidates.ts';
 import { LineReduction, type Losses } from './text/fit.ts';
 import type { Line, ScannedLine } from './text/line.ts';
-import { markNamedReports } from './text/named-reports.ts';
+import { linkLog } from './text/outline.ts';
 import { createRarity } from './text/rarity.ts';
 import { Scanner } from './text/scanner.ts';
 import { LogSearch } from './text/search.ts';
@@ -78,7 +78,7 @@ export function createLineReducer(sample: string, options: ReduceOptions): Reduc
   const search = query && new LogSearch(query, sample, mostAnswersIn(options.largestBudget));
   const pass = new Pass(start, (line) => {
     search?.add(line);
-    candidates.add(line, false);
+    candidates.add(line);
     streamed?.add(line);
   });
   return {
@@ -92,7 +92,7 @@ export function createLineReducer(sample: string, options: ReduceOptions): Reduc
       const held = candidates.finish(found?.units.flatMap(({ unit }) => unit));
       const survey = pass.survey(held);
       if (isLog(survey, purpose, shape)) {
-        markNamedReports(held);
+        linkLog(held);
         const missedFailures = candidates.failuresMissed > 0;
         // The times of a service's log are facts, and a CI runner's are not.
         const wantsTimes = !isRunnerLog && (purpose.kind === 'log' || /\s--timestamps\b/.test(options.command ?? ''));
@@ -181,7 +181,7 @@ class Pass {
     this.#totalLines = totalLines ?? this.#scanner.lines;
   }
 
-  survey(lines: readonly Line[]): Survey {
+  survey<Held extends Line>(lines: readonly Held[]): Survey<Held> {
     const { options, isRunnerLog, stamp } = this.#start;
     let rarity: Survey['rarityOf'] | undefined;
     const rarityOf: Survey['rarityOf'] = (line) => {

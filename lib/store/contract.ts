@@ -28,14 +28,14 @@ export interface Run {
   /** A key that is equal for equal commands, if the command is known. */
   readonly command: string | undefined;
   /** A short hash of each failure. */
-  readonly failures: readonly (number | string)[];
+  readonly failures: readonly number[];
 }
 
 /** The recent runs of each agent of a session. */
 export interface RunHistory {
   /** Newest first: at most 50, none older than a day, and none from before the session was last forgotten. */
   earlier(listener: Listener): Promise<readonly Run[]>;
-  /** Rejects a run of over 32,768 characters as JSON, which is room for 1,000 hashes of 24 characters. */
+  /** Rejects a run of over 32,768 characters as JSON, which is room for 2,500 failures. */
   note(listener: Listener, run: Run): Promise<void>;
 }
 

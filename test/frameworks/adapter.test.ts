@@ -5,6 +5,7 @@ import { createAdapter } from '../../lib/frameworks/adapter.ts';
 import { readHistory } from '../../lib/frameworks/history.ts';
 import { ERROR_LINE, failingLog, passingLine, refIn } from '../support/failing-log.ts';
 import { INVOICES } from '../support/invoices.ts';
+import { testRun } from '../support/shorten.ts';
 import { brokenStore, watchedStore } from '../support/watched-store.ts';
 
 /** A stand-in framework in which a message is one step: its calls, each with its result. */
@@ -44,6 +45,24 @@ test('a stated budget holds even with a broken store, and the text says what tha
   const [text] = await send([failingLog()]);
   assert.ok(text.length <= 700 && text.includes('not recoverable') && text.includes(ERROR_LINE));
   assert.equal(errors[0].code, 'STORE_UNAVAILABLE');
+});
+
+test('a run is compared with earlier runs of its own history only, and keeps its bytes', async () => {
+  const heard = [];
+  const { send } = adapterWith({ onResult: (result) => heard.push(result) });
+  const step = (failed, edit) => ({ input: { command: 'pytest' }, text: testRun(failed, edit) });
+  const history = [step([1, 2, 3], 0), step([2, 3, 4], 1), step([4], 2)];
+  const early = await send(history.slice(0, 2));
+  assert.doesNotMatch(early[0], /as before/);
+  assert.match(early[1], /1 new failure, 2 as before, 1 no longer printed/);
+
+  const [alone] = await send([history[1]]);
+  assert.doesNotMatch(alone, /as before/);
+  const late = await send(history);
+  assert.deepEqual(late.slice(0, 2), early);
+  assert.match(late[2], /no new failure, 1 as before, 2 no longer printed/);
+  assert.deepEqual(await adapterWith().send(history), late);
+  assert.equal(heard.length, 4);
 });
 
 test('conversations that share a call id do not share an answer', async () => {

@@ -46,6 +46,8 @@ const EFFECTS = {
   announcement: ({ kind, grade }) => kind === 'plain' && grade === 0,
   success: (_, line) => forms.CLOSING_SUCCESS.test(line),
   library: (_, line) => forms.LIBRARY_CODE.test(line),
+  'follow-on': (_, line) => forms.FOLLOW_ON.test(line),
+  stream: (_, line) => forms.STREAM_NAME.test(line),
   prefix: (_, line) => forms.STREAM_PREFIX.exec(line)[0] !== '',
 };
 

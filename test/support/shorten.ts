@@ -45,7 +45,7 @@ export function keptLinesOf(shortened, originalLines) {
     const source = originalLines[reached - 1];
     let at = 0;
     for (const [index, part] of row
-      .replace(/^\[×\d+(?: similar)?\] /, '')
+      .replace(/^\[×\d+(?: similar| of this rule)?\] /, '')
       .replace(/^(?:\[source\] )?/, () => prefix)
       .split(/\[…(\d+) chars\]/)
       .entries()) {
@@ -79,4 +79,21 @@ export function assertHolds(text, ...facts) {
 
 export function assertLacks(text, ...parts) {
   for (const part of parts) assert.ok(!withPrefixes(text).includes(part), `kept ${JSON.stringify(part)} in:\n${text}`);
+}
+
+/** A pytest run in which the tests of these numbers fail. Each `edit` moves its times, addresses and line numbers. */
+export function testRun(failed, edit = 0) {
+  const report = (at) => [
+    `____________________ test_${word(at)} ____________________`,
+    '',
+    `>       assert total(cart) == ${at}`,
+    `E       AssertionError: <Cart at 0x7f62${1000 + edit}a210> holds no ${word(at + 60)}`,
+    '',
+    `tests/test_cart.py:${12 + 9 * at + edit}: AssertionError`,
+  ];
+  return textOf(
+    passes(300, 100),
+    failed.length > 0 ? ['==================== FAILURES ====================', failed.map(report)] : [],
+    `========== ${failed.length > 0 ? `${failed.length} failed, ` : ''}300 passed in ${2 + edit}.14s ==========`,
+  );
 }

@@ -1,19 +1,24 @@
-import { GRADE } from '../signals/grade.ts';
-import { BARE_PLACE } from '../signals/vocabulary.ts';
-import { follows, type Line } from '../text/line.ts';
+import { GRADE, hasFailureLabel } from '../signals/grade.ts';
+import { BARE_PLACE, PLACE } from '../signals/vocabulary.ts';
+import { type LogLine, linesAbove, linesBelow } from '../text/line.ts';
+import { isStrong, type Run } from './run.ts';
 
-/** One failure or warning: the lines that belong together. */
+/** One failure or warning as it was printed: the lines that belong together. */
 export interface Block {
   /** The graded line that opened it. */
-  readonly lead: Line;
+  readonly lead: LogLine;
   /** The line that says what went wrong, if one was recognised. */
-  message: Line | undefined;
+  readonly message: LogLine | undefined;
   /** The caption or banner that it stands under. */
-  readonly caption: Line | undefined;
+  readonly caption: LogLine | undefined;
+  /** Unmarked lines just above it that name it. They are the first of its own. */
+  readonly leadIn: readonly LogLine[];
   /** Its own lines, in order. No other block has them. */
-  readonly lines: Line[];
-  grade: number;
+  readonly lines: readonly LogLine[];
+  readonly grade: number;
 }
+
+type OpenBlock = { -readonly [Key in keyof Block]: Block[Key] } & { lines: LogLine[] };
 
 /** Unindented lines of no known kind that may follow a failure and still belong to it. */
 const MAX_LOOSE_LINES = 2;
@@ -22,43 +27,53 @@ const RECORD_STAMP_CHARS = 24;
 const MAX_QUOTED_LINES = 8;
 const MAX_LISTED = 20;
 const MAX_FIELDS = 6;
+const MAX_LEAD_IN = 3;
+/** Failures that start this near each other are records of one list. */
+const RECORD_LINES = 8;
 
-export const isStrong = (line: Line): boolean => line.template.grade >= GRADE.report;
-export const opensBlock = (line: Line): boolean =>
+const opensBlock = (line: LogLine): boolean =>
   line.template.grade > 0 &&
   line.template.kind !== 'totals' &&
   !line.isScript &&
   !line.isName &&
   !isQuotedByFrame(line);
-const isQuotedByFrame = ({ parent }: Line): boolean =>
+const isQuotedByFrame = ({ parent }: LogLine): boolean =>
   parent?.template.kind === 'frame' && /^\s*File "/.test(parent.text);
 
 /** A diagnostic that names its own place needs no title, and is no part of another's explanation. */
-const standsAlone = (line: Line): boolean =>
+const standsAlone = (line: LogLine): boolean =>
   line.template.kind === 'title' || line.template.role === 'verdict' || (isStrong(line) && line.template.isPlaced);
 
-/** Divides the held lines into blocks. `isRoutine` tells a line of the run's ordinary chatter. */
-export function findBlocks(lines: readonly Line[], isRoutine: (line: Line) => boolean): Block[] {
-  const blocks: Block[] = [];
-  const byCaption = new Map<Line, Block>();
-  let open: Block | undefined;
-  let [blanks, loose] = [0, 0];
-  /** The first line that no block has yet. */
-  let free = 0;
-  let preamble: { readonly from: number; readonly lead: Line } | undefined;
+/** Divides the candidates into blocks, in order. Interleaved streams are read one at a time. */
+export function findBlocks(lines: readonly LogLine[], run: Run): Block[] {
+  const streams = new Map<string, LogLine[]>();
+  for (const line of lines) (streams.get(line.stream) ?? streams.set(line.stream, []).get(line.stream))?.push(line);
+  const blocks = [...streams.values()].flatMap((stream) => adoptLeadIns(blocksOfStream(stream, run), run));
+  return blocks.sort((a, b) => a.lead.number - b.lead.number);
+}
 
-  for (const line of lines) {
-    const isAdjacent = follows(line, lines[line.index - 1]);
-    if (line.template.kind === 'blank' && isAdjacent) {
+function blocksOfStream(lines: readonly LogLine[], run: Run): OpenBlock[] {
+  const blocks: OpenBlock[] = [];
+  const byCaption = new Map<LogLine, OpenBlock>();
+  let open: OpenBlock | undefined;
+  let blanks = 0;
+  let loose = 0;
+  /** The place of the first line that no block has yet. */
+  let free = 0;
+  let preamble: { readonly from: number; readonly lead: LogLine } | undefined;
+
+  for (let at = 0; at < lines.length; at += 1) {
+    const line = lines[at] as LogLine;
+    if (line.template.kind === 'blank' && line.above) {
       // The closing brackets of a printed value are no gap.
-      if (!/^[\s+-]+[{}[\]()"]/.test(line.text) && ++blanks > MAX_BLANK_LINES) open = undefined;
+      if (open && !/^[\s+-]+[{}[\]()"]/.test(line.text) && ++blanks > MAX_BLANK_LINES) open = undefined;
       continue;
     }
-    const announced = line.template.kind === 'frame' ? messageAnnouncedBy(line, lines) : undefined;
-    if (announced) preamble = { from: line.index, lead: announced };
-    const fit = open && isAdjacent && !announced ? fitOf(open, line, lines, blanks > 0) : 'no';
+    const announced = line.template.kind === 'frame' ? messageAnnouncedBy(line) : undefined;
+    if (announced) preamble = { from: at, lead: announced };
+    const fit = open && line.above && !announced ? fitOf(open, line, blanks > 0) : 'no';
     blanks = 0;
-    if (fit === 'no' || (fit === 'loose' && (isRoutine(line) || ++loose > MAX_LOOSE_LINES))) open = undefined;
+    if (fit === 'no' || (fit === 'loose' && (run.isRoutine(line) || ++loose > MAX_LOOSE_LINES))) open = undefined;
 
     if (!open && opensBlock(line)) {
       const caption = captionOf(line, byCaption);
@@ -66,32 +81,31 @@ export function findBlocks(lines: readonly Line[], isRoutine: (line: Line) => bo
       loose = 0;
       if (owner && owner === blocks.at(-1) && resumes(owner, line)) open = owner;
       else {
-        open = { lead: line, message: undefined, caption, lines: [], grade: 0 };
+        open = { lead: line, message: undefined, caption, leadIn: [], lines: [], grade: 0 };
         blocks.push(open);
-        const ownsCaption = caption && !owner && caption.index >= free && !standsAlone(line);
+        const ownsCaption =
+          caption && !owner && caption.number >= (lines[free] as LogLine).number && !standsAlone(line);
         if (ownsCaption) byCaption.set(caption, open);
-        free = ownsCaption ? caption.index : preamble?.lead === line ? preamble.from : line.index;
+        const captionAt = ownsCaption ? lines.lastIndexOf(caption, at) : -1;
+        free = captionAt >= 0 ? captionAt : preamble?.lead === line ? preamble.from : at;
       }
     }
-    if (open) {
-      for (; free <= line.index; free += 1) absorb(open, lines[free] as Line);
-    }
+    if (open) for (; free <= at; free += 1) absorb(open, lines[free] as LogLine);
   }
   return blocks;
 }
 
 /** Some tools print the place, then its code, and the message last. Given such a place, this is the message. */
-function messageAnnouncedBy(place: Line, lines: readonly Line[]): Line | undefined {
+function messageAnnouncedBy(place: LogLine): LogLine | undefined {
   if (!BARE_PLACE.test(place.text)) return undefined;
-  const after = lines.slice(place.index + 1, place.index + 1 + MAX_QUOTED_LINES);
+  const after = linesBelow(place, MAX_QUOTED_LINES);
   const at = after.findIndex(opensBlock);
   const lead = after[at];
-  if (lead?.template.kind !== 'message' || lead.template.isPlaced || lead.number !== place.number + at + 1)
-    return undefined;
+  if (lead?.template.kind !== 'message' || lead.template.isPlaced) return undefined;
   return after.slice(0, at).some(({ template }) => template.kind === 'source') ? lead : undefined;
 }
 
-function absorb(block: Block, line: Line): void {
+function absorb(block: OpenBlock, line: LogLine): void {
   block.lines.push(line);
   if (!opensBlock(line)) return;
   const { kind, grade } = line.template;
@@ -100,10 +114,10 @@ function absorb(block: Block, line: Line): void {
   block.grade = Math.max(block.grade, grade);
 }
 
-const clarityOf = (line: Line): number => (line.template.kind === 'detail' ? 2 : Number(isStrong(line)));
+const clarityOf = (line: LogLine): number => (line.template.kind === 'detail' ? 2 : Number(isStrong(line)));
 
 /** The nearest numbered or bulleted heading by indentation, else the banner that governs the line. */
-function captionOf(line: Line, byCaption: ReadonlyMap<Line, Block>): Line | undefined {
+function captionOf(line: LogLine, byCaption: ReadonlyMap<LogLine, Block>): LogLine | undefined {
   for (let parent = line.parent; parent; parent = parent.parent) if (parent.template.kind === 'caption') return parent;
   if (standsAlone(line)) return undefined;
   // A banner within a failure's report, such as one over its captured output, heads no failure of its own.
@@ -112,12 +126,12 @@ function captionOf(line: Line, byCaption: ReadonlyMap<Line, Block>): Line | unde
 }
 
 /** Whether a graded line further down under a block's caption still explains that block. */
-function resumes(block: Block, line: Line): boolean {
+function resumes(block: Block, line: LogLine): boolean {
   if (line.template.kind === 'detail' || !block.message || !isStrong(line)) return true;
   return !standsAlone(line) && line.template.group.lead !== block.message.template.group.lead;
 }
 
-function fitOf(block: Block, line: Line, lines: readonly Line[], afterBlank: boolean): 'yes' | 'loose' | 'no' {
+function fitOf(block: Block, line: LogLine, afterBlank: boolean): 'yes' | 'loose' | 'no' {
   const { kind, indent, role } = line.template;
   if (role || line.isScript || line.isName) return 'no';
   if (kind === 'pass' || kind === 'totals' || kind === 'title' || kind === 'banner' || kind === 'caption') return 'no';
@@ -129,19 +143,28 @@ function fitOf(block: Block, line: Line, lines: readonly Line[], afterBlank: boo
     return 'no';
   if (announcesList(block, afterBlank)) return 'yes';
 
-  const next = lines[line.index + 1];
-  if (follows(next, line)) {
+  const next = line.below;
+  if (next) {
     // It introduces more frames or code, or else heads something new.
     if (next.template.kind === 'frame' || next.template.kind === 'source') return 'yes';
-    if ((line.text.endsWith(':') || next.text.endsWith(':')) && lines[next.index + 1]?.template.kind === 'frame')
-      return 'yes';
+    if ((line.text.endsWith(':') || next.text.endsWith(':')) && next.below?.template.kind === 'frame') return 'yes';
     if (next.template.indent > indent && opensBlock(next) && (block.message || !line.text.endsWith(':'))) return 'no';
   }
   return afterBlank && block.message && !block.caption?.isName ? 'no' : 'loose';
 }
 
+/** A build tool puts its level before every line of one report. A line with a label of its own is another report. */
+function continuesRecord(lead: LogLine, line: LogLine): boolean {
+  const level = /^\[(?:ERROR|error)\] /.exec(lead.body)?.[0];
+  if (level === undefined || !line.body.startsWith(level)) return false;
+  const rest = line.body.slice(level.length);
+  return (
+    /^\s*at /.test(rest) || !(hasFailureLabel(rest) || PLACE.test(rest) || line.template.group === lead.template.group)
+  );
+}
+
 /** Log lines of one millisecond and one process are parts of one record. */
-const isSameRecord = (lead: Line, line: Line): boolean =>
+const isSameRecord = (lead: LogLine, line: LogLine): boolean =>
   /\d[.,]\d{3}/.test(lead.text.slice(0, RECORD_STAMP_CHARS)) &&
   line.text.startsWith(lead.text.slice(0, RECORD_STAMP_CHARS));
 
@@ -156,17 +179,17 @@ function announcesList({ lead, lines }: Block, afterBlank: boolean): boolean {
 }
 
 /** The fields of one record stand side by side, close under its heading. */
-function isField({ lead }: Block, { parent, index }: Line): boolean {
+function isField({ lead }: Block, line: LogLine): boolean {
   return (
     lead.template.kind !== 'title' &&
-    parent !== undefined &&
-    parent === lead.parent &&
-    index - parent.index <= MAX_FIELDS
+    line.parent !== undefined &&
+    line.parent === lead.parent &&
+    linesAbove(line, MAX_FIELDS).includes(line.parent)
   );
 }
 
 /** Whether a graded line is part of the open block, and no new one. */
-function explains(block: Block, line: Line, isIndented: boolean, afterBlank: boolean): boolean {
+function explains(block: Block, line: LogLine, isIndented: boolean, afterBlank: boolean): boolean {
   const { kind, grade, group } = line.template;
   if (block.grade < GRADE.trouble && grade >= GRADE.trouble) return false;
   if (kind === 'outcome') return !afterBlank && !block.lines.some(({ template }) => template.kind === 'outcome');
@@ -177,10 +200,57 @@ function explains(block: Block, line: Line, isIndented: boolean, afterBlank: boo
   if (line.template.isLogged) return isIndented;
   if (!block.message) return true;
   if (standsAlone(line) || line.template.isPlaced) return false;
+  if (continuesRecord(block.lead, line)) return true;
   if (isIndented || (previous.template.kind === 'cause' && previous === block.lines.at(-1))) return true;
   if (!afterBlank && isField(block, line) && !block.lines.some((own) => own.template.group.lead === group.lead))
     return true;
   // A record such as "SEVERE: start-up failed" is followed by the exception that it is about.
   if (isStrong(line)) return !afterBlank && block.lines.length === 1 && block.lead.template.isLogged;
   return !afterBlank && group !== block.lead.template.group && grade <= block.grade && isStrong(block.lead);
+}
+
+/**
+ * Gives a block the unmarked lines just above it that name it, in layouts with no indentation and no banner: the rest
+ * of its paragraph, or the line that comes before each record in a list of failures.
+ */
+function adoptLeadIns(blocks: readonly OpenBlock[], run: Run): readonly Block[] {
+  blocks.forEach((block, at) => {
+    const { lead } = block;
+    const { kind, isPlaced, isLogged, role } = lead.template;
+    if (block.lines[0] !== lead || kind === 'title' || isPlaced || isLogged || role) return;
+    const previous = blocks[at - 1];
+    const next = blocks[at + 1];
+    const taken = previous?.lines.at(-1)?.number ?? 0;
+    const { above } = lead;
+
+    let leadIn = paragraphAbove(lead, taken);
+    if (!leadIn && above && isUnmarked(above) && !run.isRoutine(above)) {
+      const continuesList = previous && previous.leadIn.length > 0 && isNear(previous, block);
+      const startsList = above.number > taken && next?.lead.above && isNear(block, next) && isUnmarked(next.lead.above);
+      if (continuesList || startsList) leadIn = [above];
+    }
+    if (!leadIn || leadIn.length === 0) return;
+    if (previous && leadIn[0] === previous.lines.at(-1)) previous.lines.pop();
+    block.lines.unshift(...leadIn);
+    block.leadIn = leadIn;
+  });
+  return blocks;
+}
+
+const isNear = (a: Block, b: Block): boolean => b.lead.number - a.lead.number <= RECORD_LINES;
+const isUnmarked = (line: LogLine): boolean => line.template.kind === 'plain' && !line.template.role && !line.isScript;
+
+/** The few lines between `lead` and a blank line, a passed test or its heading, if none of them is another block's. */
+function paragraphAbove(lead: LogLine, taken: number): LogLine[] | undefined {
+  const paragraph: LogLine[] = [];
+  for (let first = lead; paragraph.length <= MAX_LEAD_IN; paragraph.unshift(first)) {
+    const { above } = first;
+    if (!above) return first.number === 1 ? paragraph : undefined;
+    const { kind } = above.template;
+    if (kind === 'blank' || kind === 'pass' || above === lead.parent) return paragraph;
+    if (above.number <= taken || opensBlock(above)) return undefined;
+    if (!isUnmarked(above) && kind !== 'frame' && kind !== 'value' && kind !== 'caption') return undefined;
+    first = above;
+  }
+  return undefined;
 }

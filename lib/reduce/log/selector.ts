@@ -1,50 +1,66 @@
-import { choose } from '../../budget/choose.ts';
 import { USUAL } from '../contract.ts';
-import { GRADE } from '../signals/grade.ts';
+import { MEASUREMENTS } from '../signals/vocabulary.ts';
 import type { Excerpt, Style } from '../text/excerpt.ts';
-import type { Line } from '../text/line.ts';
-import { inGivenOrder, mostPiecesIn, type Selector } from '../text/selector.ts';
+import { inOrder, type Line, type LogLine } from '../text/line.ts';
+import type { Selector } from '../text/selector.ts';
 import type { Survey } from '../text/survey.ts';
-import { type Failure, inOrder } from './failure.ts';
-import { type LogPlan, planLog } from './plan.ts';
-import { LogPricing } from './pricing.ts';
+import { wishesOf } from './extras.ts';
+import { type Findings, findFailures } from './failures.ts';
+import model from './model.json' with { type: 'json' };
+import { scorerOf } from './model.ts';
+import { idsAcrossRuns } from './repeats.ts';
+import { type Run, readRun } from './run.ts';
+import { type ScoredLog, scoreLog } from './scored.ts';
+import { Selection } from './selection.ts';
+import { wholeOf } from './units.ts';
 
 /** An ordinary line gets a count only from here on. */
 const MANY_LINES = 5;
+/** Few lines are longer, so a fold leaves this much wherever the budget allows. */
+const FULL_LINE_CHARS = 260;
+/** A budget holds at least the first number of folded lines, and where they are over full width, the second. */
+const LINES_A_BUDGET = { messages: [3, 6], others: [4, 8] } as const;
 
-/** Chooses a log's failures as units, then their context, totals, ends and rare lines. */
+/** Chooses a log's lines: its top failures whole, the names of the others, and then the best of the rest. */
 export class LogSelector implements Selector {
-  readonly #plan: LogPlan;
-  /** The distinct failures, the worthiest first. */
-  readonly #ranked: readonly Failure[];
+  readonly #survey: Survey<LogLine>;
+  readonly #run: Run;
+  readonly #findings: Findings;
+  #scored: ScoredLog | undefined;
+  #ids: readonly number[] | undefined;
 
-  constructor(survey: Survey) {
-    this.#plan = planLog(survey);
-    this.#ranked = this.#plan.failures.filter(({ counts }) => counts);
+  constructor(survey: Survey<LogLine>) {
+    this.#survey = survey;
+    this.#run = readRun(survey);
+    this.#findings = findFailures(survey.lines, this.#run);
   }
 
   get failures(): number {
-    return this.#ranked.length;
+    return this.#findings.failures.length;
+  }
+
+  /** The model is asked only once lines have to be chosen. */
+  get #log(): ScoredLog {
+    this.#scored ??= scoreLog(this.#survey, this.#run, this.#findings, this.#survey.options.scorer ?? scorerOf(model));
+    return this.#scored;
   }
 
   styleFor(budget: number): Style {
-    const { owners, survey } = this.#plan;
-    const most = survey.options.maxLineChars ?? USUAL.lineChars;
-    const [ofMessage, ofOther] = [
-      Math.max(budget / 4, Math.min(160, budget / 3)),
-      Math.max(budget / 8, Math.min(120, budget / 4)),
-    ];
+    const { owners } = this.#findings;
+    const { maxLineChars } = this.#survey.options;
+    const widthWithin = (usual: number, [least, most]: readonly [number, number]): number =>
+      Math.min(maxLineChars ?? usual, Math.max(budget / most, Math.min(FULL_LINE_CHARS, budget / least)));
+    const ofMessage = widthWithin(2 * USUAL.lineChars, LINES_A_BUDGET.messages);
+    const ofOther = widthWithin(USUAL.lineChars, LINES_A_BUDGET.others);
     return {
       showsStamps: false,
-      widthOf: (line) => Math.min(most, Math.floor(line.template.grade > 0 ? ofMessage : ofOther)),
+      widthOf: (line) => Math.floor(line.template.grade > 0 ? ofMessage : ofOther),
       countsOf(line) {
         const owner = owners[line.index];
-        const { kind, role } = line.template;
+        const { kind, role, group } = line.template;
         if (owner) return owner.message === line && kind !== 'value' ? 'similar' : undefined;
-        return !role &&
-          !line.parent &&
-          line.template.group.count >= MANY_LINES &&
-          (kind === 'plain' || kind === 'entry' || kind === 'pass')
+        const isOrdinary = kind === 'plain' || kind === 'entry' || kind === 'pass';
+        return isOrdinary && !MEASUREMENTS.test(line.text) && !role && !line.parent && group.count >= MANY_LINES
           ? 'similar'
           : undefined;
       },
@@ -52,41 +68,42 @@ export class LogSelector implements Selector {
   }
 
   readonly withHeadings = (line: Line): readonly Line[] => {
-    const owner = this.#plan.owners[line.index];
-    return owner ? inOrder([...nameOf(owner), line]) : [line];
+    const name = this.#findings.owners[line.index]?.name;
+    return name ? inOrder<Line>([name, line]) : [line];
   };
 
-  fill(excerpt: Excerpt, room: number): number {
-    const pricing = new LogPricing(this.#plan, excerpt);
-    const [top] = this.#plan.survey.options.errorLines > 0 ? this.#ranked : [];
-    let left = room;
-
-    // The top failure goes before anything else: whole, or else its message with its name, or else alone.
-    if (top && pricing.cost(top.message) <= left) {
-      left -= pricing.cost(top.message);
-      pricing.keep(top.message);
-    } else if (top) {
-      for (const headings of [this.withHeadings, (line: Line): Line[] => [line]]) {
-        left = choose([top.message], left, inGivenOrder(excerpt, headings, 'failure'));
-      }
-    }
-    // Other lines alone would give a false picture of a run that failed.
-    const isFit = (line: Line): boolean => !top || excerpt.has(top.message) || line.template.grade > 0;
-    choose(pricing.offers(mostPiecesIn(room)).filter(isFit), left, pricing);
-    return this.#ranked.filter((failure) => !pricing.accountedFor.has(failure) && !excerpt.has(failure.message)).length;
+  fill(excerpt: Excerpt, room: number, earlierIds?: ReadonlySet<number>): number {
+    const ids = earlierIds ? this.failureIds() : [];
+    const known = new Set(
+      this.#findings.failures.filter((_, at) => earlierIds?.has(ids[at] as number) ?? true).map(({ report }) => report),
+    );
+    const newFailures = this.#log.ranked.filter(({ report }) => !known.has(report));
+    // If all are new, none stands out, and they are shown as in a first run.
+    const first = newFailures.length < this.failures ? newFailures : [];
+    return new Selection(this.#log, excerpt, room).fill(new Set(first));
   }
 
-  headlines(): (readonly Line[])[] {
-    const { failures, scores } = this.#plan;
-    const top = this.#ranked.length > 0 ? this.#ranked : failures.filter(({ grade }) => grade >= GRADE.trouble);
-    if (top.length > 0 && !this.#plan.run.isGreen)
-      return top.slice(0, 8).map((failure) => [failure.message, ...nameOf(failure), ...failure.unit]);
-    const closing = [...scores].filter(([, { reason }]) => reason === 'totals' || reason === 'tail');
-    return closing
-      .sort(([, a], [, b]) => b.worth - a.worth)
+  failureIds(): readonly number[] {
+    this.#ids ??= idsAcrossRuns(this.#findings.failures.map(({ report }) => report));
+    return this.#ids;
+  }
+
+  headlines(): (readonly LogLine[])[] {
+    const { ranked, run, scores } = this.#log;
+    if (ranked.length > 0) {
+      return ranked
+        .slice(0, 8)
+        .map(({ report }) => [report.message, ...(report.name ? [report.name] : []), ...wholeOf(report)]);
+    }
+    const closing = [...wishesOf(this.#log)].filter(([, { reason }]) => reason === 'totals' || reason === 'tail');
+    const troubled = run.isGreen
+      ? []
+      : [...scores].filter(([{ template }]) => template.grade > 0 && template.kind !== 'totals');
+    const scored =
+      troubled.length > 0 ? troubled : closing.map(([line, { score }]): [LogLine, number] => [line, score]);
+    return scored
+      .sort(([, a], [, b]) => b - a)
       .slice(0, 2)
       .map(([line]) => [line]);
   }
 }
-
-const nameOf = ({ name }: Failure): Line[] => (name ? [name] : []);

@@ -6,32 +6,35 @@ import { formsOf } from './rules/tools.ts';
 import * as forms from './vocabulary.ts';
 import { JUDGED_CHARS } from './wording.ts';
 
-export type Kind =
+/** The model knows a kind by its place here. */
+export const KINDS = [
   /** Nothing, or only punctuation. */
-  | 'blank'
-  | 'pass'
-  | 'totals'
+  'blank',
+  'pass',
+  'totals',
   /** Names what failed. */
-  | 'title'
+  'title',
   /** Says that what is named nearby failed, and no more. */
-  | 'outcome'
+  'outcome',
   /** Heads a report, by a bullet or number (`caption`) or between rules (`banner`). */
-  | 'caption'
-  | 'banner'
+  'caption',
+  'banner',
   /** Opens a traceback whose exception comes last. */
-  | 'opener'
+  'opener',
   /** Has a grade: a failure, trouble or a warning. */
-  | 'message'
-  | 'cause'
+  'message',
+  'cause',
   /** A line that is marked as part of a failure's explanation. */
-  | 'detail'
-  | 'value'
-  | 'note'
-  | 'frame'
-  | 'source'
+  'detail',
+  'value',
+  'note',
+  'frame',
+  'source',
   /** A record of a running program's log, with no grade. */
-  | 'entry'
-  | 'plain';
+  'entry',
+  'plain',
+] as const;
+export type Kind = (typeof KINDS)[number];
 
 interface Judgement {
   readonly kind: Kind;
@@ -41,6 +44,8 @@ interface Judgement {
 
 /** What a line is, judged by its own text alone. */
 export interface Traits extends Judgement {
+  /** A wrapper's label leads it. */
+  readonly hasPrefix: boolean;
   /** Past any stream prefix. */
   readonly indent: number;
   /** A banner's fill character. */
@@ -64,7 +69,7 @@ export function traitsOf(line: string, hits: number, rules: readonly RunnerRule[
   const start = line.length > JUDGED_CHARS ? line.slice(0, JUDGED_CHARS) : line;
   const prefix = forms.STREAM_PREFIX.exec(start);
   const row = rowFor(start, rules);
-  const body = row ? start.replace(row.match, '') : start.slice(prefix?.[0].length);
+  const body = row ? '' : start.slice(prefix?.[0].length);
 
   let judged = row
     ? as(row.role === 'verdict' ? 'message' : 'plain', row.role === 'verdict' ? GRADE.label : 0)
@@ -77,6 +82,7 @@ export function traitsOf(line: string, hits: number, rules: readonly RunnerRule[
   return {
     kind,
     grade,
+    hasPrefix: !row && prefix?.[0] !== '',
     indent: indentOf(body) || (grade > 0 ? indentAfterLevel(body) : 0),
     fill: kind === 'banner' ? body.trimStart().charAt(0) : '',
     role: row?.role,

@@ -30,6 +30,7 @@ export const FAILURE_LABEL = anyOf(
 );
 export const FAILURE_IN_CAPITALS = anyOf([
   `${ALONE}${CAPITALS}${ENDS}`, // 10:00:00 ERROR write rejected
+  /\b[A-Z]{2,20}_FAILED\b(?![=:(])/, // CREATE_FAILED
   /\.\.FAIL/, // parses dates...FAIL
   /^\s*\[?ERR_[A-Z]/, // ERR_PNPM_OUTDATED_LOCKFILE
 ]);
@@ -65,6 +66,7 @@ export const TROUBLE = anyOf(
       /(?<!=)undefined \w+/.source, // undefined method
       /unknown \w+/.source, // unknown flag
       /no (?:\w+ ){1,3}(?:found|available)/.source, // no matching version found
+      /[a-z]{2,20}_failed/.source, // build_failed
       /\w+backoff/.source, // CrashLoopBackOff
       /exited \([1-9]\d*\)/.source, // Exited (137)
     ])}${ENDS}`,
@@ -75,15 +77,29 @@ export const TROUBLE = anyOf(
 export const EXIT_STATUS = anyOf(
   [
     /\b(?:exit(?:ed|ing)?|returned|failed)(?: with)?(?: non-zero)?(?: exit)? (?:code|status):? ?-?[1-9]/, // exited with code 3
+    /\bexited with [1-9]/, // the command exited with 2
     /^\+ exit [1-9]/, // + exit 1
   ],
   'i',
 );
 export const BAD_HTTP_STATUS = anyOf([
-  /\bHTTP(?:\/[\d.]+"?)? ?5\d\d\b/, // HTTP/1.1 503
-  /\bstatus(?:[ _]?code)?"?[=:]? ?5\d\d\b/, // status=500
-  /\b(?:GET|PUT|POST|PATCH|DELETE) \S{1,200} 5\d\d\b/, // GET /orders 502 12ms
+  /\bHTTP(?:\/[\d.]+"?)? ?(?:4[0-5]|5\d)\d\b/, // HTTP/1.1 503
+  /\bstatus(?:[ _]?code)?"?[=:]? ?(?:4[0-5]|5\d)\d\b/, // status=403
+  /\b(?:GET|PUT|POST|PATCH|DELETE) \S{1,200} (?:4[0-5]|5\d)\d\b/, // GET /orders 502 12ms
 ]);
+/** The failure that says this only follows from another. */
+export const FOLLOW_ON = anyOf(
+  [
+    /\b(?:creation|update|operation|task|job|build)(?: was)? cancell?ed\b/, // CREATE_FAILED Resource creation cancelled
+    /\bdue to (?:\d+ |the )?(?:previous|earlier|above) (?:errors?|failures?)/, // error: aborting due to 3 previous errors
+    /\b(?:dependency|upstream|prerequisite) failed\b|\bskipped because\b/, // error: dependency failed to start
+    ...formsOf('follow-on'),
+  ],
+  'i',
+);
+/** On a failure's line or the next, this says that the run went on regardless. */
+export const IGNORED =
+  /^\s*\.{3}ignoring\b|\((?:ignored|ignoring|non-fatal)\)|\b(?:continuing anyway|error ignored)\b/i;
 export const COMPARISON = anyOf(
   [
     /\bexpect(?:ed|s|ing)?\b.{0,160}\b(?:got|but|received|actual|found|saw|to \w+)\b/, // expected 3 to equal 4
@@ -115,6 +131,12 @@ export const WARNING = anyOf(
 export const WARNING_IN_CAPITALS = new RegExp(`${ALONE}WARN(?:ING)?${ENDS}`);
 /** A linter's remark whose code says that it is no error, whatever its words. */
 export const FINDING = anyOf(formsOf('finding'));
+/** The rule that a linter's finding names. */
+export const RULE_CODE = anyOf([
+  /(?:^|:\d+:? )([A-Z]{1,5}\d{3,4}):? /, // a.py:3:80: E501 line too long
+  /^\s*\d+:\d+ +(?:error|warning) .* {2}([@a-z][\w/-]{2,60})$/, // 1:38  warning  unused  no-unused-vars
+  /:\d+:? .* [[(](-W[\w=+-]+|[a-z]+(?:[-/][a-z]+)+)[\])]$/, // a.py:3: error: Bad call  [arg-type]
+]);
 /** Phrases that hold a failure word and say that there was none, or measure something. */
 export const NEGATION = anyOf(
   [
@@ -198,6 +220,20 @@ export const FAILING_TOTALS = anyOf(
 /** How a build, an install or a test run with no totals says that it went well. */
 export const CLOSING_SUCCESS = anyOf([/^\W*Successfully (?:installed|built)/, ...formsOf('success')]);
 
+/** A step on the way, which says nothing once the run is over. */
+export const PROGRESS = anyOf([
+  /^\s*(?:Compiling|Building|Downloading|Downloaded|Fetching|Installing|Unpacking|Collecting|Resolving|Checking)\b/, // Compiling serde
+  /^\s*(?:Requirement already satisfied|Using cached|Setting up|Preparing|Selecting|Get:\d|go: downloading)/, // Using cached a.whl
+  /^\s*\[ *\d+(?:%|\/\d+)\]|[#=━█▉]{8}.{0,60}\d(?:%| ?[kM]B)|\d%\|.{1,80}\| \d/, // [ 42%] Linking shop
+  /^\s*(?:=== (?:RUN|CONT|PAUSE|NAME)|# Subtest:|duration_ms:|\[ RUN )/, // === RUN TestSum
+]);
+/** A row of a table of measurements. */
+export const MEASUREMENTS = anyOf([
+  /(?:\s\s|\t|[|│]\s*)[\d.,]+ ?(?:%|[kMG]i?B|[mµn]?s)?(?: \w+\/\w+)?(?:\s\s+|\t\s*|\s*[|│]\s*)[\d.,]+/, // cart.py   120   4   97%
+  /^\s*(?!0\.0)\d+\.\d+s +[a-z]+ +\S/, // 1.20s call     tests/test_a.py::test_b
+  /\d (?:[mµn]s\/(?:op|iter)|ops\/s(?:ec)?)\b|\bcoverage: +\d/, // BenchmarkSum-8 1000 12 ns/op
+]);
+
 // The parts of a report
 
 /** Nothing, or only punctuation. */
@@ -272,14 +308,22 @@ export const LOG_ENTRY = anyOf([
 /** A record's time and level, and then the spaces before its text. */
 export const LEVEL_AND_SPACES = /^[\d:.,TZ /[\]-]{0,34}((?:ERROR|FATAL|WARN(?:ING)?|INFO|DEBUG)\]?:? +)/;
 export const QUIET_LEVEL = /^.{0,48}?(?:\b(?:INFO|DEBUG|TRACE)\b|\blevel"?[=:] ?"?(?:info|debug))/;
-const STREAM_LABEL = anyOf([
-  / {0,12}[a-z][\w.-]{0,40} {1,24}\| /, // web-1  | up
-  /[@\w/-]{1,60}:[a-z][\w:-]{1,30}: /, // shop:test: up
-  /\[(?:\d{1,3}|INFO)\](?: |$)/, // [0] up
-  / {0,12}\[(?!err|fail|fatal|warn|crit|panic)[a-z]{2,12}\] /, // [api] up
+/** The label of one of several programs whose lines a tool interleaves. */
+export const STREAM_NAME = anyOf([
+  /^ {0,12}[a-z][\w.-]{0,40} {1,24}\| /, // web-1  | up
+  /^[@\w/-]{1,60}:[a-z][\w:-]{1,30}: /, // shop:test: up
+  /^[\w.-]{1,30}\/[\w./-]{1,60} [a-z][\w:-]{1,30}: /, // packages/shop test: up
+  /^\[\d{1,3}\](?: |$)/, // [0] up
+  /^ {0,12}\[(?!err|fail|fatal|warn|crit|panic|info|debug)[a-z]{2,12}\] /, // [api] up
+  ...formsOf('stream'),
+]);
+const OTHER_LABEL = anyOf([
+  / {0,12}\[(?:INFO|info|debug)\](?: |$)/, // [INFO] up
   / ?[│┃┌└├╭╰]─?(?: |$)/, // │ up
   /remote: /, // remote: up
   ...formsOf('prefix'),
 ]);
 /** What a wrapper puts before each line of the program that it runs, and then any label of its own, such as `npm error`. */
-export const STREAM_PREFIX = new RegExp(`^(?:${STREAM_LABEL.source})?((?:[a-z]{2,8} (?:error|ERR!)(?: |$)){0,2})`);
+export const STREAM_PREFIX = new RegExp(
+  `^(?:(?:${STREAM_NAME.source})(?:(?<=#\\d{1,4} )\\d+\\.\\d+ )?|${OTHER_LABEL.source})?((?:[a-z]{2,8} (?:error|ERR!)(?: |$)){0,2})`,
+);

@@ -1,4 +1,5 @@
 import { ALARM, createPrefilter, KEY_LETTERS, lettersOf, OUTCOME, roll, slotOf } from './prefilter.ts';
+import { OUTCOME_WORDS } from './words.ts';
 
 /** A line's words, as hashes. */
 export interface Wording {
@@ -16,7 +17,6 @@ export interface Wording {
 
 /** Only this much of a line is read and judged. */
 export const JUDGED_CHARS = 400;
-const MAX_FIXED_WORDS = 12;
 
 const ERROR_END = lettersOf('error');
 const EXCEPTION_END = lettersOf('ption');
@@ -33,6 +33,7 @@ const OTHER = 6;
 const createTables = () => ({
   classes: createClasses(),
   prefilter: createPrefilter(),
+  outcomes: new Set(OUTCOME_WORDS.map(hashOfWord)),
   encoder: new TextEncoder(),
   /** A loop over bytes is several times faster than one over a string. */
   bytes: new Uint8Array(3 * JUDGED_CHARS + 1),
@@ -62,12 +63,14 @@ function classBeyondAscii(bytes: Uint8Array, at: number): number {
   return at === start && second === 0x80 && ((bytes[start + 2] as number) & 0xf8) === 0x98 ? QUOTE : OTHER;
 }
 
+const hashOfWord = (word: string): number =>
+  [...word].reduce((hash, letter) => (31 * hash + letter.charCodeAt(0)) | 0, 0);
 const mix = (hash: number, value: number): number => (Math.imul(hash ^ value, 0x01000193) + (hash >>> 15)) | 0;
 
 /** Splits into parts. One with a digit, an inner joiner or quotes on both sides is a variable, and so is its `[index]`. */
 export function wordingOf(line: string): Wording {
   tables ??= createTables();
-  const { classes, prefilter, encoder, bytes } = tables;
+  const { outcomes, classes, prefilter, encoder, bytes } = tables;
   const words: number[] = [];
   const end = encoder.encodeInto(line.slice(0, JUDGED_CHARS), bytes).written;
   bytes[end] = 32;
@@ -78,7 +81,6 @@ export function wordingOf(line: string): Wording {
   let part = 0;
   let quotes = 0;
   let isVariable = false;
-  let previous = BREAK;
   for (let at = 0; at <= end; at += 1) {
     const start = at;
     let word = 0;
@@ -105,26 +107,27 @@ export function wordingOf(line: string): Wording {
     if (length > 0) {
       const first = bytes[start] as number;
       if (length < KEY_LETTERS) wordHits = prefilter[slotOf(letters)] as number;
-      // It may be an HTTP status of 5xx.
-      if (digits === 3 && length === 3 && first === 53) wordHits |= ALARM;
-      if ((previous !== GLUE && kind !== GLUE) || first < 97) hits |= wordHits;
+      // It may be an HTTP status of 4xx or 5xx.
+      if (digits === 3 && length === 3 && (first === 52 || first === 53)) wordHits |= ALARM;
+      if (kind !== GLUE || first < 97) hits |= wordHits;
       if (length >= 3 && digits === 0) words.push(word & 0x3fffffff);
       isVariable ||= digits > 0 || part !== 0;
       // A qualified exception's name says what happened, however it is joined.
       if (isVariable && code === 58 && length > 5 && (letters === ERROR_END || letters === EXCEPTION_END))
         pattern = mix(pattern, word);
+      // So does a word of failure, as in `build_failed` or `result:FAIL`.
+      else if (digits === 0 && wordHits !== 0 && outcomes.has(word)) pattern = mix(pattern, word);
       part = word;
     }
     if (kind === QUOTE) quotes += 1;
     else if (kind === BREAK && !(isVariable && (code === 91 || code === 93))) {
-      if (part !== 0 && !isVariable && quotes < 2 && fixedWords < MAX_FIXED_WORDS) {
+      if (part !== 0 && !isVariable && quotes < 2) {
         pattern = mix(pattern, part);
         if (fixedWords++ === 0) lead = part;
       }
       part = quotes = 0;
       isVariable = false;
     }
-    previous = kind;
   }
   return { pattern, fixedWords, lead, words, hits };
 }

@@ -54,3 +54,8 @@ export const OUTCOME_KEYWORDS = list('ok, skip, ignored, todo, pass, build, of, 
 export const COUNTED_WORDS = list(`passed, passing, failed, failing, failure, failures, error, errors, warning,
   warnings, problem, problems, issue, issues, offense, offenses, test, tests, spec, specs, example, examples, assertion,
   assertions, scenario, scenarios, check, checks, skipped, vulnerability, vulnerabilities`);
+
+/** Inside a name or a path, which otherwise says nothing, one of these keeps a line apart from its like. */
+export const OUTCOME_WORDS = [...FAILURE_WORDS, ...LEVEL_WORDS, ...FAILED_STATES, 'warn', 'warning'].filter((word) =>
+  /^[a-z]+$/.test(word),
+);

@@ -74,7 +74,10 @@ export class Answers implements QueryMatches {
         ? Math.max(style.widthOf(line), Math.floor(budget / 3))
         : style.widthOf(line);
     const usual = style.fold ?? fold;
-    return { ...style, widthOf, fold: (line, width) => this.#foldAtHit(line, width) ?? usual(line, width) };
+    // An answer stands for itself, and not for the lines that only look like it.
+    const countsOf: Style['countsOf'] = (line) =>
+      style.countsOf(line) && (this.#lines.has(line) ? 'identical' : style.countsOf(line));
+    return { ...style, widthOf, countsOf, fold: (line, width) => this.#foldAtHit(line, width) ?? usual(line, width) };
   }
 
   /** The best answers first and whole. One that is too long is shown from its key lines outwards. */

@@ -14,7 +14,7 @@ const MAX_TOTALS = 500;
 const LINE_OVERHEAD = 100;
 
 /** Each purpose has its own allowance of characters, so that a flood of one sort cannot push out another. */
-type Purpose = 'start' | 'pinned' | 'newFailure' | 'failure' | 'trouble' | 'rare' | 'wanted';
+type Purpose = 'start' | 'pinned' | 'newFailure' | 'failure' | 'trouble' | 'rare';
 
 /** Decides, as lines stream by, which of them the selector will get to choose from. Its memory is bounded. */
 export class Candidates {
@@ -41,12 +41,10 @@ export class Candidates {
       failure: large / 2,
       trouble: large / 4,
       rare: large / 2,
-      wanted: large,
     };
   }
 
-  /** `isWanted` is the word of a listing's tables, which see every line too. */
-  add(line: ScannedLine, isWanted: boolean): void {
+  add(line: ScannedLine): void {
     const { kind, grade, role, group, count } = line.template;
     this.#recent[this.#seen++ % this.#recent.length] = line;
     if (this.#left.start > 0) this.#hold(line, 'start');
@@ -54,13 +52,12 @@ export class Candidates {
       this.pinned += 1;
       this.#hold(line, 'pinned');
     }
-    if (isWanted) this.#hold(line, 'wanted');
     if (this.#linesAfter > 0) {
       this.#linesAfter -= 1;
       this.#hold(line, this.#purposeAfter);
     }
 
-    if (role === 'step') this.#step = line;
+    if (role === 'step' || role === 'command') this.#step = line;
     if (line.isScript) return;
     if (kind === 'totals') this.#holdTotals(line);
     else if (grade > 0) this.#holdGraded(line);

@@ -210,7 +210,7 @@ export class Excerpt {
     const isMostOfGroup =
       counts === 'identical' || 2 * template.count >= template.group.count || template.count >= MANY_IDENTICAL;
     if (template.count > 1 && template.isIdentical && isMostOfGroup) return template;
-    return counts === 'similar' && template.group.count > 2 && template.group.fixedWords > 0
+    return counts === 'similar' && template.group.count > (template.isPlaced ? 1 : 2) && template.group.fixedWords > 0
       ? template.group
       : undefined;
   }
@@ -218,7 +218,8 @@ export class Excerpt {
   /** Lines are compared without their times and job names, so with those they are only similar. */
   #countMarker(line: Line, repeats: Template | Group): string {
     this.#showsLeads ??= this.#lines.some((other) => this.#leadOf(other) !== '');
-    return countMarker(repeats.count, repeats === line.template && !this.#showsLeads);
+    if (repeats === line.template) return countMarker(repeats.count, this.#showsLeads ? 'similar' : undefined);
+    return countMarker(repeats.count, line.template.group.isOfRule ? 'of this rule' : 'similar');
   }
 
   #countCost(line: Line): number {

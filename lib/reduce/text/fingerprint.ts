@@ -1,6 +1,9 @@
+import { OUTCOME_WORDS } from '../signals/words.ts';
+
 const LF = 10;
 const RETURN = 13;
 const ESCAPE = 27;
+const DOT = 46;
 const SLASH = 47;
 const UNDERSCORE = 95;
 const MASKED = 1;
@@ -21,10 +24,12 @@ export class Fingerprint {
   exact = 0;
   /** False if the line has a CR, a NUL or other escape codes than colours: take it again as displayed. */
   isPlain = true;
+  readonly #outcomes = hashesOf(OUTCOME_WORDS);
 
   /** Reads from `start` up to the next LF, which must be there, and returns its place. */
   take(bytes: Uint8Array, start: number): number {
     const classes = CLASSES;
+    const outcomes = this.#outcomes;
     let key = 0;
     let check = 0;
     let exact = 0;
@@ -42,10 +47,16 @@ export class Fingerprint {
         code = bytes[++at] as number;
       }
       exact = Math.imul(exact ^ token, 0x5bd1e995) + (code > 31 ? code : 0);
-      if (digits > 0) token = digits === at - tokenStart ? numberClass(bytes, tokenStart, at) : MASKED;
-      // A path or an identifier counts as one word, however many parts it has. Capitals may be a tool's own code.
+      if (digits > 0)
+        token =
+          digits === at - tokenStart ? numberClass(bytes, tokenStart, at) : codeClass(bytes, tokenStart, at, digits);
+      // A path or an identifier counts as one word, however many parts it has. Capitals may be a tool's own code,
+      // and a word of failure is never masked.
       const isGlue = code === SLASH || code === UNDERSCORE;
-      if ((isGlue || isGlued) && (token === MASKED || (bytes[tokenStart] as number) >= 97)) {
+      if (
+        (isGlue || isGlued) &&
+        (token === MASKED || ((bytes[tokenStart] as number) >= 97 && outcomes[token >>> 20] !== token))
+      ) {
         token = MASKED;
         if (isGlue) {
           isGlued = true;
@@ -80,11 +91,29 @@ export class Fingerprint {
   }
 }
 
-/** A lone zero and a 5xx status change what a line means, so they do not share a template with other numbers. */
+/** A table of the words' hashes, each in the slot that its top bits name. */
+function hashesOf(words: readonly string[]): Int32Array {
+  const table = new Int32Array(1 << 12);
+  for (const word of words) {
+    const hash = [...word].reduce((token, letter) => Math.imul(token ^ letter.charCodeAt(0), 0x01000193), 0);
+    table[hash >>> 20] = hash;
+  }
+  return table;
+}
+
+/** One capital before digits is a level or a rule's family, as in `E0102` and `I0102`. */
+function codeClass(bytes: Uint8Array, start: number, end: number, digits: number): number {
+  const first = bytes[start] as number;
+  return digits >= 3 && digits === end - start - 1 && first >= 65 && first <= 90 ? first : MASKED;
+}
+
+/** A lone zero and a status of 4xx or 5xx change what a line means, so they do not share a template with other numbers. */
 function numberClass(bytes: Uint8Array, start: number, end: number): number {
   const first = bytes[start] as number;
-  if (end - start === 1 ? first !== 48 : end - start !== 3 || first !== 53) return MASKED;
-  const isFraction =
-    (start > 0 && bytes[start - 1] === 46) || (bytes[end] === 46 && CLASSES[bytes[end + 1] as number] === 1);
-  return isFraction ? MASKED : first;
+  if (end - start === 1 ? first !== 48 : end - start !== 3 || (first !== 52 && first !== 53)) return MASKED;
+  const before = bytes[start - 1];
+  const isPartOfMore =
+    before === DOT || before === SLASH || (bytes[end] === DOT && CLASSES[bytes[end + 1] as number] === 1);
+  // No status of 4xx is higher than 451, so most such numbers need no template of their own.
+  return isPartOfMore || (first === 52 && (bytes[start + 1] as number) > 53) ? MASKED : first;
 }

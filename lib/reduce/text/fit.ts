@@ -30,7 +30,7 @@ const LEAST_FOLDED_CHARS = 40;
 /** A log is shown whole if that takes no more than this share of the input. Otherwise its noise had better go. */
 const WHOLE_LOG_SHARE = 0.8;
 /** `leastChars` is enough for the ref, which goes before any line. */
-const HEADER = { shareInFull: 1 / 8, mostShare: 0.55, leastChars: 40 };
+const HEADER = { shareInFull: 1 / 12, mostShare: 0.55, leastChars: 40 };
 
 /** A log or a listing, ready to be fitted: the header, the pinned lines, and then the selector's choice. */
 export class LineReduction implements Reduction {
@@ -41,6 +41,7 @@ export class LineReduction implements Reduction {
   readonly #found: Found | undefined;
   #selector: Selector | undefined;
   #answers: Answers | undefined;
+  #earlierIds: ReadonlySet<number> | undefined;
 
   constructor(family: Family, survey: Survey, losses: Losses, createSelector: () => Selector, found?: Found) {
     this.family = family;
@@ -60,6 +61,20 @@ export class LineReduction implements Reduction {
   get failures(): number {
     this.#selector ??= this.#createSelector();
     return this.#selector.failures;
+  }
+
+  /** None if some failures went by uncounted, since those could not be compared. */
+  failureIds(): readonly number[] | undefined {
+    if (this.family !== 'log' || this.#losses.missedFailures) return undefined;
+    this.#selector ??= this.#createSelector();
+    return this.#selector.failureIds?.();
+  }
+
+  since(earlierIds: readonly number[]): Reduction {
+    const compared = new LineReduction(this.family, this.#survey, this.#losses, this.#createSelector, this.#found);
+    compared.#selector = this.#selector;
+    compared.#earlierIds = new Set(earlierIds);
+    return compared;
   }
 
   fit(frame: Frame): Fitted {
@@ -113,7 +128,7 @@ export class LineReduction implements Reduction {
     const left = choose(pinnedLines, room, inGivenOrder(excerpt, selector.withHeadings, 'keep'));
     const filler = new Filler(excerpt, left, selector.withHeadings);
     this.matches?.fill(filler);
-    const leftOut = selector.fill(excerpt, filler.left);
+    const leftOut = selector.fill(excerpt, filler.left, this.#earlierIds);
     const rendered = excerpt.render();
     const pinnedLeftOut = pinned - pinnedLines.filter((line) => excerpt.has(line)).length;
     return {
@@ -155,6 +170,7 @@ export class LineReduction implements Reduction {
   ): Account {
     const { dropped, removed, missedFailures, tablesFilled, hidesStamps } = this.#losses;
     const notes = [
+      ...(this.#earlierIds ? changesSince(this.#earlierIds, this.failureIds() ?? []) : []),
       failuresLeftOut > 0 && `${missedFailures ? 'over ' : ''}${counted(failuresLeftOut, 'more failure')}`,
       ...tablesFilled,
       dropped > 0 && `${counted(dropped, 'line')} dropped by --drop`,
@@ -176,6 +192,18 @@ function mayFitWhole(lines: readonly Line[], budget: number): boolean {
     left -= text.length + 1 - (prefixesOf(text).at(-1)?.length ?? 0);
     return left >= 0;
   });
+}
+
+/** A failure that is gone may be fixed, or its test may not have run. So it is only "no longer printed". */
+function changesSince(earlierIds: ReadonlySet<number>, ids: readonly number[]): string[] {
+  const same = ids.filter((id) => earlierIds.has(id)).length;
+  const gone = earlierIds.size - same;
+  if (ids.length === 0) return gone > 0 ? [`${counted(gone, 'earlier failure')} no longer printed`] : [];
+  return [
+    ids.length > same ? counted(ids.length - same, 'new failure') : 'no new failure',
+    ...(same > 0 ? [`${same} as before`] : []),
+    ...(gone > 0 ? [`${gone} no longer printed`] : []),
+  ];
 }
 
 /** "Kept 2 of 2 lines" would read as if nothing were missing. */

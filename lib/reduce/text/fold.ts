@@ -1,11 +1,19 @@
 import { splitsCharacter } from '../../base/text.ts';
 import { alarmIn } from '../signals/grade.ts';
+import { anyOf } from '../signals/patterns.ts';
 import { PLACE } from '../signals/vocabulary.ts';
 import type { Line, Overflow } from './line.ts';
 import { failuresIn } from './long-line.ts';
 import { foldMarker } from './markers.ts';
 
-const CAUSE_IN_LINE = /\b[Cc]aused by\b|\bE(?:CONN|NO|ADDR|ACCES|PERM|PIPE|TIMEDOUT)[A-Z]*\b/;
+const REASON = anyOf([
+  /\b[Cc]aused by\b/, // Max retries exceeded (Caused by NewConnectionError)
+  /\bE(?:CONN|NO|ADDR|ACCES|PERM|PIPE|TIMEDOUT)[A-Z]*\b/, // connect ECONNREFUSED
+  /\b(?:err|msg|message|reason|stderr)["']?[:=] ?["'][^"']/, // FAILED! => {"changed": false, "msg": "No space"}
+]);
+const LONG_NAME = /[\w.:/-]{40}/;
+/** So much is shown before the part that matters. */
+const LEAD_CHARS = 24;
 /** With less room than this, a line keeps one part of itself and not two. */
 const LEAST_SPLIT_CHARS = 40;
 const MARKER_CHARS = foldMarker(10).length;
@@ -27,36 +35,49 @@ export function fold(line: Line, width: number): string {
   return overflow || folded.length < text.length ? folded : text;
 }
 
-/** In a frame the file's name and line matter, and not the folders that lead there. */
+/** Where the part that matters starts: past the folders of a place, or at the reason that a record gives. */
 function focusOf({ text, template }: Line): number {
-  const place = template.kind === 'frame' ? text.search(PLACE) : -1;
+  const place = template.kind === 'frame' || template.isPlaced ? text.search(PLACE) : -1;
   if (place >= 0) return Math.max(0, text.lastIndexOf('/', place));
-  // A label at the start is shown anyway, so a cause further on matters more.
-  const cause = text.search(CAUSE_IN_LINE);
-  return cause >= 0 ? cause : alarmIn(text);
+  // A label at the start is shown anyway, so a cause or a message further on matters more.
+  const reason = text.search(REASON);
+  if (reason >= 0) return reason;
+  return Math.max(alarmIn(text), template.grade > 0 ? sentenceAfterLongName(text) : -1);
+}
+
+/** Build tools say what they were doing, with its coordinates, and only then what went wrong. */
+function sentenceAfterLongName(text: string): number {
+  const name = text.search(LONG_NAME);
+  const sentence = name < 0 ? -1 : text.slice(name).search(/(?<=: )[A-Za-z]{1,30} [A-Za-z]{1,30} /);
+  return sentence < 0 ? -1 : name + sentence;
 }
 
 function rangesToShow({ chars, focus }: Overflow, width: number): [number, number][] {
   const marker = foldMarker(chars).length;
   const room = Math.max(width - marker, 1);
-  if (room < LEAST_SPLIT_CHARS)
-    return [[Math.max(focus, 0), Math.max(focus, 0) + Math.max(room - (focus > 0 ? marker : 0), Math.ceil(width / 2))]];
+  if (room < LEAST_SPLIT_CHARS) {
+    const from = Math.max(focus, 0);
+    return [[from, from + Math.max(room - (focus > 0 ? marker : 0), Math.ceil(width / 2))]];
+  }
   if (focus < room / 2) {
-    const end = Math.floor(room / 5);
+    // The end of a line that nearly fits is likely the end of its sentence.
+    const end = chars < 3 * room ? Math.floor(room / 6) : 0;
     return [
       [0, room - end],
       [chars - end, chars],
     ];
   }
   const start = Math.floor(room / 4);
-  if (focus >= chars - (room - start) * 0.8) {
+  if (focus >= chars - (room - start)) {
+    // All that matters fits, and the start gets the rest.
+    const end = Math.min(room - start, Math.max(chars - focus + LEAD_CHARS, start));
     return [
-      [0, start],
-      [chars - (room - start), chars],
+      [0, room - end],
+      [chars - end, chars],
     ];
   }
   const around = Math.max(room - marker - start, 1);
-  const from = focus - Math.floor(around / 4);
+  const from = focus - Math.min(LEAD_CHARS, Math.floor(around / 4));
   return [
     [0, start],
     [from, from + around],

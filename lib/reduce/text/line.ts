@@ -1,4 +1,5 @@
 import { detach } from '../../base/text.ts';
+import { STREAM_PREFIX } from '../signals/vocabulary.ts';
 import type { Template } from './templates.ts';
 import { asDisplayed } from './terminal.ts';
 
@@ -46,16 +47,48 @@ export interface Line {
   readonly part?: Part | undefined;
 }
 
-/** Whether a line comes right after another in the input. */
-export const follows = (line: Line | undefined, above: Line | undefined): line is Line =>
-  line !== undefined && above !== undefined && line.number === above.number + 1;
+/** A line of a log, which is read with its neighbours. */
+export interface LogLine extends Line {
+  /** `text` without the label that a wrapper puts before each line. */
+  readonly body: string;
+  /** The label of its stream, where several are interleaved. Empty for most lines. */
+  readonly stream: string;
+  /** The lines right before and after it in its stream, if they are candidates. */
+  readonly above: LogLine | undefined;
+  readonly below: LogLine | undefined;
+  readonly parent: LogLine | undefined;
+  readonly banner: LogLine | undefined;
+}
+
+export const isBlank = ({ template }: Line): boolean => template.kind === 'blank';
+
+/** Each line once, in the order of the input. */
+export function inOrder<Some extends Line>(lines: readonly Some[]): readonly Some[] {
+  return lines.length < 2 ? lines : [...new Set(lines)].sort((a, b) => a.number - b.number);
+}
+
+/** Up to `count` lines that lead up to this one with no gap, the nearest first. */
+export function linesAbove(line: LogLine, count: number): LogLine[] {
+  const lines: LogLine[] = [];
+  for (let { above } = line; above && lines.length < count; above = above.above) lines.push(above);
+  return lines;
+}
+
+export function linesBelow(line: LogLine, count: number): LogLine[] {
+  const lines: LogLine[] = [];
+  for (let { below } = line; below && lines.length < count; below = below.below) lines.push(below);
+  return lines;
+}
 
 /** A line while the streaming pass builds it. Until it is held it only points into the block that it came in. */
-export class ScannedLine implements Line {
+export class ScannedLine implements LogLine {
   readonly number: number;
   readonly template: Template;
   readonly hash: number;
   index = -1;
+  stream = '';
+  above: ScannedLine | undefined = undefined;
+  below: ScannedLine | undefined = undefined;
   parent: ScannedLine | undefined = undefined;
   banner: ScannedLine | undefined = undefined;
   isName = false;
@@ -87,6 +120,10 @@ export class ScannedLine implements Line {
       this.#text = this.isDisplayed ? source : asDisplayed(source);
     }
     return this.#text;
+  }
+
+  get body(): string {
+    return this.template.hasPrefix ? this.text.replace(STREAM_PREFIX, '') : this.text;
   }
 
   /** Lets go of the block, and so do the lines that head it. */

@@ -20,8 +20,8 @@ export function foldMarker(chars: number): string {
 }
 
 /** Leads a line that stands for `count` lines, itself included. */
-export function countMarker(count: number, identical: boolean): string {
-  return identical ? `[×${count}] ` : `[×${count} similar] `;
+export function countMarker(count: number, likeness?: 'similar' | 'of this rule'): string {
+  return likeness ? `[×${count} ${likeness}] ` : `[×${count}] `;
 }
 
 /** What must lead a line of the source so that it is not read as ours. Empty for most. */

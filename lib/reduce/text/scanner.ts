@@ -4,6 +4,7 @@ import { alarmIn } from '../signals/grade.ts';
 import { Fingerprint } from './fingerprint.ts';
 import { type Overflow, ScannedLine } from './line.ts';
 import { LONG_CHARS, LongLine } from './long-line.ts';
+import { Outline } from './outline.ts';
 import type { Stamp } from './stamps.ts';
 import type { Templates } from './templates.ts';
 import { asJudged, displayed, type Removed } from './terminal.ts';
@@ -11,8 +12,6 @@ import { asJudged, displayed, type Removed } from './terminal.ts';
 /** Further blank lines in a row are only counted. */
 const MAX_BLANK_RUN = 1000;
 const PIECE_CHARS = 1 << 17;
-/** A line that is indented further heads nothing, which bounds the chain of parents. */
-const MAX_HEADING_INDENT = 48;
 
 /** Splits the input into lines, finds each one's template and heading, and hands it on. */
 export class Scanner {
@@ -30,8 +29,7 @@ export class Scanner {
   #ownStamp = '';
   #unfinished = '';
   #long: LongLine | undefined;
-  #heading: ScannedLine | undefined;
-  #banner: ScannedLine | undefined;
+  readonly #outline = new Outline();
   #isInScript = false;
   lines = 0;
   dropped = 0;
@@ -173,30 +171,13 @@ export class Scanner {
     return drops;
   }
 
-  /** Links the line to what heads it, by indentation and by banners. */
   #place(line: ScannedLine, pinnedAt: number): void {
-    const { kind, indent, fill, role } = line.template;
+    const { role } = line.template;
     line.pinnedAt = pinnedAt;
     line.stamp = this.#ownStamp;
-    if (role !== undefined && role !== 'noise') {
-      this.#isInScript = role === 'step';
-      this.#banner = undefined;
-    } else line.isScript = this.#isInScript;
-
-    if (kind !== 'blank') {
-      let parent = this.#heading;
-      while (parent && parent.template.indent >= indent) parent = parent.parent;
-      line.parent = parent;
-      this.#heading = kind === 'source' || indent > MAX_HEADING_INDENT ? parent : line;
-    }
-    if (kind === 'banner') {
-      // Banners nest by their fill character: one that is in use already closes all that came after it.
-      let same = this.#banner;
-      while (same && same.template.fill !== fill) same = same.banner;
-      line.banner = same ? same.banner : this.#banner;
-      this.#banner = line;
-    } else if (kind === 'pass' && indent < 4) this.#banner = undefined;
-    else line.banner = this.#banner;
+    if (role !== undefined && role !== 'noise') this.#isInScript = role === 'step';
+    else line.isScript = this.#isInScript;
+    this.#outline.add(line);
     this.#onLine(line);
   }
 }

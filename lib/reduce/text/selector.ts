@@ -1,5 +1,4 @@
 import type { Pricing } from '../../budget/choose.ts';
-import { WEIGHTS } from '../weights.ts';
 import type { Excerpt, Style } from './excerpt.ts';
 import type { Line } from './line.ts';
 
@@ -15,7 +14,9 @@ export interface Selector {
   /** What a line needs with it to be read rightly, itself included and in order. */
   readonly withHeadings: (line: Line) => readonly Line[];
   /** Adds lines to the excerpt within `room`, and returns how many distinct failures it left out. */
-  fill(excerpt: Excerpt, room: number): number;
+  fill(excerpt: Excerpt, room: number, earlierIds?: ReadonlySet<number>): number;
+  /** See `Reduction`. */
+  failureIds?(): readonly number[];
   /** The most that `fill` can return. */
   readonly failures: number;
   /** The lines that say most in the least room, best first, in sets that belong together. */
@@ -27,10 +28,6 @@ export interface Selector {
 /** More pieces than this are not worth pricing: with their markers, so many could hardly fit. */
 export function mostPiecesIn(room: number): number {
   return 60 + Math.floor(room / 30);
-}
-
-export function rankOf(worth: number, cost: number): number {
-  return worth / (WEIGHTS.cost.base + Math.max(cost, 0)) ** WEIGHTS.cost.exponent;
 }
 
 /** Prices lines that are wanted in the order given, each with its headings. */

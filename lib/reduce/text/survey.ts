@@ -2,9 +2,9 @@ import { type ReduceOptions, USUAL } from '../contract.ts';
 import type { Line } from './line.ts';
 
 /** What the one pass over an input left for the selectors. */
-export interface Survey {
+export interface Survey<Held extends Line = Line> {
   /** The held lines, in order. */
-  readonly lines: readonly Line[];
+  readonly lines: readonly Held[];
   readonly totalLines: number;
   readonly options: ReduceOptions;
   /** A rule knows its CI runner, or its time stamps are a runner's. */
@@ -14,21 +14,12 @@ export interface Survey {
   rarityOf(line: Line): number;
 }
 
-/** Why a line is worth keeping, and how much. */
-export interface Score {
-  readonly worth: number;
-  readonly reason: string;
-}
-
-/** Keeps the better of two scores on a line. */
-export function raise(scores: Map<Line, Score>, line: Line, worth: number, reason: string): boolean {
-  if (worth <= (scores.get(line)?.worth ?? 0)) return false;
-  scores.set(line, { worth, reason });
-  return true;
-}
-
 /** The first `--head-lines` and the last `--tail-lines` lines that show something, each list from its edge inwards. */
-export function edgesOf({ lines, totalLines, options }: Survey): { head: Line[]; tail: Line[] } {
+export function edgesOf<Held extends Line>({
+  lines,
+  totalLines,
+  options,
+}: Survey<Held>): { head: Held[]; tail: Held[] } {
   const { headLines = USUAL.edgeLines, tailLines = USUAL.edgeLines } = options;
   const shows = (line: Line): boolean => line.template.kind !== 'blank';
   const head = lines.slice(0, headLines).filter((line) => line.number <= headLines);

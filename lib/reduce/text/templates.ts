@@ -1,16 +1,22 @@
+import { hashOfText } from '../../base/text.ts';
 import type { RunnerRule } from '../signals/rules/rule.ts';
-import { type Traits, traitsOf } from '../signals/traits.ts';
-import { wordingOf } from '../signals/wording.ts';
+import { KINDS, type Traits, traitsOf } from '../signals/traits.ts';
+import { RULE_CODE } from '../signals/vocabulary.ts';
+import { JUDGED_CHARS, wordingOf } from '../signals/wording.ts';
 import type { Fingerprint } from './fingerprint.ts';
 import { asDisplayed } from './terminal.ts';
 
-/** Similar lines: they differ only in numbers, paths, identifiers and quoted names. */
+/** Similar lines, which differ only in numbers, paths, identifiers and quoted names. Or the findings of one lint rule. */
 export interface Group {
+  readonly id: number;
   count: number;
   /** How many of its lines were held for their own sake. */
   held: number;
   readonly fixedWords: number;
   readonly lead: number;
+  /** Set once a linter's findings of one rule have differed in their wording too. */
+  isOfRule: boolean;
+  readonly pattern: number;
 }
 
 /** Lines that differ only in numbers, ids and lower-case paths. They are judged once. */
@@ -60,17 +66,24 @@ export class Templates {
 
   #create(text: string, { check, exact }: Fingerprint): Template {
     const { pattern, fixedWords, lead, words, hits } = wordingOf(text);
-    const { kind, grade, indent, fill, role, isPlaced, isLogged } = traitsOf(text, hits, this.#rules);
-    const key = (pattern + kind.length * 7919 + Math.round(grade * 100)) & 0x3fffffff;
+    const { kind, grade, hasPrefix, indent, fill, role, isPlaced, isLogged } = traitsOf(text, hits, this.#rules);
+    // The wording is that of a line's start, so a longer line is similar only to those of its own template.
+    const wording = text.length > JUDGED_CHARS ? check : pattern;
+    const rule =
+      grade > 0 && kind === 'message' ? RULE_CODE.exec(text.slice(0, JUDGED_CHARS))?.slice(1).join('') : undefined;
+    const key =
+      ((rule ? hashOfText(rule) : wording) + KINDS.indexOf(kind) * 7919 + Math.round(grade * 100)) & 0x3fffffff;
     let group = this.#groups.get(key);
     if (!group) {
-      group = { count: 0, held: 0, fixedWords, lead };
+      group = { id: key, count: 0, held: 0, fixedWords, lead, isOfRule: false, pattern: wording };
       if (this.#groups.size < MAX_GROUPS + (grade > 0 ? RESERVE : 0)) this.#groups.set(key, group);
       else this.isFull = true;
     }
+    if (group.pattern !== wording) group.isOfRule = true;
     return {
       kind,
       grade,
+      hasPrefix,
       indent,
       fill,
       role,

@@ -58,7 +58,7 @@ const MESSAGES = {
 for (const [layout, linesOf] of Object.entries(LAYOUTS)) {
   for (const [sort, messageOf] of Object.entries(MESSAGES)) {
     for (const spacing of [0, 5]) {
-      test(`60 failures, ${layout}, ${sort} messages, ${spacing} lines between: whole or counted`, () => {
+      test(`60 failures, ${layout}, ${sort} messages, ${spacing} lines between: whole, named or counted`, () => {
         const failures = times(60, (at) => [
           `${word(at)} handles ${word(at + 200)}`,
           messageOf(at),
@@ -75,12 +75,11 @@ for (const [layout, linesOf] of Object.entries(LAYOUTS)) {
         );
         const whole = shown.filter((parts) => parts.every(Boolean)).length;
         assert.ok(whole >= 10, text);
-        assert.deepEqual(
-          shown.filter((parts) => parts.some(Boolean) && !parts.every(Boolean)),
-          [],
-          text,
-        );
-        assert.equal(Number(/(\d+) more failures/.exec(text)?.[1]), 60 - whole, text);
+        const named = shown.filter(([name, ...details]) => name && !details.some(Boolean)).length;
+        assert.equal(shown.filter((parts) => parts.some(Boolean)).length, whole + named, text);
+        assert.equal(Number(/(\d+) more failure/.exec(text)?.[1] ?? 0), 60 - whole - named, text);
+        // Names come before more detail.
+        assert.ok(whole === 10 || whole + named === 60, text);
       });
     }
   }

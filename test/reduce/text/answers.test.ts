@@ -143,8 +143,8 @@ test("a log's hit comes with what stands under it, beside the failures", () => {
   const hit = ['2026-03-03 10:00:01 INFO settings for tenant-77', '    region: north', '    plan: gold'];
   const others = times(40, (at) => [
     `2026-03-03 10:00:01 INFO settings for tenant-${at}`,
-    '    region: west',
-    '    plan: free',
+    `    region: ${at % 2 ? 'west' : 'north'}`,
+    `    plan: ${at % 3 ? 'free' : 'gold'}`,
   ]);
   const lines = [
     times(3000, request),

@@ -55,7 +55,7 @@ test('a shortened listing keeps its times, and a log loses those of any runner',
   ];
   for (const stamp of stamps) {
     const { text } = shorten(textOf([...chatter(300), 'error: gave up', ...chatter(300)].map((line) => stamp + line)));
-    assertHolds(text, '\nerror: gave up\n');
+    assertHolds(text, `\n${stamp.startsWith('unit') ? 'unit\tRun tests\t' : ''}error: gave up\n`);
     assertLacks(text, '03:04', '_bk');
   }
 });

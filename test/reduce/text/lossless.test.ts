@@ -88,7 +88,7 @@ test("a CI job's name stays as a prefix, and the header says that the times are 
   const job = (name, lines) => lines.map((line) => `${name}\tRun tests\t2026-01-02T03:04:05.1234567Z ${line}`);
   const log = textOf(
     job('linux', [...chatter(300), 'error: no disk']),
-    job('macos', [...chatter(300), 'error: no key']),
+    job('macos', [...chatter(300), 'error: no key', '  in the keychain', '  of this user', '  or of the system']),
   );
   const { text } = shorten(log, { budgetChars: 900 });
   assert.match(text, /^\[trc: .*times removed/);

@@ -5,6 +5,8 @@ export type RunnerRole =
   /** Starts a step. The lines from here to `script-end` repeat its script and settings, and report nothing. */
   | 'step'
   | 'script-end'
+  /** Starts a step by showing its command. */
+  | 'command'
   /** The job's steps are over. */
   | 'clean-up'
   /** Names the job. */
@@ -30,6 +32,8 @@ export type FormRole =
   | 'source'
   | 'frame'
   | 'library'
+  | 'follow-on'
+  | 'stream'
   | 'prefix';
 
 export interface Row<Role> {

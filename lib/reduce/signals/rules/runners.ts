@@ -13,4 +13,15 @@ export const RUNNERS: readonly RunnerRule[] = [
       { role: 'noise', match: /^(?:\[command\]|##\[debug\]|Download action repository |shell: |env:$)/ },
     ],
   },
+  {
+    id: 'travis',
+    detect: /travis_(?:fold|time):start:|^Using worker: /m,
+    lines: [
+      { role: 'verdict', match: /^(?:The command .*)?" (?:failed and )?exited with [1-9]/ },
+      { role: 'verdict', match: /^(?:No output has been received in|The job exceeded the maximum)/ },
+      { role: 'command', match: /^\$ / },
+      { role: 'clean-up', match: /^(?:Done\. Your build exited|Your build has been stopped)/ },
+      { role: 'noise', match: /^travis_(?:fold|time):\S+$|^The command .*" exited with 0/ },
+    ],
+  },
 ];

@@ -82,9 +82,34 @@ export const TOOLS: readonly ToolRule[] = [
       { role: 'library', match: /\bat (?:async )?(?:System|Microsoft|Xunit|NUnit)\./ },
     ],
   },
+  {
+    id: 'maven',
+    lines: [
+      {
+        role: 'follow-on',
+        match:
+          /^\[ERROR\] +(?:-> \[Help|\[Help \d|To see the full|Re-run Maven|For more information|Please refer to|After correcting)/,
+      },
+    ],
+  },
+  {
+    id: 'npm',
+    lines: [
+      {
+        role: 'follow-on',
+        match: /^npm (?:ERR!|error) (?:Failed at the|Test failed|Lifecycle script|command failed|Exit status)/,
+      },
+    ],
+  },
   { id: 'elixir', lines: [{ role: 'failure', match: /^\s*\*\* \(/ }] },
   { id: 'gcc', lines: [{ role: 'note', match: /: {3}required from / }] },
-  { id: 'make', lines: [{ role: 'failure', match: /: \*\*\* / }] },
+  {
+    id: 'make',
+    lines: [
+      { role: 'failure', match: /: \*\*\* / },
+      { role: 'follow-on', match: /: \*\*\* (?:\[.{1,200}\] Error \d+$|Waiting for unfinished)/ },
+    ],
+  },
   {
     id: 'cmake',
     lines: [
@@ -94,7 +119,16 @@ export const TOOLS: readonly ToolRule[] = [
   },
   { id: 'googletest', lines: [{ role: 'announcement', match: /^\s*\[ RUN +\] / }] },
   { id: 'valgrind', lines: [{ role: 'prefix', match: /==\d{1,8}== |--\d{1,8}-- / }] },
-  { id: 'buildkit', lines: [{ role: 'prefix', match: /#\d{1,4} (?:\d+\.\d+ )?(?! *0x|\/|\{)/ }] },
+  { id: 'buildkit', lines: [{ role: 'stream', match: /^#\d{1,4} (?! *0x|\/|\{)/ }] },
+  { id: 'ruff', lines: [{ role: 'finding', match: /^[A-Z]{1,5}\d{3,4} (?:\[\*\] )?[A-Z`]/ }] },
+  { id: 'latex', lines: [{ role: 'failure', match: /^! (?:[A-Z][a-z]+|LaTeX) / }] },
+  {
+    id: 'ansible',
+    lines: [
+      { role: 'banner', match: /^(?:TASK|PLAY|RUNNING HANDLER) .{0,200} \*{3,}$/ },
+      { role: 'announcement', match: /^(?:ok|changed|skipping): \[/ },
+    ],
+  },
 ];
 
 export function formsOf(...roles: readonly FormRole[]): RegExp[] {

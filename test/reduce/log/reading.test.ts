@@ -1,0 +1,206 @@
+// The rules for reading, each with its whole output in test/fixtures/reading. A new model may change those:
+// `WRITE_GOLDEN=1 npm test -- reading` writes them again, to be read in the diff. The assertions must hold regardless.
+import assert from 'node:assert/strict';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { test } from 'node:test';
+import { assertHolds, assertLacks, chatter, passes, shorten, textOf, times, word } from '../../support/shorten.ts';
+
+function golden(name, lines, options) {
+  const { text } = shorten(textOf(lines), { exitCode: 1, ...options });
+  const file = new URL(`../../fixtures/reading/${name}.txt`, import.meta.url);
+  if (process.env.WRITE_GOLDEN) writeFileSync(file, text);
+  assert.equal(text, readFileSync(file, 'utf8'));
+  return text;
+}
+
+const countOf = (text, pattern) => text.match(pattern)?.length ?? 0;
+const jestFailure = (at) => [
+  `  ● cart › ${word(at)} is rounded`,
+  '',
+  '    expect(received).toBe(expected)',
+  '',
+  `    Expected: "${word(at + 50)}"`,
+  `    Received: "${word(at + 90)}"`,
+  '',
+  `      at Object.<anonymous> (src/cart.test.ts:${10 + 7 * at}:21)`,
+  '',
+];
+const jestRun = (count) => [
+  times(200, (at) => `PASS src/${word(at)}.test.ts`),
+  'FAIL src/cart.test.ts',
+  times(count, jestFailure),
+  `Tests:       ${count} failed, 900 passed, ${900 + count} total`,
+];
+
+test('ten failures come whole, and then every other failed test is named once', () => {
+  const text = golden('names', jestRun(30), { budgetChars: 3600 });
+  assert.ok(countOf(text, /Received: /g) >= 10);
+  for (let at = 0; at < 30; at += 1) assert.equal(countOf(text, new RegExp(`› ${word(at)} `, 'g')), 1);
+  assert.doesNotMatch(text, /more failure/);
+});
+
+test('the header counts the failures that are not even named', () => {
+  const text = golden('counted', jestRun(60), { budgetChars: 1200 });
+  assert.equal(countOf(text, /●/g) + Number(/(\d+) more failures/.exec(text)[1]), 60);
+  assert.ok(countOf(text, /Received: /g) >= 2);
+});
+
+test('--error-lines limits the whole failures, and not the names', () => {
+  const text = golden('error-lines', jestRun(12), { budgetChars: 3000, errorLines: 2 });
+  assert.equal(countOf(text, /Received: /g), 2);
+  assert.equal(countOf(text, /●/g), 12);
+});
+
+test('every lint rule is shown with its count and a first place', () => {
+  const finding = (at) => {
+    const [severity, message, rule] =
+      at === 77
+        ? ['error', "Expected '===' and instead saw '=='", 'eqeqeq']
+        : at % 10 === 0
+          ? ['error', `'${word(at)}' is not defined`, 'no-undef']
+          : ['error', `'${word(at)}' is assigned a value but never used`, 'no-unused-vars'];
+    return `  ${at + 1}:5  ${severity}  ${message}  ${rule}`;
+  };
+  const files = times(20, (file) => [`/app/src/${word(file)}.js`, times(6, (at) => finding(6 * file + at)), '']);
+  const text = golden('lint-rules', [files, '✖ 120 problems (120 errors, 0 warnings)'], { budgetChars: 900 });
+  assert.match(text, /\[×107 [^\]]+\] .*no-unused-vars/);
+  assert.match(text, /\[×12 [^\]]+\] .*no-undef/);
+  assertHolds(text, 'eqeqeq', `${word(12)}.js`);
+});
+
+test('a heading comes with its message', () => {
+  const tasks = times(300, (at) => `> Task :${word(at)}:compileJava UP-TO-DATE`);
+  const report = [
+    'FAILURE: Build failed with an exception.',
+    '',
+    '* What went wrong:',
+    "A problem occurred evaluating project ':shop'.",
+    "> Plugin with id 'com.shop.lint' not found.",
+    '',
+    '* Try:',
+    '> Run with --stacktrace option to get the stack trace.',
+    '> Run with --info or --debug option to get more log output.',
+    '',
+    'BUILD FAILED in 4s',
+  ];
+  const text = golden('heading', [tasks, '', report], { budgetChars: 500 });
+  assertHolds(text, "* What went wrong:\nA problem occurred evaluating project ':shop'.\n> Plugin with id");
+});
+
+test("a message stands under its own test's name, and what was expected comes with what came, at any budget", () => {
+  golden('pairs', jestRun(4), { budgetChars: 600 });
+  for (let budgetChars = 300; budgetChars < 1500; budgetChars += 53) {
+    const { text } = shorten(textOf(jestRun(8)), { exitCode: 1, budgetChars });
+    for (const report of text.split('●').slice(1)) {
+      const at = times(8, word).findIndex((name) => report.startsWith(` cart › ${name} `));
+      const values = report.match(/(?<=(?:Expected|Received): ")\w+/g) ?? [word(at + 50), word(at + 90)];
+      assert.deepEqual(values, [word(at + 50), word(at + 90)], text);
+    }
+  }
+});
+
+test('in a long diff the one different change comes before the tenth like it', () => {
+  const change = (at) =>
+    at === 31
+      ? ['-     "currency": "EUR",', '+     "currency": undefined,']
+      : [`-     "total": ${100 + at},`, `+     "total": ${101 + at},`];
+  const diff = times(50, (at) => ['    Object {', `      "id": ${at},`, change(at), '    },']).flat(2);
+  const report = ['  ● cart › lists the orders', '', '    expect(received).toEqual(expected)', ''];
+  const legend = ['    - Expected  - 50', '    + Received  + 50', ''];
+  const lines = [passes(100), report, legend, diff.map((line) => `    ${line}`), '', 'Tests: 1 failed, 100 passed'];
+  assertHolds(golden('odd-change', lines, { budgetChars: 700 }), '"currency": "EUR"', '"currency": undefined');
+});
+
+test('lines of interleaved streams are read by their prefix', () => {
+  const web = [
+    ' FAIL  src/cart.test.ts > adds tax',
+    'AssertionError: expected 107 to be 119',
+    ' ❯ src/cart.test.ts:14:22',
+  ];
+  const other = (at) => `api:build: compiled src/${word(at)}.ts`;
+  const mixed = web.flatMap((line, at) => [`web:test: ${line}`, other(2 * at), other(2 * at + 1)]);
+  const start = times(150, (at) => [`web:test:  ✓ src/${word(at)}.test.ts (3 tests)`, other(at + 9)]);
+  const text = golden('streams', [start, mixed, times(150, (at) => other(at + 200))], { budgetChars: 500 });
+  assertHolds(text, ...web);
+});
+
+test('an ignored failure and one that only follows rank below the cause', () => {
+  const lines = [
+    'rm: cannot remove build/old.o: No such file or directory',
+    'make: [Makefile:4: clean] Error 1 (ignored)',
+    times(200, (at) => `cc -O2 -c src/${word(at)}.c -o build/${word(at)}.o`),
+    "src/cart.c:41:12: error: 'total' undeclared (first use in this function)",
+    times(5, (at) => `make[${5 - at}]: *** [Makefile:${20 + at}: ${word(at)}] Error 2`),
+  ];
+  const text = golden('follow-on', lines, { budgetChars: 260 });
+  assertHolds(text, "'total' undeclared");
+  assertLacks(text, 'ignored');
+  assert.doesNotMatch(text, /more failure/);
+});
+
+test('a fold keeps the message, and drops the boilerplate before it', () => {
+  const goal = `org.apache.maven.plugins:maven-enforcer-plugin:3.4.1:enforce (${times(30, word).join('-')})`;
+  const line = `[ERROR] Failed to execute goal ${goal} on project shop: Detected JDK version 11.0.2 is not in the allowed range [17,). -> [Help 1]`;
+  const text = golden('fold', [chatter(300).map((step) => `[INFO] ${step}`), line], { budgetChars: 500 });
+  assertHolds(text, 'Detected JDK version 11.0.2 is not in the allowed range');
+});
+
+test('a count compares whole lines, and a failure that is printed twice is one', () => {
+  const start = 'the nightly job that checks each of the stored orders against the ledger of the shop ended as';
+  const jobs = times(200, (at) => `${start} ${at === 120 ? 'FAIL' : 'PASS'}`);
+  const text = golden('counts', [jobs, 'error: ledger is locked', chatter(50), 'error: ledger is locked'], {
+    budgetChars: 700,
+  });
+  assertHolds(text, `\n${start} FAIL\n`, '[×2] error: ledger is locked');
+  assert.doesNotMatch(text, /×200|more failure/);
+});
+
+const APART = {
+  'masked-word': (at, isOdd) => `event=build_${isOdd ? 'failed' : 'ok'} id=${at} took=${at % 90}ms`,
+  'masked-level': (at, isOdd) =>
+    `${isOdd ? 'E' : 'I'}0102 15:04:05.${100_000 + at}    1 sync.go:88] synced volume ${at}`,
+  'masked-status': (at, isOdd) =>
+    `10.0.0.${at % 200} - - "GET /orders/${at} HTTP/1.1" ${isOdd ? 403 : 200} ${900 + at}`,
+};
+for (const [name, lineOf] of Object.entries(APART)) {
+  test(`one failure among 600 lines like it is kept: ${name}`, () => {
+    const lines = times(601, (at) => lineOf(at, at === 333));
+    assertHolds(golden(name, lines, { budgetChars: 600, exitCode: undefined }), lines[333]);
+  });
+}
+
+test("a passing run's report is its result", () => {
+  const results = times(
+    72,
+    (at) => `Benchmark${word(at)}-8   \t ${1000 + 37 * at}\t  ${90 + 13 * at}.5 ns/op\t  ${at} B/op`,
+  );
+  const running = times(400, (at) => [`=== RUN   Test${word(at)}`, `--- PASS: Test${word(at)} (0.00s)`]);
+  const lines = [running, 'goos: linux', 'pkg: shop/cart', results, 'PASS', 'ok  \tshop/cart\t93.1s'];
+  const text = golden('benchmarks', lines, { command: 'go test -v -bench .', exitCode: 0 });
+  assertHolds(text, ...results);
+  assert.ok(countOf(text, /--- PASS/g) <= 1);
+});
+
+test('a coverage table keeps its head, its total and its lowest rows', () => {
+  const row = (name, share) =>
+    ` ${name.padEnd(18)}| ${String(share).padStart(7)} | ${String(share).padStart(8)} | ${share < 100 ? '12-40' : ''}`;
+  const rule = '-------------------|---------|----------|-------------------';
+  const rows = times(90, (at) => row(`${word(at)}.ts`, at === 40 ? 12.5 : at === 71 ? 48.1 : 100));
+  const table = [
+    rule,
+    'File               | % Stmts | % Branch | Uncovered Line #s',
+    rule,
+    row('All files', 97.4),
+    rows,
+    rule,
+  ];
+  const lines = [
+    times(200, (at) => ` ✓ src/${word(at)}.test.ts (4 tests) 3ms`),
+    '',
+    '      Tests  800 passed (800)',
+    '',
+    table,
+  ];
+  const text = golden('coverage', lines, { command: 'vitest run --coverage', exitCode: 0, budgetChars: 800 });
+  assertHolds(text, '% Stmts', 'All files', rows[40], rows[71], '800 passed');
+});
