@@ -84,7 +84,7 @@ export function assignmentRules(): RuleGroup {
   return {
     keywords: [...ENDINGS, ...passes, 'key'],
     search: new RegExp(KEYWORD),
-    rules: [{ pattern: KEYWORD, locate }],
+    rules: () => [{ pattern: KEYWORD, locate }],
   };
 }
 

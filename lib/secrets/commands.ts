@@ -26,13 +26,17 @@ const PORTS = /^(?:[\d.]+:)?\d{2,5}:\d{2,5}(?:\/\w+)?$|^(?:3306|27017)$/;
 const OPENING = new RegExp(QUOTE, 'y');
 
 export function commandRules(): RuleGroup {
-  // The flag is looked for first, and then its command, which ends at a pipe or the like.
-  const flags = FLAGS.map(([, command, flag]): Rule => {
-    const source = String.raw`(?<=${command.source}(?: (?:[^|;&\\]|\\[^n]){0,300}?)??)${flag.source}`;
-    return { pattern: new RegExp(`(?=${flag.source})${source}`, 'g'), locate };
-  });
   const keywords = [...FLAGS.map(([keyword]) => keyword), "password '", "password('", 'identified '];
-  return byKeywords(keywords, [...flags, { pattern: STATEMENT, locate }]);
+  return byKeywords(keywords, () => [
+    ...FLAGS.map(([, command, flag]) => flagRule(command, flag)),
+    { pattern: STATEMENT, locate },
+  ]);
+}
+
+/** The flag is looked for first, and then its command, which ends at a pipe or the like. */
+function flagRule(command: RegExp, flag: RegExp): Rule {
+  const source = String.raw`(?<=${command.source}(?: (?:[^|;&\\]|\\[^n]){0,300}?)??)${flag.source}`;
+  return { pattern: new RegExp(`(?=${flag.source})${source}`, 'g'), locate };
 }
 
 /** The value starts where the match ends. */

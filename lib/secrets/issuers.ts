@@ -1,5 +1,5 @@
 import { isWords } from './harmless.ts';
-import { anyOf, COLOUR, PAGING_TOKEN, type RuleGroup, type Secret } from './rule.ts';
+import { anyOf, COLOUR, once, PAGING_TOKEN, type Rule, type RuleGroup, type Secret } from './rule.ts';
 
 /**
  * Tokens that name their issuer: the prefixes, and the pattern of what follows. Three named groups have a meaning:
@@ -74,16 +74,18 @@ const WORD_START = String.raw`(?:(?<![A-Za-z\d])|(?<=\\[nrt]|\\u[\da-f]{4}|%[\dA
 const AFTER_CURSOR_NAME = new RegExp(String.raw`(?<=(?:${PAGING_TOKEN}|cursor)[\\"':= ]{1,12})eyJ`, 'iy');
 
 export function issuerRules(): RuleGroup {
-  const tokens = Object.values(TOKENS);
-  const sources = tokens.map(([prefixes, body]) => anyOf(prefixes.split(' ')) + body.source);
+  const keywords = Object.values(TOKENS).flatMap(([prefixes]) => prefixes.split(' '));
+  // Common words end in `sk`, and their hyphens would set off the rules in every record of a list.
+  const search = new RegExp(String.raw`${anyOf(keywords)}(?<!(?:ta|di|ma|la)sk-)[\w.+/=\\-]{8}`, 'g');
+  return { keywords, search, rules: once(createRules) };
+}
+
+function createRules(): Rule[] {
+  const sources = Object.values(TOKENS).map(([prefixes, body]) => anyOf(prefixes.split(' ')) + body.source);
   // A match that is rejected may hold another token, so a shape with a named group is looked for on its own.
   const mayBeRejected = (source: string): boolean => /\(\?<[a-z]/.test(source);
   const shapes = [...sources.filter(mayBeRejected), sources.filter((source) => !mayBeRejected(source)).join('|')];
-  return {
-    keywords: tokens.flatMap(([prefixes]) => prefixes.split(' ')),
-    search: new RegExp(sources.join('|'), 'g'),
-    rules: shapes.map((shape) => ({ pattern: new RegExp(`${WORD_START}(?:${shape})`, 'g'), locate })),
-  };
+  return shapes.map((shape) => ({ pattern: new RegExp(`${WORD_START}(?:${shape})`, 'g'), locate }));
 }
 
 function locate({ input, index, 0: whole, groups = {} }: RegExpExecArray): Secret | undefined {

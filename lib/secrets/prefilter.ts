@@ -1,80 +1,106 @@
-import { joinBytes } from '../base/bytes.ts';
+import type { RuleGroup } from './rule.ts';
 
-const LF = 0x0a;
 const TABLE_BITS = 15;
-/** Masks for four bytes and for three. Dropping one bit of each ignores case. */
-const FOUR = 0x5f5f5f5f;
-const THREE = 0x5f5f5f;
+/** A block has up to 32 stretches, one for each bit of a number. */
+const STRETCH_BITS = 5;
+/** Dropping one bit of a byte ignores its case. */
+const CASELESS = 0x5f;
 const HASH_FACTOR = 0x9e3779b1 | 0;
 
-const slotOf = (word: number): number => Math.imul(word & THREE, HASH_FACTOR) >>> (32 - TABLE_BITS);
+/** Where the table has the first three bytes of a little-endian word, in either case. */
+const slotOf = (word: number): number => Math.imul(word & 0x5f5f5f, HASH_FACTOR) >>> (32 - TABLE_BITS);
 
 /** Characters from the most to the least common in logs and code. Any other counts as rarer than these. */
 const BY_FREQUENCY = ' etasironlcdp_um.h-fgbvywkxjqz';
+const rankOf = (char: string): number => BY_FREQUENCY.indexOf(char) + 1 || BY_FREQUENCY.length + 1;
 
-/** The four characters of a keyword, or all three, that other text is least likely to have. */
-function rarestPiece(keyword: string): string {
-  const rank = (char: string): number => (BY_FREQUENCY + char).indexOf(char);
-  const rarity = (piece: string): number => [...piece.toLowerCase()].reduce((sum, char) => sum + rank(char), 0);
-  const pieces = Array.from({ length: Math.max(1, keyword.length - 3) }, (_, at) => keyword.slice(at, at + 4));
-  return pieces.reduce((best, piece) => (rarity(piece) > rarity(best) ? piece : best));
+/** Where a keyword has the four characters that other text is least likely to have. */
+function rarestPlace(keyword: string): number {
+  const ranks = [...keyword.toLowerCase()].map(rankOf);
+  const sums = ranks.slice(3).map((rank, at) => rank + (ranks[at] ?? 0) + (ranks[at + 1] ?? 0) + (ranks[at + 2] ?? 0));
+  return Math.max(0, sums.indexOf(Math.max(...sums)));
+}
+
+/** A keyword that may start `offset` bytes before the place that led to it. */
+interface Candidate {
+  readonly keyword: string;
+  readonly offset: number;
+  /** The bits of each byte that must agree. */
+  readonly bits: number;
+  readonly group: number;
+  /** Another candidate in the same slot. */
+  readonly next: Candidate | undefined;
 }
 
 /**
- * Picks out, for each list of keywords, the few lines that may hold one, and looks at every second byte only once. Once
- * its loop has been compiled it is faster than the groups' searches together; until then it is much slower.
+ * Finds the keywords of all groups in one pass that looks at every second byte. Once its loop has been compiled it is
+ * several times faster than the groups' searches together; until then it is much slower.
  */
 export class Prefilter {
-  /** The first and the last three bytes of each piece: one of them starts at an even distance. */
-  readonly #trigrams = new Uint8Array(1 << TABLE_BITS);
-  /** For each piece, one bit for every list that has it. */
-  readonly #pieces = new Map<number, number>();
-  readonly #listCount: number;
+  readonly #groupCount: number;
+  /** Indexes into `#candidates`, for two neighbouring runs of three bytes in each keyword: one is at an even place. */
+  readonly #table = new Uint16Array(1 << TABLE_BITS);
+  readonly #candidates: (Candidate | undefined)[] = [undefined];
 
-  constructor(lists: readonly (readonly string[])[]) {
-    this.#listCount = lists.length;
-    for (const [list, keywords] of lists.entries()) {
-      for (const keyword of keywords) this.#add(rarestPiece(keyword), list);
+  constructor(groups: readonly RuleGroup[]) {
+    this.#groupCount = groups.length;
+    groups.forEach(({ keywords = [], search }, group) => {
+      for (const keyword of keywords) {
+        const place = rarestPlace(keyword);
+        const bits = search.ignoreCase ? CASELESS : 0xff;
+        this.#add(keyword, place, bits, group);
+        this.#add(keyword, place + 1, bits, group);
+      }
+    });
+  }
+
+  /** For each group, where the stretches of `bytes` start that reach into one of its keywords, and their length. */
+  stretches(bytes: Uint8Array): { starts: number[][]; length: number } {
+    const shift = Math.max(0, 32 - Math.clz32(bytes.length - 1) - STRETCH_BITS);
+    const found = new Int32Array(this.#groupCount);
+    this.#scan(new DataView(bytes.buffer, bytes.byteOffset, bytes.length), shift, found);
+    return { starts: Array.from(found, (bits) => placesOf(bits, shift)), length: 1 << shift };
+  }
+
+  #add(keyword: string, offset: number, bits: number, group: number): void {
+    const start = keyword.charCodeAt(offset) | (keyword.charCodeAt(offset + 1) << 8);
+    const third = keyword.charCodeAt(offset + 2);
+    // Any byte may follow a keyword of three.
+    const isAny = Number.isNaN(third);
+    for (let last = isAny ? 0 : third; last <= (isAny ? CASELESS : third); last += 1) {
+      if (isAny && (last & CASELESS) !== last) continue;
+      const slot = slotOf(start | (last << 16));
+      const next = this.#candidates[this.#table[slot] ?? 0];
+      this.#table[slot] = this.#candidates.push({ keyword, offset, bits, group, next }) - 1;
     }
   }
 
-  linesOf(bytes: Uint8Array): Uint8Array[] {
-    const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-    const picked = Array.from({ length: this.#listCount }, (): Uint8Array[] => []);
-    for (let at = this.#next(view, 0); at >= 0; ) {
-      const end = bytes.indexOf(LF, at) + 1 || bytes.length;
-      const line = bytes.subarray(bytes.lastIndexOf(LF, at) + 1, end);
-      let lists = 0;
-      for (; at >= 0 && at < end; at = this.#next(view, at + 2)) lists |= this.#listsAt(view, at);
-      for (let list = 0; lists >> list !== 0; list += 1) if ((lists >> list) & 1) picked[list]?.push(line);
+  /** Compiling this takes as long as running it on megabytes, so it stays plain. */
+  #scan(view: DataView, shift: number, found: Int32Array): void {
+    const table = this.#table;
+    const length = view.byteLength;
+    for (let at = 0; at + 4 <= length; at += 2) {
+      // Two places at a time is a third faster.
+      while (at + 8 <= length && (indexAt(table, view, at) | indexAt(table, view, at + 2)) === 0) at += 4;
+      for (let each = this.#candidates[indexAt(table, view, at)]; each !== undefined; each = each.next) {
+        const { keyword, bits, group } = each;
+        const start = at - each.offset;
+        const most = Math.min(keyword.length, length - start);
+        let same = 0;
+        while (start >= 0 && same < most && ((view.getUint8(start + same) ^ keyword.charCodeAt(same)) & bits) === 0)
+          same += 1;
+        found[group] = (found[group] as number) | (Number(same === keyword.length) << (at >> shift));
+      }
     }
-    return picked.map(joinBytes);
   }
+}
 
-  #add(piece: string, list: number): void {
-    const word = [3, 2, 1, 0].reduce((bytes, at) => (bytes << 8) | piece.charCodeAt(at), 0) & FOUR;
-    this.#pieces.set(word, (this.#pieces.get(word) ?? 0) | (1 << list));
-    this.#trigrams[slotOf(word)] = 1;
-    // Any byte may follow a piece of three.
-    const endings = piece.length > 3 ? 1 : 0x60;
-    for (let last = 0; last < endings; last += 1) this.#trigrams[slotOf((word >> 8) | (last << 16))] = 1;
-  }
+function indexAt(table: Uint16Array, view: DataView, at: number): number {
+  return table[slotOf(view.getInt32(at, true))] as number;
+}
 
-  /** The first or second byte of the next piece, or -1. */
-  #next(view: DataView, from: number): number {
-    const trigrams = this.#trigrams;
-    for (let at = from, last = view.byteLength - 4; at <= last; at += 2) {
-      if (trigrams[slotOf(view.getInt32(at, true))] !== 0 && this.#listsAt(view, at) !== 0) return at;
-    }
-    return -1;
-  }
-
-  /** The lists with a piece that starts at this byte or the one before. */
-  #listsAt(view: DataView, at: number): number {
-    return this.#listsOf(view.getInt32(at, true)) | (at > 0 ? this.#listsOf(view.getInt32(at - 1, true)) : 0);
-  }
-
-  #listsOf(word: number): number {
-    return (this.#pieces.get(word & FOUR) ?? 0) | (this.#pieces.get(word & THREE) ?? 0);
-  }
+function placesOf(bits: number, shift: number): number[] {
+  const places: number[] = [];
+  for (let rest = bits; rest !== 0; rest &= rest - 1) places.push((31 - Math.clz32(rest & -rest)) << shift);
+  return places;
 }

@@ -1,6 +1,7 @@
 import { COLOUR, type Secret } from './rule.ts';
 
-const BEGIN = /PRIVATE KEY(?<=-BEGIN [A-Z\d ]{0,20}PRIVATE KEY)(?: BLOCK)?-{5}/g;
+/** It starts with capitals alone, which lets the search skip most of a text. */
+const BEGIN = /PRIVATE(?<=-BEGIN [A-Z\d ]{0,20}PRIVATE) KEY(?: BLOCK)?-{5}/g;
 /** The place where a key ends or the next begins, something to step over, or a run of base64 with the escapes that JSON may put in it. */
 const PART = new RegExp(
   String.raw`(?<end>(?=-{5}END|PRIVATE KEY))|(?<run>(?:[A-Za-z\d+/=]|\\/|\\u00(?:2[BbFf]|3[Dd]))+)|${COLOUR}|\\u[\da-fA-F]{4}|\\{1,8}[^\\\n]?`,

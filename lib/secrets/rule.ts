@@ -25,13 +25,20 @@ export interface Rule {
   locate(match: RegExpExecArray): Secret | undefined;
 }
 
+/** How many characters a group's search may need before or after a keyword. */
+export const SEARCH_REACH = 256;
+
 /** Rules behind one quick search, so that most text is passed over in native code and most patterns never compile. */
 export interface RuleGroup {
-  /** Every line in which a rule finds a secret has one of these, in either case. Each is 3 or more ASCII characters. */
-  readonly keywords: readonly string[];
+  /**
+   * Every match of `search` has one of these, in either case if it ignores case. Each is 3 or more ASCII characters.
+   * A group whose keywords would be everywhere has none, and is searched for in the whole text.
+   */
+  readonly keywords?: readonly string[];
   /** Global. It matches within every line that one of the rules would, and never matches a line feed. */
   readonly search: RegExp;
-  readonly rules: readonly Rule[];
+  /** Most streams never need them, so they are made on demand. */
+  rules(): readonly Rule[];
 }
 
 /** The source of a pattern that matches any of these texts. */
@@ -40,6 +47,11 @@ export function anyOf(texts: readonly string[]): string {
 }
 
 /** Rules whose search is for the keywords themselves. */
-export function byKeywords(keywords: readonly string[], rules: readonly Rule[]): RuleGroup {
-  return { keywords, search: new RegExp(anyOf(keywords), 'gi'), rules };
+export function byKeywords(keywords: readonly string[], rules: () => readonly Rule[]): RuleGroup {
+  return { keywords, search: new RegExp(anyOf(keywords), 'gi'), rules: once(rules) };
+}
+
+export function once<Value>(make: () => Value): () => Value {
+  let value: Value | undefined;
+  return () => (value ??= make());
 }

@@ -2,7 +2,7 @@ import { assignmentRules } from './assignments.ts';
 import { commandRules } from './commands.ts';
 import { isExpression, isHarmless, isWords } from './harmless.ts';
 import { issuerRules } from './issuers.ts';
-import { anyOf, byKeywords, COLOUR, type Rule, type RuleGroup } from './rule.ts';
+import { anyOf, byKeywords, COLOUR, once, type Rule, type RuleGroup } from './rule.ts';
 
 const SPACE = `(?:${COLOUR}){0,3} {1,8}(?:${COLOUR}){0,3}`;
 /** RFC 7235's token68, with `/` also as JSON may escape it. */
@@ -10,8 +10,7 @@ const CREDENTIALS = String.raw`(?<secret>(?:[\w.~+/-]|\\/){8,}(?<!\.)=*)`;
 const HEADER_SIGN = String.raw`(?:[\\"'\]:=>, []|${COLOUR}){1,12}`;
 const QUOTE = String.raw`(?:\\{0,7}["'])?`;
 /** JSON may escape them. */
-const SCHEME_ENDS = ['://', ':\\/\\/'];
-const SLASHES = anyOf(SCHEME_ENDS);
+const SLASHES = anyOf(['://', ':\\/\\/']);
 const USER = String.raw`[^\s:/?#"\\]{0,128}`;
 const PASSWORD = String.raw`(?<secret>[^\s/"\\]{1,256})`;
 /** In `docker://node:20@sha256:…` there is no user. */
@@ -41,16 +40,19 @@ function rule(source: string, isSecret: (value: string) => boolean, flags = 'gi'
   };
 }
 
-/** Compiling the rules takes longer than screening a short text, so every stream shares them. */
-let sharedGroups: readonly RuleGroup[] | undefined;
+/** Every way of writing a credential on one line. All streams share them, as compiling takes longer than a short text. */
+export const ruleGroups = once((): readonly RuleGroup[] => [
+  issuerRules(),
+  assignmentRules(),
+  byKeywords(['authorization', 'bearer', 'api key'], headerRules),
+  { search: new RegExp(`${SLASHES}${USER}[:@]`, 'g'), rules: once(urlRules) },
+  byKeywords(['curl '], curlRules),
+  byKeywords(['sig=', 'signature='], signatureRules),
+  byKeywords(['password ', 'password\t'], netrcRules),
+  commandRules(),
+]);
 
-export function ruleGroups(): readonly RuleGroup[] {
-  sharedGroups ??= createRuleGroups();
-  return sharedGroups;
-}
-
-/** Every way of writing a credential on one line. */
-function createRuleGroups(): RuleGroup[] {
+function headerRules(): Rule[] {
   // After the header's name nearly anything is a credential; the word "bearer" alone may be prose.
   const header = rule(
     `authorization${HEADER_SIGN}(?:bearer|basic|token|bot|apikey|negotiate|ntlm)${SPACE}${CREDENTIALS}`,
@@ -62,32 +64,39 @@ function createRuleGroups(): RuleGroup[] {
     // A number may be a value of the JSON around it.
     (value) => value.length >= 20 && Number.isNaN(Number(value)) && isRandom(value),
   );
+  return [header, bearer, unschemed];
+}
+
+function urlRules(): Rule[] {
   const urlUser = rule(String.raw`${SLASHES}(?<secret>\w{20,128})(?=@\w)${NO_DIGEST}`, isRandom);
   const url = rule(String.raw`${SLASHES}${USER}:(?!\d+[?#,'])${PASSWORD}(?=@[\w[$])${NO_DIGEST}`, isGiven);
+  return [url, urlUser];
+}
+
+function curlRules(): Rule[] {
   const curl = rule(
     String.raw` (?:-u|--user)(?=[ =]["']?[\w.@+-]{1,128}:)(?<=curl .{0,200})[ =][^:]+:(?<secret>[^\s"'\\]{4,256})`,
     isGiven,
   );
-  // What makes a URL of Azure, S3 or Google Cloud Storage work for whoever has it.
+  return [curl];
+}
+
+/** What makes a URL of Azure, S3 or Google Cloud Storage work for whoever has it. */
+function signatureRules(): Rule[] {
   const signature = rule(
     String.raw`${PARAMETER}(?:sig|(?:x-amz-|x-goog-)?signature)=(?<secret>(?:[\w%+/=~-]|\\/){20,2048})`,
     isRandom,
   );
-  // In .netrc a password follows its machine, or has a line to itself, where a plain word is more likely a message.
+  return [signature];
+}
+
+/** In .netrc a password follows its machine, or has a line to itself, where a plain word is more likely a message. */
+function netrcRules(): Rule[] {
   const netrc = rule(NETRC_MACHINE + NETRC_PASSWORD, isNetrcPassword, 'g');
   const netrcLine = rule(
     String.raw`(?=password)(?<=(?:^|\\[nt]|\t|\d:|\dZ |login \S{1,128} ) {0,8})${NETRC_PASSWORD}`,
     (value) => isNetrcPassword(value) && /[a-z]/i.test(value) && (/\d/.test(value) || !isWords(value)),
     'g',
   );
-  return [
-    issuerRules(),
-    assignmentRules(),
-    byKeywords(['authorization', 'bearer', 'api key'], [header, bearer, unschemed]),
-    { keywords: SCHEME_ENDS, search: new RegExp(`${SLASHES}${USER}[:@]`, 'g'), rules: [url, urlUser] },
-    byKeywords(['curl '], [curl]),
-    byKeywords(['sig=', 'signature='], [signature]),
-    byKeywords(['password ', 'password\t'], [netrc, netrcLine]),
-    commandRules(),
-  ];
+  return [netrc, netrcLine];
 }

@@ -1,9 +1,8 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { createScreen } from '../../lib/secrets/screen.ts';
-import { keyLines, noise, screened, TOKENS } from './samples.ts';
+import { farIntoStream, keyLines, noise, screened, TOKENS } from './samples.ts';
 
-const LONG_LEAD = Buffer.from('nothing here\n'.repeat(30_000));
+const screen = farIntoStream();
 const SURROUNDINGS = [
   ['', ''],
   ['first\n', '\nlast\n'],
@@ -20,8 +19,6 @@ function assertMasked(secret, templates) {
     });
   assert.deepEqual(wrong, []);
   // Far into a long stream the prefilter picks the lines, and must do so at either alignment.
-  const screen = createScreen(true);
-  screen.push(LONG_LEAD);
   const missed = templates
     .flatMap((template) => [template, ` ${template}`])
     .filter((template) => {

@@ -1,5 +1,6 @@
 // Made-up credentials, put together at run time so that no scanner takes this file for a leak.
 import { createHash } from 'node:crypto';
+import { PREFILTER_BYTES } from '../../lib/secrets/finder.ts';
 import { createScreen } from '../../lib/secrets/screen.ts';
 
 /** Random-looking letters and digits, the same at every run. */
@@ -78,6 +79,13 @@ export const TOKENS = {
   terraform: ['atlasv1', noise(67)].join('.'),
   vault: ['hvs', noise(40)].join('.'),
 };
+
+/** A screen that has seen enough harmless text to use its prefilter. */
+export function farIntoStream() {
+  const screen = createScreen(true);
+  screen.push(Buffer.alloc(PREFILTER_BYTES + 16, 'nothing at all.\n'));
+  return screen;
+}
 
 /** Screens `input` in chunks of the given size. */
 export function screened(input, chunkBytes = Number.POSITIVE_INFINITY, masking = true) {

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
 import { createScreen } from '../../lib/secrets/screen.ts';
-import { keyLines, noise, screened, TOKENS } from './samples.ts';
+import { farIntoStream, keyLines, noise, screened, TOKENS } from './samples.ts';
 
 const seeded = { seed: 18, numRuns: 400 };
 const fragment = fc.constantFrom(
@@ -32,6 +32,20 @@ test('chunks make no difference, and lines keep their numbers', () => {
     assert.equal(whole.sourceChars, text.length);
   });
   fc.assert(property, seeded);
+});
+
+test('the prefilter hides no secret, in short lines or long, in any script', () => {
+  const screen = farIntoStream();
+  const padding = fc
+    .tuple(fc.constantFrom('a ', '語 ', 'é\n', '.\n'), fc.nat(12_000))
+    .map(([unit, n]) => unit.repeat(n));
+  const property = fc.property(fc.array(fc.tuple(padding, texts), { maxLength: 5 }), (parts) => {
+    const text = `${parts.flat().join('')}\n-----END\n`;
+    const late = screen.push(Buffer.from(text)).map((block) => block.text);
+    const unnumbered = (masked) => masked.replace(/masked-\d+/g, 'masked');
+    assert.ok(unnumbered(late.join('')) === unnumbered(screened(text).text));
+  });
+  fc.assert(property, { ...seeded, numRuns: 200 });
 });
 
 test('masking twice equals masking once', () => {

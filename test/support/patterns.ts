@@ -20,6 +20,7 @@ export async function builtInPatterns() {
     for (const file of composing) await import(join(lib, file));
     // Others are made on first use: for credentials, and for each kind of time stamp.
     const { shorten } = await import('./shorten.ts');
+    for (const group of (await import('../../lib/secrets/rules.ts')).ruleGroups()) group.rules();
     const stamps = ['2026-01-02T03:04:05.1234567Z', 'job\tstep\t2026-01-02T03:04:05.1234567Z', '03:04:05'];
     for (const stamp of stamps) shorten(`${stamp} password=hunter22\n`.repeat(9), { budgetChars: 99 });
   });
