@@ -84,6 +84,13 @@ for (const shell of ['bash', 'zsh']) {
       assertShortened(run('cat log; no-such-program'), 127);
     });
 
+    test('a repeat is sent again, since another agent of the session may have had the first', () => {
+      const options = { home: scratch(), env: { CLAUDE_CODE_SESSION_ID: 'session-1' } };
+      for (const { output } of [run('cat log; exit 3', options), run('cat log; exit 3', options)]) {
+        assert.ok(output.includes(FAILURE) && !output.includes('as earlier'), output);
+      }
+    });
+
     test('a success, a small failure and a diff are left alone', () => {
       assertUntouched(run('cat log'), { status: 0 });
       assertUntouched(run('echo oops; exit 2'), { status: 2, output: 'oops\n' });

@@ -35,7 +35,8 @@ export function afterTool(tool_name, tool_input, llmContent, mainAgentsCall = { 
     join(scratch(), 'chats/session.jsonl'),
     `${JSON.stringify({ toolCalls: [mainAgentsCall] })}\n`,
   );
-  return { hook_event_name: 'AfterTool', transcript_path, tool_name, tool_input, tool_response: { llmContent } };
+  const call = { tool_name, tool_input, tool_response: { llmContent } };
+  return { session_id: 'session-1', hook_event_name: 'AfterTool', transcript_path, ...call };
 }
 
 const piCall = (toolName, input, text) => ({
@@ -83,6 +84,7 @@ export const calls = {
   hermes: {
     shell: (output, command = 'make') => ({
       tool: 'terminal',
+      session: 'session-1',
       args: { command },
       result: JSON.stringify({ output, exit_code: 0, error: null }),
     }),

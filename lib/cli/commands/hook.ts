@@ -1,10 +1,11 @@
 import { answerHook } from '../../hosts/hook/answer.ts';
+import { hostNames } from '../../hosts/index.ts';
 import type { Command } from '../command.ts';
 import { hookOptions } from '../host-options.ts';
 import { print } from '../io.ts';
 
 export const command: Command<typeof hookOptions> = {
-  usage: 'claude-code|codex|opencode|hermes [flags]',
+  usage: `${hostNames.join('|')} [flags]`,
   options: hookOptions,
   maxArgs: 1,
   examples: ['trc hook claude-code < event.json'],

@@ -25,8 +25,10 @@ export interface ToolResult {
   readonly tool: string;
   readonly command?: string | undefined;
   readonly exitCode?: number | undefined;
-  /** The agent that gets it. Absent if the host does not signal compaction, which makes an agent forget. */
+  /** The agent that gets it. */
   readonly listener?: { readonly session: string; readonly agent: string } | undefined;
+  /** We cannot tell that the agent still has the earlier results of `listener`, so a repeat is sent again. */
+  readonly mayLackEarlierResults?: boolean | undefined;
   /**
    * The agent has a tool list of its own, which may lack our restore tool. After a shell command it is told the
    * command that restores, and any other result goes through.

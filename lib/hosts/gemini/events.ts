@@ -1,7 +1,7 @@
 // Gemini CLI lets a hook replace a result only by another tool call, so the short text goes to a file for `read_file`.
 import * as v from 'valibot';
 import { type Host, type HostEvent, REPLY_FOLDER, type ToolResult, type Transcript } from '../common/contract.ts';
-import { type HookPayload, hookDecoder } from '../common/hook-protocol.ts';
+import { type HookPayload, hookDecoder, type Origin } from '../common/hook-protocol.ts';
 import { checked, commandIn, ignored, splitRemark } from '../common/payload.ts';
 
 export const SHELL_TOOL = 'run_shell_command';
@@ -33,7 +33,7 @@ function partsOf(llmContent: unknown): string[] {
   return v.is(TextParts, llmContent) ? llmContent.map(({ text }) => text) : [];
 }
 
-function decodeResult(payload: HookPayload): HostEvent {
+function decodeResult(payload: HookPayload, { listener }: Origin): HostEvent {
   const { tool_name: tool, transcript_path: transcriptFile, cwd } = payload;
   const isShell = tool === SHELL_TOOL;
   if (!isShell && !tool?.startsWith('mcp_')) return ignored('a result that is left alone');
@@ -54,9 +54,11 @@ function decodeResult(payload: HookPayload): HostEvent {
   const [opening, , closing] = parts[0];
   const contentOf = (short: string): string => opening + short + closing;
   const cutChars = parts.length > 1 ? CUT_CHARS_OF_SEVERAL : CUT_CHARS;
-  // There is no listener, since the host does not signal compaction.
   const result: ToolResult = {
     tool,
+    listener,
+    // The host does not signal compaction.
+    mayLackEarlierResults: true,
     command: isShell ? commandIn(payload.tool_input) : undefined,
     exitCode: isShell ? exitCodeIn(closing) : undefined,
     text,

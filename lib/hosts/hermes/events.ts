@@ -22,6 +22,7 @@ const FinishedCall = v.object({
   tool: v.string(),
   args: v.optional(v.unknown()),
   result: v.string(),
+  session: v.optional(v.string()),
   task: v.optional(v.string()),
 });
 const Terminal = v.pipe(
@@ -35,16 +36,18 @@ function decode(payload: unknown): HostEvent {
   if (v.is(Restore, payload)) {
     return { kind: 'restore', request: payload.restore, maxChars: CEILING_CHARS, reply: (result) => ({ result }) };
   }
-  const { tool, args, result: whole, task = '' } = checked(FinishedCall, payload);
+  const { tool, args, result: whole, session, task = '' } = checked(FinishedCall, payload);
   if (LEFT_ALONE.some((name) => name.test(tool))) return ignored('a result that is left alone');
 
   const terminal = tool === 'terminal' ? v.safeParse(Terminal, whole) : undefined;
   const fields = terminal?.success ? terminal.output : undefined;
   const wrap = (short: string): string => (fields ? JSON.stringify({ ...fields, output: short }) : short);
   const isSaved = whole.length > (tool.startsWith('mcp_') ? MCP_SAVED_OVER : SAVED_OVER);
-  // There is no listener, since the host does not signal compaction.
   const result: ToolResult = {
     tool,
+    listener: session ? { session, agent: 'main' } : undefined,
+    // The host does not signal compaction.
+    mayLackEarlierResults: true,
     mayLackRestoreTool: SUBAGENT.test(task),
     command: fields && commandIn(args),
     exitCode: fields?.exit_code ?? undefined,

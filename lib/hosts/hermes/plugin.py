@@ -47,12 +47,13 @@ def ask(message):
         return None
 
 
-def shorten(*, next_call, tool_name="", args=None, tool_call_id="", task_id="", **_):
+def shorten(*, next_call, tool_name="", args=None, tool_call_id="", session_id="", task_id="", **_):
     result = next_call(args)
     # A call with no id comes from a script, which needs the whole result. A dict holds images.
     if not tool_call_id or not isinstance(result, str):
         return result
-    return ask({"tool": tool_name, "args": args, "result": result, "task": str(task_id)}) or result
+    ids = {"session": str(session_id or ""), "task": str(task_id or "")}
+    return ask({"tool": tool_name, "args": args, "result": result, **ids}) or result
 
 
 def restore(args, **_):

@@ -5,7 +5,7 @@ import { loadHost } from '../index.ts';
 import { noteActivity, noteError } from './activity.ts';
 import { openRegularFile } from './host-files.ts';
 import { type Writers, writersOf } from './processes.ts';
-import { type Job, shortenAndDeliver } from './shortener.ts';
+import { inScope, type Job, shortenAndDeliver } from './shortener.ts';
 import { commandInScript } from './trap.ts';
 
 /** Of a failed command the host sends this much, its own line with the exit code included. */
@@ -60,10 +60,13 @@ async function rewrite({ hostName, folder, exitCode, shell, capture, script }: F
       ftruncateSync(file.fd, writeSync(file.fd, short, 0));
       return true;
     };
+    const session = process.env.CLAUDE_CODE_SESSION_ID;
     const job: Job = {
       tool: 'Bash',
       command,
-      // The host does not say which agent ran the command.
+      // The host does not say which agent ran the command. The run counts as the main agent's, but may be a subagent's.
+      listener: inScope(session ? { session, agent: 'main' } : undefined),
+      mayLackEarlierResults: true,
       mayLackRestoreTool: true,
       exitCode,
       source: file,

@@ -10,7 +10,7 @@ import { guidanceOf } from '../common/policy.ts';
 import { noteActivity, noteError } from './activity.ts';
 import type { HookContext } from './context.ts';
 import { completeFromTranscript, openFullCopy, writeReplyFile } from './host-files.ts';
-import { shortenAndDeliver } from './shortener.ts';
+import { inScope, shortenAndDeliver } from './shortener.ts';
 import { addTrap } from './trap.ts';
 
 /** The host's reply to an event, or nothing for silence. */
@@ -34,12 +34,11 @@ async function replyToResult(decoded: ToolResult, context: HookContext): Promise
   }
 
   const copy = result.fullCopy && (await openFullCopy(result.fullCopy));
-  const { listener } = result;
   const job = {
     ...result,
     source: copy ?? result.text,
     wasCut: !copy && result.wasCut,
-    listener: listener && { ...listener, agent: `${context.flags.scope ?? 'user'}/${listener.agent}` },
+    listener: inScope(result.listener, context.flags.scope),
     restoreTool: context.host.restoreTool,
     timeoutMs: context.timeoutMs,
     isCountedElsewhere: await runsBesideUsersHook(context),

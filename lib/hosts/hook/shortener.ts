@@ -12,8 +12,13 @@ import { settle } from '../../options/option.ts';
 import { openStore } from '../../store/open.ts';
 import { SERVER_FILE } from '../common/commands.ts';
 import type { ToolResult } from '../common/contract.ts';
+import type { Scope } from '../common/setup.ts';
 
 const CHUNK_BYTES = 1 << 18;
+
+/** The hooks of two scopes can both get one result, so each keeps its own notes of what was sent. */
+export const inScope = (listener: ToolResult['listener'], scope: Scope = 'user'): ToolResult['listener'] =>
+  listener && { ...listener, agent: `${scope}/${listener.agent}` };
 
 export interface Job extends Omit<ToolResult, 'text' | 'reply'> {
   readonly source: string | FileHandle;
@@ -34,7 +39,8 @@ export async function shortenAndDeliver(
   // A store in memory would end with this process, and its refs with it.
   const store = configuration.settings.store === 'memory' ? undefined : await openStore(configuration);
   try {
-    const outcome = await compressStream(bytesOf(job.source), requestOf(job, configuration), store);
+    const forgetful = store && job.mayLackEarlierResults ? { ...store, noteSent: async () => false } : undefined;
+    const outcome = await compressStream(bytesOf(job.source), requestOf(job, configuration), forgetful ?? store);
     throwIfFaulty(outcome, configuration.settings.secrets);
     if (isUnreadable(outcome)) return 'passed through: a result that is not UTF-8 text';
     const { output, ref, inputChars } = outcome;
