@@ -17,9 +17,9 @@ export interface Budget {
 export interface ShortenOptions extends Budget {
   /** The budget of a log when none is stated. Default 4000. */
   readonly logBudgetChars?: number | undefined;
-  /** The budget of JSON when none is stated. Default 12000. */
+  /** The budget of JSON when none is stated. Default 10000. */
   readonly jsonBudgetChars?: number | undefined;
-  /** The budget of other text when none is stated. Default 12000. */
+  /** The budget of other text when none is stated. Default 10000. */
   readonly listingBudgetChars?: number | undefined;
   /** Shorter output passes unchanged, unless a budget is stated. Default 4000. */
   readonly minChars?: number | undefined;

@@ -85,8 +85,22 @@ function budgetOf(reading: Reading, settings: CompressSettings): number {
   // An agent that has limited or filtered the output itself wants to see all that is left.
   const { isBounded, isFiltered } = purposeOf(settings.command);
   if (isBounded || isFiltered) return largestBudget(settings);
-  if (reading.kind !== 'reduced' || reading.family === 'log') return settings.logBudgetChars;
+  if (reading.kind !== 'reduced') return settings.logBudgetChars;
+  if (reading.family === 'log') {
+    // The report of a run that passed is what the agent asked to see, as a listing is.
+    const spare = Math.max(0, settings.listingBudgetChars - settings.logBudgetChars);
+    return settings.logBudgetChars + Math.min(spare, reportCharsOf(reading));
+  }
   return reading.family === 'json' ? settings.jsonBudgetChars : settings.listingBudgetChars;
+}
+
+function reportCharsOf({ reduction, stopwatch }: Reading & { kind: 'reduced' }): number {
+  try {
+    return stopwatch.time(() => reduction.reportChars ?? 0);
+  } catch {
+    // Fitting will meet the same trouble, and report it.
+    return 0;
+  }
 }
 
 /** With no stated budget, a cut has to save enough to be worth the restore that it may cause. */

@@ -4,8 +4,8 @@ import { choice, names, repeatedText, type Settled, text, wholeNumber } from './
 export const selectionOptions = {
   budgetChars: wholeNumber(1, undefined, 'Hard cap on the output, in characters'),
   logBudgetChars: wholeNumber(1, 4000, 'Budget of a log when --budget-chars is not given'),
-  jsonBudgetChars: wholeNumber(1, 12_000, 'Budget of JSON when --budget-chars is not given'),
-  listingBudgetChars: wholeNumber(1, 12_000, 'Budget of other text when --budget-chars is not given'),
+  jsonBudgetChars: wholeNumber(1, 10_000, 'Budget of JSON when --budget-chars is not given'),
+  listingBudgetChars: wholeNumber(1, 10_000, 'Budget of other text when --budget-chars is not given'),
   minChars: wholeNumber(0, 4000, 'Shorter input passes unchanged, unless --budget-chars is given'),
   headLines: wholeNumber(0, undefined, 'Lines kept for being first; by default up to 8'),
   tailLines: wholeNumber(0, undefined, 'Lines kept for being last; by default up to 8'),

@@ -94,6 +94,8 @@ export interface Reduction {
   readonly family: Family;
   /** How many distinct failures the input holds. */
   readonly failures: number;
+  /** The size of what a run with no failure reports in tables, such as coverage or benchmarks. */
+  readonly reportChars?: number;
   /** Set when there is a query. */
   readonly matches?: QueryMatches | undefined;
   fit(frame: Frame): Fitted;

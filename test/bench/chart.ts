@@ -1,5 +1,5 @@
 const COLOURS = ['#0b6bcb', '#d9822b', '#a0522d', '#6b7280', '#2f9e44', '#9c36b5'];
-const PANEL = { width: 300, height: 220, top: 44, left: 44, gap: 64 };
+const PANEL = { width: 220, height: 200, top: 44, left: 44, gap: 60 };
 
 /** Recall against budget as SVG: one panel for each set of cases, one line for each tool. */
 export function chartOf(budgets, tools, panels) {
@@ -19,7 +19,7 @@ export function chartOf(budgets, tools, panels) {
       return `<polyline points="${points}" fill="none" stroke="${COLOURS[tool]}" stroke-width="${tool === 0 ? 3 : 1.5}"/>`;
     });
     return [
-      text(left, 24, title, 'font-weight="bold" font-size="14"'),
+      text(left, 24, title, 'font-weight="bold" font-size="13"'),
       ...grid,
       ...budgets.map((budget, at) => text(xOf(at), bottom + 18, budget, 'text-anchor="middle"')),
       text(left + PANEL.width / 2, bottom + 36, 'budget in characters', 'text-anchor="middle"'),
@@ -30,7 +30,7 @@ export function chartOf(budgets, tools, panels) {
     const [x, y] = [PANEL.left + (tool % 3) * 230, bottom + 62 + Math.floor(tool / 3) * 20];
     return [`<path d="M${x} ${y - 4}h22" stroke="${COLOURS[tool]}" stroke-width="3"/>`, text(x + 30, y, name)];
   });
-  const size = `viewBox="0 0 ${PANEL.left + 2 * PANEL.width + PANEL.gap + 28} ${bottom + 100}" width="736"`;
+  const size = `viewBox="0 0 ${PANEL.left + panels.length * (PANEL.width + PANEL.gap) - 24} ${bottom + 100}" width="860"`;
   const head = [
     `<svg xmlns="http://www.w3.org/2000/svg" ${size} font-family="sans-serif" font-size="12" fill="#1f2937">`,
     '<title>Share of critical facts kept, by budget</title>',

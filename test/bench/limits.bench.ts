@@ -7,7 +7,7 @@ import { HEAP_MIB, measure } from './measure.ts';
 import { printTable } from './timing.ts';
 
 const MB = 1_000_000;
-const LARGEST_DEFAULT_BUDGET = 12_000;
+const LARGEST_DEFAULT_BUDGET = 10_000;
 
 const letters = (n) => n.toString(26).replace(/\d/g, (digit) => 'qrstuvwxyz'[digit]);
 const linesOf = (count, make) => `${times(count, make).join('\n')}\n`;

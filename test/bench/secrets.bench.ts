@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import { createScreen } from '../../lib/secrets/screen.ts';
 import { keyLines } from '../secrets/samples.ts';
-import { loadCases, shared } from './cases.ts';
+import { joinedLogs, shared } from './cases.ts';
 import { printTable, race } from './timing.ts';
 
 const CHUNK_BYTES = 1 << 18;
@@ -39,15 +39,7 @@ const inputs = [...HOSTILE, `${keyLines()[0]}\\`].map((piece) => [
   1,
 ]);
 if (existsSync(shared)) {
-  inputs.unshift([
-    'real CI logs',
-    Buffer.from(
-      loadCases('logdx')
-        .map(({ text }) => text)
-        .join(''),
-    ),
-    15,
-  ]);
+  inputs.unshift(['real CI logs', joinedLogs(), 15]);
 }
 
 const rows = [];

@@ -27,8 +27,8 @@ test('with no budget, input passes under --min-chars, within its default, or whe
   assert.equal(shorten(LOG, { minChars: LOG.length }).status, 'shortened');
   assert.equal(shorten(LOG, { logBudgetChars: LOG.length }).status, 'unchanged');
   const rows = (count) => textOf(times(count, (at) => `${word(at)}/${word(at + 1)}/${word(at + 2)}.ts`));
-  const [slightlyOver, wellOver] = [rows(520), rows(800)];
-  assert.ok(slightlyOver.length > 12_000);
+  const [slightlyOver, wellOver] = [rows(440), rows(800)];
+  assert.ok(slightlyOver.length > 10_000);
   assert.equal(shorten(slightlyOver).text, slightlyOver);
   assert.equal(shorten(wellOver).status, 'shortened');
 });

@@ -193,6 +193,8 @@ function explains(block: Block, line: LogLine, isIndented: boolean, afterBlank: 
   const { kind, grade, group } = line.template;
   if (block.grade < GRADE.trouble && grade >= GRADE.trouble) return false;
   if (kind === 'outcome') return !afterBlank && !block.lines.some(({ template }) => template.kind === 'outcome');
+  // A changed line of a diff may quote any word.
+  if (/^[-+]\s\s/.test(line.body) && /^[-+ ]/.test(block.lines.at(-1)?.body ?? '')) return true;
   if (kind === 'cause' || kind === 'detail' || kind === 'value' || grade === GRADE.wrapped) return true;
   const previous = block.lines.findLast((own) => opensBlock(own)) ?? block.lead;
   if (kind === 'opener') return !afterBlank || previous.template.kind === 'cause' || !block.message;

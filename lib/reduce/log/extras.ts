@@ -1,12 +1,12 @@
-// What a log is worth showing for besides its failures: its totals, its ends, its warnings, what it reports, and
-// whatever else is new in it.
+// What a log is worth showing for besides its failures: its totals, its ends, its warnings, and whatever else is new.
 import { GRADE } from '../signals/grade.ts';
-import { LIBRARY_CODE, MEASUREMENTS, PROGRESS } from '../signals/vocabulary.ts';
+import { LIBRARY_CODE, PROGRESS } from '../signals/vocabulary.ts';
 import { isBlank, type LogLine, linesAbove, linesBelow } from '../text/line.ts';
 import { edgesOf } from '../text/survey.ts';
 import type { Group } from '../text/templates.ts';
+import type { Findings } from './failures.ts';
 import { isOwnPlace } from './reports.ts';
-import { isInFailedStep, isStrong } from './run.ts';
+import { isInFailedStep, isStrong, type Run } from './run.ts';
 import type { ScoredLog } from './scored.ts';
 
 /** Why a line is wanted, and the least score that it gets for that. The model's scores add up to 1. */
@@ -40,7 +40,6 @@ const MAX_TRACED_FRAMES = 30;
 const MAX_BREAKS = 3;
 const MAX_REMARKS = 40;
 const ID_REACH = 40;
-const LEAST_REPORT_ROWS = 3;
 
 export function wishesOf(log: ScoredLog): Map<LogLine, Wish> {
   const { survey, run, ranked, standings } = log;
@@ -106,7 +105,7 @@ export function wishesOf(log: ScoredLog): Map<LogLine, Wish> {
   return wishes;
 }
 
-/** Every count of failures, and the last of each other count. */
+/** Every count of failures and the last of each other count, with a bare "OK" that closes the run under it. */
 function totalsOf({ survey, run }: ScoredLog): LogLine[] {
   const totals = survey.lines.filter(
     (line) => line.template.kind === 'totals' && !line.isScript && isInFailedStep(line, run),
@@ -114,7 +113,10 @@ function totalsOf({ survey, run }: ScoredLog): LogLine[] {
   const telling = totals.filter(
     ({ text, number }) => /pass|fail|err|warn/i.test(text) || survey.totalLines - number < FINAL_LINES,
   );
-  return firstOfEachGroup(telling.reverse());
+  const closing = telling
+    .slice(-1)
+    .flatMap((line) => linesBelow(line, 2).filter(({ body }) => /^(?:OK|PASS)\b/.test(body)));
+  return [...firstOfEachGroup(telling.reverse()), ...closing];
 }
 
 function firstOfEachGroup(lines: readonly LogLine[]): LogLine[] {
@@ -160,55 +162,15 @@ function sharingAnId(message: LogLine, lines: readonly LogLine[]): LogLine[] {
   });
 }
 
-/** One of the run's tables of measurements, such as coverage, benchmarks or durations. */
-export interface Table {
-  /** The line that heads it, and its last row, which is often the total. */
-  readonly frame: readonly LogLine[];
-  /** The most telling first. */
-  readonly rows: readonly LogLine[];
-}
-
-export function tablesOf(log: ScoredLog): Table[] {
-  const tables: Table[] = [];
-  let rows: LogLine[] = [];
-  const close = (): void => {
-    const [first, last] = [rows[0], rows.at(-1)];
-    if (first && last && rows.length >= LEAST_REPORT_ROWS)
-      tables.push({ frame: [...headOf(first), last], rows: worstFirst(rows) });
-    rows = [];
-  };
-  for (const line of log.survey.lines) {
-    const { kind } = line.template;
-    const isRow = kind === 'plain' && !log.owners[line.index] && MEASUREMENTS.test(line.body) && isOrdinary(line, log);
-    // A rule or a row with no numbers does not end a table.
-    const isAway = line.number - (rows.at(-1)?.number ?? 0) > 3;
-    if (rows.length > 0 && (!line.above || kind === 'banner' || line.body.trim() === '' || isAway)) close();
-    if (isRow) rows.push(line);
-  }
-  close();
-  return tables;
-}
-
-/** Where rows give a share, as of covered lines, the lowest are those to act on. Other rows keep their order. */
-function worstFirst(rows: readonly LogLine[]): LogLine[] {
-  const shareOf = ({ body }: LogLine): number =>
-    Number((/\s([\d.]+)%/.exec(body) ?? /\|\s+([\d.]+) \|/.exec(body))?.[1] ?? 0);
-  return rows.toSorted((a, b) => shareOf(a) - shareOf(b));
-}
-
-/** The line over a table, past any rule. */
-function headOf({ above }: LogLine): LogLine[] {
-  const head = above && isBlank(above) ? above.above : above;
-  return head && !isBlank(head) && head.template.kind !== 'pass' ? [head] : [];
-}
-
 /** The lines that say something new: they are no passed test, progress, chatter or library frame. */
 export function newLinesOf(log: ScoredLog): LogLine[] {
   if (log.survey.isRunnerLog) return [];
-  return log.survey.lines.filter((line) => isOrdinary(line, log) && !log.run.isRoutine(line) && !isLibraryFrame(line));
+  return log.survey.lines.filter(
+    (line) => isOrdinary(line, log.run, log) && !log.run.isRoutine(line) && !isLibraryFrame(line),
+  );
 }
 
-function isOrdinary(line: LogLine, { run, owners, standings }: ScoredLog): boolean {
+export function isOrdinary(line: LogLine, run: Run, { owners, standings }: Findings): boolean {
   const { kind, role } = line.template;
   if (kind === 'blank' || kind === 'pass' || role || line.isScript || !isInFailedStep(line, run)) return false;
   const owner = owners[line.index];

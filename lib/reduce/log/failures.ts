@@ -1,6 +1,6 @@
 // Which reports are the run's failures. This is decided from the text alone, so no score can change a count.
 import { GRADE } from '../signals/grade.ts';
-import { FOLLOW_ON, IGNORED } from '../signals/vocabulary.ts';
+import { FOLLOW_ON, IGNORED, TOOL_FOLLOW_ON } from '../signals/vocabulary.ts';
 import { type LogLine, linesBelow } from '../text/line.ts';
 import { findBlocks } from './blocks.ts';
 import { findOriginals, wordsOfName } from './repeats.ts';
@@ -120,7 +120,7 @@ function standingOf(report: Report, run: Run, company: Company): Standing {
   if (!isSure && company.hasNamed && !isNamed && (grade < GRADE.report || block.lead.template.isLogged)) return 'stray';
   const isOnlyHeading = company.suites.has(report) || (!block.message && company.headings.has(block.lead));
   const isOnlyStatus = isExitStatus(message) && (block.lines.length === 1 || message.template.role === 'verdict');
-  const isFollowOn = !isTitled(block) && !block.caption && FOLLOW_ON.test(message.text);
+  const isFollowOn = !isTitled(block) && (block.caption ? TOOL_FOLLOW_ON : FOLLOW_ON).test(message.text);
   return isOnlyHeading || isOnlyStatus || isFollowOn ? 'follow-on' : 'failure';
 }
 

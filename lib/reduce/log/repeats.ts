@@ -3,7 +3,7 @@ import { hashOfText } from '../../base/text.ts';
 import { GRADE } from '../signals/grade.ts';
 import { anyOf } from '../signals/patterns.ts';
 import type { LogLine } from '../text/line.ts';
-import type { Report } from './reports.ts';
+import { isOwnPlace, isTitled, type Report } from './reports.ts';
 
 /** What differs each time that one failure is printed. */
 const OCCASION = anyOf(
@@ -91,7 +91,10 @@ export function findOriginals(reports: readonly Report[]): Map<Report, Report> {
 function identityInRun({ message, name, block, isNamed, grade }: Report): string {
   // Warnings are many and are never counted, so their hash will do.
   if (grade < GRADE.placed) return `${message.hash}`;
+  // A diagnostic names its own file and line, whatever heading it is printed under.
+  const isDiagnostic = !isTitled(block) && !block.caption && isOwnPlace(message);
   if (!isNamed || message.template.isLogged) return steady(message);
+  if (isDiagnostic && message === block.lead) return message.stream + steady(message);
   const details = block.lines
     .slice(0, COMPARED_LINES)
     .filter(({ template: { kind } }) => kind === 'frame' || kind === 'value' || kind === 'detail');

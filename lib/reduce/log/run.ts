@@ -14,6 +14,8 @@ export interface Run {
   readonly hasFailedStatus: boolean;
   /** Nothing but stray lines says that it failed, and its totals or status say that it did not. */
   readonly isGreen: boolean;
+  /** It has a verdict, totals, passed tests or a closing word of success. */
+  readonly tellsOutcome: boolean;
   /** Whether a line is of the run's ordinary chatter. */
   isRoutine(line: LogLine): boolean;
 }
@@ -49,6 +51,10 @@ export function readRun({ lines, options: { exitCode }, isCiLog }: Survey<LogLin
       Infinity,
     hasFailedStatus,
     isGreen: !hasFailedStatus && saysItPassed(lines, strong, exitCode),
+    tellsOutcome:
+      verdict !== undefined ||
+      endsInSuccess(lines) ||
+      lines.some(({ template: { kind } }) => kind === 'totals' || kind === 'pass'),
     isRoutine: ({ template }) => template.group.count > routineCount,
   };
 }
@@ -85,8 +91,11 @@ function saysItPassed(lines: readonly LogLine[], strong: readonly LogLine[], exi
   const totals = lines.filter(({ template }) => template.kind === 'totals').slice(-LAST_TOTALS);
   if (totals.some(tellsOfSuccess)) return (strong.at(-1)?.number ?? 0) <= (totals.at(-1)?.number ?? 0);
   if (strong.length > 0) return false;
-  return exitCode === 0 || lines.slice(-LAST_TOTALS).some(({ text }) => CLOSING_SUCCESS.test(text));
+  return exitCode === 0 || endsInSuccess(lines);
 }
+
+const endsInSuccess = (lines: readonly LogLine[]): boolean =>
+  lines.slice(-LAST_TOTALS).some(({ text }) => CLOSING_SUCCESS.test(text));
 
 /** "0 errors" speaks for the run only where it is said once, and not for each batch. */
 function tellsOfSuccess({ text, template }: LogLine): boolean {

@@ -4,10 +4,11 @@ import type { Excerpt } from '../text/excerpt.ts';
 import { inOrder, isBlank, type LogLine, linesBelow } from '../text/line.ts';
 import { edgesOf } from '../text/survey.ts';
 import type { Group } from '../text/templates.ts';
-import { isLibraryFrame, limitedRemarksOf, newLinesOf, type Table, tablesOf, type Wish, wishesOf } from './extras.ts';
+import { isLibraryFrame, limitedRemarksOf, newLinesOf, type Wish, wishesOf } from './extras.ts';
 import { passAfter } from './failures.ts';
 import type { Report } from './reports.ts';
 import type { RankedFailure, ScoredLog } from './scored.ts';
+import type { Table } from './tables.ts';
 import { briefOf, introductionOf, wholeOf, withCompanions } from './units.ts';
 
 /** So many failures come whole before the others are named, in about this share of the budget. */
@@ -45,14 +46,14 @@ export class Selection {
   /** How many failures may be whole at this step. */
   #mostWhole: number;
 
-  constructor(log: ScoredLog, excerpt: Excerpt, room: number) {
+  constructor(log: ScoredLog, tables: readonly Table[], excerpt: Excerpt, room: number) {
     this.#log = log;
     this.#excerpt = excerpt;
     this.#left = room;
     this.#mostWhole = log.survey.options.errorLines;
     this.#failures = new Map(log.ranked.map((failure) => [failure.report, failure]));
     this.#wishes = wishesOf(log);
-    this.#tables = tablesOf(log);
+    this.#tables = tables;
     this.#remarks = new Set([
       ...limitedRemarksOf(log),
       ...(log.survey.isCiLog ? [] : this.#tables.flatMap(({ rows }) => rows)),
@@ -250,13 +251,13 @@ export class Selection {
     }
   }
 
-  /** Spare room goes to the lines that say something new, if they are few enough to be more than a sample. */
+  /** Spare room goes to lines that say something new. A mere sample is shown only where nothing says how the run went. */
   #addWhatIsNew(): void {
     const lines = newLinesOf(this.#log).filter(
       (line) => !this.#remarks.has(line) && !this.#excerpt.has(line) && !this.#shownTexts.has(line.body.trim()),
     );
     const chars = lines.reduce((sum, { text }) => sum + text.length + 1, 0);
-    if (chars > MOST_NEW_PER_ROOM * this.#left) return;
+    if (chars > MOST_NEW_PER_ROOM * this.#left && (this.#failures.size > 0 || this.#log.run.tellsOutcome)) return;
     const { scores } = this.#log;
     for (const line of lines.toSorted((a, b) => (scores.get(b) ?? 0) - (scores.get(a) ?? 0) || b.number - a.number)) {
       const owner = this.#log.owners[line.index];
@@ -281,7 +282,8 @@ export class Selection {
       lines.push(line.below, ...introductionOf(line.below, owner.block));
     }
     const name = owner.name ? [owner.name] : [];
-    const message = line === owner.name && !owner.isMention ? withCompanions(owner.message) : [];
+    const needsMessage = line === owner.name || this.#log.standings.get(owner) === 'repeat';
+    const message = needsMessage && !owner.isMention ? withCompanions(owner.message) : [];
     return [...owner.headings, ...name, ...message, ...lines, ...(passed ? [passed] : [])];
   }
 

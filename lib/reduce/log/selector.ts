@@ -12,6 +12,7 @@ import { idsAcrossRuns } from './repeats.ts';
 import { type Run, readRun } from './run.ts';
 import { type ScoredLog, scoreLog } from './scored.ts';
 import { Selection } from './selection.ts';
+import { type Table, tablesOf } from './tables.ts';
 import { wholeOf } from './units.ts';
 
 /** An ordinary line gets a count only from here on. */
@@ -27,6 +28,7 @@ export class LogSelector implements Selector {
   readonly #run: Run;
   readonly #findings: Findings;
   #scored: ScoredLog | undefined;
+  #foundTables: readonly Table[] | undefined;
   #ids: readonly number[] | undefined;
 
   constructor(survey: Survey<LogLine>) {
@@ -37,6 +39,16 @@ export class LogSelector implements Selector {
 
   get failures(): number {
     return this.#findings.failures.length;
+  }
+
+  get reportChars(): number {
+    if (this.failures > 0 || this.#survey.isCiLog) return 0;
+    return this.#tables.flatMap(({ rows }) => rows).reduce((chars, { text }) => chars + text.length + 1, 0);
+  }
+
+  get #tables(): readonly Table[] {
+    this.#foundTables ??= tablesOf(this.#survey.lines, this.#run, this.#findings);
+    return this.#foundTables;
   }
 
   /** The model is asked only once lines have to be chosen. */
@@ -80,7 +92,7 @@ export class LogSelector implements Selector {
     const newFailures = this.#log.ranked.filter(({ report }) => !known.has(report));
     // If all are new, none stands out, and they are shown as in a first run.
     const first = newFailures.length < this.failures ? newFailures : [];
-    return new Selection(this.#log, excerpt, room).fill(new Set(first));
+    return new Selection(this.#log, this.#tables, excerpt, room).fill(new Set(first));
   }
 
   failureIds(): readonly number[] {

@@ -97,6 +97,8 @@ export const FOLLOW_ON = anyOf(
   ],
   'i',
 );
+/** A tool's own line of that sort, which no test's message can be taken for. */
+export const TOOL_FOLLOW_ON = anyOf(formsOf('follow-on'));
 /** On a failure's line or the next, this says that the run went on regardless. */
 export const IGNORED =
   /^\s*\.{3}ignoring\b|\((?:ignored|ignoring|non-fatal)\)|\b(?:continuing anyway|error ignored)\b/i;

@@ -39,7 +39,7 @@ export class LineReduction implements Reduction {
   readonly #losses: Losses;
   readonly #createSelector: () => Selector;
   readonly #found: Found | undefined;
-  #selector: Selector | undefined;
+  #created: Selector | undefined;
   #answers: Answers | undefined;
   #earlierIds: ReadonlySet<number> | undefined;
 
@@ -51,28 +51,34 @@ export class LineReduction implements Reduction {
     this.#found = found;
   }
 
+  get #selector(): Selector {
+    this.#created ??= this.#createSelector();
+    return this.#created;
+  }
+
+  get reportChars(): number {
+    return this.#selector.reportChars ?? 0;
+  }
+
   get matches(): Answers | undefined {
     if (!this.#found) return undefined;
-    this.#selector ??= this.#createSelector();
     this.#answers ??= new Answers(this.#found, this.#selector);
     return this.#answers;
   }
 
   get failures(): number {
-    this.#selector ??= this.#createSelector();
     return this.#selector.failures;
   }
 
   /** None if some failures went by uncounted, since those could not be compared. */
   failureIds(): readonly number[] | undefined {
     if (this.family !== 'log' || this.#losses.missedFailures) return undefined;
-    this.#selector ??= this.#createSelector();
     return this.#selector.failureIds?.();
   }
 
   since(earlierIds: readonly number[]): Reduction {
     const compared = new LineReduction(this.family, this.#survey, this.#losses, this.#createSelector, this.#found);
-    compared.#selector = this.#selector;
+    compared.#created = this.#created;
     compared.#earlierIds = new Set(earlierIds);
     return compared;
   }
@@ -103,7 +109,6 @@ export class LineReduction implements Reduction {
   }
 
   #fitBest(frame: Frame): Fitted {
-    this.#selector ??= this.#createSelector();
     const selector = this.#selector;
     const { lines, totalLines, options } = this.#survey;
     const { tablesFilled, pinned, missedFailures, hidesStamps } = this.#losses;
@@ -140,7 +145,6 @@ export class LineReduction implements Reduction {
   }
 
   headline(room: number, mostFailures?: number): string {
-    this.#selector ??= this.#createSelector();
     const texts = new Map<Line, string>();
     let left = room + 1;
     for (const [first, ...others] of this.#selector.headlines().slice(0, mostFailures)) {

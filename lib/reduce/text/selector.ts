@@ -19,6 +19,7 @@ export interface Selector {
   failureIds?(): readonly number[];
   /** The most that `fill` can return. */
   readonly failures: number;
+  readonly reportChars?: number;
   /** The lines that say most in the least room, best first, in sets that belong together. */
   headlines(): (readonly Line[])[];
   /** For a question about trouble, where `fill` would not put it first by itself. */

@@ -204,3 +204,52 @@ test('a coverage table keeps its head, its total and its lowest rows', () => {
   const text = golden('coverage', lines, { command: 'vitest run --coverage', exitCode: 0, budgetChars: 800 });
   assertHolds(text, '% Stmts', 'All files', rows[40], rows[71], '800 passed');
 });
+
+test('with no stated budget, the report of a run that passed gets room of its own', () => {
+  const results = times(
+    90,
+    (at) => `BenchmarkCodec${word(at)}/size=65536-8   \t ${1000 + at}\t  ${90 + 13 * at}.5 ns/op\t  ${at} B/op`,
+  );
+  const running = times(400, (at) => `--- PASS: Test${word(at)} (0.00s)`);
+  const options = { command: 'go test -v -bench .', exitCode: 0 };
+  assertHolds(shorten(textOf(running, results, 'ok  \tshop/cart\t93.1s'), options).text, ...results);
+
+  const failure = ['--- FAIL: TestSum (0.00s)', '    sum_test.go:9: got 3, want 4', 'FAIL'];
+  assert.ok(shorten(textOf(running, results, failure), { ...options, exitCode: 1 }).text.length <= 4000);
+});
+
+test('a row of whole numbers between bars is a row, and no quoted code', () => {
+  const rows = times(12, (at) => `  ${word(at)}.ts    |  ${at % 2 ? '40' : '88.5'} |   ${at}.5 |   62.5 | 1-${at}`);
+  const lines = [passes(300), '300 passed in 1.2s', '', 'File | % Stmts | % Branch | % Funcs | Lines', rows];
+  assertHolds(shorten(textOf(lines), { command: 'vitest --coverage', exitCode: 0 }).text, ...rows);
+});
+
+test('the word that closes a run under its totals is kept', () => {
+  const lines = [chatter(400), 'Ran 414 tests in 1.189s', '', 'OK (skipped=9)', times(9, () => 'Destroying database')];
+  assertHolds(shorten(textOf(lines), { command: 'tests/runtests.py', exitCode: 0 }).text, 'OK (skipped=9)');
+});
+
+test('a run that never says how it went spends its budget on what it printed', () => {
+  const statements = times(300, (at) => `${word(at)} ${word(7 * at)} from ${word(3 * at + 1)} where ${word(5 * at)}`);
+  const { text } = shorten(textOf(statements), { command: 'python3 test_query.py', exitCode: 0 });
+  assert.ok(text.length > 3500, text);
+});
+
+test('a diagnostic that a build tool prints again under another heading is one failure', () => {
+  const errors = (lead) =>
+    times(3, (at) => [
+      `[ERROR] /app/src/Cart.java:[${5 + at},9] cannot find symbol`,
+      `${lead}  symbol: method ${word(at)}()`,
+    ]);
+  const lines = [
+    chatter(200).map((step) => `[INFO] ${step}`),
+    '[ERROR] COMPILATION ERROR : ',
+    errors(''),
+    '[INFO] BUILD FAILURE',
+    '[ERROR] Failed to execute goal compile on project shop: Compilation failure: Compilation failure: ',
+    errors('[ERROR] '),
+  ];
+  const { text } = shorten(textOf(lines), { exitCode: 1, budgetChars: 750 });
+  assertHolds(text, ...times(3, (at) => `method ${word(at)}()`));
+  assert.doesNotMatch(text, /more failure/);
+});

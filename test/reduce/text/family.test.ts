@@ -115,7 +115,7 @@ test('a command that shows something gives a log only if it broke', () => {
 });
 
 test('what the agent bounded or filtered itself gets the largest budget', () => {
-  const run = textOf(chatter(380), '380 passed');
+  const run = textOf(chatter(320), '320 passed');
   assert.equal(shorten(run, { command: 'npm test' }).status, 'shortened');
   for (const command of ['npm test 2>&1 | tail -400', 'npm test | grep step'])
     assert.equal(shorten(run, { command }).text, run);

@@ -33,7 +33,7 @@ test('a prefix is used only where it pays for its marker', () => {
 });
 
 test('a listing loses no line where prefixes alone save a fifth, within its budget or a little over', () => {
-  for (const count of [100, 250, 520]) {
+  for (const count of [100, 250, 435]) {
     const input = textOf(hits(count));
     const { text, status } = shorten(input);
     assert.equal(status, 'shortened');

@@ -90,6 +90,10 @@ export const TOOLS: readonly ToolRule[] = [
         match:
           /^\[ERROR\] +(?:-> \[Help|\[Help \d|To see the full|Re-run Maven|For more information|Please refer to|After correcting)/,
       },
+      {
+        role: 'follow-on',
+        match: /^\[ERROR\] (?:COMPILATION ERROR|Failed to execute .{0,300}: Compilation failure)[ :]*$/,
+      },
     ],
   },
   {
@@ -121,6 +125,7 @@ export const TOOLS: readonly ToolRule[] = [
   { id: 'valgrind', lines: [{ role: 'prefix', match: /==\d{1,8}== |--\d{1,8}-- / }] },
   { id: 'buildkit', lines: [{ role: 'stream', match: /^#\d{1,4} (?! *0x|\/|\{)/ }] },
   { id: 'ruff', lines: [{ role: 'finding', match: /^[A-Z]{1,5}\d{3,4} (?:\[\*\] )?[A-Z`]/ }] },
+  { id: 'rustfmt', lines: [{ role: 'failure', match: /^Diff in \S.{0,300}:\d+:$/ }] },
   { id: 'latex', lines: [{ role: 'failure', match: /^! (?:[A-Z][a-z]+|LaTeX) / }] },
   {
     id: 'ansible',
