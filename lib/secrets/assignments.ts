@@ -1,4 +1,4 @@
-import { isExpression, isHarmless, isMessage, isWords, wordsOf } from './harmless.ts';
+import { isExpression, isHarmless, isId, isMessage, wordsOf } from './harmless.ts';
 import { MASK } from './masks.ts';
 import { anyOf, COLOUR, PAGING_TOKEN, type RuleGroup, type Secret } from './rule.ts';
 import { bareValue, JUDGED_CHARS, QUOTE, quotedValue } from './values.ts';
@@ -38,9 +38,9 @@ const IN_ERRORS = /rrors[\\"' :=>]{1,12}\{[^{}]*$/;
 /** What a name says of its value. The first that matches decides. */
 const NAMES = [
   ['harmless', new RegExp(`${PAGING_TOKEN}$`, 'i')],
-  ['harmless', /(?:idempotency|request|client|cancel(?:lation)?|public[_-]?key)[_-]?token$/i],
+  ['harmless', /(?:idempotency|request|client|creation|change|lock|cancel(?:lation)?|public[_-]?key)[_-]?token$/i],
   ['harmless', /(?:public|publishable|cache|gpg|primary|foreign|partition|sort|idempotency|object|s3)[_-]?key$/i],
-  ['harmless', /(?:project|issue|ticket|routing)[_-]?key$/i],
+  ['harmless', /(?:project|issue|ticket|routing|artifact|restore)[_-]?key$/i],
   ['password', /pass(?:word|wd|phrase)$/i],
   ['password', new RegExp(`${anyOf(PASS_OWNERS)}[_.-]?(?:pass|pwd)$`, 'i')],
   ['password', /^[Pp]wd$/],
@@ -55,7 +55,8 @@ const NAMES = [
 
 /** After one of these, `password` names an action, a question or a message: `resetPassword`, `hasPassword`. */
 const ACTION_WORDS = new Set(
-  'forgot forgotten reset change update show hide toggle enter invalid incorrect missing require has is use'.split(' '),
+  `forgot forgotten reset change update show hide toggle enter invalid incorrect wrong missing require has is use hash
+  check verify validate generate`.split(/\s+/),
 );
 
 const MIN_CHARS = { password: 4, credential: 8, ambiguous: 10 };
@@ -140,6 +141,7 @@ function isSecret(assignment: Assignment): boolean {
 
 /** Masking `POSTGRES_PASSWORD=postgres` or `apiKey: OPENAI_API_KEY` would hide nothing that the name does not show. */
 function repeatsName({ name, value }: Assignment): boolean {
+  if (name.endsWith(value)) return true;
   if (!/^[A-Za-z_]+$/.test(value)) return false;
   if (name.toLowerCase().includes(value.toLowerCase())) return true;
   const words = wordsOf(name);
@@ -150,7 +152,10 @@ function repeatsName({ name, value }: Assignment): boolean {
 function isAboutPassword(assignment: Assignment): boolean {
   const { kind, name, value, isInErrors } = assignment;
   if (kind !== 'password') return false;
-  if (!/\d/.test(value) && (isInErrors || ACTION_WORDS.has(wordsOf(name).at(-2) ?? ''))) return true;
+  if (/^pwd$/i.test(name) && /^\/[\w.-]+\//.test(value)) return true;
+  // Words, or a count or a code. A mix of letters and digits may be what a user typed.
+  const isPlain = /^(?:\D+|\d+)$/.test(value);
+  if (isPlain && (isInErrors || ACTION_WORDS.has(wordsOf(name).at(-2) ?? ''))) return true;
   // A passphrase may well be a sentence.
   return !/phrase$/i.test(name) && !isVariable(assignment) && isMessage(value);
 }
@@ -162,7 +167,7 @@ function looksSecretEnough(assignment: Assignment): boolean {
   // YAML and messages have a space after the colon; without one, this may be a place such as `src/password:12`.
   if (kind === 'ambiguous' || (sign === ':' && !isQuoted)) {
     const isTooShort = !isQuoted && (isProse || sign === ':') && value.length < MIN_CHARS_IN_PROSE;
-    return !isTooShort && /^[\w+/=.~\\-]+$/.test(value) && /[a-z]/i.test(value) && !isWords(value);
+    return !isTooShort && /^[\w+/=.~\\-]+$/.test(value) && /[a-z]/i.test(value) && !isId(value);
   }
   return isQuoted || !/^[A-Za-z_]+$/.test(value) || (!isProse && isLiteralWord(assignment));
 }

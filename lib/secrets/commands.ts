@@ -9,15 +9,23 @@ const FLAGS = [
   ['mysql', /(?:^|[\s"'(]|\\n|bin\/)mysql(?:dump|admin|import|check|sh)?/, / -p(?!rint|rune|ath |erm )/],
   ['mariadb', /(?:^|[\s"'(]|\\n|bin\/)mariadb(?:-dump|-admin)?/, / -p(?!rint|rune|ath |erm )/],
   [' login ', /(?:docker|podman|buildah|skopeo|nerdctl|oras|registry|\baz|\bacr|\boc|\bcf) login/, / -p[ =]?/],
-  ['mongo', /\bmongo(?:sh|dump|restore|export|import)?/, / -p /],
-  ['redis-cli', /redis-cli/, / -a /],
+  // Without a user, `mongo` is more likely the name of a service or a package.
+  ['mongo', /\bmongo(?:sh|dump|restore|export|import|(?=.{0,200} -(?:u|-username) ))/, / -p /],
+  ['redis-cli', /redis-cli/, / (?:-a|--pass) /],
+  ['twine upload', /twine upload/, / -p /],
+  ['ldap', /\bldap(?:search|add|modify|delete|whoami)/, / -w /],
+  [' pass:', /openssl/, / -pass(?:in|out|word)? pass:/],
+  ['configure set', /aws configure set/, / aws_(?:secret_access_key|session_token) /],
+  ['config set', /(?:npm|yarn) config set/, / \S{0,200}(?:_authToken|_password|npmAuthToken) /],
   ['sqlcmd', /sqlcmd/, / -P ?/],
   // Later flags are those of the command that it runs.
   ['sshpass', /sshpass/, /(?<=sshpass) -p ?/],
 ] as const;
 
-/** `PASSWORD 'x'`, `PASSWORD('x')`, `IDENTIFIED BY 'x'` and `IDENTIFIED WITH plugin BY 'x'`, up to the quote. */
-const STATEMENT = /(?:\b(?:password |identified (?:with [\w']{1,40} )?by )|[= ]password\()(?='[^\s,;:+)\]}])/gi;
+/** `PASSWORD 'x'`, `PASSWORD = N'x'`, `PASSWORD('x')`, `IDENTIFIED BY 'x'` and `IDENTIFIED WITH plugin BY 'x'`, up to the quote. */
+const STATEMENT =
+  /(?:\b(?:password (?:= N|E)?|identified (?:with [\w']{1,40} )?by )|[= ]password\()(?=(?:'|(?<=by )")[^\s,;:+)\]}])/gi;
+const STATEMENT_KEYWORDS = ["password '", "password('", "password e'", "password = n'", 'identified '];
 
 const MIN_CHARS = 4;
 const MAX_DOUBLED_QUOTES = 8;
@@ -26,7 +34,7 @@ const PORTS = /^(?:[\d.]+:)?\d{2,5}:\d{2,5}(?:\/\w+)?$|^(?:3306|27017)$/;
 const OPENING = new RegExp(QUOTE, 'y');
 
 export function commandRules(): RuleGroup {
-  const keywords = [...FLAGS.map(([keyword]) => keyword), "password '", "password('", 'identified '];
+  const keywords = [...FLAGS.map(([keyword]) => keyword), ...STATEMENT_KEYWORDS];
   return byKeywords(keywords, () => [
     ...FLAGS.map(([, command, flag]) => flagRule(command, flag)),
     { pattern: STATEMENT, locate },

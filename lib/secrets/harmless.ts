@@ -6,9 +6,11 @@ const PLACEHOLDERS = [
   /^(?:\$+[{(]|\$[A-Z_][A-Z\d_]*$|\$(?:env:)?[a-z_][A-Za-z_]*$|%\w+%$|%[sv(]|[#{]\{)/,
   // <your key>
   /^[<([{](?:.*[>)\]}]|[A-Za-z_ .-]*)$/,
+  // YAML's !vault and *anchor
+  /^![a-z]+$|^\*[a-z]+[_-][a-z_-]+$/,
   // ****, abc…, github_pat_xxxx
   /^(?:[Xx*#•_-]+|\W+)$|\*{3}|\.{3}|…|^[A-Za-z_-]+[_-][Xx]{3,}$/,
-  /^(?:your|insert|replace)[ _-][a-z _-]*$|^_*(?:redacted|masked|hidden|filtered|placeholder)_*$/i,
+  /^(?:your|insert|replace)[ _-][a-z _-]*$|^_*(?:redacted|masked|hidden|filtered|placeholder|change_?me)_*$/i,
   // As examples and tests have them: user:pass@host, mypassword, test-key
   /^(?:(?:my|some|test|dummy|fake|example|sample|new|old)[_:-]?)?(?:pass|passw(?:or)?d|pwd|(?:api[_-]?)?key|token)$/i,
 ];
@@ -29,11 +31,13 @@ const LOCATIONS = [
 
 const FIGURES = [
   // A version or a range of them, a decimal, an address: ^4.0.10, 2.x, 1.2.0-beta.1, 1.15
-  /^(?:[\^~v]|[<>]?= ?|[<>])?\d{1,4}(?:\.(?:\d{1,4}|[x*])){1,3}(?:-[a-z]+[.\d]*)?(?:$| )/,
+  /^(?:[\^~v]|[<>]?= ?|[<>])?\d{1,4}(?:\.(?:\d{1,4}|[x*])){1,3}(?:-[a-z]+[.\d]*)?(?:$| |\(@?[a-z])/,
   // What else a manifest has for a package: workspace:*, npm:other@1
   /^(?:workspace|npm|file|link|catalog|github):/,
   // A measure: 0.53s, 120ms, 87%
   /^\d{1,4}(?:\.\d{1,9})? ?(?:[mµun]?s|min|sec|[mhd%]|[kKMG]i?B)$/,
+  // A duration: 1m30s, 00:00:03
+  /^(?:\d{1,3}[hm]){1,2}[\d.]{1,6}[ms]$|^\d\d?(?::\d\d){1,2}(?:\.\d+)?$/,
   // A date: 2026-03-01T12:00:00Z
   /^\d{4}-\d\d-\d\d(?:$|[T ]\d\d:)/,
 ];
@@ -45,23 +49,34 @@ const setOf = (words: string): ReadonlySet<string> => new Set(words.split(/\s+/)
 /** What stands after `password:` in a type or a setting. */
 const SETTING_WORDS = setOf(`null nil none undefined true false yes string str bytes text varchar number bool boolean
   any unknown object optional unset expected changed unchanged updated accepted success passed skipped enabled disabled
-  provided present default prompt option options flag argument latest`);
+  provided present default prompt option options flag argument latest next beta canary hashed encrypted plaintext bcrypt scrypt
+  argon2 scram-sha-256 compat`);
 /** What a check says of a password, alone or in a code such as `too_short` or `validation.required`. */
 const VERDICT_WORDS = setOf(`required missing empty blank invalid incorrect wrong expired denied failed failure error
-  errors validation mismatch too length minlength maxlength`);
+  errors validation mismatch too weak length minlength maxlength`);
 /** The label of a password field in other languages. */
 const LABELS = setOf(`passwort kennwort contraseña senha wachtwoord lösenord passord adgangskode salasana hasło heslo
-  jelszó parola şifre lozinka geslo пароль`);
+  jelszó parola şifre lozinka geslo пароль password palavra-passe slaptažodis parool κωδικός`);
 const ENGLISH =
   /(?:^| )(?:is|are|was|must|should|can|cannot|can't|not|no|the|this|your|to|of|too|has|does|enter|invalid|required|password)(?: |$)/i;
 
 /** Whether a value stands in for a secret, says where one is, says something about one, or is a plain figure. */
 export function isHarmless(value: string): boolean {
   if (NOT_SECRETS.some((pattern) => pattern.test(value))) return true;
-  const lowerCase = value.toLowerCase();
-  if (SETTING_WORDS.has(lowerCase) || lowerCase.split(' ').some((word) => LABELS.has(word))) return true;
+  // A label may end in `:` or `*`, and a type in `!` or `?`.
+  const lowerCase = value.toLowerCase().replace(/[:*?]$|(?<=string)!$/, '');
+  if (namesSecret(value) || SETTING_WORDS.has(lowerCase) || lowerCase.split(' ').some((word) => LABELS.has(word)))
+    return true;
   if (value.includes(' ')) return ENGLISH.test(value);
   return /^[A-Za-z_.-]+$/.test(value) && wordsOf(value).some((part) => VERDICT_WORDS.has(part));
+}
+
+const SECRET_WORDS = setOf('password passwd passphrase secret token key');
+
+/** A name for a secret, as a constant, a header, a selector or a test has it: `x-api-key`, `accessToken`, `#password`. */
+function namesSecret(value: string): boolean {
+  if (!/^[A-Za-z_./:#=[\]\\-]+$/.test(value) || !/^[a-z]+[A-Z]|[^A-Za-z]/.test(value)) return false;
+  return isWords(value.replace(/[#=[\]\\]/g, ' ')) && wordsOf(value).some((word) => SECRET_WORDS.has(word));
 }
 
 /** Hebrew to Thai, kana and Han, and Hangul: scripts with no capitals, in which people seldom type a password. */
@@ -83,6 +98,8 @@ export function wordsOf(name: string): string[] {
 
 const EXPRESSIONS = [
   /^[-=<([{]|^![a-z]+[A-Z][A-Za-z]*$|^\/\^|^:[a-z]+:/,
+  // A pattern, and a member of a Perl hash
+  /^\/.*\[.*\/[gimsu]*$|^\$[\w:]+->[{[]/,
   /^[&*@!]?[A-Za-z_$][\w$]*(?:(?:\??\.#?|::|->)[A-Za-z_$][\w$]*)*!?[([<{]/,
   /^[&*@$]?[A-Za-z_$]+\d?(?:(?:\??\.#?|::|->)[A-Za-z_$]+\d{0,2})+[!?]?$/,
 ];
@@ -98,4 +115,20 @@ const NOT_A_WORD =
 /** Made of words and small numbers, as names are: `db-tls-2`, `getAccessToken`, `T_STRING`, `PROJ-12345`. */
 export function isWords(value: string): boolean {
   return !NOT_A_WORD.test(value);
+}
+
+const IDS = [
+  // The name that Kubernetes makes up for an object: default-token-x7k2p
+  /^[a-z]{3,20}(?:-[a-z]{2,20}){0,5}-[a-z\d]{5,6}$/,
+  // The path of a resource: projects/123456789012/secrets/db
+  /^[a-z]{3,20}(?:\/[a-z\d_.-]{1,40}){2,}$/,
+  // A key in a namespace: io.example/related-task
+  /^[a-z]+(?:\.[a-z]+)+\/[a-z-]+$/,
+  // The address of a coin's contract
+  /^0x[\da-fA-F]{40}$/,
+];
+
+/** Whether a value names something. That decides where its own name says little, as `token` and `secret` do. */
+export function isId(value: string): boolean {
+  return isWords(value) || IDS.some((pattern) => pattern.test(value));
 }

@@ -5,7 +5,8 @@ export const COLOUR = colourCode(String.raw`${ESCAPE}|\\u001[bB]`);
 
 /** The source of a pattern for the name of a cursor, without which an agent cannot fetch the next page. */
 export const PAGING_TOKEN =
-  '(?:page|next|forward|backward|sequence|continuation|pagination|sync|cursor|skip|delta|resume|starting)[_-]?token';
+  '(?:pag(?:e|ing|ination)|next|prev(?:ious)?|after|before|forward|backward|sequence|continu(?:e|ation)|' +
+  'sync|cursor|scroll|offset|marker|skip|delta|resum(?:e|ption)|starting)[_-]?token';
 
 /** Text to be masked, from `start` up to `end`. It never holds a line end. */
 export interface Secret {

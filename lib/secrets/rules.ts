@@ -13,8 +13,8 @@ const QUOTE = String.raw`(?:\\{0,7}["'])?`;
 const SLASHES = anyOf(['://', ':\\/\\/']);
 const USER = String.raw`[^\s:/?#"\\]{0,128}`;
 const PASSWORD = String.raw`(?<secret>[^\s/"\\]{1,256})`;
-/** In `docker://node:20@sha256:…` there is no user. */
-const NO_DIGEST = String.raw`(?!@sha\d{3}:)`;
+/** In `docker://node:20@sha256:…` and `npm://a:b@1.2.3` there is no user. */
+const NO_VERSION = String.raw`(?!@(?:sha\d{3}:|(?:latest|\d{1,4}\.\d{1,4}\.\d{1,4})(?![\w.:-])))`;
 /** A `&` may be escaped for HTML or JSON. */
 const PARAMETER = String.raw`(?:[?&;, ]|\\u0026)`;
 const NETRC_MACHINE = String.raw`machine (?:[\w.-]{1,128}[ \t]+login[ \t]+[^\s"\\]{1,128}|[\w-]{1,64}\.[\w.-]{1,128})[ \t]+`;
@@ -58,7 +58,8 @@ function headerRules(): Rule[] {
     `authorization${HEADER_SIGN}(?:bearer|basic|token|bot|apikey|negotiate|ntlm)${SPACE}${CREDENTIALS}`,
     (value) => !/^(?:[a-z]{1,14}|[A-Z_]+)$/.test(value) && isGiven(value),
   );
-  const bearer = rule(`bearer${SPACE}${CREDENTIALS}`, isRandom);
+  // A challenge has parameters there: `Bearer resource_metadata="…"`.
+  const bearer = rule(`bearer${SPACE}${CREDENTIALS}`, (value) => isRandom(value.replace(/=$/, '')));
   const unschemed = rule(
     `(?:authorization|api key(?: provided)?)${QUOTE}[:=] {0,8}${QUOTE}${CREDENTIALS}`,
     // A number may be a value of the JSON around it.
@@ -68,14 +69,14 @@ function headerRules(): Rule[] {
 }
 
 function urlRules(): Rule[] {
-  const urlUser = rule(String.raw`${SLASHES}(?<secret>\w{20,128})(?=@\w)${NO_DIGEST}`, isRandom);
-  const url = rule(String.raw`${SLASHES}${USER}:(?!\d+[?#,'])${PASSWORD}(?=@[\w[$])${NO_DIGEST}`, isGiven);
+  const urlUser = rule(String.raw`${SLASHES}(?<secret>\w{20,128})(?=@\w)${NO_VERSION}`, isRandom);
+  const url = rule(String.raw`${SLASHES}${USER}:(?!\d+[?#,'])${PASSWORD}(?=@[\w[$])${NO_VERSION}`, isGiven);
   return [url, urlUser];
 }
 
 function curlRules(): Rule[] {
   const curl = rule(
-    String.raw` (?:-u|--user)(?=[ =]["']?[\w.@+-]{1,128}:)(?<=curl .{0,200})[ =][^:]+:(?<secret>[^\s"'\\]{4,256})`,
+    String.raw` (?:-u ?|--user[ =])(?=["']?[\w.@+-]{1,128}:)(?<=curl .{0,200})[^:]+:(?<secret>[^\s"'\\]{4,256})`,
     isGiven,
   );
   return [curl];

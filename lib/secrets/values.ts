@@ -9,7 +9,7 @@ export const QUOTE = String.raw`(?:\\{7}|\\{3}|\\)?"|'`;
 
 /** The text may be JSON, so this never splits an escape, nor takes in a quote that may belong to the document. */
 const BARE =
-  /^(?:[^\s"'`\\,;&\x1b^]|\^(?!\[\[)|[,;&](?![\w.-]{1,40}[=:])|\\u(?!001[bB])[\da-fA-F]{4}|\\\\(?![\\"nrt])|\\[^\s"\\nrtu])*/;
+  /^(?:[^\s"'`\\,;&\0\x1b^]|\^(?!\[\[)|[,;&](?![\w.-]{1,40}[=:])|\\u(?!001[bB]|0000)[\da-fA-F]{4}|\\\\(?![\\"nrt])|\\[^\s"\\nrtu])*/;
 /** What follows the closing quote of a JSON string. */
 const AFTER_STRING = /^\s*(?:[,:\]}]|$)/;
 

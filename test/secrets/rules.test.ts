@@ -81,6 +81,17 @@ docker login -u ci -p § registry.example.com
 helm registry login example.com -u ci -p "§"
 sshpass -p § ssh -p 2222 host
 redis-cli -h cache -a § ping
+redis-cli --pass § ping
+twine upload -u ci -p § dist/a.whl
+ldapsearch -D cn=admin -w § -b dc=shop
+openssl pkcs12 -in a.p12 -passin pass:§
+aws configure set aws_secret_access_key §
+npm config set //registry.example.com/:_authToken §
+curl -uapp:§ https://example.com
+mongo shop -p § -u app
+CREATE LOGIN app WITH PASSWORD = N'§';
+ALTER ROLE app PASSWORD E'§';
+CREATE USER app IDENTIFIED BY "§";
 mongosh -u app -p § shop
 sqlcmd -S db -U sa -P §
 CREATE ROLE app WITH LOGIN PASSWORD '§';
@@ -96,6 +107,7 @@ vcenter_password: §
 clickhouse_password: §
 {"newPassword":"§"}`);
   for (const password of ['hunter2', 'sesame', 'Tr0ub4dor!x', 'pä$$wört9']) assertMasked(password, templates);
+  assertMasked('hunter2', ['A=1\0PASSWORD=§\0HOME=/root\0', String.raw`{"env":"PASSWORD=§\u0000HOME=/root"}`]);
   assertMasked('1234', ['mysql -uroot -p§ shop']);
   assertMasked("it''s9mine", ["CREATE USER app PASSWORD '§';"]);
   assertMasked(`/Abc/${noise(30)}`, ['client_secret: §']);
@@ -269,7 +281,73 @@ the default login and password combination
 print('Enter password ' + name + ' again')
 get_password('database')
 certificate-authority-data: ${Buffer.from(`-----BEGIN CERTIFICATE-----\n${noise(64)}`).toString('base64')}
-def f(x, signature=compute_signature_of_request):`);
+def f(x, signature=compute_signature_of_request):
+  '@inquirer/password': 4.0.10(@types/node@22.13.1)
+"secure-password": "next",
+"check-password": "beta"
+"password": "Palavra-passe"
+"password": "Slaptažodis"
+"wrongPassword": "Falsch!"
+"password": "Passwort*"
+"password": "Password:"
+{"password":"weak"}
+{"password":"login.form.passwordLabel"}
+{"password":"#password"}
+{"password":"input[name=password]"}
+{"password":"current-password"}
+SET_PASSWORD = 'user/SET_PASSWORD'
+ACCESS_TOKEN = "accessToken"
+HEADER_API_KEY = "X-Api-Key"
+const API_KEY = 'x-api-key';
+AUTH_TOKEN = 'app.auth.token'
+CSRF_TOKEN = "X-CSRF-TOKEN"
+STORAGE_TOKEN = "shop_access_token"
+ERR_INVALID_PASSWORD = 1004
+ER_WRONG_PASSWORD=1045
+test_login_password: 1m30s
+test_login_password: 00:00:03
+BenchmarkHashPassword: 12345678 ns/op
+hash_password: 1234 calls
+pwd: /MyApp/src
+passwd: compat
+ARTIFACT_KEY=builds/2026/a1b2c3d4e5f6.zip
+RESTORE_KEY=Linux-node-9fceb02d0ae598e95dc970b74767f19372d61af8
+pkg://node:20@latest
+npm://lodash:4@latest
+webpack://app:src@1.0.0/x.js
+"scroll_token": "${noise(40)}"
+"after_token": "${noise(40)}"
+"prev_token": "${noise(40)}"
+"pagingToken": "${noise(40)}"
+"offsetToken": "${noise(40)}"
+"resumptionToken": "${noise(40)}"
+"continueToken": "${noise(40)}"
+"LockToken": "3f2a1b4c-9d8e-4f70-a1b2-c3d4e5f60718"
+"ChangeToken": "3f2a1b4c-9d8e-4f70-a1b2-c3d4e5f60718"
+"CreationToken": "3f2a1b4c-9d8e-4f70-a1b2-c3d4e5f60718"
+"token": "0xA0b86991c6218b36c1d19D4a2e9Eb0cE3606eB48"
+"secret": "projects/123456789012/secrets/db/versions/3"
+secret: default-token-x7k2p
+imagePullSecret: regcred-7f9c2b
+password: bcrypt
+password: scram-sha-256
+password: String!
+password: hashed
+password: !vault |
+password: *db_password
+DB_PASSWORD=changeme
+API_KEY=sk-xxxxxxxxxxxxxxxxxxxxxxxx
+GITHUB_TOKEN=ghp_${'x'.repeat(36)}
+AWS_ACCESS_KEY_ID=${'AK'}IAIOSFODNN7EXAMPLE
+bearer token_type=Bearer
+Bearer resource_metadata="https://a/.well-known"
+docker compose up mongo -p myproject
+cargo build -p mongo -p shop-api
+exports.exchangeX509Token = exchangeX509Token;
+api_key: /sk-[a-zA-Z0-9]{32}/g,
+RELATED_TASK_META_KEY = 'io.modelcontextprotocol/related-task'
+bind($dn, password => $this->{bindpasswd});
+$PASSWORD = $CPAN::Config->{password} || "";`);
   const changed = harmless.map((line) => screened(line).text).filter((text, index) => text !== harmless[index]);
   assert.deepEqual(changed, []);
   assert.equal(screened(harmless.join('\n')).masks, 0);

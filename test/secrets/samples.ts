@@ -43,6 +43,8 @@ export const TOKENS = {
   encodedKey: pem(''),
   encodedOpenSshKey: pem('OPENSSH '),
   encodedRsaKey: pem('RSA '),
+  entra: [`${noise(3)}8Q`, noise(34)].join('~'),
+  figma: ['figd', noise(40)].join('_'),
   flyIo: ['fm2', noise(120)].join('_'),
   github: ['ghp', noise(36)].join('_'),
   githubFineGrained: ['github', 'pat', noise(22), noise(59)].join('_'),
@@ -78,6 +80,7 @@ export const TOKENS = {
   stripe: ['sk', 'live', noise(24)].join('_'),
   terraform: ['atlasv1', noise(67)].join('.'),
   vault: ['hvs', noise(40)].join('.'),
+  vercel: ['vcp', noise(56)].join('_'),
 };
 
 /** A screen that has seen enough harmless text to use its prefilter. */

@@ -57,6 +57,9 @@ test('any other text before a carriage return stays', () => {
     'job 5 failed\rjob 6 failed',
     'id,name\r1,Ada\r2,Grace',
     '1,2,3\r1,2,30',
+    '1,item 1,7%\r2,item 2,14%\r3,item 3,21%',
+    '1;item 1;7\r2;item 2;14',
+    '1\titem 1\t7\r2\titem 2\t14',
     'coverage is 85% in cart.ts\rwritten to out/',
     `${CURL_START}<html>the body\r${CURL_END}and its end`,
   ];
