@@ -1,13 +1,14 @@
 // What a query adds to compress as a whole process, and whether a hit in a huge log is found in bounded memory.
 import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { bin, scratch, trc } from '../support/cli.ts';
+import { scratch } from '../support/cli.ts';
 import { times, word } from '../support/shorten.ts';
 import { realLog } from './logs.ts';
 import { measure } from './measure.ts';
-import { nodeProcess, printTable, race } from './timing.ts';
+import { median, printTable } from './timing.ts';
 
 const MOST_RATIO = 1.3;
+const ROUNDS = 5;
 const HIT = 'served request 11bbe6d7ff95b893 from the cache';
 
 function fileOf(text) {
@@ -30,20 +31,20 @@ const INPUTS = [
 
 const table = [];
 for (const [name, file, query] of INPUTS) {
-  const plain = nodeProcess([bin, 'compress', file]);
-  const ms = await race({ plain, asked: nodeProcess([bin, 'compress', file, '--query', query]) }, 7);
+  const runs = times(ROUNDS, () => [measure(['compress', file]), measure(['compress', file, '--query', query])]);
+  const ms = { plain: median(runs.map(([run]) => run.cpuMs)), asked: median(runs.map(([, run]) => run.cpuMs)) };
   const ratio = ms.asked / ms.plain;
   table.push([name, ms.plain.toFixed(0), ms.asked.toFixed(0), ratio.toFixed(2), MOST_RATIO]);
   if (ratio > MOST_RATIO) process.exitCode = 1;
 }
-printTable('A query at 10 MB', ['input', 'without, ms', 'with, ms', 'ratio', 'at most'], table);
+printTable('A query at 10 MB', ['input', 'without, CPU ms', 'with, CPU ms', 'ratio', 'at most'], table);
 
 const half = readFileSync(realLog(5e7));
 const huge = fileOf(half);
 appendFileSync(huge, `\n${HIT}\n`);
 appendFileSync(huge, half);
-const asking = ['compress', huge, '--query', 'What happened to request 11bbe6d7ff95b893?'];
-const isFound = trc(asking).stdout.includes(HIT);
+const asked = measure(['compress', huge, '--query', 'What happened to request 11bbe6d7ff95b893?']);
+const isFound = asked.stdout.includes(HIT);
 if (!isFound) process.exitCode = 1;
-const memory = [isFound, measure(['compress', huge]).peakMiB, measure(asking).peakMiB];
+const memory = [isFound, measure(['compress', huge]).peakMiB, asked.peakMiB];
 printTable('One line in a 100 MB log', ['found', 'without a query, peak MiB', 'with one, peak MiB'], [memory]);

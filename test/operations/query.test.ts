@@ -3,7 +3,7 @@ import { test } from 'node:test';
 import { compress, createCompressor } from '../../lib/index.ts';
 import { storeOf } from '../slice/one-original.ts';
 import { INVOICES, QUESTION, WANTED } from '../support/invoices.ts';
-import { assertHolds, assertLacks, chatter, textOf } from '../support/shorten.ts';
+import { assertHolds, assertLacks, chatter, textOf, times, word } from '../support/shorten.ts';
 
 test('a query keeps the record that is otherwise cut, and the header leads to one', () => {
   const plain = compress(INVOICES, { budgetChars: 1500 }).text;
@@ -52,4 +52,26 @@ test('many matches come in pages, each record once and whole', async () => {
   assert.equal(new Set(rows).size, rows.length);
   for (const row of rows) assertHolds(JSON.stringify(JSON.parse(row.replace(/^\S+ /, ''))), query);
   for (const maxChars of [2, 30, 90]) assert.ok((await restore({ query, maxChars })).text.length <= maxChars);
+});
+
+test('among thousands of records that share most words of a question, a late one is found by a value or a key', () => {
+  const orders = times(9000, (id) => ({ id, customer: 'Fabrikam', note: 'order shipped', draft: id === 8000 }));
+  orders[7001].customer = 'Contoso';
+  for (const input of [JSON.stringify({ orders }), textOf(orders.map((order) => JSON.stringify(order)))]) {
+    const answerTo = (query) => compress(input, { budgetChars: 600, query }).text;
+    assertHolds(answerTo('Was the order of customer Contoso shipped?'), '"id":7001');
+    assertHolds(answerTo('Which shipped order is a draft?'), '"id":8000');
+  }
+});
+
+test('restore gives rows under one header, and a section under its heading, with line numbers', async () => {
+  const rows = times(900, (at) => `${at},${word(at)},${at % 400 === 7 ? 'Bozeman' : 'Helena'}`);
+  const table = storeOf(textOf('id,name,city', rows));
+  const wanted = [7, 407, 807].map((at) => `${at + 2}:${rows[at]}`);
+  const [header, ...found] = (await table.text({ query: 'Who is in Bozeman?' })).trimEnd().split('\n');
+  assert.deepEqual([header, found.sort()], ['1:id,name,city', wanted.sort()]);
+
+  const sections = times(200, (at) => [`## ${word(at)}`, '', `Sets ${word(at + 500)}.`, `Default: ${at}`, '']);
+  const section = await storeOf(textOf(sections)).text({ query: word(650) });
+  assertHolds(section, `751:## ${word(150)}\n`, `753:Sets ${word(650)}.\n754:Default: 150\n`);
 });

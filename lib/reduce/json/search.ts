@@ -1,10 +1,11 @@
 // Ranks the records of JSON by a query, from their text alone and as they stream by.
 import { detach } from '../../base/text.ts';
+import { CommonTerms } from '../query/common.ts';
 import { type Hit, Query } from '../query/query.ts';
 import { Ranking, TermCounts } from '../query/ranking.ts';
 import type { Field } from './fields.ts';
 import { meaningOfKey, writingOf } from './keys.ts';
-import { membersIn, skipSpace } from './scan.ts';
+import { type Member, membersIn, skipSpace } from './scan.ts';
 import { fieldOfMember } from './tree.ts';
 
 const MOST_MATCHES = 60;
@@ -51,6 +52,7 @@ export interface SearchResult<Holder> {
 export class Search<Holder> implements Matcher {
   readonly isAboutTrouble: boolean;
   readonly #query: Query;
+  readonly #common: CommonTerms;
   readonly #ranking: Ranking<Omit<Found<Holder>, 'relevance'>>;
   /** Only a query with such characters can match text that is written with escapes. */
   readonly #mayBeEscaped: boolean;
@@ -61,6 +63,7 @@ export class Search<Holder> implements Matcher {
 
   constructor(question: string) {
     this.#query = new Query(question);
+    this.#common = new CommonTerms(this.#query);
     this.#ranking = new Ranking(this.#query, MOST_MATCHES);
     this.#mayBeEscaped = /[^ -~]|[/+]/.test(question);
     this.isAboutTrouble = this.#query.isAboutTrouble;
@@ -70,31 +73,53 @@ export class Search<Holder> implements Matcher {
   read(text: string, base: number, field: Field, isRecord: boolean, hold: () => Holder): void {
     // The usual keys of a stream settle early, so they are looked up ever more seldom.
     if ((this.#texts & (this.#texts++ - 1)) === 0) this.#usualKeys = usualKeysIn(field, isRecord);
-    const visit = (from: number, start: number, end: number, at: Field, isItem: boolean, around: Around): void => {
-      const isContainer = text[start] === '{' || text[start] === '[';
-      if (!isContainer || around.depth > DEEPEST_UNIT || isOneUnit(end - start, at, isItem)) {
-        const terms = this.#count(text.slice(from, end)).add(around.hits, 0);
-        this.#units += 1;
-        this.#ranking.add(terms, () => ({ offset: base + start, holder: hold() }));
-        return;
-      }
-      const members = membersIn(text, start);
-      // A test is also known by the name of its suite, and a value by the keys above it.
-      const isName = (member: (typeof members)[number]): boolean =>
-        isItem && text[member.start] === '"' && this.#weightOf(text.slice(member.keyStart, member.keyEnd)) > 1;
-      const labels = [
-        text.slice(from, start),
-        ...members.filter(isName).map((name) => text.slice(name.start, name.end)),
-      ];
-      const inner = { hits: [...around.hits, ...this.hitsIn(labels.join(' '))], depth: around.depth + 1 };
-      for (const [index, member] of members.entries()) {
-        const key = text.slice(member.keyStart, member.keyEnd);
-        const { field: own, isInList } = fieldOfMember(at, key, index, text[member.start] as string);
-        visit(member.keyStart, member.start, member.end, own, isInList, inner);
-      }
-    };
     const start = skipSpace(text, 0);
-    visit(start, start, text.trimEnd().length, field, isRecord, { hits: [], depth: 0 });
+    const whole = { keyStart: start, keyEnd: start, start, end: text.trimEnd().length };
+    this.#visit({ text, base, hold }, whole, field, isRecord, OUTERMOST);
+  }
+
+  #visit(source: Source<Holder>, value: Member, field: Field, isItem: boolean, around: Around): void {
+    const { text } = source;
+    const { keyStart, start, end } = value;
+    if (!isContainerAt(text, start) || around.depth > DEEPEST_UNIT || isOneUnit(end - start, field, isItem)) {
+      this.#add(source, start, text.slice(keyStart, end), around);
+      return;
+    }
+    const members = membersIn(text, start);
+    // A test is also known by the name of its suite, and a value by the keys above it.
+    const isName = (member: Member): boolean =>
+      isItem && text[member.start] === '"' && this.#weightOf(text.slice(member.keyStart, member.keyEnd)) > 1;
+    const labels = [
+      text.slice(keyStart, start),
+      ...members.filter(isName).map((name) => text.slice(name.start, name.end)),
+    ];
+    const inner = { hits: [...around.hits, ...this.hitsIn(labels.join(' '))], depth: around.depth + 1 };
+    members.forEach((member, index) => {
+      const key = text.slice(member.keyStart, member.keyEnd);
+      const { field: own, isInList } = fieldOfMember(field, key, index, text[member.start] as string);
+      this.#visit(source, member, own, isInList, inner);
+    });
+  }
+
+  #add({ base, hold }: Source<Holder>, start: number, written: string, around: Around): void {
+    const common = this.#common;
+    this.#units += 1;
+    const isSampled = common.isNextSampled();
+    if (!isSampled && !around.hits.some(common.isOther) && !this.#mayHoldOtherTerm(written)) {
+      this.#ranking.addUnread(1, written.length, common.shares);
+      return;
+    }
+    const terms = this.#count(written).add(around.hits, 0);
+    if (isSampled) common.note(terms.counts);
+    this.#ranking.add(terms, () => ({ offset: base + start, holder: hold() }));
+  }
+
+  #mayHoldOtherTerm(written: string): boolean {
+    const text = this.#decoded(written);
+    for (let end = this.#common.nextOther(text); end >= 0; end = this.#common.nextOther(text, end)) {
+      if (this.#weightAt(text, end - 1, end) > 0) return true;
+    }
+    return false;
   }
 
   finish(): SearchResult<Holder> {
@@ -135,14 +160,14 @@ export class Search<Holder> implements Matcher {
     const text = this.#decoded(written);
     const terms = new TermCounts().add([], text.length);
     for (const hit of this.#query.hitsIn(text)) {
-      const weight = this.#weightAt(text, hit);
+      const weight = this.#weightAt(text, hit.start, hit.end);
       if (weight > 0) terms.add([hit], 0, weight);
     }
     return terms;
   }
 
   /** A key counts if few records have it, or few have a value under it: `"draft": true`, but not `"draft": false`. */
-  #weightAt(text: string, { start, end }: Hit): number {
+  #weightAt(text: string, start: number, end: number): number {
     const opening = text.lastIndexOf('"', start);
     const closing = text.indexOf('"', end);
     if (closing >= 0 && closing - end < KEY_REACH.after && text[closing + 1] === ':' && opensKey(text, opening)) {
@@ -172,6 +197,17 @@ interface Around {
   readonly hits: readonly Hit[];
   readonly depth: number;
 }
+
+const OUTERMOST: Around = { hits: [], depth: 0 };
+
+/** A document or a line, with its offset among all of them. */
+interface Source<Holder> {
+  readonly text: string;
+  readonly base: number;
+  readonly hold: () => Holder;
+}
+
+const isContainerAt = (text: string, at: number): boolean => text[at] === '{' || text[at] === '[';
 
 /** A quote right before a colon closes an earlier key, so what follows it is a number or a word. */
 const opensKey = (text: string, quote: number): boolean => quote >= 0 && text[quote + 1] !== ':';

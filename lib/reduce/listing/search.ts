@@ -1,4 +1,5 @@
-import type { Hit, Query } from '../query/query.ts';
+import { CommonTerms } from '../query/common.ts';
+import { type Hit, NO_HITS, type Query } from '../query/query.ts';
 import { Ranking, TermCounts } from '../query/ranking.ts';
 import { type Found, heldTextOf } from '../text/answers.ts';
 import { continuesBlock, type Entry, enclosing } from './entry.ts';
@@ -11,12 +12,13 @@ const WEIGHT = { name: 4, text: 1, heading: 0.6 };
 
 interface Unit {
   readonly entries: Entry[];
-  readonly terms: TermCounts;
+  chars: number;
 }
 
 /** Groups a listing's lines into units as they stream by, and keeps the units that match a query best. */
 export class ListingSearch {
   readonly #query: Query;
+  readonly #common: CommonTerms;
   readonly #ranking: Ranking<Entry[]>;
   readonly #isProse: boolean;
   /** Of the lines that the latest unit stood under, so that a heading is searched once. */
@@ -25,6 +27,7 @@ export class ListingSearch {
 
   constructor(query: Query, most: number, isProse: boolean) {
     this.#query = query;
+    this.#common = new CommonTerms(query);
     this.#ranking = new Ranking(query, most);
     this.#isProse = isProse;
   }
@@ -35,13 +38,10 @@ export class ListingSearch {
       this.#endUnit();
       // A table's header names the columns that a question asks for, and answers nothing. A first row has numbers.
       if (entry.role === 'header' && !/\b\d/.test(entry.text)) return;
-      this.#unit = this.#startUnit(entry);
+      this.#unit = { entries: [], chars: 0 };
     }
-    const { entries, terms } = this.#unit;
-    entries.push(entry);
-    const isName = entry.role === 'heading' || entry.role === 'record' || entries[0]?.names.includes(entry);
-    const text = entry.stamp + heldTextOf(entry);
-    terms.add(this.#query.hitsIn(text), text.length, isName ? WEIGHT.name : WEIGHT.text);
+    this.#unit.entries.push(entry);
+    this.#unit.chars += textOf(entry).length;
   }
 
   finish(): Found<Entry> {
@@ -50,42 +50,50 @@ export class ListingSearch {
   }
 
   /** A unit is a line with what stands under it, or a paragraph. */
-  #continues({ entries, terms }: Unit, entry: Entry): boolean {
+  #continues({ entries, chars }: Unit, entry: Entry): boolean {
     const [top, last] = [entries[0] as Entry, entries.at(-1) as Entry];
     if (entry.role !== 'text') return false;
-    if (top.role === 'record') return enclosing(entry, 'record') === top && terms.chars < RECORD_CHARS;
-    if (terms.chars > UNIT_CHARS.most) return false;
+    if (top.role === 'record') return enclosing(entry, 'record') === top && chars < RECORD_CHARS;
+    if (chars > UNIT_CHARS.most) return false;
     if (this.#isProse && continuesBlock(last, entry)) return true;
     let above = entry.parent;
     while (above && above !== top) above = above.parent;
     // In a section that is too long for one unit, the rest of the paragraphs make up further ones.
     const isInSection = this.#isProse && top.role === 'text' && entry.parent === top.parent;
-    return (
-      (above === top || isInSection) && (terms.chars < UNIT_CHARS.usual || (above === top && entry.parent !== top))
-    );
+    return (above === top || isInSection) && (chars < UNIT_CHARS.usual || (above === top && entry.parent !== top));
   }
 
-  #startUnit(top: Entry): Unit {
-    const terms = new TermCounts();
+  #hitsAbove({ parent }: Entry): readonly Hit[] {
+    if (!parent || parent.role === 'header') return NO_HITS;
     const known = this.#headingHits;
-    if (top.parent && top.parent.role !== 'header') {
-      this.#headingHits = new Map();
-      for (let above: Entry | undefined = top.parent; above; above = above.parent) {
-        const hits = known.get(above) ?? this.#query.hitsIn(above.text);
-        this.#headingHits.set(above, hits);
-        terms.add(hits, 0, WEIGHT.heading);
-      }
-    }
-    return { entries: [], terms };
+    this.#headingHits = new Map();
+    for (let above: Entry | undefined = parent; above; above = above.parent)
+      this.#headingHits.set(above, known.get(above) ?? this.#query.hitsIn(above.text));
+    return [...this.#headingHits.values()].flat();
   }
 
   #endUnit(): void {
-    const unit = this.#unit;
+    if (!this.#unit) return;
+    const { entries, chars } = this.#unit;
+    const [top, common] = [entries[0] as Entry, this.#common];
     this.#unit = undefined;
-    if (!unit) return;
-    this.#ranking.add(unit.terms, () => {
-      for (const entry of unit.entries) entry.detach();
-      return unit.entries;
+    const above = this.#hitsAbove(top);
+    const isSampled = common.isNextSampled();
+    if (!isSampled && !above.some(common.isOther) && entries.every((entry) => common.nextOther(textOf(entry)) < 0)) {
+      this.#ranking.addUnread(1, chars, common.shares);
+      return;
+    }
+    const terms = new TermCounts().add(above, chars, WEIGHT.heading);
+    for (const entry of entries) {
+      const isName = entry.role === 'heading' || entry.role === 'record' || top.names.includes(entry);
+      terms.add(this.#query.hitsIn(textOf(entry)), 0, isName ? WEIGHT.name : WEIGHT.text);
+    }
+    if (isSampled) common.note(terms.counts);
+    this.#ranking.add(terms, () => {
+      for (const entry of entries) entry.detach();
+      return entries;
     });
   }
 }
+
+const textOf = (entry: Entry): string => entry.stamp + heldTextOf(entry);

@@ -23,7 +23,7 @@ export interface Hit {
   readonly end: number;
 }
 
-const NO_HITS: readonly Hit[] = [];
+export const NO_HITS: readonly Hit[] = [];
 
 /**
  * A question, ready to be looked for. Texts are searched for its terms and never split into words, which keeps a query
