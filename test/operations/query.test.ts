@@ -57,11 +57,39 @@ test('many matches come in pages, each record once and whole', async () => {
 test('among thousands of records that share most words of a question, a late one is found by a value or a key', () => {
   const orders = times(9000, (id) => ({ id, customer: 'Fabrikam', note: 'order shipped', draft: id === 8000 }));
   orders[7001].customer = 'Contoso';
+  orders[6002].note = 'order shipped to Malmö';
+  orders[5003].note = 'order shipped by customer services';
   for (const input of [JSON.stringify({ orders }), textOf(orders.map((order) => JSON.stringify(order)))]) {
     const answerTo = (query) => compress(input, { budgetChars: 600, query }).text;
     assertHolds(answerTo('Was the order of customer Contoso shipped?'), '"id":7001');
     assertHolds(answerTo('Which shipped order is a draft?'), '"id":8000');
+    assertHolds(answerTo('Which order of a customer was shipped to Malmo?'), '"id":6002');
+    assertHolds(answerTo('Which order mentions a customer?'), '"id":5003');
   }
+});
+
+test('a long table and a long log are searched to the end, whatever the accents', () => {
+  const rows = times(30_000, (at) => `${at},order shipped,${at === 25_000 ? 'Malmö' : 'Lund'}`);
+  for (const family of ['listing', 'log']) {
+    const { text } = compress(textOf('id,state,city', rows), { budgetChars: 600, family, query: 'order to malmo' });
+    assertHolds(text, rows[25_000]);
+  }
+});
+
+test('a row or a definition of a web page comes whole, though each cell has its own line', async () => {
+  const rows = times(300, (at) => ['<tr>', `<td>${word(at)}</td>`, `<td>gate ${at}</td>`, '</tr>']);
+  const terms = times(300, (at) => [`<dt>--${word(at + 300)}</dt>`, `<dd><p>Sets ${word(at + 600)}.</p></dd>`]);
+  const page = storeOf(textOf('<!doctype html>', '<table>', rows, '</table>', '<dl>', terms, '</dl>'));
+  assert.equal(await page.text({ query: '150' }), `604:<td>${word(150)}</td>\n605:<td>gate 150</td>\n`);
+  const [term, definition] = terms[99];
+  assertHolds(await page.text({ query: word(699) }), `1403:${term}\n1404:${definition}\n`);
+});
+
+test('a record that holds many others is still found by its own fields together', async () => {
+  const cases = (suite) => times(30, (at) => ({ title: `${word(at)} works`, ms: suite + at }));
+  const suites = times(40, (at) => ({ host: `host${at % 8}`, shard: `shard${at % 5}`, cases: cases(at) }));
+  const found = await storeOf(JSON.stringify({ suites })).text({ query: 'host3 shard2' });
+  assert.match(found, /^\/suites\/27: /);
 });
 
 test('restore gives rows under one header, and a section under its heading, with line numbers', async () => {

@@ -1,10 +1,9 @@
 import { LimitReached, type ReduceOptions, type Reducer, type Reduction } from '../contract.ts';
 import { evidenceOf, type ScoredNode } from './analysis.ts';
-import type { Field } from './fields.ts';
 import { bestHighlightsOf, sortedOffsetsOf } from './highlights.ts';
 import { answerOf } from './matches.ts';
 import { type NearJson, readNearJson } from './near-json.ts';
-import { Profiler } from './profile.ts';
+import { type Profile, Profiler } from './profile.ts';
 import { fieldsNote, projectDocument } from './projection.ts';
 import { reductionOf } from './reduction.ts';
 import { isJson } from './scan.ts';
@@ -86,7 +85,7 @@ function reduceDocument(input: string, options: ReduceOptions, near?: NearJson):
   const leastChars = values <= MOST_SHOWN_WHOLE ? profile.leastChars : Number.POSITIVE_INFINITY;
   const leading = leastChars <= NEARLY_FITS * options.largestBudget ? values : leadingMembers(options);
   const textOffsets = near?.textOffsets ?? [];
-  const result = query === undefined ? undefined : searchDocument(input, profile.root, query);
+  const result = query === undefined ? undefined : searchDocument(input, profile, query);
   const matchOffsets = result?.found.map(({ offset }) => offset) ?? [];
   const offsets = sortedOffsetsOf([...highlights, { offsets: [...textOffsets, ...matchOffsets] }]);
   const tree = new Tree({ offsets, leading, largeEnds, patterns, checkTime: options.checkTime });
@@ -105,9 +104,9 @@ function reduceDocument(input: string, options: ReduceOptions, near?: NearJson):
   return reductionOf({ ...known, ...evidence, answer, relatedTo: () => [] }, options);
 }
 
-function searchDocument(text: string, root: Field, query: string): SearchResult<undefined> {
-  const search = new Search<undefined>(query);
-  search.read(text, 0, root, false, () => undefined);
+function searchDocument(text: string, { root, largeEnds }: Profile, query: string): SearchResult<undefined> {
+  const search = new Search<undefined>(query, text.length);
+  search.read({ text, base: 0, largeEnds, hold: () => undefined }, root, false);
   return search.finish();
 }
 

@@ -37,11 +37,11 @@ export function jsonReducerFor(sample: string, options: ReduceOptions, asLines: 
   const asRecords = (start: string): Reducer | undefined => {
     const layout = layoutOfRecords(start.slice(0, JUDGED_CHARS));
     if (!layout) return undefined;
-    const reducer = new RecordsReducer(options, layout === 'indented');
+    const reducer = new RecordsReducer(options, layout === 'indented', start.length);
     return isStated ? reducer : recordsOrLines(reducer, asLines);
   };
   // Asked to read anything else as JSON, we carry each line of text in a record.
-  const asText = (): Reducer | undefined => (isStated ? new RecordsReducer(options, true) : undefined);
+  const asText = (): Reducer | undefined => (isStated ? new RecordsReducer(options, true, sample.length) : undefined);
   const records = asRecords(sample);
   if (records) return records;
   if (!startsAsJson(sample.slice(0, WALKED_CHARS)) && !startsAsNearJson(sample)) return asText();

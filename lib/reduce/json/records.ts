@@ -52,12 +52,12 @@ export class RecordsReducer implements Reducer {
   #dropped = 0;
   #skippedLongLine = false;
 
-  constructor(options: ReduceOptions, isIndented: boolean) {
+  constructor(options: ReduceOptions, isIndented: boolean, sampleChars: number) {
     this.#options = options;
     this.#isIndented = isIndented;
     this.#profiler = new Profiler(options, undefined);
     this.#buffer = new LineBuffer(() => this.#profiler.offsets());
-    this.#search = options.query === undefined ? undefined : new Search(options.query);
+    this.#search = options.query === undefined ? undefined : new Search(options.query, sampleChars);
   }
 
   push(text: string): void {
@@ -199,10 +199,11 @@ export class RecordsReducer implements Reducer {
   /** `text` also has the fields that are not shown. */
   #searchIn(line: LineRecord, text: string, search: Search<LineRecord>): void {
     let held: LineRecord | undefined;
-    search.read(text, line.base, this.#profiler.root, true, () => {
+    const hold = (): LineRecord => {
       held ??= { ...line, text: detach(line.text) };
       return held;
-    });
+    };
+    search.read({ text, base: line.base, hold }, this.#profiler.root, true);
   }
 
   /** A line that is not JSON still uses up its offsets, so that those noted in it point to no other line. */

@@ -78,16 +78,26 @@ export interface Member {
 /** The members of the container at `from`, in text that is known to be JSON. */
 export function membersIn(text: string, from: number): Member[] {
   const members: Member[] = [];
+  forEachMember(text, from, (member) => members.push(member));
+  return members;
+}
+
+/** The same, one at a time. `knownEnds` spares a scan of the values that it has, by where they start. */
+export function forEachMember(
+  text: string,
+  from: number,
+  visit: (member: Member, index: number) => void,
+  knownEnds?: ReadonlyMap<number, number>,
+): void {
   const closer = text.charCodeAt(from) + TO_CLOSE;
-  for (let at = skipSpace(text, from + 1); text.charCodeAt(at) !== closer; ) {
+  for (let at = skipSpace(text, from + 1), index = 0; text.charCodeAt(at) !== closer; index += 1) {
     const keyEnd = text.charCodeAt(from) === OPEN_OBJECT ? scalarEnd(text, at) : at;
     const start = keyEnd === at ? at : skipSpace(text, skipSpace(text, keyEnd) + 1);
-    const end = valueEnd(text, start);
-    members.push({ keyStart: at, keyEnd, start, end });
+    const end = knownEnds?.get(start) ?? valueEnd(text, start);
+    visit({ keyStart: at, keyEnd, start, end }, index);
     at = skipSpace(text, end);
     if (text.charCodeAt(at) === COMMA) at = skipSpace(text, at + 1);
   }
-  return members;
 }
 
 /** A key without its quotes and escapes. */

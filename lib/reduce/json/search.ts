@@ -5,10 +5,12 @@ import { type Hit, Query } from '../query/query.ts';
 import { Ranking, TermCounts } from '../query/ranking.ts';
 import type { Field } from './fields.ts';
 import { meaningOfKey, writingOf } from './keys.ts';
-import { type Member, membersIn, skipSpace } from './scan.ts';
+import { forEachMember, type Member, skipSpace } from './scan.ts';
 import { fieldOfMember } from './tree.ts';
 
 const MOST_MATCHES = 60;
+/** A shorter input is read in full. */
+const LONG = { chars: 1 << 19, unitsReadInFull: 64 } as const;
 /** Up to this size any container is one unit, and past `LARGEST_UNIT` not even a record is. */
 const SMALL_UNIT = 600;
 const LARGEST_UNIT = 1 << 16;
@@ -54,72 +56,76 @@ export class Search<Holder> implements Matcher {
   readonly #query: Query;
   readonly #common: CommonTerms;
   readonly #ranking: Ranking<Omit<Found<Holder>, 'relevance'>>;
-  /** Only a query with such characters can match text that is written with escapes. */
-  readonly #mayBeEscaped: boolean;
   readonly #weights = new Map<string, number>();
   #usualKeys: ReadonlyMap<string, boolean> = new Map();
   #units = 0;
   #texts = 0;
 
-  constructor(question: string) {
+  /** `chars` is how long the input is at least. */
+  constructor(question: string, chars: number) {
     this.#query = new Query(question);
-    this.#common = new CommonTerms(this.#query);
     this.#ranking = new Ranking(this.#query, MOST_MATCHES);
-    this.#mayBeEscaped = /[^ -~]|[/+]/.test(question);
+    this.#common = new CommonTerms(this.#query, this.#ranking, chars < LONG.chars ? LONG.chars : LONG.unitsReadInFull);
     this.isAboutTrouble = this.#query.isAboutTrouble;
   }
 
   /** Searches a document, or with `isRecord` one of JSON Lines, whose values `field` has counted. */
-  read(text: string, base: number, field: Field, isRecord: boolean, hold: () => Holder): void {
+  read(source: Source<Holder>, field: Field, isRecord: boolean): void {
+    const { text } = source;
     // The usual keys of a stream settle early, so they are looked up ever more seldom.
-    if ((this.#texts & (this.#texts++ - 1)) === 0) this.#usualKeys = usualKeysIn(field, isRecord);
+    if ((this.#texts & (this.#texts++ - 1)) === 0) this.#learnKeys(field, isRecord);
     const start = skipSpace(text, 0);
     const whole = { keyStart: start, keyEnd: start, start, end: text.trimEnd().length };
-    this.#visit({ text, base, hold }, whole, field, isRecord, OUTERMOST);
+    this.#visit(source, whole, field, isRecord, OUTERMOST);
+  }
+
+  #learnKeys(field: Field, isRecord: boolean): void {
+    this.#usualKeys = usualKeysIn(field, isRecord);
+    // The common case of what `#weightAt` gives no weight, as a pattern. A key of other characters is left to that.
+    const named = [...this.#usualKeys].filter(([key]) => /^"[\w-]+"$/.test(key) && this.hitsIn(key).length > 0);
+    const silent = named.map(([key, isFilled]) => `(?<=${key}):\\s*(?:${isFilled ? '[^\\st]' : NOTHING.source})`);
+    this.#common.ignoreBefore(`[\\w-]{0,${KEY_REACH.after}}"(?:${silent.join('|') || '(?!)'})`);
   }
 
   #visit(source: Source<Holder>, value: Member, field: Field, isItem: boolean, around: Around): void {
     const { text } = source;
-    const { keyStart, start, end } = value;
+    const { keyStart, keyEnd, start, end } = value;
+    // A record of a map is named by its key.
+    const name = isItem && keyEnd > keyStart ? text.slice(keyStart, keyEnd) : '';
     if (!isContainerAt(text, start) || around.depth > DEEPEST_UNIT || isOneUnit(end - start, field, isItem)) {
-      this.#add(source, start, text.slice(keyStart, end), around);
+      this.#add(source, start, text.slice(keyStart, end), around, name);
       return;
     }
-    const members = membersIn(text, start);
+    // The plain fields of a record say one thing together, even where its lists are searched on their own.
+    const hasOwnFields = isItem && !field.isMap && text[start] === '{';
+    const own: Member[] = [];
+    if (hasOwnFields)
+      forEachMember(text, start, (member) => isContainerAt(text, member.start) || own.push(member), source.largeEnds);
+    const written = own.map((member) => text.slice(member.keyStart, member.end));
+    if (hasOwnFields) this.#add(source, start, `${text.slice(keyStart, start)}{${written.join()}}`, around, name);
+
     // A test is also known by the name of its suite, and a value by the keys above it.
-    const isName = (member: Member): boolean =>
-      isItem && text[member.start] === '"' && this.#weightOf(text.slice(member.keyStart, member.keyEnd)) > 1;
-    const labels = [
-      text.slice(keyStart, start),
-      ...members.filter(isName).map((name) => text.slice(name.start, name.end)),
-    ];
+    const names = own.filter(
+      (member) => text[member.start] === '"' && this.#weightOf(text.slice(member.keyStart, member.keyEnd)) > 1,
+    );
+    const labels = [text.slice(keyStart, start), ...names.map((member) => text.slice(member.start, member.end))];
     const inner = { hits: [...around.hits, ...this.hitsIn(labels.join(' '))], depth: around.depth + 1 };
-    members.forEach((member, index) => {
+    const visitMember = (member: Member, index: number): void => {
+      if (hasOwnFields && !isContainerAt(text, member.start)) return;
       const key = text.slice(member.keyStart, member.keyEnd);
-      const { field: own, isInList } = fieldOfMember(field, key, index, text[member.start] as string);
-      this.#visit(source, member, own, isInList, inner);
-    });
+      const { field: its, isInList } = fieldOfMember(field, key, index, text[member.start] as string);
+      this.#visit(source, member, its, isInList, inner);
+    };
+    forEachMember(text, start, visitMember, source.largeEnds);
   }
 
-  #add({ base, hold }: Source<Holder>, start: number, written: string, around: Around): void {
-    const common = this.#common;
+  #add({ base, hold }: Source<Holder>, start: number, written: string, around: Around, name: string): void {
     this.#units += 1;
-    const isSampled = common.isNextSampled();
-    if (!isSampled && !around.hits.some(common.isOther) && !this.#mayHoldOtherTerm(written)) {
-      this.#ranking.addUnread(1, written.length, common.shares);
-      return;
-    }
+    if (this.#common.passesOver(this.#decoded(written), around.hits)) return;
     const terms = this.#count(written).add(around.hits, 0);
-    if (isSampled) common.note(terms.counts);
+    if (name !== '') terms.add(this.hitsIn(name), 0, NAME_WEIGHT - 1);
+    this.#common.note(terms);
     this.#ranking.add(terms, () => ({ offset: base + start, holder: hold() }));
-  }
-
-  #mayHoldOtherTerm(written: string): boolean {
-    const text = this.#decoded(written);
-    for (let end = this.#common.nextOther(text); end >= 0; end = this.#common.nextOther(text, end)) {
-      if (this.#weightAt(text, end - 1, end) > 0) return true;
-    }
-    return false;
   }
 
   finish(): SearchResult<Holder> {
@@ -150,7 +156,7 @@ export class Search<Holder> implements Matcher {
   }
 
   #decoded(written: string): string {
-    if (!this.#mayBeEscaped || !written.includes('\\')) return written;
+    if (!written.includes('\\') || !/\\[u/]/.test(written)) return written;
     return written.replace(/\\(?:u([\da-fA-F]{4})|(.))/g, (sequence, hex, char) =>
       hex ? String.fromCharCode(Number.parseInt(hex, 16)) : char === '/' ? char : sequence,
     );
@@ -160,14 +166,14 @@ export class Search<Holder> implements Matcher {
     const text = this.#decoded(written);
     const terms = new TermCounts().add([], text.length);
     for (const hit of this.#query.hitsIn(text)) {
-      const weight = this.#weightAt(text, hit.start, hit.end);
+      const weight = this.#weightAt(text, hit);
       if (weight > 0) terms.add([hit], 0, weight);
     }
     return terms;
   }
 
   /** A key counts if few records have it, or few have a value under it: `"draft": true`, but not `"draft": false`. */
-  #weightAt(text: string, start: number, end: number): number {
+  #weightAt(text: string, { start, end }: Hit): number {
     const opening = text.lastIndexOf('"', start);
     const closing = text.indexOf('"', end);
     if (closing >= 0 && closing - end < KEY_REACH.after && text[closing + 1] === ':' && opensKey(text, opening)) {
@@ -205,6 +211,8 @@ interface Source<Holder> {
   readonly text: string;
   readonly base: number;
   readonly hold: () => Holder;
+  /** Where its large containers end, by where they start. */
+  readonly largeEnds?: ReadonlyMap<number, number>;
 }
 
 const isContainerAt = (text: string, at: number): boolean => text[at] === '{' || text[at] === '[';
@@ -221,7 +229,9 @@ function isOneUnit(chars: number, field: Field, isItem: boolean): boolean {
 function holdsManyRecords({ items, unnamed, isMap, named }: Field, holders: number): boolean {
   const records = (items?.objects ?? 0) + (isMap ? (unnamed?.objects ?? 0) : 0);
   if ((unnamed?.count ?? 0) >= MANY_KEYS * holders) return true;
-  return records >= MANY_RECORDS * holders || [...named.values()].some((field) => holdsManyRecords(field, holders));
+  // Maps within maps are a tree of named things, as an API's resources, methods and parameters are.
+  const below = [...named.values(), ...(isMap && unnamed ? [unnamed] : [])];
+  return records >= MANY_RECORDS * holders || below.some((field) => holdsManyRecords(field, holders));
 }
 
 /** The keys that most records of their list have, and for each whether it also has a value in most. */

@@ -53,6 +53,8 @@ export class Entry implements Line {
   index = -1;
   isHeld = false;
   role: Role = 'text';
+  /** It starts a row of an HTML table or a term of a definition list, and the rest of that stands under it. */
+  opensItem = false;
   /** What it stands under: a heading, a record, a key, a folder or a table's header. */
   parent: Entry | undefined = undefined;
   /** The lines below a record's first that say which record it is. */

@@ -16,6 +16,7 @@ const VOID_IN_HTML = /^(?:area|base|br|col|embed|hr|img|input|link|meta|source|t
 const BOILERPLATE_TAG = /^(?:script|style|noscript|template|svg|nav|footer|aside|form|button|select|iframe)$/;
 const BOILERPLATE_ATTRIBUTE =
   /\b(?:role|class|id)="[^"]{0,60}?(?<![\w-])(?:navigation|navbar|nav|sidebar|menu|menu-bar|footer|breadcrumbs?|cookie)(?![\w-])/;
+const ITEM_START = /<(?:tr|dt)[\s>]/i;
 const NAME_TAG = /^\s*<(?:\w+:)?(?:name|id|title|key|artifactId|loc)>/i;
 
 interface Element {
@@ -119,6 +120,8 @@ export class HtmlOutliner implements Outliner {
   #isInTag = false;
   /** The last line of the open table's header, which stands under the lines before it. */
   #tableHeader: Entry | undefined;
+  /** The table row or the term of a definition list that we are in, and its first line of text. */
+  #item: { readonly within: Element; first?: Entry } | undefined;
 
   place(entry: Entry): void {
     if (entry.role === 'blank') return;
@@ -126,6 +129,7 @@ export class HtmlOutliner implements Outliner {
     const wasInBoilerplate = this.#open.isInComment || this.#open.elements.at(-1)?.isBoilerplate;
     if (!this.#open.elements.some(({ name }) => name === 'table')) this.#tableHeader = undefined;
     const opened = this.#open.read(entry);
+    this.#followItem(text);
     const tagged = this.#isInTag ? `<${text}` : text;
     this.#isInTag = !wasInBoilerplate && /<[^<>]*$/.test(tagged);
     const level = Number(/<h([1-6])[\s>]/i.exec(text)?.[1] ?? (/<title>/i.test(text) ? 1 : 0));
@@ -138,11 +142,27 @@ export class HtmlOutliner implements Outliner {
     if (level === 0) {
       entry.parent = this.#tableHeader ?? this.#headings.at(-1)?.entry;
       if (/<th[\s>]/.test(text) && !text.includes('<td') && this.#isInHeader(entry)) this.#tableHeader = entry;
+      else if (this.#item?.first) entry.parent = this.#item.first;
+      else if (this.#item) {
+        this.#item.first = entry;
+        entry.opensItem = true;
+      }
       return;
     }
+    this.#item = undefined;
     entry.parent = this.#headings.at(-1)?.entry;
     entry.role = 'heading';
     this.#headings.push({ entry, level });
+  }
+
+  /** An item lasts until the next one starts, or its table or list ends. */
+  #followItem(text: string): void {
+    const { elements } = this.#open;
+    const within = ITEM_START.test(text)
+      ? elements.findLast(({ name }) => name === 'table' || name === 'dl')
+      : undefined;
+    if (within) this.#item = { within };
+    else if (this.#item && !elements.includes(this.#item.within)) this.#item = undefined;
   }
 
   /** A `<th>` further down heads only its own row. */

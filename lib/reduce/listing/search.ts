@@ -7,6 +7,7 @@ import { continuesBlock, type Entry, enclosing } from './entry.ts';
 /** Past `usual` a unit ends at its next item or paragraph, and past `most` wherever it is. */
 const UNIT_CHARS = { usual: 1200, most: 3000 };
 const RECORD_CHARS = 20_000;
+const UNITS_READ_IN_FULL = 1024;
 /** A unit that is about a term says more than one that mentions it, and that more than one under such a heading. */
 const WEIGHT = { name: 4, text: 1, heading: 0.6 };
 
@@ -27,8 +28,8 @@ export class ListingSearch {
 
   constructor(query: Query, most: number, isProse: boolean) {
     this.#query = query;
-    this.#common = new CommonTerms(query);
     this.#ranking = new Ranking(query, most);
+    this.#common = new CommonTerms(query, this.#ranking, UNITS_READ_IN_FULL);
     this.#isProse = isProse;
   }
 
@@ -52,9 +53,10 @@ export class ListingSearch {
   /** A unit is a line with what stands under it, or a paragraph. */
   #continues({ entries, chars }: Unit, entry: Entry): boolean {
     const [top, last] = [entries[0] as Entry, entries.at(-1) as Entry];
-    if (entry.role !== 'text') return false;
+    if (entry.role !== 'text' || entry.opensItem) return false;
     if (top.role === 'record') return enclosing(entry, 'record') === top && chars < RECORD_CHARS;
     if (chars > UNIT_CHARS.most) return false;
+    if (top.opensItem) return entry.parent === top;
     if (this.#isProse && continuesBlock(last, entry)) return true;
     let above = entry.parent;
     while (above && above !== top) above = above.parent;
@@ -75,20 +77,23 @@ export class ListingSearch {
   #endUnit(): void {
     if (!this.#unit) return;
     const { entries, chars } = this.#unit;
-    const [top, common] = [entries[0] as Entry, this.#common];
+    const top = entries[0] as Entry;
     this.#unit = undefined;
     const above = this.#hitsAbove(top);
-    const isSampled = common.isNextSampled();
-    if (!isSampled && !above.some(common.isOther) && entries.every((entry) => common.nextOther(textOf(entry)) < 0)) {
-      this.#ranking.addUnread(1, chars, common.shares);
-      return;
-    }
+    // A section may be about a word that most others mention.
+    const mayPass = top.role !== 'heading' && !(top.opensItem && entries.length > 1);
+    const text = entries.length === 1 ? textOf(top) : entries.map(textOf).join('\n');
+    if (mayPass && this.#common.passesOver(text, above)) return;
     const terms = new TermCounts().add(above, chars, WEIGHT.heading);
     for (const entry of entries) {
-      const isName = entry.role === 'heading' || entry.role === 'record' || top.names.includes(entry);
+      const isName =
+        entry.role === 'heading' ||
+        entry.role === 'record' ||
+        (entry.opensItem && entries.length > 1) ||
+        top.names.includes(entry);
       terms.add(this.#query.hitsIn(textOf(entry)), 0, isName ? WEIGHT.name : WEIGHT.text);
     }
-    if (isSampled) common.note(terms.counts);
+    if (mayPass) this.#common.note(terms);
     this.#ranking.add(terms, () => {
       for (const entry of entries) entry.detach();
       return entries;

@@ -1,10 +1,10 @@
 import type { Hit, Query } from './query.ts';
+import type { Ranking, TermCounts } from './ranking.ts';
 
-/** So many units are read in full before any is passed over. */
-const FIRST_UNITS = 2048;
-/** After that, one in so many is. A prime, as data often repeats at round intervals. */
-const SAMPLING = 31;
-const WINDOW = 128;
+/** After the first units, the sample thins out as the input goes on. The widest step is a prime, as data often repeats at round intervals. */
+const STEP = { perUnit: 1 / 32, most: 509 };
+/** So many units of the sample decide which terms are common. Few, as sorted data changes its words as it goes. */
+const WINDOW = 32;
 const COMMON_SHARE = 0.5;
 
 /**
@@ -12,46 +12,72 @@ const COMMON_SHARE = 0.5;
  * so a unit that has no other term need not be scored.
  */
 export class CommonTerms {
-  /** By term, the share of recent units that hold it, or 0 if it is not common. */
-  shares: readonly number[] = [];
   readonly #query: Query;
-  /** Finds the terms that are not common. */
-  #others: RegExp;
+  readonly #ranking: Pick<Ranking<unknown>, 'addUnread'>;
+  readonly #firstUnits: number;
+  /** By term, the share of recent units that hold it, or 0 if it is not common. */
+  #shares: readonly number[];
   #unitsWith: number[];
+  /** Finds the terms that are not common. */
+  #others: RegExp | undefined;
+  #notBefore = '(?!)';
   #units = 0;
+  #nextSampled = 0;
   #sampled = 0;
+  /** Since the last unit of the sample. */
+  #passed = 0;
+  #passedChars = 0;
 
-  constructor(query: Query) {
+  /** The `firstUnits` are all read in full. */
+  constructor(query: Query, ranking: Pick<Ranking<unknown>, 'addUnread'>, firstUnits: number) {
+    this.#firstUnits = firstUnits;
     this.#query = query;
-    this.#others = query.patternFor(() => true);
-    this.#unitsWith = query.weights.map(() => 0);
+    this.#ranking = ranking;
+    this.#shares = query.weights.map(() => 0);
+    this.#unitsWith = [...this.#shares];
   }
 
-  /** Call it once for each unit. One that is of the sample must be read in full and given to `note`. */
-  isNextSampled(): boolean {
+  /** A term is no reason to read a unit where what follows its start matches this pattern. */
+  ignoreBefore(pattern: string): void {
+    this.#notBefore = pattern;
+    this.#others = undefined;
+  }
+
+  /**
+   * Call it once for each unit, with the hits in what the unit stands under. If it says no, give the unit to `note`.
+   * A unit that is passed over is taken to hold the common terms as often as the sample does.
+   */
+  passesOver(text: string, above: readonly Hit[]): boolean {
     this.#units += 1;
-    return this.#units <= FIRST_UNITS || this.#units % SAMPLING === 0;
+    if (this.#units >= this.#nextSampled) return false;
+    for (const { term } of above) if (!this.#shares[term]) return false;
+    this.#others ??= this.#patternOfOthers();
+    if (this.#others.test(text)) return false;
+    this.#passed += 1;
+    this.#passedChars += text.length;
+    return true;
   }
 
-  /** `counts` is by term, with gaps for those that the unit lacks. */
-  note(counts: readonly number[]): void {
+  note({ counts }: TermCounts): void {
+    const units = this.#units;
+    if (units < this.#nextSampled) return;
+    this.#nextSampled = units + (units < this.#firstUnits ? 1 : Math.min(Math.floor(units * STEP.perUnit), STEP.most));
+    this.#ranking.addUnread(this.#passed, this.#passedChars, this.#shares);
+    this.#passed = 0;
+    this.#passedChars = 0;
     counts.forEach((_, term) => {
       this.#unitsWith[term] = (this.#unitsWith[term] ?? 0) + 1;
     });
     this.#sampled += 1;
     if (this.#sampled % WINDOW > 0) return;
-    const shares = this.#unitsWith.map((units) => (units > COMMON_SHARE * WINDOW ? units / WINDOW : 0));
-    if (shares.some((share, term) => !share !== !this.shares[term]))
-      this.#others = this.#query.patternFor((term) => !shares[term]);
-    this.shares = shares;
-    this.#unitsWith = shares.map(() => 0);
+    const shares = this.#unitsWith.map((count) => (count > COMMON_SHARE * WINDOW ? count / WINDOW : 0));
+    if (shares.some((share, term) => !share !== !this.#shares[term])) this.#others = undefined;
+    this.#shares = shares;
+    this.#unitsWith.fill(0);
   }
 
-  isOther = ({ term }: Hit): boolean => !this.shares[term];
-
-  /** The end of the next place, from `from` on, where a term that is not common may start. -1 if there is none. */
-  nextOther(text: string, from = 0): number {
-    this.#others.lastIndex = from;
-    return this.#others.test(text) ? this.#others.lastIndex : -1;
+  #patternOfOthers(): RegExp {
+    const { source } = this.#query.patternFor((term) => !this.#shares[term]);
+    return new RegExp(`(?:${source})(?!${this.#notBefore})`, 'i');
   }
 }

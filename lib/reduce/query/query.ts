@@ -1,5 +1,6 @@
 import { stemmer } from 'stemmer';
 import { detach } from '../../base/text.ts';
+import { withAnyAccents, withoutAccents } from './accents.ts';
 import { type Term, termsOf } from './words.ts';
 
 /** A longer question is no more exact, and each term slows the search. */
@@ -8,6 +9,10 @@ const MOST_TERMS = 48;
 const PHRASE_GAP = 3;
 const MOST_STEMS = 4096;
 const PHRASE_WEIGHT = 0.6;
+/** Words are kin if one is the start of the other, give or take its last letter, and they share this many letters. */
+const KIN_LETTERS = 5;
+const KIN_WEIGHT = 0.6;
+const LONGEST_WORD = 32;
 const LONGEST_ENDING = 8;
 /** Of an ending that no stemmer has judged. */
 const LONGEST_FOREIGN_ENDING = 4;
@@ -30,7 +35,7 @@ export const NO_HITS: readonly Hit[] = [];
  * cheap on a long input: most lines cost one regular expression that finds nothing.
  */
 export class Query {
-  /** Of each term, and then of each phrase: a term with the one after it. */
+  /** Of each term, then of each term's kin ("configuration" for "config"), then of each term with the next, a phrase. */
   readonly weights: readonly number[];
   /** "Which pod is not ready?" is answered by a failure, which may hold none of its words. */
   readonly isAboutTrouble: boolean;
@@ -44,29 +49,41 @@ export class Query {
 
   constructor(question: string) {
     const terms = termsOf(question).slice(0, MOST_TERMS);
-    const starts = terms.map(({ start }) => start).sort((a, b) => b.length - a.length);
+    const starts = terms.map(leadOf).sort((a, b) => b.length - a.length);
     this.#starts = anyStartOf(starts);
     for (const start of starts) {
-      const indexes = terms.flatMap((term, index) => (start.startsWith(term.start) ? index : []));
+      const indexes = terms.flatMap((term, index) => (start.startsWith(leadOf(term)) ? index : []));
       this.#termsAt.set(start, indexes);
     }
     this.#terms = terms;
-    this.weights = [...terms.map(({ weight }) => weight), ...terms.slice(1).map(() => PHRASE_WEIGHT)];
+    this.weights = [
+      ...terms.map(({ weight }) => weight),
+      ...terms.map(({ weight }) => weight * KIN_WEIGHT),
+      ...terms.slice(1).map(() => PHRASE_WEIGHT),
+    ];
     this.isAboutTrouble = ABOUT_TROUBLE.test(question);
   }
 
-  /** Phrases not counted. */
+  /** Kin and phrases not counted. */
   get termCount(): number {
     return this.#terms.length;
   }
 
-  /** A global pattern that finds every occurrence of some of the terms, and the insides of some other words too. */
+  /** For the index of a term's kin, that of the term. */
+  termOfKin(index: number): number | undefined {
+    const { length } = this.#terms;
+    return index >= length && index < 2 * length ? index - length : undefined;
+  }
+
+  /** A global pattern that finds some of the terms and their kin, and the insides of other words. */
   patternFor(isSought: (term: number) => boolean): RegExp {
-    return anyStartOf(this.#terms.filter((_, term) => isSought(term)).map(({ start }) => start));
+    const { source, flags } = anyStartOf(this.#terms.filter((_, term) => isSought(term)).map(leadOf));
+    return new RegExp(withAnyAccents(source), flags);
   }
 
   /** The occurrences of terms and phrases in a text, in order. */
-  hitsIn(text: string): readonly Hit[] {
+  hitsIn(written: string): readonly Hit[] {
+    const text = withoutAccents(written);
     const starts = this.#starts;
     let hits: Hit[] | undefined;
     starts.lastIndex = 0;
@@ -76,10 +93,15 @@ export class Query {
       starts.lastIndex = start + 1;
       for (const term of this.#termsAt.get(found[0]) ?? this.#termsAt.get(found[0].toLowerCase()) ?? []) {
         const end = this.#endOf(this.#terms[term] as Term, text, start);
-        if (end < 0) continue;
+        const kinEnd = end < 0 ? endOfKin(this.#terms[term] as Term, text, start) : -1;
+        if (end < 0 && kinEnd < 0) continue;
         hits ??= [];
+        if (end < 0) {
+          hits.push({ term: this.#terms.length + term, start, end: kinEnd });
+          continue;
+        }
         const before = this.#hitJustBefore(hits, term - 1, start);
-        if (before) hits.push({ term: this.#terms.length + term - 1, start: before.start, end });
+        if (before) hits.push({ term: 2 * this.#terms.length + term - 1, start: before.start, end });
         hits.push({ term, start, end });
       }
     }
@@ -93,6 +115,7 @@ export class Query {
     if (!isBoundary(text, start)) return -1;
     if (term.kind !== 'word') return isWhole(term, text, start, end) ? end : -1;
 
+    if (term.start.length > KIN_LETTERS && text.slice(start, end).toLowerCase() !== term.start) return -1;
     const limit = end + (term.stem ? LONGEST_ENDING : LONGEST_FOREIGN_ENDING);
     while (end <= limit && !isBoundary(text, end)) end += 1;
     if (end > limit) return -1;
@@ -113,6 +136,20 @@ export class Query {
     const last = hits.at(-1);
     return last?.term === term && last.start < start && start - last.end <= PHRASE_GAP ? last : undefined;
   }
+}
+
+/** What a term and its kin all start with. */
+function leadOf({ kind, start }: Term): string {
+  return kind === 'word' ? start.slice(0, KIN_LETTERS) : start;
+}
+
+/** Where a word that is kin to the term ends, or -1 if there is none at `start`. */
+function endOfKin({ word = '' }: Term, text: string, start: number): number {
+  if (word.length < KIN_LETTERS || !isBoundary(text, start)) return -1;
+  let end = start + 1;
+  while (end - start < LONGEST_WORD && !isBoundary(text, end)) end += 1;
+  const shared = Math.max(KIN_LETTERS, Math.min(word.length, end - start) - 1);
+  return end - start >= shared && text.slice(start, start + shared).toLowerCase() === word.slice(0, shared) ? end : -1;
 }
 
 function anyStartOf(starts: readonly string[]): RegExp {

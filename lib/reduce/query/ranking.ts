@@ -101,7 +101,9 @@ export class Ranking<Unit> {
 
   #rarities(): number[] {
     return this.#query.weights.map((weight, term) => {
-      const units = this.#unitsWith[term] ?? 0;
+      // A rare form of a common word is no rare word.
+      const withTerm = this.#unitsWith[this.#query.termOfKin(term) ?? -1] ?? 0;
+      const units = Math.min((this.#unitsWith[term] ?? 0) + withTerm, this.#units);
       return weight * Math.log(1 + (this.#units - units + 0.5) / (units + 0.5));
     });
   }

@@ -22,13 +22,13 @@ function rank(question, texts, most = 10) {
 
 test('a date, a version, a path and an id are each one word', () => {
   assert.deepEqual(wordsOf('Was v1.25.0 of src/App.ts, SKU-0171, out on 2026-11-03?'), [
-    ...['was', 'v1.25.0', 'of', 'src/app.ts', 'sku-0171', 'out', 'on', '2026-11-03'],
+    ...['Was', 'v1.25.0', 'of', 'src/App.ts', 'SKU-0171', 'out', 'on', '2026-11-03'],
   ]);
 });
 
 test('a term is found in any case and form, and only as a whole', () => {
   for (const [question, text, hits] of [
-    ['Which retries failed?', 'RETRY after failing; retrieval failover', ['RETRY', 'failing']],
+    ['Which retries failed?', 'RETRY after failing; retro failover', ['RETRY', 'failing']],
     ['timeout', 'fetchTimeoutMs read_timeouts notimeout', ['Timeout', 'timeouts']],
     ['server', 'HTTPServer observer', ['Server']],
     ['build 812', '0.812 1812 a812f 8120 #812', ['812']],
@@ -38,6 +38,17 @@ test('a term is found in any case and form, and only as a whole', () => {
     ['commit d9f0551', 'd9f05512169d70bb', ['d9f0551']],
     ['quota', String.raw`"over\nquota"`, ['quota']],
     ['Где заказы?', 'ЗАКАЗОВ нет', ['ЗАКАЗОВ']],
+    ['Zurich', 'ZÜRICH, Zürich', ['ZÜRICH', 'Zürich']],
+    ['Łódź', 'Lodz', ['Lodz']],
+    ['İzmir', 'IZMIR', ['IZMIR']],
+    ['Zambia', 'Zambian Zambezi', ['Zambian']],
+    ['configuration', 'conf config confirm', ['config']],
+    ['Pub/Sub', 'pubsub_v1', ['pubsub']],
+    ['maxRetries', 'retry_limit', ['retry']],
+    ['PostgreSQL', 'PostgreSQL postgres', ['PostgreSQL', 'postgres']],
+    ['2026-11-03', 'Nov  3, 03/Nov/2026, Nov 30, 13/Nov/2026', ['Nov  3', '03/Nov/2026']],
+    ['on Sept 14', '2026-09-14 2026-09-15', ['09-14', '14']],
+    ['2 markets', '03-02', []],
     ['a.b (c', 'axb a.b', ['a.b']],
     ['?!', 'anything?!', []],
   ]) {
@@ -83,4 +94,11 @@ test('a question about trouble is known as one', () => {
     questions.map((question) => new Query(question).isAboutTrouble),
     [true, true, false],
   );
+});
+
+test('the word itself outranks its kin, and a rare form of a common word is not rare', () => {
+  const filler = times(20, () => 'other');
+  assert.equal(rank('config', [...filler, 'configuration', 'config']).best[0], 'config');
+  const texts = [...times(50, () => 'product list'), 'production list', 'product Oslo', 'product Oslo'];
+  assert.deepEqual(rank('product Oslo', texts).best, ['product Oslo', 'product Oslo']);
 });
