@@ -22,6 +22,7 @@ for (const [name, start, detail, others] of [
   ['node.xml', '/repo/test/cart.test.mjs:2:79 test sums the prices: ', '41 !== 42', 1],
   ['node.tap', '/repo/test/cart.test.mjs:2:79 sums the prices: ', '41 !== 42', 1],
   ['tape.tap', '/repo/test/tape.cjs:1:56 sums the prices: ', 'expected: 42\nactual: 41', 1],
+  ['vitest.tap', '/repo/v.spec.js:2:52 totals: ', 'expected 2 to be 3', 2],
   ['mocha.tap', 'test/m.cjs:1:94 cart sums the prices: ', '41 !== 42', 1],
 ]) {
   test(`${name} gives its first failure with place, name and message, the exit code and the count of others`, () => {

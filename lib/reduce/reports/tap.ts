@@ -2,6 +2,8 @@ import { placeIn, type ReportedFailure } from './failure.ts';
 
 const TEST_POINT = /^(\s*)(not ok|ok)\b(?: +\d+)?(?: +-)? *(.*)$/;
 const EXCUSED = /(?<!\\)#\s*(?:todo|skip)/i;
+const DURATION = / # time=\S+$/;
+const STARTS_SUBTESTS = /^ {4}(?:\d+\.\.\d|(?:not )?ok\b|#)/;
 const BAIL_OUT = /^\s*Bail out!/;
 /** A plan, the next subtest or the closing totals. */
 const NO_DETAIL = /^\s*(?:\d+\.\.\d+|# Subtest\b|# (?:tests|Looks like) )/;
@@ -11,16 +13,29 @@ const MOST_DETAIL_LINES = 200;
 export function failuresInTap(lines: readonly string[]): ReportedFailure[] {
   const failures: ReportedFailure[] = [];
   let failedIndent = -1;
+  // Tests whose subtests follow them in braces, as Vitest writes them.
+  const open: { closer: string; failure: ReportedFailure | undefined; failuresBefore: number }[] = [];
+  const close = (): void => {
+    const { failure, failuresBefore } = open.pop() ?? {};
+    if (failure && failures.length === failuresBefore) failures.push(failure);
+    failedIndent = -1;
+  };
   for (const [at, line] of lines.entries()) {
     if (BAIL_OUT.test(line)) failures.push({ name: undefined, message: line, place: undefined, isError: true });
-    const [, indent, verdict, name = ''] = TEST_POINT.exec(line) ?? [];
+    if (line === open.at(-1)?.closer) close();
+    const [, indent, verdict, title = ''] = TEST_POINT.exec(line) ?? [];
     if (indent === undefined) continue;
-    const hasFailed = verdict === 'not ok' && !EXCUSED.test(name);
-    // Subtests are indented, and come before their parent.
+    const hasFailed = verdict === 'not ok' && !EXCUSED.test(title);
+    const opens = title.endsWith(' {') && STARTS_SUBTESTS.test(lines[at + 1]?.slice(indent.length) ?? '');
+    const name = (opens ? title.slice(0, -2) : title).replace(DURATION, '');
+    // Other subtests are indented, and come before their parent.
     const isParent = failedIndent > indent.length;
-    if (hasFailed && !isParent) failures.push(failureOf(name, detailsAfter(lines, at)));
+    const failure = hasFailed && !isParent ? failureOf(name, detailsAfter(lines, at)) : undefined;
+    if (opens) open.push({ closer: `${indent}}`, failure, failuresBefore: failures.length });
+    else if (failure) failures.push(failure);
     if (hasFailed || isParent) failedIndent = hasFailed ? indent.length : -1;
   }
+  while (open.length > 0) close();
   return failures;
 }
 
