@@ -3,7 +3,7 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { wordFeatures } from '../../lib/reduce/log/features.ts';
-import { wordScoresOf } from '../../lib/reduce/log/model.ts';
+import { wordScorerOf } from '../../lib/reduce/log/model.ts';
 import { fitWords, indexTerms } from './words.ts';
 
 export const FOLDS = 5;
@@ -62,12 +62,14 @@ export function trainer(examples, folds, python) {
       );
     return wordModels.get(key);
   };
+  const scorers = new Map();
+  const scorerFor = (words) => scorers.get(words) ?? scorers.set(words, wordScorerOf(words)).get(words);
   return (heldOut) => {
     const training = examples.filter((example) => foldOf(example) !== heldOut);
     // The trees must learn how far to trust the words on projects that the words have not seen.
     const featuresOf = (example) => ({
       ...example.features,
-      ...wordFeatures(wordScoresOf(example.lines, wordsWithout(foldOf(example), heldOut ?? foldOf(example)))),
+      ...wordFeatures(scorerFor(wordsWithout(foldOf(example), heldOut ?? foldOf(example)))(example.lines)),
     });
     return { ...wordsWithout(heldOut), ...fitTrees(training, training.map(featuresOf), python) };
   };
@@ -111,5 +113,5 @@ function flattened(root) {
     return at;
   };
   visit(root);
-  return splits;
+  return splits.join();
 }

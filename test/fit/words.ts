@@ -56,7 +56,10 @@ export function fitWords(examples, terms) {
     examples,
     terms.map((_, id) => kept.has(id)),
   );
-  return { terms: ids.map((id) => terms[id]).join(' '), weights: ids.map((id) => Math.round(SCALE * weights[id])) };
+  return {
+    terms: ids.map((id) => terms[id]).join(' '),
+    weights: ids.map((id) => Math.round(SCALE * weights[id])).join(),
+  };
 }
 
 /** AdaGrad, one log at a time. */

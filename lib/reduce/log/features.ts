@@ -1,6 +1,5 @@
 // What the model knows of a line. Every feature is a whole number, so that scores are the same on every machine.
 // After a change here, or to what these are made from, run `npm run fit`.
-import { GRADE } from '../signals/grade.ts';
 import { KINDS } from '../signals/traits.ts';
 import { LIBRARY_CODE, PLACE } from '../signals/vocabulary.ts';
 import { isBlank, type LogLine } from '../text/line.ts';
@@ -13,7 +12,7 @@ import { wholeOf } from './units.ts';
 /** For each feature's name, its value on each line of the shortlist. */
 export type Features = Readonly<Record<string, Int32Array>>;
 
-const SHORTLIST_LINES = 1000;
+const SHORTLIST_LINES = 500;
 /** Stands for a distance to something that is not there. */
 const FAR = 9999;
 const MEASURED_CHARS = 200;
@@ -51,7 +50,6 @@ function ownFeatures(lines: readonly LogLine[]): Features {
   return {
     kind: column(lines, kindOf),
     grade: column(lines, gradeOf),
-    isRunners: column(lines, ({ template, isScript }) => (template.role ? 2 : Number(isScript))),
     length: column(lines, ({ body }) => body.length),
     indent: column(lines, ({ template }) => template.indent),
     words: column(lines, ({ template }) => template.words.length),
@@ -59,8 +57,6 @@ function ownFeatures(lines: readonly LogLine[]): Features {
     capitals: column(shares, ({ capitals }) => capitals),
     digits: column(shares, ({ digits }) => digits),
     place: column(lines, ({ text }) => (PLACE.test(text) ? (LIBRARY_CODE.test(text) ? -1 : 1) : 0)),
-    isPlaced: column(lines, ({ template }) => Number(template.isPlaced)),
-    isLogged: column(lines, ({ template }) => Number(template.isLogged)),
   };
 }
 
@@ -79,7 +75,6 @@ function positionFeatures(lines: readonly LogLine[], { totalLines }: Survey<LogL
     strongBefore: column(lines, (_, at) => strong[at] as number),
     strongAfter: column(lines, (_, at) => (strong[lines.length] as number) - (strong[at + 1] as number)),
     ...distances('Strong', lines, isStrong),
-    ...distances('Trouble', lines, ({ template }) => template.grade >= GRADE.placed),
     ...distances('Verdict', lines, ({ template }) => template.role === 'verdict'),
     ...distances(
       'Step',
@@ -87,7 +82,6 @@ function positionFeatures(lines: readonly LogLine[], { totalLines }: Survey<LogL
       ({ template, text }) => template.role === 'step' || template.role === 'command' || /^[+$>] [a-z.]/.test(text),
     ),
     ...distances('Totals', lines, ({ template }) => template.kind === 'totals'),
-    ...distances('FailingTotals', lines, ({ template }) => template.kind === 'totals' && template.grade > 0),
     ...distances('Pass', lines, ({ template }) => template.kind === 'pass'),
     ...distances('Frame', lines, ({ template }) => template.kind === 'frame'),
     ...distances('Title', lines, ({ template }) => template.kind === 'title' || template.kind === 'caption'),
@@ -99,9 +93,7 @@ function positionFeatures(lines: readonly LogLine[], { totalLines }: Survey<LogL
 function repeatFeatures(lines: readonly LogLine[], { rarityOf }: Survey<LogLine>): Features {
   return {
     groupCount: column(lines, ({ template }) => template.group.count),
-    templateCount: column(lines, ({ template }) => template.count),
     fixedWords: column(lines, ({ template }) => template.group.fixedWords),
-    nthOfGroup: ordinals(lines, ({ template }) => template.group),
     nthOfLead: ordinals(lines, ({ template }) => template.group.lead),
     nthOfText: ordinals(lines, ({ hash }) => hash),
     laterOfGroup: ordinals(lines.toReversed(), ({ template }) => template.group).reverse(),
@@ -115,16 +107,11 @@ function neighbourFeatures(lines: readonly LogLine[]): Features {
   const near = (line: LogLine | undefined, feature: (line: LogLine) => number): number => (line ? feature(line) : -1);
   return {
     kindAbove: column(lines, (_, at) => near(lines[at - 1], kindOf)),
-    kindBelow: column(lines, (_, at) => near(lines[at + 1], kindOf)),
     kindOfParent: column(lines, ({ parent }) => near(parent, kindOf)),
-    gradeAbove: column(lines, ({ above }) => near(above, gradeOf)),
-    gradeBelow: column(lines, ({ below }) => near(below, gradeOf)),
-    gradeOfParent: column(lines, ({ parent }) => near(parent, gradeOf)),
     lengthAbove: column(lines, ({ above }) => near(above, ({ body }) => body.length)),
     lengthBelow: column(lines, ({ below }) => near(below, ({ body }) => body.length)),
     indentAbove: column(lines, ({ template }, at) => (lines[at - 1]?.template.indent ?? 0) - template.indent),
     indentBelow: column(lines, ({ template }, at) => (lines[at + 1]?.template.indent ?? 0) - template.indent),
-    colonAbove: column(lines, (_, at) => Number(lines[at - 1]?.text.endsWith(':') ?? false)),
     gradesNear: windowMeans(grades, 3),
     gradesAround: windowMeans(grades, 12),
     routineNear: windowMeans(routine, 5),

@@ -2,10 +2,11 @@
 import type { Scorer } from '../contract.ts';
 import { termsOf, wordFeatures } from './features.ts';
 
+/** Lists of numbers are text with commas, which costs a process next to nothing until it reads a log. */
 export interface Model {
   /** The known terms, with spaces between them, and the weight of each. */
   readonly terms: string;
-  readonly weights: readonly number[];
+  readonly weights: string;
   /** The names of the features, which the trees refer to by place. */
   readonly features: readonly string[];
   /**
@@ -13,7 +14,7 @@ export interface Model {
    * the threshold or above it. An even number there is the place of the next split, and an odd one is a leaf whose
    * score is half of it, rounded down.
    */
-  readonly trees: readonly (readonly number[])[];
+  readonly trees: readonly string[];
 }
 
 /** A score that is lower by one is this much less likely: e to the power of -1/64. */
@@ -21,21 +22,32 @@ const STEP = 0.9844964370054085;
 const MAX_STEPS = 2048;
 
 export function scorerOf(model: Model): Scorer {
+  let trees: readonly Int32Array[] | undefined;
+  const wordScoresOf = wordScorerOf(model);
   return (lines, features) => {
-    const all = { ...features, ...wordFeatures(wordScoresOf(lines, model)) };
+    trees ??= model.trees.map((tree) => new Int32Array(JSON.parse(`[${tree}]`)));
+    const all = { ...features, ...wordFeatures(wordScoresOf(lines)) };
     const columns = model.features.map((name) => all[name] as Int32Array);
     const scores = new Int32Array(lines.length);
-    for (const tree of model.trees) addTree(Int32Array.from(tree), columns, scores);
+    for (const tree of trees) addTree(tree, columns, scores);
     return softmax(scores);
   };
 }
 
-export function wordScoresOf(
-  lines: Parameters<Scorer>[0],
-  { terms, weights }: Pick<Model, 'terms' | 'weights'>,
-): Int32Array {
-  const known = new Map(terms.split(' ').map((term, at) => [term, weights[at] as number]));
-  return Int32Array.from(lines, ({ body }) => termsOf(body).reduce((sum, term) => sum + (known.get(term) ?? 0), 0));
+export function wordScorerOf({
+  terms,
+  weights,
+}: Pick<Model, 'terms' | 'weights'>): (lines: Parameters<Scorer>[0]) => Int32Array {
+  const known = new Map<string, number>();
+  return (lines) => {
+    if (known.size === 0) {
+      const numbers: number[] = JSON.parse(`[${weights}]`);
+      terms.split(' ').forEach((term, at) => void known.set(term, numbers[at] as number));
+    }
+    return new Int32Array(
+      lines.map(({ body }) => termsOf(body).reduce((sum, term) => sum + (known.get(term) ?? 0), 0)),
+    );
+  };
 }
 
 function addTree(tree: Int32Array, columns: readonly Int32Array[], scores: Int32Array): void {

@@ -15,6 +15,9 @@ import { briefOf, introductionOf, wholeOf, withCompanions } from './units.ts';
 const TOP = { failures: 10, share: 0.5 };
 /** The least score of the lines that go before more whole failures, before tables, and into what room is left. */
 const LEAST_SCORE = { sure: 0.03, likely: 0.002, spare: 0.0005, spareOfCiJob: 0.0001 };
+const OFFERS = { least: 150, charsEach: 10 };
+/** No line that says anything fits in less. */
+const LEAST_ROOM = 8;
 /** Added to each price, so that a very short line is not chosen for that alone. */
 const BASE_CHARS = 10;
 /** A line counts this much less for each similar one that is shown. */
@@ -33,6 +36,8 @@ export class Selection {
   readonly #excerpt: Excerpt;
   readonly #failures: ReadonlyMap<Report, RankedFailure>;
   readonly #wishes: ReadonlyMap<LogLine, Wish>;
+  /** The lines that have a score or a wish, the highest first. */
+  readonly #wanted: readonly LogLine[];
   readonly #wholes = new Map<Report, readonly LogLine[]>();
   readonly #shownWhole = new Set<Report>();
   readonly #shownTexts = new Set<string>();
@@ -53,6 +58,10 @@ export class Selection {
     this.#mostWhole = log.survey.options.errorLines;
     this.#failures = new Map(log.ranked.map((failure) => [failure.report, failure]));
     this.#wishes = wishesOf(log);
+    this.#wanted = [...new Set([...log.scores.keys(), ...this.#wishes.keys()])]
+      .map((line) => ({ line, score: this.#rawScoreOf(line) }))
+      .sort((a, b) => b.score - a.score)
+      .map(({ line }) => line);
     this.#tables = tables;
     this.#remarks = new Set([
       ...limitedRemarksOf(log),
@@ -165,8 +174,10 @@ export class Selection {
 
   /** Adds the lines with at least this score, those that give most for their length first. */
   #addBest(least: number): void {
-    const lines = [...new Set([...this.#log.scores.keys(), ...this.#wishes.keys()])];
-    const offered = new Set(lines.filter((line) => this.#rawScoreOf(line) >= least));
+    if (this.#left < LEAST_ROOM) return;
+    // Pricing is slow, and a line that is far down the list could hardly get its turn.
+    const wanted = this.#wanted.filter((line) => this.#rawScoreOf(line) >= least && !this.#excerpt.has(line));
+    const offered = new Set(wanted.slice(0, OFFERS.least + Math.ceil(this.#left / OFFERS.charsEach)));
     choose(offered, this.#left, {
       cost: (line) => this.#cost(this.#unitOf(line)),
       worth: (line) => {

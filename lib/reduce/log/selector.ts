@@ -15,6 +15,7 @@ import { Selection } from './selection.ts';
 import { type Table, tablesOf } from './tables.ts';
 import { wholeOf } from './units.ts';
 
+const FITTED = scorerOf(model);
 /** An ordinary line gets a count only from here on. */
 const MANY_LINES = 5;
 /** Few lines are longer, so a fold leaves this much wherever the budget allows. */
@@ -53,7 +54,7 @@ export class LogSelector implements Selector {
 
   /** The model is asked only once lines have to be chosen. */
   get #log(): ScoredLog {
-    this.#scored ??= scoreLog(this.#survey, this.#run, this.#findings, this.#survey.options.scorer ?? scorerOf(model));
+    this.#scored ??= scoreLog(this.#survey, this.#run, this.#findings, this.#survey.options.scorer ?? FITTED);
     return this.#scored;
   }
 

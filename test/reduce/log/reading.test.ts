@@ -148,9 +148,13 @@ test('a fold keeps the message, and drops the boilerplate before it', () => {
 test('a count compares whole lines, and a failure that is printed twice is one', () => {
   const start = 'the nightly job that checks each of the stored orders against the ledger of the shop ended as';
   const jobs = times(200, (at) => `${start} ${at === 120 ? 'FAIL' : 'PASS'}`);
-  const text = golden('counts', [jobs, 'error: ledger is locked', chatter(50), 'error: ledger is locked'], {
-    budgetChars: 700,
-  });
+  const text = golden(
+    'counts',
+    [jobs, 'error: ledger is locked', chatter(50), 'error: ledger is locked', chatter(50)],
+    {
+      budgetChars: 700,
+    },
+  );
   assertHolds(text, `\n${start} FAIL\n`, '[×2] error: ledger is locked');
   assert.doesNotMatch(text, /×200|more failure/);
 });
