@@ -13,6 +13,10 @@ async function main(words: readonly string[]): Promise<number> {
   const [first = ''] = words;
   if (first === '--version' || first === '-v') return print(`${VERSION}\n`).then(() => 0);
 
+  if (words.length === 0) {
+    throw badOption(`give a command (${Object.keys(commands).join(', ')}), or --results FILE to pack; see --help`);
+  }
+
   const isNamed = /^[^-]/.test(first);
   const name = isNamed ? first : DEFAULT_COMMAND;
   const listed = Object.hasOwn(commands, name) ? commands[name] : undefined;

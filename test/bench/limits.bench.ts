@@ -40,6 +40,10 @@ const OUTPUTS = {
     input: () => linesOf(300_000, (at) => `ERROR ${letters(at)} lost its ${letters(at * 7)} on the way to the ledger`),
     budget: 10 * MB,
   },
+  'a budget of a million, on a chain of 20,000 causes': {
+    input: () => linesOf(20_000, (at) => `Caused by: a.IOException: ${letters(at)}\n\tat a.B.c(B.java:${at})`),
+    budget: MB,
+  },
   'a budget of 10 million, on JSON of 50 MB': {
     input: () => records(1_200_000, (at) => `{"id":${at},"state":"paid","by":"${letters(at)}"}`),
     budget: 10 * MB,

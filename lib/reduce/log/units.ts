@@ -85,11 +85,26 @@ export function withCompanions(line: LogLine): LogLine[] {
 }
 
 /** A frame means nothing without the lines that introduce its function and its thread. */
-export function introductionOf(frame: LogLine, { lines }: Block): LogLine[] {
-  const thread = lines.findLast(
-    (own) => own.number < frame.number && own.template.kind === 'plain' && endsInColon(own),
-  );
-  return present(thread, frame.parent && lines.includes(frame.parent) ? frame.parent : undefined);
+export function introductionOf(frame: LogLine, block: Block): LogLine[] {
+  const threads = threadsOf(block);
+  return present(threads.get(frame), frame.parent && threads.has(frame.parent) ? frame.parent : undefined);
+}
+
+/** A chain of causes is one block of thousands of frames, and each of them asks. */
+const knownThreads = new WeakMap<Block, ReadonlyMap<LogLine, LogLine | undefined>>();
+
+/** For each line of a block, the nearest heading of a thread above it. */
+function threadsOf(block: Block): ReadonlyMap<LogLine, LogLine | undefined> {
+  const known = knownThreads.get(block);
+  if (known) return known;
+  const threads = new Map<LogLine, LogLine | undefined>();
+  let thread: LogLine | undefined;
+  for (const line of block.lines) {
+    threads.set(line, thread);
+    if (line.template.kind === 'plain' && endsInColon(line)) thread = line;
+  }
+  knownThreads.set(block, threads);
+  return threads;
 }
 
 export function isValue(line: LogLine): boolean {

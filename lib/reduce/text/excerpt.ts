@@ -4,6 +4,7 @@ import type { Line } from './line.ts';
 import { countMarker, foldMarker, gapMarker, labelFor, prefixMarker } from './markers.ts';
 import { bestPrefixes, prefixesOf, savingOf } from './prefixes.ts';
 import { columnsBefore } from './stamps.ts';
+import type { Survey } from './survey.ts';
 import type { Group, Template } from './templates.ts';
 
 export interface Style {
@@ -25,6 +26,7 @@ export interface Rendered {
   readonly foldedLines: number;
 }
 
+const LINES_PER_TIME_CHECK = 256;
 const MANY_IDENTICAL = 20;
 /** No gap marker is longer than this. */
 const MARKER_CHARS = 24;
@@ -40,6 +42,8 @@ export class Excerpt {
   readonly #lines: readonly Line[];
   readonly #total: number;
   readonly #style: Style;
+  readonly #checkTime: () => void;
+  #priced = 0;
   readonly #kept: Line[] = [];
   readonly #reasons = new Map<Line, string>();
   readonly #texts = new Map<Line, string>();
@@ -50,9 +54,10 @@ export class Excerpt {
   #compacted: { readonly lines: readonly Line[]; readonly prefixes: readonly string[] } | undefined;
   #showsLeads: boolean | undefined;
 
-  constructor(lines: readonly Line[], total: number, style: Style) {
+  constructor({ lines, totalLines, options }: Survey, style: Style) {
     this.#lines = lines;
-    this.#total = total;
+    this.#total = totalLines;
+    this.#checkTime = options.checkTime;
     this.#style = style;
   }
 
@@ -70,6 +75,8 @@ export class Excerpt {
     let cost = 0;
     let added: Line | undefined;
     for (const line of lines) {
+      // Every way of choosing prices lines here, so this stops any of them.
+      if (this.#priced++ % LINES_PER_TIME_CHECK === 0) this.#checkTime();
       const at = placeOf(line, this.#kept);
       const kept = at > 0 ? this.#kept[at - 1] : undefined;
       const next = this.#kept[at];

@@ -94,7 +94,7 @@ export class LineReduction implements Reduction {
     const width = options.maxLineChars ?? Infinity;
     if (lines.some(({ text, overflow }) => overflow || text.length > width)) return undefined;
 
-    const excerpt = new Excerpt(lines, totalLines, {
+    const excerpt = new Excerpt(this.#survey, {
       showsStamps: !hidesStamps,
       widthOf: () => width,
       countsOf: () => undefined,
@@ -121,7 +121,7 @@ export class LineReduction implements Reduction {
     const widthOf = (line: Line): number => Math.max(chosen.widthOf(line), widths.get(line) ?? 0);
     const usual = { ...chosen, widthOf, showsStamps: !hidesStamps };
     const style = this.matches?.styled(usual, frame.budget, options.maxLineChars !== undefined) ?? usual;
-    const excerpt = new Excerpt(lines, totalLines, style);
+    const excerpt = new Excerpt(this.#survey, style);
     const room = frame.budget - (headerRoom > 0 ? headerRoom + 1 : 0) - excerpt.emptyCost;
     if (room < 0) {
       const nothing = this.#account({ keptLines: 0, foldedLines: 0 }, selector.failures, pinned);
