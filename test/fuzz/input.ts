@@ -2,8 +2,10 @@ import assert from 'node:assert/strict';
 import { isCompressorError } from '../../lib/base/errors.ts';
 import { compressStream } from '../../lib/operations/compress.ts';
 import { reportOf } from '../../lib/operations/outcome.ts';
+import { findStamp } from '../../lib/reduce/text/stamps.ts';
+import { asDisplayed } from '../../lib/reduce/text/terminal.ts';
 import { memoryStore } from '../../lib/store/memory.ts';
-import { requestFor, shorten, times, word } from '../support/shorten.ts';
+import { keptLinesOf, requestFor, shorten, times, word } from '../support/shorten.ts';
 
 const DIALS = 4;
 const COPIES = 30;
@@ -46,8 +48,8 @@ export function optionsOf([budget, first, second]) {
 }
 
 /** Shortens a text and checks what holds for every family: the budget, the ref, and one result however it is asked. */
-export async function shortenChecked(text, dials) {
-  const options = optionsOf(dials);
+export async function shortenChecked(text, dials, more = {}) {
+  const options = { ...optionsOf(dials), ...more };
   const bytes = Buffer.from(text);
   const store = memoryStore();
   const report = reportOf(await compressStream([bytes], requestFor(options), store));
@@ -66,6 +68,18 @@ export async function shortenChecked(text, dials) {
   const chunked = await compressStream(chunksOf(bytes, 1 + dials[3] * 3), requestFor(options), store);
   assert.deepEqual(reportOf(chunked), report);
   return report;
+}
+
+/** Each line of a log or a listing is shown as it was or lies in a marker's range, and the report lists the same. */
+export function assertAccountedFor(report, input) {
+  if (!report?.kept.length || report.family === 'json') return;
+  const lines = input.replace(/^\ufeff|\n$/g, '').split('\n');
+  // `keptLinesOf` reads a fold marker in the source as ours, and knows nothing of stamps.
+  if (/\[…\d/.test(lines.map(asDisplayed).join()) || lines.some((line) => findStamp([line], true))) return;
+  assert.deepEqual(
+    keptLinesOf(report.text, lines.map(asDisplayed)),
+    report.kept.flatMap(({ from, to }) => times(to - from + 1, (at) => from + at)),
+  );
 }
 
 /** The value of `work`, or nothing if it refuses in the way that callers are promised. */

@@ -1,9 +1,5 @@
-// Logs and listings, with escape codes, redraws and time stamps.
-import assert from 'node:assert/strict';
-import { findStamp } from '../../../lib/reduce/text/stamps.ts';
-import { asDisplayed } from '../../../lib/reduce/text/terminal.ts';
-import { keptLinesOf, times } from '../../support/shorten.ts';
-import { EXPANSIONS, expanded, partsOf, seedOf, shortenChecked } from '../input.ts';
+// Logs, with escape codes, redraws and time stamps.
+import { assertAccountedFor, EXPANSIONS, expanded, partsOf, seedOf, shortenChecked } from '../input.ts';
 
 const STAMP = '2026-01-02T03:04:05.1234567Z ';
 const OUTPUTS = [
@@ -31,14 +27,5 @@ export const words = [
 export async function fuzz(data) {
   const { dials, text } = partsOf(data);
   const input = expanded(text);
-  const report = await shortenChecked(input, dials);
-  if (!report?.kept.length || report.family === 'json') return;
-
-  const lines = input.replace(/^\ufeff|\n$/g, '').split('\n');
-  // `keptLinesOf` reads a fold marker in the source as ours, and knows nothing of stamps.
-  if (/\[…\d/.test(lines.map(asDisplayed).join()) || lines.some((line) => findStamp([line], true))) return;
-  assert.deepEqual(
-    keptLinesOf(report.text, lines.map(asDisplayed)),
-    report.kept.flatMap(({ from, to }) => times(to - from + 1, (at) => from + at)),
-  );
+  assertAccountedFor(await shortenChecked(input, dials), input);
 }

@@ -1,6 +1,6 @@
 // Finding and masking credentials.
 import assert from 'node:assert/strict';
-import { keyLines, noise, screened, TOKENS } from '../../secrets/samples.ts';
+import { farIntoStream, keyLines, noise, screened, TOKENS } from '../../secrets/samples.ts';
 import { parsedOrNothing, partsOf, pick, seedOf } from '../input.ts';
 
 const INPUTS = [
@@ -10,6 +10,12 @@ const INPUTS = [
   `export DB_PASSWORD='${noise(14)}'\r\ncurl --token ${noise(24)} -H "Authorization: Basic ${noise(28)}"\n`,
   `db://user:${noise(10)}@host/a?secret=${noise(20)}&b=1\n\x1b[1mpassword\x1b[0m: ${noise(16)}\n<password>${noise(9)}</password>`,
   `mysql -uroot -p${noise(9)} a\ndocker login -p '${noise(9)}'\nCREATE USER a PASSWORD '${noise(9)}';\n`,
+  JSON.stringify([
+    `ldapsearch -w ${noise(9)}`,
+    `curl -ua:${noise(9)}`,
+    `IDENTIFIED BY "${noise(9)}"`,
+    'sshpass -p a1b2',
+  ]),
   JSON.stringify([`machine a.b login c\n password ${noise(12)}\n`, `https://a/?sig=${noise(30)}`, 'mysql -p"a1b2c"']),
 ];
 /** Where a line that has no end in sight is screened in parts. */
@@ -33,6 +39,9 @@ export const words = [
   '-----END ',
 ];
 
+const late = farIntoStream();
+const unnumbered = (text) => text.replace(/masked-\d+/g, 'masked');
+
 export function fuzz(data) {
   const { dials, text: content } = partsOf(data);
   const padding = pick(dials[1], [0, 0, 0, PART_BYTES - dials[2]]);
@@ -41,6 +50,10 @@ export function fuzz(data) {
   assert.deepEqual(screened(text, 1 + dials[3] + (padding >> 4)), whole);
   assert.equal(whole.text.split('\n').length, text.split('\n').length);
   assert.equal(whole.sourceChars, text.length);
+  // The last line closes any key that is open.
+  const closed = `${text}\n-----END\n`;
+  const prefiltered = late.push(Buffer.from(closed)).map((block) => block.text);
+  assert.equal(unnumbered(prefiltered.join('')), unnumbered(screened(closed).text), 'the prefilter made a difference');
   if (whole.masks === 0) assert.equal(whole.text, text);
   if (parsedOrNothing(text)) assert.ok(parsedOrNothing(whole.text), 'a mask broke the JSON around it');
   assert.ok(!screened(`${content}\n ${TOKENS.github}\n`).text.includes(TOKENS.github), 'a token was hidden');
