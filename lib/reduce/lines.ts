@@ -22,7 +22,7 @@ import { LogSearch } from './text/search.ts';
 import { findStamp, type Stamp } from './text/stamps.ts';
 import type { Survey } from './text/survey.ts';
 import { Templates } from './text/templates.ts';
-import { asDisplayed } from './text/terminal.ts';
+import { asDisplayed, NUL_RUN } from './text/terminal.ts';
 
 const JUDGED_CHARS = 65_536;
 const JUDGED_LINES = 200;
@@ -43,7 +43,8 @@ interface Start {
 }
 
 export function createLineReducer(sample: string, options: ReduceOptions): Reducer {
-  const text = sample.slice(0, JUDGED_CHARS);
+  // A rotated log may start with more NULs than is judged.
+  const text = (sample.includes('\0') ? sample.replace(NUL_RUN, '') : sample).slice(0, JUDGED_CHARS);
   const query = options.query === undefined ? undefined : new Query(options.query);
   const markup = options.family === 'log' ? undefined : markupOf(text);
   if (markup) {

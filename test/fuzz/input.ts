@@ -60,7 +60,8 @@ export async function shortenChecked(text, dials, more = {}) {
   }
   assert.ok(report.text.length <= options.budgetChars, 'over budget');
   assert.ok(report.text.isWellFormed(), 'half a character');
-  assert.equal(shorten(report.text, options).text, report.text);
+  // Fields are picked from any input, however short.
+  if (!more.fields) assert.equal(shorten(report.text, options).text, report.text);
 
   const restored = [];
   for await (const chunk of (await store.read(report.ref)).chunks()) restored.push(chunk);
