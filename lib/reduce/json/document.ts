@@ -1,5 +1,6 @@
 import { LimitReached, type ReduceOptions, type Reducer, type Reduction } from '../contract.ts';
 import { evidenceOf, type ScoredNode } from './analysis.ts';
+import { EndsInOrder } from './ends.ts';
 import { bestHighlightsOf, sortedOffsetsOf } from './highlights.ts';
 import { answerOf } from './matches.ts';
 import { type NearJson, readNearJson } from './near-json.ts';
@@ -85,10 +86,11 @@ function reduceDocument(input: string, options: ReduceOptions, near?: NearJson):
   const leastChars = values <= MOST_SHOWN_WHOLE ? profile.leastChars : Number.POSITIVE_INFINITY;
   const leading = leastChars <= NEARLY_FITS * options.largestBudget ? values : leadingMembers(options);
   const textOffsets = near?.textOffsets ?? [];
-  const result = query === undefined ? undefined : searchDocument(input, profile, query);
+  const unitEnds = query === undefined ? undefined : new EndsInOrder(largeEnds);
+  const result = query === undefined ? undefined : searchDocument(input, profile, query, unitEnds);
   const matchOffsets = result?.found.map(({ offset }) => offset) ?? [];
   const offsets = sortedOffsetsOf([...highlights, { offsets: [...textOffsets, ...matchOffsets] }]);
-  const tree = new Tree({ offsets, leading, largeEnds, patterns, checkTime: options.checkTime });
+  const tree = new Tree({ offsets, leading, largeEnds: unitEnds ?? largeEnds, patterns, checkTime: options.checkTime });
   const root = nodeOf({ text, base: 0, space: '', isWrapper: near?.values === 1 }, profile.root);
   const scored = textOffsets
     .flatMap((offset) => tree.nodeAt(root, offset) ?? [])
@@ -104,9 +106,14 @@ function reduceDocument(input: string, options: ReduceOptions, near?: NearJson):
   return reductionOf({ ...known, ...evidence, answer, relatedTo: () => [] }, options);
 }
 
-function searchDocument(text: string, { root, largeEnds }: Profile, query: string): SearchResult<undefined> {
+function searchDocument(
+  text: string,
+  { root, largeEnds }: Profile,
+  query: string,
+  unitEnds: EndsInOrder | undefined,
+): SearchResult<undefined> {
   const search = new Search<undefined>(query, text.length);
-  search.read({ text, base: 0, largeEnds, hold: () => undefined }, root, false);
+  search.read({ text, base: 0, largeEnds, unitEnds, hold: () => undefined }, root, false);
   return search.finish();
 }
 

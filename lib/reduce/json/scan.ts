@@ -67,6 +67,9 @@ export function valueEnd(text: string, start: number): number {
   return at;
 }
 
+/** Where values end, by where they start. */
+export type Ends = Pick<ReadonlyMap<number, number>, 'get'>;
+
 /** Where a member is written. In an array the key is empty, and starts where the value does. */
 export interface Member {
   readonly keyStart: number;
@@ -87,7 +90,7 @@ export function forEachMember(
   text: string,
   from: number,
   visit: (member: Member, index: number) => void,
-  knownEnds?: ReadonlyMap<number, number>,
+  knownEnds?: Ends,
 ): void {
   const closer = text.charCodeAt(from) + TO_CLOSE;
   for (let at = skipSpace(text, from + 1), index = 0; text.charCodeAt(at) !== closer; index += 1) {

@@ -3,9 +3,10 @@ import { detach } from '../../base/text.ts';
 import { CommonTerms } from '../query/common.ts';
 import { type Hit, Query } from '../query/query.ts';
 import { Ranking, TermCounts } from '../query/ranking.ts';
+import type { EndsInOrder } from './ends.ts';
 import type { Field } from './fields.ts';
 import { meaningOfKey, writingOf } from './keys.ts';
-import { forEachMember, type Member, skipSpace } from './scan.ts';
+import { type Ends, forEachMember, type Member, skipSpace } from './scan.ts';
 import { fieldOfMember } from './tree.ts';
 
 const MOST_MATCHES = 60;
@@ -93,6 +94,7 @@ export class Search<Holder> implements Matcher {
     // A record of a map is named by its key.
     const name = isItem && keyEnd > keyStart ? text.slice(keyStart, keyEnd) : '';
     if (!isContainerAt(text, start) || around.depth > DEEPEST_UNIT || isOneUnit(end - start, field, isItem)) {
+      source.unitEnds?.add(start, end);
       this.#add(source, start, text.slice(keyStart, end), around, name);
       return;
     }
@@ -212,7 +214,9 @@ interface Source<Holder> {
   readonly base: number;
   readonly hold: () => Holder;
   /** Where its large containers end, by where they start. */
-  readonly largeEnds?: ReadonlyMap<number, number>;
+  readonly largeEnds?: Ends;
+  /** Is told where each unit ends. */
+  readonly unitEnds?: EndsInOrder | undefined;
 }
 
 const isContainerAt = (text: string, at: number): boolean => text[at] === '{' || text[at] === '[';

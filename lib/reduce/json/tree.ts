@@ -1,6 +1,6 @@
 import type { Field } from './fields.ts';
 import { DEEPEST_SHOWN, type Patterns, patternActionFor } from './profile.ts';
-import { scalarEnd, skipSpace, valueEnd } from './scan.ts';
+import { type Ends, scalarEnd, skipSpace, valueEnd } from './scan.ts';
 
 /** A document, or one record of JSON Lines. */
 export interface JsonText {
@@ -46,7 +46,7 @@ interface TreeOptions {
   readonly offsets: readonly number[];
   /** So do this many members at the start of each container, and its last. */
   readonly leading: number;
-  readonly largeEnds: ReadonlyMap<number, number>;
+  readonly largeEnds: Ends;
   readonly patterns: Patterns | undefined;
   checkTime(): void;
 }

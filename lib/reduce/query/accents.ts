@@ -24,10 +24,11 @@ function plainLetterOf(letter: string): string {
 
 let accentedForms: Map<string, string> | undefined;
 
-/** A pattern in which each small ASCII letter also matches its accented forms. It must have no other use for letters. */
-export function withAnyAccents(pattern: string): string {
+/** A pattern for a term's text in any case and with any accents, which needs no flag. */
+export function inAnyForm(text: string): string {
   accentedForms ??= formsByLetter();
-  return pattern.replace(/[a-z]/g, (letter) => `[${letter}${accentedForms?.get(letter) ?? ''}]`);
+  const formsOf = (char: string): string => char + char.toUpperCase() + (accentedForms?.get(char) ?? '');
+  return text.replace(/./g, (char) => `[${formsOf(char)}]`);
 }
 
 function formsByLetter(): Map<string, string> {

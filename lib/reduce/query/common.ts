@@ -78,6 +78,6 @@ export class CommonTerms {
 
   #patternOfOthers(): RegExp {
     const { source } = this.#query.patternFor((term) => !this.#shares[term]);
-    return new RegExp(`(?:${source})(?!${this.#notBefore})`, 'i');
+    return new RegExp(`(?:${source})(?!${this.#notBefore})`);
   }
 }

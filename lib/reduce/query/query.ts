@@ -1,6 +1,6 @@
 import { stemmer } from 'stemmer';
 import { detach } from '../../base/text.ts';
-import { withAnyAccents, withoutAccents } from './accents.ts';
+import { inAnyForm, withoutAccents } from './accents.ts';
 import { type Term, termsOf } from './words.ts';
 
 /** A longer question is no more exact, and each term slows the search. */
@@ -77,8 +77,8 @@ export class Query {
 
   /** A global pattern that finds some of the terms and their kin, and the insides of other words. */
   patternFor(isSought: (term: number) => boolean): RegExp {
-    const { source, flags } = anyStartOf(this.#terms.filter((_, term) => isSought(term)).map(leadOf));
-    return new RegExp(withAnyAccents(source), flags);
+    const sought = this.#terms.filter((_, term) => isSought(term));
+    return new RegExp(sought.map(patternOf).join('|') || '(?!)', 'g');
   }
 
   /** The occurrences of terms and phrases in a text, in order. */
@@ -141,6 +141,13 @@ export class Query {
 /** What a term and its kin all start with. */
 function leadOf({ kind, start }: Term): string {
   return kind === 'word' ? start.slice(0, KIN_LETTERS) : start;
+}
+
+/** Past its lead a word goes on as the term does, or it is no kin unless it ends within a letter. */
+function patternOf(term: Term): string {
+  const lead = leadOf(term);
+  const next = (term.word ?? '').length > KIN_LETTERS + 1 ? term.start[lead.length] : undefined;
+  return inAnyForm(lead) + (next ? `(?=${inAnyForm(next)}|[^a-z]|$|.(?![a-z]))` : '');
 }
 
 /** Where a word that is kin to the term ends, or -1 if there is none at `start`. */

@@ -102,3 +102,23 @@ test('the word itself outranks its kin, and a rare form of a common word is not 
   const texts = [...times(50, () => 'product list'), 'production list', 'product Oslo', 'product Oslo'];
   assert.deepEqual(rank('product Oslo', texts).best, ['product Oslo', 'product Oslo']);
 });
+
+test('the pattern that spares a look at each unit finds every text that has a hit', () => {
+  const words =
+    'config confi confix configuration configFile confiFile Zürich ΟΔΟΣ οδος заказов v1.2 a+b 上海 Straße'.split(' ');
+  for (const question of words) {
+    const query = new Query(question);
+    for (const text of words.flatMap((word) => [word, word.toUpperCase(), `x ${word}.`])) {
+      if (query.hitsIn(text).length > 0)
+        assert.match(
+          text,
+          query.patternFor(() => true),
+          question,
+        );
+    }
+  }
+  assert.doesNotMatch(
+    'confirm',
+    new Query('configuration').patternFor(() => true),
+  );
+});
