@@ -1,5 +1,5 @@
 import { GRADE, hasFailureLabel } from '../signals/grade.ts';
-import { BARE_PLACE, PLACE } from '../signals/vocabulary.ts';
+import { ANNOUNCEMENT, BARE_PLACE, PLACE } from '../signals/vocabulary.ts';
 import { type LogLine, linesAbove, linesBelow } from '../text/line.ts';
 import { isStrong, type Run } from './run.ts';
 
@@ -40,6 +40,10 @@ const opensBlock = (line: LogLine): boolean =>
 const isQuotedByFrame = ({ parent }: LogLine): boolean =>
   parent?.template.kind === 'frame' && /^\s*File "/.test(parent.text);
 
+function isUnder({ parent }: LogLine, heading: LogLine): boolean {
+  return parent !== undefined && (parent === heading || isUnder(parent, heading));
+}
+
 /** A diagnostic that names its own place needs no title, and is no part of another's explanation. */
 const standsAlone = (line: LogLine): boolean =>
   line.template.kind === 'title' || line.template.role === 'verdict' || (isStrong(line) && line.template.isPlaced);
@@ -66,9 +70,10 @@ function blocksOfStream(lines: readonly LogLine[], run: Run): OpenBlock[] {
     const line = lines[at] as LogLine;
     if (line.template.kind === 'blank' && line.above) {
       // The closing brackets of a printed value are no gap.
-      if (open && !/^[\s+-]+[{}[\]()"]/.test(line.text) && ++blanks > MAX_BLANK_LINES) open = undefined;
+      if (!/^[\s+-]+[{}[\]()"]/.test(line.text)) blanks += 1;
       continue;
     }
+    if (open && blanks > MAX_BLANK_LINES && !isUnder(line, open.lead)) open = undefined;
     const announced = line.template.kind === 'frame' ? messageAnnouncedBy(line) : undefined;
     if (announced) preamble = { from: at, lead: announced };
     const fit = open && line.above && !announced ? fitOf(open, line, blanks > 0) : 'no';
@@ -133,7 +138,8 @@ function resumes(block: Block, line: LogLine): boolean {
 
 function fitOf(block: Block, line: LogLine, afterBlank: boolean): 'yes' | 'loose' | 'no' {
   const { kind, indent, role } = line.template;
-  if (role || line.isScript || line.isName) return 'no';
+  if (role || line.isScript || line.isName || ANNOUNCEMENT.test(line.body)) return 'no';
+  if ((kind === 'value' || kind === 'banner') && isUnder(line, block.lead)) return 'yes';
   if (kind === 'pass' || kind === 'totals' || kind === 'title' || kind === 'banner' || kind === 'caption') return 'no';
   const isIndented = indent > (block.caption?.template.kind === 'caption' ? block.caption : block.lead).template.indent;
   if (opensBlock(line)) return explains(block, line, isIndented, afterBlank) ? 'yes' : 'no';

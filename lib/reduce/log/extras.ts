@@ -1,6 +1,6 @@
 // What a log is worth showing for besides its failures: its totals, its ends, its warnings, and whatever else is new.
 import { GRADE } from '../signals/grade.ts';
-import { LIBRARY_CODE, PROGRESS } from '../signals/vocabulary.ts';
+import { LIBRARY_CODE, POINTED_SOURCE, PROGRESS } from '../signals/vocabulary.ts';
 import { isBlank, type LogLine, linesAbove, linesBelow } from '../text/line.ts';
 import { edgesOf } from '../text/survey.ts';
 import type { Group } from '../text/templates.ts';
@@ -27,6 +27,7 @@ const LEAST = {
   sharedId: 0.004,
   cause: 0.02,
   frame: 0.002,
+  pointed: 0.01,
   beforeBreak: 0.01,
   repeated: 0.002,
   warning: 0.001,
@@ -36,6 +37,7 @@ const FINAL_LINES = 30;
 /** One example is shown of a pattern that has this share of the lines. */
 const COMMON_SHARE = 0.15;
 const TRACED_FAILURES = 3;
+const POINTED_FAILURES = 10;
 const MAX_TRACED_FRAMES = 30;
 const MAX_BREAKS = 3;
 const MAX_REMARKS = 40;
@@ -72,6 +74,12 @@ export function wishesOf(log: ScoredLog): Map<LogLine, Wish> {
         LEAST.cause / ranked.length,
       );
     }
+  }
+  for (const { report } of ranked.slice(0, POINTED_FAILURES)) {
+    const pointed = report.block.lines.findLast(
+      ({ body, number }) => POINTED_SOURCE.test(body) && number < report.message.number + 12,
+    );
+    wish([pointed], 'failure', survey.isCiLog ? LEAST.frame : LEAST.pointed);
   }
   wish(ranked[0] ? sharingAnId(ranked[0].report.message, survey.lines) : [], 'context', LEAST.sharedId);
   wish([survey.lines.find(({ template }) => template.role === 'job')], 'job', LEAST.job);

@@ -115,7 +115,12 @@ function standingOf(report: Report, run: Run, company: Company): Standing {
   if (grade < GRADE.placed) return 'warning';
   const isSure = message.template.role === 'verdict' || company.mentioned.has(report);
   if (!isSure && isHarmless(report, company)) return 'harmless';
-  if (run.isGreen || (grade < GRADE.report && !(isNamed ? company.countsFindings : company.countsTrouble)))
+  if (
+    run.isGreen ||
+    (!company.mentioned.has(report) &&
+      grade < GRADE.report &&
+      !(isNamed ? company.countsFindings : company.countsTrouble))
+  )
     return 'stray';
   if (!isSure && company.hasNamed && !isNamed && (grade < GRADE.report || block.lead.template.isLogged)) return 'stray';
   const isOnlyHeading = company.suites.has(report) || (!block.message && company.headings.has(block.lead));

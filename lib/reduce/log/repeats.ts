@@ -2,6 +2,7 @@
 import { hashOfText } from '../../base/text.ts';
 import { GRADE } from '../signals/grade.ts';
 import { anyOf } from '../signals/patterns.ts';
+import { ANNOUNCEMENT } from '../signals/vocabulary.ts';
 import type { LogLine } from '../text/line.ts';
 import { isOwnPlace, isTitled, type Report } from './reports.ts';
 
@@ -74,9 +75,19 @@ export function findOriginals(reports: readonly Report[]): Map<Report, Report> {
   const mentions = distinct.filter(({ isMention }) => isMention);
   if (mentions.length === 0) return originals;
   const names = new NameIndex();
+  // What a failed test printed after its announcement is its report, in any words. Its last remark tells most.
+  const remarks = new Map<LogLine, Report | undefined>();
   for (const report of distinct) {
-    if (report.name && report.grade >= GRADE.trouble && !report.isMention) names.add(wordsOfName(report.name), report);
+    const { name, grade, isMention } = report;
+    if (!name || isMention) continue;
+    if (grade >= GRADE.trouble) {
+      names.add(wordsOfName(name), report);
+      remarks.set(name, undefined);
+    } else if (grade === GRADE.placed && ANNOUNCEMENT.test(name.body) && (!remarks.has(name) || remarks.get(name))) {
+      remarks.set(name, report);
+    }
   }
+  for (const [name, report] of remarks) if (report) names.add(wordsOfName(name), report);
   // The last mention is the runner's summary, which says more than the progress line did.
   for (const mention of mentions.reverse()) {
     const words = wordsOfName(mention.block.lead);

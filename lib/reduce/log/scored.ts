@@ -13,7 +13,7 @@ export interface ScoredLog extends Findings {
   readonly run: Run;
   /** The model's score of each line that it saw: the share of the explanation that the line is likely to hold. */
   readonly scores: ReadonlyMap<LogLine, number>;
-  /** The likeliest first, and the first of each cause before any second. */
+  /** The likeliest first, and the first of each test and of each cause before any second. */
   readonly ranked: readonly RankedFailure[];
 }
 
@@ -65,10 +65,13 @@ function rank({ failures, owners }: Findings, scores: ReadonlyMap<LogLine, numbe
     cause.failures.push(failure);
     cause.score += scoreOf(failure);
   }
+  const checksOfTests = new Map<LogLine | undefined, number>();
   const ranked = [...causes.values()].flatMap(({ score, failures: alike }, order) =>
     alike.map((failure, nth) => {
       const testName = testNameOf(failure.report, (heading) => owners[heading.index] !== failure.report);
-      return { ...failure, testName, score, nth, rank: score / (1 + order * LATER_CAUSE) };
+      const earlierChecks = testName.length > 0 ? (checksOfTests.get(testName.at(-1)) ?? 0) : 0;
+      checksOfTests.set(testName.at(-1), earlierChecks + 1);
+      return { ...failure, testName, score, earlierChecks, nth, rank: score / (1 + order * LATER_CAUSE) };
     }),
   );
   const sortOf = ({ testName, report }: (typeof ranked)[number]): 'test' | 'diagnostic' | 'stray' =>
@@ -82,6 +85,6 @@ function rank({ failures, owners }: Findings, scores: ReadonlyMap<LogLine, numbe
     );
   };
   return ranked
-    .sort((a, b) => a.nth - b.nth || b.rank - a.rank)
+    .sort((a, b) => Math.sign(a.earlierChecks) - Math.sign(b.earlierChecks) || a.nth - b.nth || b.rank - a.rank)
     .map((failure) => ({ ...failure, isLikely: isLikely(failure) }));
 }

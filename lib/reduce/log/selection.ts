@@ -1,7 +1,7 @@
 import { choose } from '../../budget/choose.ts';
 import { PROGRESS } from '../signals/vocabulary.ts';
 import type { Excerpt } from '../text/excerpt.ts';
-import { inOrder, isBlank, type LogLine, linesBelow } from '../text/line.ts';
+import { inOrder, isBlank, type LogLine, linesAbove, linesBelow } from '../text/line.ts';
 import { edgesOf } from '../text/survey.ts';
 import type { Group } from '../text/templates.ts';
 import { isLibraryFrame, limitedRemarksOf, newLinesOf, type Wish, wishesOf } from './extras.ts';
@@ -13,8 +13,11 @@ import { briefOf, introductionOf, wholeOf, withCompanions } from './units.ts';
 
 /** So many failures come whole before the others are named, in about this share of the budget. */
 const TOP = { failures: 10, share: 0.5 };
+const NAMES_SHARE = 0.25;
 /** The least score of the lines that go before more whole failures, before tables, and into what room is left. */
 const LEAST_SCORE = { sure: 0.03, likely: 0.002, spare: 0.0005, spareOfCiJob: 0.0001 };
+/** The least score of an ordinary line that is shown apart from any other. A CI job's is spread over more lines. */
+const LEAST_ALONE = { usual: 0.02, ofCiJob: 0.0005 };
 const OFFERS = { least: 150, charsEach: 10 };
 /** No line that says anything fits in less. */
 const LEAST_ROOM = 8;
@@ -81,9 +84,14 @@ export class Selection {
     for (const { report } of newFailures) this.#addWhole(report);
     if (run.verdict && survey.options.exitCode === undefined) this.#add([run.verdict], 'verdict');
     this.#mostWhole = Math.min(errorLines, TOP.failures);
+    // However sure the model is of other lines, the failed tests keep room for their names.
+    const tests = likely.filter(({ testName }) => testName.length > 0);
+    const reserved = Math.min(this.#left, this.#costOfNames(tests), Math.floor(room * NAMES_SHARE));
+    this.#left -= reserved;
     this.#addBest(LEAST_SCORE.sure);
+    this.#left += reserved;
     this.#addClosingTotals();
-    this.#addTopFailures(likely, room * TOP.share);
+    this.#addTopFailures(likely, room * TOP.share - (room - this.#left));
     this.#mostWhole = errorLines;
     this.#withFreedRoom(() => this.#addNames(likely));
     this.#addTopFailures(likely, this.#left);
@@ -135,11 +143,12 @@ export class Selection {
   }
 
   #toName(likely: readonly RankedFailure[]): RankedFailure[] {
-    const groups = new Set(this.#shownOfGroup.keys());
+    const taken = new Set<Group | LogLine>(this.#shownOfGroup.keys());
     const wanted = likely.filter((failure) => {
       const { group } = failure.report.message.template;
-      if (this.#isNamed(failure) || (failure.testName.length === 0 && groups.has(group))) return false;
-      groups.add(group);
+      const key = failure.testName.at(-1) ?? group;
+      if (this.#isNamed(failure) || taken.has(key)) return false;
+      taken.add(group).add(key);
       return true;
     });
     // No name is shorter than this, so no more could fit.
@@ -227,11 +236,20 @@ export class Selection {
     if (kind === 'frame') return (this.#shownFrames.get(owner) ?? 0) >= MAX_FRAMES;
     if (kind === 'pass') return line.below?.template.role !== 'verdict';
     if (line.isScript) return this.#shown.filter(({ isScript }) => isScript).length >= MAX_SCRIPT_LINES;
-    if (grade === 0 && PROGRESS.test(line.body)) return true;
+    if (grade === 0 && (PROGRESS.test(line.body) || this.#isFragment(line))) return true;
     if (standing === 'warning' || standing === 'follow-on') return similar > 0;
     if (standing === 'harmless' || standing === 'elsewhere')
       return this.#shownAsides.size >= MAX_ASIDES && !this.#shownAsides.has(owner as Report);
     return grade === 0 && (kind !== 'value' || !owner) && run.isRoutine(line) && similar > 0;
+  }
+
+  /** An ordinary line that is no likely explanation reads as a fragment, unless it continues what is shown. */
+  #isFragment(line: LogLine): boolean {
+    const { kind } = line.template;
+    const least = this.#log.survey.isCiLog ? LEAST_ALONE.ofCiJob : LEAST_ALONE.usual;
+    if ((kind !== 'plain' && kind !== 'source') || (this.#log.scores.get(line) ?? 0) >= least) return false;
+    const nearest = [linesAbove(line, 2), linesBelow(line, 2)].map((side) => side.find((next) => !isBlank(next)));
+    return !nearest.some((next) => next && this.#excerpt.has(next));
   }
 
   /** Every table's head and total, and then their rows by turns. */
@@ -303,7 +321,7 @@ export class Selection {
     const governing = line.banner && this.#log.owners[line.banner.index];
     const first = linesBelow(line, 3).find((next) => !isBlank(next));
     const above = line.banner && governing && this.#failures.has(governing) ? [line.banner] : [];
-    if (line.parent?.template.kind === 'entry') above.push(line.parent);
+    if (line.parent?.template.kind === 'entry' || !this.#log.survey.isCiLog) above.push(...parentsOf(line));
     if (!first || (first.parent !== line && first.banner !== line)) return [...above, line];
     const owner = this.#log.owners[first.index];
     if (owner && this.#bringsWhole(owner)) return [...above, line, ...this.#wholeOf(owner)];
@@ -376,4 +394,11 @@ const nameOf = ({ testName, report }: RankedFailure): readonly LogLine[] =>
 function summaryOf({ repeats }: RankedFailure): readonly LogLine[] | undefined {
   const mention = repeats.findLast(({ isMention }) => isMention);
   return mention && [mention.block.lead];
+}
+
+/** The line that heads this one by indentation, and the outermost that does. */
+function parentsOf({ parent }: LogLine): LogLine[] {
+  let outermost = parent;
+  while (outermost?.parent) outermost = outermost.parent;
+  return parent && outermost ? [outermost, parent] : [];
 }

@@ -1,6 +1,6 @@
 // The rules for reading: which lines make a failure whole, which name it, and what no line may be shown without.
 import { GRADE } from '../signals/grade.ts';
-import { COMPARISON, LIBRARY_CODE, PLACE, UNDERLINE } from '../signals/vocabulary.ts';
+import { ANNOUNCEMENT, COMPARISON, LIBRARY_CODE, PLACE, UNDERLINE } from '../signals/vocabulary.ts';
 import { inOrder, isBlank, type LogLine, linesAbove, linesBelow } from '../text/line.ts';
 import type { Block } from './blocks.ts';
 import { wordsOfName } from './repeats.ts';
@@ -11,13 +11,15 @@ import { isStrong } from './run.ts';
 const SHORT = { lines: 5, chars: 360 };
 const MAX_VALUES = 2;
 const PLACE_LINES_ABOVE = { usual: 3, ofLibrary: 12 };
-/** The other value of a comparison is this near. */
-const PARTNER_LINES = 6;
-const WANTED = /^\W{0,8}(?:E\s+)?(?:expected|want(?:ed)?|right)\b/i;
-const GOTTEN = /^\W{0,8}(?:E\s+)?(?:received|actual|got|left|obtained|found|but (?:was|got|is))\b/i;
+/** How near the other value of a comparison is. */
+const PARTNER_LINES = { usual: 6, ofBareLabel: 40 };
+/** A value's label on a line of its own, over a value that may take many lines. */
+const BARE_LABEL = /^\s*(?:expected|received|actual|got|want(?:ed)?):?\s*$/i;
+const WANTED = /^\s*\W{0,8}(?:E\s+)?(?:expected|want(?:ed)?|right)\b/i;
+const GOTTEN = /^\s*\W{0,8}(?:E\s+)?(?:received|actual|got|left|obtained|found|but (?:was|got|is))\b/i;
 const CHANGE = /^(?:E )?\s*([-+])(?![-+]{2} )/;
 /** "- Expected" and "+ Received" say how to read a diff, and hold no value. */
-const LEGEND = /^(?:\W*(?:expected|received|actual|snapshot)\b)+[^:\w]*[\d\s+-]*$/i;
+const LEGEND = /^(?!\s*\w+\s*$)(?:\W*(?:expected|received|actual|snapshot)\b)+[^:\w]*[\d\s+-]*$/i;
 /** Marks under quoted code, with words that say what is wrong there. */
 const LABELLED_MARKS = /^[\s|│]*\^+ \S/;
 
@@ -51,13 +53,17 @@ export function testNameOf(report: Report, isShared: (heading: LogLine) => boole
   const { block, name, message, isNamed } = report;
   // With no heading, a line such as "check dates failed" over its details is the name.
   if (!name) return block.lines.length > 1 && /\S failed\.?$/.test(block.lead.text) ? [block.lead] : [];
-  const isMarked = isTitled(block) || name.isName || name.template.kind === 'caption';
+  const isMarked = isTitled(block) || name.isName || headsTest(name);
   if (!isMarked && (!isNamed || isShared(name) || endsInColon(name) || isDiagnostic(report))) return [];
   // A title such as "1) Failure:" has the name on the next line.
   if (wordsOfName(name).length === 0) return inOrder(present(name, nextContent(name) ?? message));
   const caption = captionLinesOf(report);
   return endsInColon(caption.at(-1) ?? name) && caption.length > 1 ? caption : [name];
 }
+
+/** It names one test, however many failed checks stand under it. */
+const headsTest = ({ template: { kind }, body }: LogLine): boolean =>
+  kind === 'caption' || (kind === 'title' && !/[/\\]\S+\s*$/.test(body)) || ANNOUNCEMENT.test(body);
 
 /** A linter's or compiler's finding, listed under its file. */
 const isDiagnostic = ({ message, name }: Report): boolean =>
@@ -76,7 +82,7 @@ export function withCompanions(line: LogLine): LogLine[] {
   const lines = template.kind === 'detail' || isValue(line) ? present(line, partnerOf(line)) : [line];
   for (const own of [...lines]) {
     // A line that ends in a colon, or a heading, says what it has to on the next.
-    const next = endsInColon(own) ? nextContent(own) : undefined;
+    const next = endsInColon(own) || BARE_LABEL.test(own.body) ? nextContent(own) : undefined;
     if (next && next.template.kind !== 'frame' && next.template.kind !== 'pass') lines.push(next);
   }
   if (template.kind === 'source' && UNDERLINE.test(body)) return present(line.above, line);
@@ -136,10 +142,13 @@ function partnerOf(line: LogLine): LogLine | undefined {
     if (sign) return CHANGE.exec(body)?.[1] === (sign === '-' ? '+' : '-');
     return (WANTED.test(line.body) && GOTTEN.test(body)) || (GOTTEN.test(line.body) && WANTED.test(body));
   };
-  const reach = sign ? 2 : PARTNER_LINES;
+  const reach = sign ? 2 : BARE_LABEL.test(line.body) ? PARTNER_LINES.ofBareLabel : PARTNER_LINES.usual;
   const [above, below] = [linesAbove(line, reach), linesBelow(line, reach)];
   for (let away = 0; away < reach; away += 1) {
-    const partner = present(below[away], above[away]).find(isPartner);
+    // Under a bare label, what was wanted comes first.
+    const [before, after] =
+      reach > PARTNER_LINES.usual && WANTED.test(line.body) ? [undefined, below[away]] : [above[away], below[away]];
+    const partner = present(after, before).find(isPartner);
     if (partner) return partner;
   }
   return undefined;

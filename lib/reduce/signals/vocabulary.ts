@@ -267,7 +267,8 @@ export const SOURCE = anyOf([
   /^\s*[~^][~^ ]*$/, // ^^^^^^
   ...formsOf('source'),
 ]);
-export const POINTED_SOURCE = /^\s*[>❯]|\| >>> |[-^]{2} \w|\^ \w/;
+/** The line of quoted code that failed. */
+export const POINTED_SOURCE = /^\s*>(?: {3}| ?\d+ *\|)/;
 /** Marks that point at the line above. */
 export const UNDERLINE = /^[\s|│]*(?:[~^]|[-+]{2})/;
 

@@ -257,3 +257,47 @@ test('a diagnostic that a build tool prints again under another heading is one f
   assertHolds(text, ...times(3, (at) => `method ${word(at)}()`));
   assert.doesNotMatch(text, /more failure/);
 });
+
+test('what a failed test printed after its announcement is its report, with both values however long', () => {
+  const value = (label, mark) => ['', '', label, '----------', times(9, (at) => `<li>${mark}${word(at)}</li>`)];
+  const report = [
+    '    render_test.go:27: === case 4 ===',
+    [value('Expected:', 'a'), value('Actual', 'b')].flat(2).map((line) => `        ${line}`),
+  ];
+  const passing = (from) =>
+    times(100, (at) => [`=== RUN   Test${word(from + at)}`, `--- PASS: Test${word(from + at)} (0.00s)`]);
+  const lines = [passing(0), '=== RUN   TestLists', report, '--- FAIL: TestLists (0.01s)', passing(100), 'FAIL'];
+  const text = golden('announced', lines, { budgetChars: 450 });
+  assertHolds(text, 'RUN   TestLists', 'render_test.go:27', `<li>a${word(0)}`, `<li>b${word(0)}`);
+  assert.doesNotMatch(text, /more failure/);
+});
+
+test("a test's failing line is shown, and no stray line of its source", () => {
+  const source = times(60, (at) => `        ${word(at)} = ${word(at + 1)}.${word(at + 2)}(${at})`);
+  const report = [
+    '____ test_ranking ____',
+    '',
+    source,
+    '>       rank = next(order)',
+    "E       TypeError: 'NoneType' is no iterator",
+    '',
+    'tests/test_rank.py:71: TypeError',
+  ];
+  const { text, kept } = shorten(textOf(passes(200), '==== FAILURES ====', report, '1 failed, 200 passed in 1.0s'), {
+    budgetChars: 700,
+  });
+  assertHolds(text, '>       rank = next(order)');
+  const shown = source.map((_, at) => kept.some(({ from, to }) => from <= 204 + at && 204 + at <= to));
+  assert.ok(!/false,true.*false/.test(shown.join()), text);
+});
+
+test('a test with many failed checks does not keep the other tests from being named', () => {
+  const check = (at) => [
+    `    render_test.go:27: case ${at}`,
+    `        expected: "<p>${word(at)}</p>"`,
+    `        got: "${word(at)}"`,
+  ];
+  const lines = times(9, (test) => [`--- FAIL: Test${word(test)} (0.01s)`, times(30, (at) => check(30 * test + at))]);
+  const { text } = shorten(textOf(lines, 'FAIL'), { exitCode: 1, budgetChars: 1500 });
+  assertHolds(text, ...times(9, (test) => `--- FAIL: Test${word(test)} `));
+});
