@@ -38,6 +38,13 @@ test('a new failure comes whole though it is printed last, and the others are st
   assert.doesNotMatch((await fresh([...FIRST, 40])).text, /test_cart.py:372/);
 });
 
+test('many new failures leave room to name the earlier ones', async () => {
+  const run = session();
+  await run([30, 31, 32]);
+  const { text } = await run([...times(16, (at) => at), 30, 31, 32]);
+  assertHolds(text, ...[30, 31, 32].map((at) => `test_${word(at)}`), '19 failed');
+});
+
 test('a run is compared with its own command, and with no command with the latest that shares a failure', async () => {
   const run = session();
   await run([1, 2], { command: 'pytest  tests' });

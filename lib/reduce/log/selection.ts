@@ -13,7 +13,8 @@ import { briefOf, introductionOf, wholeOf, withCompanions } from './units.ts';
 
 /** So many failures come whole before the others are named, in about this share of the budget. */
 const TOP = { failures: 10, share: 0.5 };
-const NAMES_SHARE = 0.25;
+/** The most of the budget that is kept for names while new failures, or lines that the model is sure of, are chosen. */
+const NAMES_SHARE = { besideNew: 0.5, besideSure: 0.25 };
 /** The least score of the lines that go before more whole failures, before tables, and into what room is left. */
 const LEAST_SCORE = { sure: 0.03, likely: 0.002, spare: 0.0005, spareOfCiJob: 0.0001 };
 /** The least score of an ordinary line that is shown apart from any other. A CI job's is spread over more lines. */
@@ -81,15 +82,12 @@ export class Selection {
 
     const [top] = likely;
     if (top && !this.#addWhole(top.report) && !this.#addMessage(top.report)) return this.#unnamed().length;
-    for (const { report } of newFailures) this.#addWhole(report);
+    this.#besideNames(likely, room * NAMES_SHARE.besideNew, () => {
+      for (const { report } of newFailures) this.#addWhole(report);
+    });
     if (run.verdict && survey.options.exitCode === undefined) this.#add([run.verdict], 'verdict');
     this.#mostWhole = Math.min(errorLines, TOP.failures);
-    // However sure the model is of other lines, the failed tests keep room for their names.
-    const tests = likely.filter(({ testName }) => testName.length > 0);
-    const reserved = Math.min(this.#left, this.#costOfNames(tests), Math.floor(room * NAMES_SHARE));
-    this.#left -= reserved;
-    this.#addBest(LEAST_SCORE.sure);
-    this.#left += reserved;
+    this.#besideNames(likely, room * NAMES_SHARE.besideSure, () => this.#addBest(LEAST_SCORE.sure));
     this.#addClosingTotals();
     this.#addTopFailures(likely, room * TOP.share - (room - this.#left));
     this.#mostWhole = errorLines;
@@ -104,6 +102,15 @@ export class Selection {
       this.#fillHoles();
     });
     return this.#unnamed().length;
+  }
+
+  /** Runs a step, and keeps from it the room that the names of the failed tests need, up to `most`. */
+  #besideNames(likely: readonly RankedFailure[], most: number, step: () => void): void {
+    const tests = likely.filter(({ testName }) => testName.length > 0);
+    const reserved = Math.min(this.#left, this.#costOfNames(tests), Math.floor(most));
+    this.#left -= reserved;
+    step();
+    this.#left += reserved;
   }
 
   /** Runs a step, and runs it again for as long as moving shared prefixes into markers makes room. */
