@@ -53,6 +53,7 @@ export function markupOf(start: string): { readonly kind: 'xml' | 'html' } | und
 export function shapeOf(firstLines: readonly string[], purpose: PurposeKind): Shape | undefined {
   const isSearch = purpose === 'search';
   const filled = firstLines.filter((line) => line.trim() !== '' && line !== '--');
+  if (filled.length === 0) return undefined;
   const step = Math.ceil(filled.length / JUDGED_LINES);
   const lines = filled.filter((_, at) => at % step === 0).map((line) => line.slice(0, JUDGED_LINE_CHARS));
   const shareOf = (test: (line: string) => unknown): number => lines.filter(test).length / Math.max(lines.length, 1);

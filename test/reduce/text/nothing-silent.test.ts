@@ -102,6 +102,7 @@ test('a run of NULs, a block of binary or another encoding does not hide a log',
   for (const parts of [
     [Buffer.alloc(4096), log],
     [Buffer.alloc(200_000), log],
+    [Buffer.alloc(70_000, '\n'), log],
     [noise(9000), log],
     [gbk, `${error}\n`, gbk],
   ]) {
