@@ -57,11 +57,11 @@ function readFlags(table: OptionTable, typed: ReadonlyMap<string, string[]>): Co
   return checkOptions(table, Object.fromEntries(entries), flagOf);
 }
 
-type Row = readonly [name: string, about: string];
+type HelpRow = readonly [name: string, about: string];
 
 /** A command's help. With `commands`, their names and summaries, it is the program's front page. */
-export function helpOf(name: string, summary: string, command: Command, commands?: readonly Row[]): string {
-  const flags = Object.entries(command.options).map(([key, { placeholder, help, fallback }]): Row => {
+export function helpOf(name: string, summary: string, command: Command, commands?: readonly HelpRow[]): string {
+  const flags = Object.entries(command.options).map(([key, { placeholder, help, fallback }]): HelpRow => {
     const shownDefault = typeof fallback === 'number' || typeof fallback === 'string' ? ` (default: ${fallback})` : '';
     return [placeholder ? `${flagOf(key)} <${placeholder}>` : flagOf(key), help + shownDefault];
   });
@@ -82,7 +82,7 @@ export function helpOf(name: string, summary: string, command: Command, commands
 
 const section = (title: string, lines: readonly string[]): string => `${title}:\n  ${lines.join('\n  ')}\n`;
 
-function inColumns(rows: readonly Row[]): string[] {
+function inColumns(rows: readonly HelpRow[]): string[] {
   const width = Math.max(...rows.map(([name]) => name.length));
   return rows.map(([name, about]) => `${name.padEnd(width)}  ${about}`);
 }

@@ -7,7 +7,7 @@ import type { CompressSettings } from '../options/compress.ts';
 import { type Family, LimitReached, type ReduceOptions, type Reduction, SAMPLE_CHARS } from '../reduce/contract.ts';
 import { type Route, route } from '../reduce/route.ts';
 import { Ends } from '../reduce/text/ends.ts';
-import { type Block, createScreen, type Screen } from '../secrets/screen.ts';
+import { createScreen, type Screen, type ScreenedBlock } from '../secrets/screen.ts';
 import type { OriginalWriter } from './keep.ts';
 import { type CompressRequest, largestBudget, questionOf } from './request.ts';
 
@@ -91,7 +91,7 @@ class InputReader {
   readonly #ends: Ends;
   #original: Uint8Array[] | undefined = [];
   #unstored: Uint8Array[] = [];
-  #unrouted: Block[] = [];
+  #unrouted: ScreenedBlock[] = [];
   #unroutedChars = 0;
   #isPartlyScreened = false;
   #sample = '';
@@ -160,7 +160,7 @@ class InputReader {
     return found.kind === 'protected' ? found : { kind: 'binary' };
   }
 
-  #take(blocks: readonly Block[]): void {
+  #take(blocks: readonly ScreenedBlock[]): void {
     for (const given of blocks) {
       const block =
         this.#chars === 0 ? { ...given, text: withoutMark(given.text), source: withoutMark(given.source) } : given;
@@ -189,7 +189,7 @@ class InputReader {
     return this.#route;
   }
 
-  #reduce(found: Route, { text, source, isSkipped }: Block): void {
+  #reduce(found: Route, { text, source, isSkipped }: ScreenedBlock): void {
     if (isSkipped) {
       this.#isPartlyScreened = true;
       this.#ends.skip(source);

@@ -4,7 +4,7 @@ import { Finder } from './finder.ts';
 import { Masks } from './masks.ts';
 
 /** A part of the input after screening. Blocks may end anywhere between characters. */
-export interface Block {
+export interface ScreenedBlock {
   /** What the store gets: the source's own bytes, masks aside. */
   readonly bytes: Uint8Array;
   /** What the reducers get: `bytes` decoded, a byte order mark included. */
@@ -17,8 +17,8 @@ export interface Block {
 
 /** Decodes a stream and masks the credentials in it. The outcome does not depend on how the stream is chunked. */
 export interface Screen {
-  push(chunk: Uint8Array): Block[];
-  end(): Block[];
+  push(chunk: Uint8Array): ScreenedBlock[];
+  end(): ScreenedBlock[];
   /** Skips the rest of the input, all but its last `endBytes`. Those come with `end`, screened as usual. */
   skipToEnd(endBytes: number): void;
   /** How many secrets were masked, each time that one appeared. */
@@ -64,12 +64,12 @@ class LineScreen implements Screen {
     return this.#masks.hash;
   }
 
-  push(chunk: Uint8Array): Block[] {
+  push(chunk: Uint8Array): ScreenedBlock[] {
     const end = this.#end;
     if (!end) return this.#cut(chunk);
     end.chunks.push(chunk);
     end.bytes += chunk.length;
-    const blocks: Block[] = [];
+    const blocks: ScreenedBlock[] = [];
     for (let [oldest] = end.chunks; oldest && end.bytes - oldest.length >= end.wantedBytes; [oldest] = end.chunks) {
       end.chunks.shift();
       end.bytes -= oldest.length;
@@ -79,7 +79,7 @@ class LineScreen implements Screen {
     return blocks;
   }
 
-  end(): Block[] {
+  end(): ScreenedBlock[] {
     const rest = joinBytes(this.#end?.chunks ?? []);
     const leadIn = this.#isSkipping ? LEAD_IN_BYTES : 0;
     this.#isSkipping = false;
@@ -91,8 +91,8 @@ class LineScreen implements Screen {
     if (this.#finder) this.#end ??= { chunks: [], bytes: 0, wantedBytes: endBytes + LEAD_IN_BYTES };
   }
 
-  #cut(chunk: Uint8Array): Block[] {
-    const blocks: Block[] = [];
+  #cut(chunk: Uint8Array): ScreenedBlock[] {
+    const blocks: ScreenedBlock[] = [];
     for (let at = 0; at < chunk.length; ) {
       const piece = chunk.subarray(at, at + BLOCK_BYTES - this.#heldBytes);
       // Only the line that two chunks share is copied.
@@ -107,14 +107,14 @@ class LineScreen implements Screen {
     return blocks;
   }
 
-  #takeLines(): Block {
+  #takeLines(): ScreenedBlock {
     const bytes = joinBytes(this.#held);
     const { block } = this.#screen(bytes, this.#sentBytes, bytes.length);
     [this.#held, this.#heldBytes, this.#sentBytes] = [[], 0, 0];
     return block;
   }
 
-  #takePart(): Block {
+  #takePart(): ScreenedBlock {
     const held = joinBytes(this.#held);
     // The last character may be unfinished.
     const bytes = held.subarray(0, charBoundary(held, held.length - 1));
@@ -125,7 +125,7 @@ class LineScreen implements Screen {
   }
 
   /** The block that starts at `from`, and ends at `until` or after a secret that lies across that place. */
-  #screen(bytes: Uint8Array, from: number, until: number): { block: Block; end: number } {
+  #screen(bytes: Uint8Array, from: number, until: number): { block: ScreenedBlock; end: number } {
     const text = this.#decoder.decode(bytes);
     const first = from > 0 ? this.#decoder.decode(bytes.subarray(0, from)).length : 0;
     const limit = text.length - (until < bytes.length ? this.#decoder.decode(bytes.subarray(until)).length : 0);
@@ -154,6 +154,6 @@ class LineScreen implements Screen {
   }
 }
 
-function skipped({ source }: Block): Block {
+function skipped({ source }: ScreenedBlock): ScreenedBlock {
   return { bytes: new Uint8Array(), text: '', source, isSkipped: true };
 }

@@ -20,7 +20,7 @@ export interface Highlight {
   readonly isKind?: boolean;
 }
 
-type Found = Pick<ValueGroup, 'offsets' | 'count'>;
+type Occurrences = Pick<ValueGroup, 'offsets' | 'count'>;
 type Detector = (field: Field, parent: Field | undefined) => Highlight[];
 
 const { highlight: SCORE } = SCORES;
@@ -34,7 +34,7 @@ const EXAMPLES = 4;
 /** Even when highlights are many, each has this many values to choose from. */
 const FEWEST_OFFSETS = 2;
 
-function highlightOf(field: Field, { offsets, count }: Found, reason: Reason, score: number): Highlight {
+function highlightOf(field: Field, { offsets, count }: Occurrences, reason: Reason, score: number): Highlight {
   return { reason, score, field, offsets, count };
 }
 
@@ -142,7 +142,7 @@ export const kinds: Detector = (field) => {
 };
 
 const groupsOf = (field: Field): ValueGroup[] => [...field.values.groups.values()];
-const firstOf = ({ firstOffsets, count }: Field): Found => ({ offsets: firstOffsets, count });
+const firstOf = ({ firstOffsets, count }: Field): Occurrences => ({ offsets: firstOffsets, count });
 
 function highlightsOf(field: Field, parent?: Field): Highlight[] {
   const own = [failures, paging, rareValues, rareKeys, outliers, kinds].flatMap((detector) => detector(field, parent));

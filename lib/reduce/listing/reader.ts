@@ -2,7 +2,7 @@ import { detach } from '../../base/text.ts';
 import type { ReduceOptions } from '../contract.ts';
 import type { Query } from '../query/query.ts';
 import { GRADE } from '../signals/grade.ts';
-import { type Found, mostAnswersIn } from '../text/answers.ts';
+import { mostAnswersIn, type SearchResult } from '../text/answers.ts';
 import type { Line } from '../text/line.ts';
 import type { Group } from '../text/templates.ts';
 import { Columns } from './columns.ts';
@@ -22,7 +22,7 @@ export interface Listing {
   /** How many records there were, held or not. */
   readonly records: number;
   readonly pinned: number;
-  readonly found: Found | undefined;
+  readonly found: SearchResult | undefined;
 }
 
 /** What a line costs to hold, besides its text. */

@@ -1,7 +1,7 @@
 import { CommonTerms } from '../query/common.ts';
 import { type Hit, NO_HITS, type Query } from '../query/query.ts';
 import { Ranking, TermCounts } from '../query/ranking.ts';
-import { type Found, heldTextOf } from '../text/answers.ts';
+import { heldTextOf, type SearchResult } from '../text/answers.ts';
 import { continuesBlock, type Entry, enclosing } from './entry.ts';
 
 /** Past `usual` a unit ends at its next item or paragraph, and past `most` wherever it is. */
@@ -45,7 +45,7 @@ export class ListingSearch {
     this.#unit.chars += textOf(entry).length;
   }
 
-  finish(): Found<Entry> {
+  finish(): SearchResult<Entry> {
     this.#endUnit();
     return { query: this.#query, ranking: this.#ranking, units: this.#ranking.best() };
   }

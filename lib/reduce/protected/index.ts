@@ -5,7 +5,7 @@ import { anyOf } from '../signals/patterns.ts';
 import { isMostlyDiff, isMostlyJsonPatches } from './diff.ts';
 
 /** Where an output came from, as far as anyone told us. */
-export interface Origin {
+export interface Producer {
   readonly command: string | undefined;
   readonly tool: string | undefined;
   readonly skipTools: readonly string[];
@@ -31,7 +31,7 @@ const CODE_LINE = anyOf([
 const CODE_SHARE = 0.25;
 
 /** Why the text must come back byte for byte, such as "a diff". Nothing, if it may be shortened. */
-export function protectedReason(sample: string, origin: Origin, family?: Family): string | undefined {
+export function protectedReason(sample: string, origin: Producer, family?: Family): string | undefined {
   const script = parseScript(origin.command ?? '');
   const printed = printedBy(script);
   const tool = snakeCase(origin.tool ?? '');

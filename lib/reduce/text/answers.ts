@@ -10,7 +10,7 @@ import { foldMarker } from './markers.ts';
 import type { Selector } from './selector.ts';
 
 /** The search of one input, when it is over. */
-export interface Found<Held extends Line = Line> {
+export interface SearchResult<Held extends Line = Line> {
   readonly query: Query;
   /** For the rarity of each term. */
   readonly ranking: Pick<Ranking<unknown>, 'scoreOf' | 'rarestOf'>;
@@ -40,12 +40,12 @@ export function mostAnswersIn(budget: number): number {
 }
 
 export class Answers implements QueryMatches {
-  readonly #found: Found;
+  readonly #found: SearchResult;
   readonly #selector: Selector;
   readonly #answers: readonly Answer[];
   readonly #lines: ReadonlySet<Line>;
 
-  constructor(found: Found, selector: Selector) {
+  constructor(found: SearchResult, selector: Selector) {
     this.#found = found;
     this.#selector = selector;
     const troubled = found.query.isAboutTrouble ? (selector.troubled?.() ?? []) : [];

@@ -1,7 +1,7 @@
 import { counted } from '../../base/text.ts';
 import { choose } from '../../budget/choose.ts';
 import type { Account, Family, Fitted, Frame, Reduction } from '../contract.ts';
-import { Answers, type Found } from './answers.ts';
+import { Answers, type SearchResult } from './answers.ts';
 import { Excerpt, type Rendered } from './excerpt.ts';
 import { Filler } from './filler.ts';
 import { crowdedWidths, fold } from './fold.ts';
@@ -38,12 +38,12 @@ export class LineReduction implements Reduction {
   readonly #survey: Survey;
   readonly #losses: Losses;
   readonly #createSelector: () => Selector;
-  readonly #found: Found | undefined;
+  readonly #found: SearchResult | undefined;
   #created: Selector | undefined;
   #answers: Answers | undefined;
   #earlierIds: ReadonlySet<number> | undefined;
 
-  constructor(family: Family, survey: Survey, losses: Losses, createSelector: () => Selector, found?: Found) {
+  constructor(family: Family, survey: Survey, losses: Losses, createSelector: () => Selector, found?: SearchResult) {
     this.family = family;
     this.#survey = survey;
     this.#losses = losses;

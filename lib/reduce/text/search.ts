@@ -3,7 +3,7 @@
 import { endOf } from '../../base/text.ts';
 import type { Query } from '../query/query.ts';
 import { Ranking, TermCounts } from '../query/ranking.ts';
-import { type Found, heldTextOf } from './answers.ts';
+import { heldTextOf, type SearchResult } from './answers.ts';
 import type { ScannedLine } from './line.ts';
 
 /** So many lines of the sample, evenly spread, tell which terms are common. They are looked at in any case. */
@@ -96,7 +96,7 @@ export class LogSearch {
     });
   }
 
-  finish(): Found<ScannedLine> {
+  finish(): SearchResult<ScannedLine> {
     this.#countSkipped();
     return { query: this.#query, ranking: this.#ranking, units: this.#ranking.best() };
   }
