@@ -3,9 +3,7 @@ import { join } from 'node:path';
 import { root } from './cli.ts';
 
 const lib = join(root, 'lib');
-const COMMENT = /^ *(?:\/\/|\/?\*).*/gm;
-/** A part of a pattern, which is seen when the whole is made. */
-const RAW_TEMPLATE = /String\.raw`(?:\\.|[^`\\])*`/g;
+const COMMENT = /^ *(?:\/\/|\/?\*).*|(?<=,) \/\/ .*/gm;
 /** A slash where a value may start, and so no division. */
 const LITERAL =
   /(?<=(?:[(,=:?!&|[>]|\breturn)\s*)\/((?:\\.|\[(?:\\.|[^\]\\\n])*\]|[^/\\[\n])+)\/([dgimsuy]*)(?=[\s.,;)\]])/g;
@@ -15,10 +13,7 @@ export async function builtInPatterns() {
   const files = readdirSync(lib, { recursive: true }).filter((file) => /\.[jt]s$/.test(file));
   const sources = files.sort().map((file) => [file, readFileSync(join(lib, file), 'utf8').replace(COMMENT, '')]);
   const written = sources.flatMap(([file, source]) =>
-    [...source.replace(RAW_TEMPLATE, '').matchAll(LITERAL)].map(([, body, flags]) => ({
-      file,
-      pattern: new RegExp(body, flags),
-    })),
+    [...source.matchAll(LITERAL)].map(([, body, flags]) => ({ file, pattern: new RegExp(body, flags) })),
   );
   const composing = sources.filter(([, source]) => source.includes('new RegExp(')).map(([file]) => file);
   const composed = await patternsMadeBy(async () => {
