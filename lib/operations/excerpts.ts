@@ -65,7 +65,7 @@ function listOf(failures: readonly ReportedFailure[], room: number): Omit<Excerp
 function firstOfEachLineIn(failure: string): LineTest {
   const starts = failure
     .split('\n')
-    .map((line) => line.replace(/^\[source\] |\[…\d+ chars\].*| \[(?:exit |\d+ more).*\]$/g, '').trim());
+    .map((line) => line.replace(/^\[source\] |\[…\d+ chars\].*| \[(?:exit |\d+ more).{0,60}\]$/g, '').trim());
   const unseen = starts.filter((start) => start.length >= LEAST_REPEATED_CHARS);
   return (line) => {
     const at = unseen.findIndex((start) => line.includes(start));

@@ -99,7 +99,7 @@ export function wordsOf(name: string): string[] {
 const EXPRESSIONS = [
   /^[-=<([{]|^![a-z]+[A-Z][A-Za-z]*$|^\/\^|^:[a-z]+:/,
   // A pattern, and a member of a Perl hash
-  /^\/.*\[.*\/[gimsu]*$|^\$[\w:]+->[{[]/,
+  /^\/[^[]*\[.*\/[gimsu]*$|^\$[\w:]+->[{[]/,
   /^[&*@!]?[A-Za-z_$][\w$]*(?:(?:\??\.#?|::|->)[A-Za-z_$][\w$]*)*!?[([<{]/,
   /^[&*@$]?[A-Za-z_$]+\d?(?:(?:\??\.#?|::|->)[A-Za-z_$]+\d{0,2})+[!?]?$/,
 ];

@@ -51,7 +51,7 @@ const TOKENS: Readonly<Record<string, readonly [prefixes: string, body: RegExp]>
   onePassword: ['ops_eyJ', /[\w+/-]{100,}={0,3}/],
   openShift: ['sha256~', /[\w-]{43}/],
   perplexity: ['pplx-', /[A-Za-z\d]{48}/],
-  planetScale: ['pscale_tkn_ pscale_oauth_ pscale_pw_', /[\w=.-]{31,}[\w=-]/],
+  planetScale: ['pscale_tkn_ pscale_oauth_ pscale_pw_', /(?:\.?[\w=-]){32,}/],
   postman: ['PMAK-', /[a-f\d]{24}-[a-f\d]{34}/],
   pulumi: ['pul-', /[a-f\d]{40}/],
   pypi: ['pypi-Ag', /[\w-]{40,}/],

@@ -16,10 +16,15 @@ const SEES_AT_MOST = {
   'hosts/common/commands.ts': 4000,
   'store/render-stats.ts': 20,
   // Only the start of a line is judged.
-  'reduce/judge/vocabulary.ts': 400,
-  'reduce/listing/facets.ts': 600,
+  'reduce/signals/vocabulary.ts': 400,
   'reduce/listing/shape.ts': 600,
+  'reduce/log/repeats.ts': 600,
+  'reduce/text/not-text.ts': 300,
 };
+/** It joins the alternatives of other files, and each of those is timed in its own. */
+const JOINER = 'reduce/signals/patterns.ts';
+/** Only a string that never ends is slow here, and these patterns see valid JSON alone. */
+const JSON_STRING = String.raw`("[^"\\]*(?:\\.[^"\\]*)*")|\s+`;
 
 /** Each a function from a length to a text: a word of the pattern, then many of something, then a dead end. */
 function pumpsFor({ source }) {
@@ -60,7 +65,9 @@ function worstOf(pattern) {
 }
 
 async function report() {
-  const patterns = await builtInPatterns();
+  const patterns = (await builtInPatterns()).filter(
+    ({ file, pattern }) => file !== JOINER && pattern.source !== JSON_STRING,
+  );
   const steep = patterns
     .map((found) => ({ ...found, ...worstOf(found.pattern) }))
     .filter(({ shortMs, longMs }) => longMs > MOST_GROWTH * shortMs);

@@ -24,7 +24,8 @@ export async function builtInPatterns() {
     const stamps = ['2026-01-02T03:04:05.1234567Z', 'job\tstep\t2026-01-02T03:04:05.1234567Z', '03:04:05'];
     for (const stamp of stamps) shorten(`${stamp} password=hunter22\n`.repeat(9), { budgetChars: 99 });
     const lines = Array.from({ length: 30_000 }, (_, at) => `ERROR order ${at} of <語>${at % 999 ? '' : ' refund'}\n`);
-    for (const query of ['order refund', '語 on 2026-11-03']) shorten(lines.join(''), { budgetChars: 999, query, family: 'listing' });
+    for (const query of ['order refund', '語 on 2026-11-03'])
+      shorten(lines.join(''), { budgetChars: 999, query, family: 'listing' });
     const { pack } = await import('../../lib/api/compressor.ts');
     const sections = [{ name: 'error', kind: 'failure', priority: 0, text: ' no' }];
     pack({ schemaVersion: '1', results: [{ id: 'a', tool: 't', status: 'failed', sections }] }, { budgetChars: 999 });

@@ -81,7 +81,7 @@ const BOUND = anyOf([
   /^[gm]?awk .*\bNR ?(?:<|==)/, // awk NR<=90
   /^(?:select-object|select|get-content|gc) .*-(?:[Ff]irst|[Ll]ast|[Tt]ail|[Tt]otal[Cc]ount)\b/, // select -First 9
   /^(?:git .*log|journalctl)\b.* (?:-(?:n ?)?\d+|--max-count)\b/, // git log -20
-  / logs .*--tail[ =]\d/, // kubectl logs api --tail 100
+  / logs .{0,300}--tail[ =]\d/, // kubectl logs api --tail 100
 ]);
 
 export function purposeOf(command: string | undefined): Purpose {

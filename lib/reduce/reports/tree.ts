@@ -37,7 +37,7 @@ const FAILED = /^(?:fail|failed|failure|error|errored|broken)$/i;
 const FAILURE_KEY = /^(?:failures?|errors?)$/;
 /** What stands under these did not fail the run: it was silenced, skipped, or passed when it was tried again. */
 const EXCUSED_KEY = /^(?:suppress|skipped|flaky|rerun|pending|passes)/;
-const PATH = /^\S*[\\/]\S*\.\w+$/;
+const PATH = /^(?=\S*[\\/])\S*\.\w+$/;
 const FILE_NAME = /^[\w-]+\.[a-z]{1,3}$/;
 const DEEPEST = 24;
 
