@@ -56,28 +56,33 @@ export async function shortenResponse(line: string, call: Call, services: Servic
   const remarksRoom = services.budgetTokens === undefined ? REMARKS_SHARE * largestBudget(services.settings) : 0;
   const { after, outcomes } = await shortenBlocks(before, shorten, remarksRoom);
   const [outcome] = outcomes.toSorted((a, b) => b.inputChars - a.inputChars);
-  const blocks: Form = { charsBefore: charsOf(before), charsAfter: charsOf(after), outcome };
+  const blocks: Form = { before: textOf(before, ''), after: textOf(after, ''), outcome };
   const changes: Record<string, string | undefined> = outcome
     ? { content: arrayOf(after.map(({ json }) => json)) }
     : {};
 
   let structuredForm: Form | undefined;
   if (structured !== undefined && structured !== 'null') {
-    structuredForm = { charsBefore: structured.length, charsAfter: structured.length, outcome: undefined };
+    structuredForm = { before: structured, after: structured, outcome: undefined };
     if (repeatsText(structured, before)) {
       // Many clients show the model this copy instead of the text, so it must go with the text.
       if (outcome) changes.structuredContent = undefined;
-      structuredForm = { ...blocks, charsBefore: structured.length };
+      structuredForm = { ...blocks, before: structured };
     } else if (before.every(({ kind }) => kind === 'text')) {
       // Beside other blocks it may hold their data, such as an image's.
       const short = await shorten(structured, { wrap: asOneLineObject });
       if (short) changes.structuredContent = short.output;
-      if (short) structuredForm = { ...structuredForm, charsAfter: short.usedChars, outcome: short };
+      if (short) structuredForm = { ...structuredForm, after: short.output, outcome: short };
     }
   }
 
   if (Object.keys(changes).length === 0) return undefined;
-  const saving = savingOf({ blocks, structured: structuredForm }, call, members.get('isError') === 'true');
+  const traits = {
+    isError: members.get('isError') === 'true',
+    hasMedia: before.some(({ text }) => text === undefined),
+    hasSeveralParts: before.length > 1,
+  };
+  const saving = savingOf({ blocks, structured: structuredForm }, call, traits);
   return { line: withMembers(line, { result: withMembers(result, changes) }), saving };
 }
 
@@ -96,7 +101,7 @@ function withText({ json, kind }: Block, text: string): Block {
 }
 
 const charsOf = (blocks: readonly Block[]): number => blocks.reduce((sum, { text = '' }) => sum + text.length, 0);
-const textOf = (blocks: readonly Block[]): string => blocks.map(({ text }) => text).join('\n');
+const textOf = (blocks: readonly Block[], between = '\n'): string => blocks.map(({ text }) => text).join(between);
 
 /** The text blocks share one budget. Each embedded resource is a document with a budget of its own. */
 async function shortenBlocks(

@@ -1,9 +1,19 @@
+import {
+  type HostCut,
+  type ResultTraits,
+  sentByClaudeCode,
+  sentByCodex,
+  sentByCopilot,
+  sentByGemini,
+  sentByOpenCode,
+  sentByPi,
+} from '../operations/host-cuts.ts';
 import type { Outcome } from '../operations/outcome.ts';
 
 /** One of a result's two forms, its blocks or its structured content, as a client would hand it to the model. */
 export interface Form {
-  readonly charsBefore: number;
-  readonly charsAfter: number;
+  readonly before: string;
+  readonly after: string;
   /** Its text that lost most. None if the form is unchanged. */
   readonly outcome: Outcome | undefined;
 }
@@ -12,30 +22,22 @@ export interface Form {
 interface Habits {
   /** The form that the model gets when a result has both. */
   readonly reads?: 'blocks' | 'structured';
-  /** How much of a result of this size it sends on. */
-  sends(chars: number, isError: boolean): number;
+  readonly sends: HostCut;
 }
 
-/** By the name that each gives in `clientInfo`. `npm run test:hosts` holds the numbers to the real programs. */
+/** By the name that each gives in `clientInfo`. */
 const CLIENTS = new Map<string | undefined, Habits>([
-  [
-    'claude-code',
-    {
-      reads: 'structured',
-      sends(chars, isError) {
-        if (isError) return Math.min(chars, 10_000);
-        // A longer result is saved to a file. The model gets a preview or, of a still longer one, only a notice.
-        if (chars > 100_000) return 1400;
-        return chars > 50_000 ? 2250 : chars;
-      },
-    },
-  ],
-  ['codex-mcp-client', { reads: 'structured', sends: (chars) => Math.min(chars, 48_000) }],
-  ['opencode', { reads: 'blocks', sends: (chars, isError) => (isError ? chars : Math.min(chars, 51_500)) }],
+  ['claude-code', { reads: 'structured', sends: sentByClaudeCode }],
+  ['codex-mcp-client', { reads: 'structured', sends: sentByCodex }],
+  ['opencode', { reads: 'blocks', sends: sentByOpenCode }],
+  ['kilo', { reads: 'blocks', sends: sentByOpenCode }],
+  ['pi', { reads: 'blocks', sends: sentByPi }],
+  ['copilot-cli', { sends: sentByCopilot }],
+  ['gemini-cli-mcp-client', { sends: sentByGemini }],
 ]);
 
 /** Most clients cut a result at about this size. */
-const OTHER_CLIENT: Habits = { sends: (chars) => Math.min(chars, 50_000) };
+const OTHER_CLIENT: Habits = { sends: ({ length }) => Math.min(length, 50_000) };
 
 export interface Saving {
   /** With the sizes of its whole form, after the client's own cuts. */
@@ -43,18 +45,18 @@ export interface Saving {
   readonly tool: string;
 }
 
-/** What the model was spared. Of a client whose habits are unknown, the smaller saving is assumed. */
+/** What the model was spared. Where it is not known which form a client reads, the smaller saving is assumed. */
 export function savingOf(
   forms: { readonly blocks: Form; readonly structured: Form | undefined },
   call: { readonly tool: string; readonly client: string | undefined },
-  isError: boolean,
+  traits: ResultTraits,
 ): Saving | undefined {
   const { reads, sends } = CLIENTS.get(call.client) ?? OTHER_CLIENT;
   const { blocks, structured = blocks } = forms;
-  const saved = (form: Form): number => sends(form.charsBefore, isError) - sends(form.charsAfter, isError);
-  const readsBlocks = reads ? reads === 'blocks' : blocks.charsBefore > 0 && saved(blocks) <= saved(structured);
-  const { outcome, charsBefore, charsAfter } = readsBlocks ? blocks : structured;
+  const saved = (form: Form): number => sends(form.before, traits) - sends(form.after, traits);
+  const readsBlocks = reads ? reads === 'blocks' : blocks.before !== '' && saved(blocks) <= saved(structured);
+  const { outcome, before, after } = readsBlocks ? blocks : structured;
   if (!outcome) return undefined;
-  const sizes = { inputChars: sends(charsBefore, isError), usedChars: sends(charsAfter, isError) };
+  const sizes = { inputChars: sends(before, traits), usedChars: sends(after, traits) };
   return { outcome: { ...outcome, ...sizes }, tool: call.tool };
 }

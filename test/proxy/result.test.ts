@@ -110,6 +110,11 @@ test('a saving counts against what the client would have sent', async () => {
   assert.ok((await counted('claude-code', huge)) < 3000);
   assert.equal(await counted('codex-mcp-client', huge), 48_000);
   assert.equal(await counted('unknown', huge), 50_000);
+  assert.equal(await counted('copilot-cli', huge), 870);
+  assert.equal(await counted('gemini-cli-mcp-client', huge), 40_200);
+  const wide = { content: [textBlock(`${'語'.repeat(49)}\n`.repeat(400))] };
+  assert.equal(await counted('pi', wide), 7129);
+  assert.equal(await counted('kilo', { content: [textBlock('ok\n'.repeat(6000))] }), 6379);
 
   const unread = { content: [textBlock(LOG)], structuredContent: { runId: 'r-17' } };
   assert.equal(await counted('opencode', unread), LOG.length);

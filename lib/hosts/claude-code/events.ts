@@ -1,13 +1,12 @@
 import * as v from 'valibot';
+import { CLAUDE_CODE_PREVIEW_CHARS as PREVIEW_CHARS, sentByClaudeCode } from '../../operations/host-cuts.ts';
 import type { Ceiling, FullCopy, Host, HostEvent, ToolResult } from '../common/contract.ts';
 import { type HookPayload, hookDecoder, type Origin } from '../common/hook-protocol.ts';
 import { checked, commandIn, ignored, textOfBlock, textOfBlocks, withText } from '../common/payload.ts';
 
 export const ENV_FILE_VARIABLE = 'CLAUDE_ENV_FILE';
-/** Above these sizes the host saves a result to a file, and sends only a preview. It does so after our hook. */
-const SAVED_OVER = { grep: 20_000, mcp: 50_000 };
-/** A notice and the first 2 KB. */
-const PREVIEW_CHARS = 2250;
+/** After our hook, the host saves a longer search result to a file, and sends only a preview. */
+const GREP_CHARS = 20_000;
 /** A longer reply would be saved and previewed too. */
 const REPLY_CHARS = 25_000;
 /** The last block of a result with an image, which the host cuts before our hook and does not save. */
@@ -27,7 +26,6 @@ const GrepResponse = v.object({ content: v.optional(v.string()) });
 const McpResponse = v.union([v.string(), v.array(v.unknown())]);
 
 const ceilingOf = (size: number): Ceiling => ({ size, sizeOf: (short) => short.length });
-const sentOf = (text: string, savedOver: number): number => (text.length > savedOver ? PREVIEW_CHARS : text.length);
 
 /** A result whose `reply` gives the new `tool_response`. */
 type Output = Omit<ToolResult, keyof Origin>;
@@ -49,8 +47,8 @@ function outputOf(payload: HookPayload, tool: string): Output | undefined {
   const text = response.content ?? '';
   return {
     text,
-    hostChars: sentOf(text, SAVED_OVER.grep),
-    ceiling: ceilingOf(SAVED_OVER.grep),
+    hostChars: text.length > GREP_CHARS ? PREVIEW_CHARS : text.length,
+    ceiling: ceilingOf(GREP_CHARS),
     reply: (content) => ({ ...response, content }),
   };
 }
@@ -76,7 +74,7 @@ function mcpOutput(payload: HookPayload): Output {
   const response = checked(McpResponse, payload.tool_response);
   if (typeof response !== 'string') return blocksOutput(response);
   const fullCopy = savedCopy(response, payload);
-  const hostChars = sentOf(response, SAVED_OVER.mcp);
+  const hostChars = sentByClaudeCode(response);
   return { text: fullCopy ? '' : response, fullCopy, hostChars, reply: (short) => short };
 }
 
@@ -84,8 +82,8 @@ function blocksOutput(response: readonly unknown[]): Output {
   const wasCut = CUT_NOTICE.test(textOfBlock(response.at(-1)) ?? '');
   const [blocks, notice] = wasCut ? [response.slice(0, -1), response.slice(-1)] : [response, []];
   const text = textOfBlocks(blocks);
-  const hasImage = blocks.some((block) => textOfBlock(block) === undefined);
-  const hostChars = hasImage ? text.length : sentOf(text, SAVED_OVER.mcp);
+  const hasMedia = blocks.some((block) => textOfBlock(block) === undefined);
+  const hostChars = sentByClaudeCode(text, { hasMedia });
   return { text, wasCut, hostChars, reply: (short) => [...withText(blocks, short), ...notice] };
 }
 

@@ -1,13 +1,12 @@
 import * as v from 'valibot';
 import { toBytes } from '../../base/bytes.ts';
+import { sentByCodex } from '../../operations/host-cuts.ts';
 import type { Environment, Host, HostEvent, ResultEvent, ToolResult } from '../common/contract.ts';
 import { type HookPayload, hookDecoder, type Origin } from '../common/hook-protocol.ts';
-import { charsWithinBytes, checked, commandIn, ignored, textOfBlock, textOfBlocks } from '../common/payload.ts';
+import { checked, commandIn, ignored, textOfBlock, textOfBlocks } from '../common/payload.ts';
 
 /** The host cuts a reply at 2,500 tokens, which it reckons as four bytes each. */
 const CEILING_BYTES = 9000;
-/** The most of an MCP result that the host sends on. */
-const MCP_BYTES = 48_000;
 const MOST_ADDRESS_CHARS = 2000;
 const CUT_NOTICE = 'Warning: truncated output';
 const CUT_IN_TRANSCRIPT = /\n\.\.\. (?:command output truncated for persistence|\d+ bytes omitted) \.\.\.\n/;
@@ -32,7 +31,7 @@ function decodeResult(payload: HookPayload, origin: Origin): HostEvent {
   if (text === undefined || opening.length > MOST_ADDRESS_CHARS) {
     return ignored('an MCP result that a text cannot stand for');
   }
-  const hostChars = charsWithinBytes(text, MCP_BYTES);
+  const hostChars = sentByCodex(text);
   return { kind: 'result', result: { ...origin, text, hostChars, ...replacing(opening) } };
 }
 

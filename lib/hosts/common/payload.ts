@@ -1,5 +1,4 @@
 import * as v from 'valibot';
-import { toBytes } from '../../base/bytes.ts';
 import { CompressorError } from '../../base/errors.ts';
 import type { IgnoredEvent } from './contract.ts';
 
@@ -48,10 +47,4 @@ export function withText(blocks: readonly unknown[], short: string): unknown[] {
 export function splitRemark(output: string, remark: RegExp): [text: string, remark: string] {
   const found = remark.exec(output.slice(-REMARK_CHARS))?.[0] ?? '';
   return [output.slice(0, output.length - found.length), found];
-}
-
-/** About how many characters of `text` a host sends if it cuts at a number of UTF-8 bytes. */
-export function charsWithinBytes(text: string, bytes: number): number {
-  if (text.length * 3 <= bytes) return text.length;
-  return Math.round(text.length * Math.min(1, bytes / toBytes(text).length));
 }

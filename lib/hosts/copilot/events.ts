@@ -1,10 +1,10 @@
 import * as v from 'valibot';
 import { toBytes } from '../../base/bytes.ts';
+import { COPILOT_MOST_BYTES } from '../../operations/host-cuts.ts';
 import { type Environment, type Host, type HostEvent, TEMPORARY_FOLDER, type ToolResult } from '../common/contract.ts';
 import { checked, commandIn, ignored, splitRemark } from '../common/payload.ts';
 
-/** The host saves a longer output to a file, and shows our hook and the model only a notice with a preview. */
-const SAVED_OVER_BYTES = 20 * 1024;
+/** The host saves a long output to a file, and shows our hook and the model only a notice with a preview. */
 const SAVED_NOTICE =
   /^Output too large to read at once \([^)\n]*\)\. Saved to: ([^\n]{1,1000}-copilot-tool-output-[\w-]{1,80}\.txt)\n/;
 /** The host's last line after a command, such as `<shellId: 2 completed with exit code 3>`. */
@@ -51,7 +51,7 @@ function eventOf({ sessionId, source, agentId, toolName: tool, toolArgs, toolRes
     text: file ? '' : sent,
     fullCopy: file ? { file, within: TEMPORARY_FOLDER } : undefined,
     hostChars: sent.length,
-    ceiling: { size: SAVED_OVER_BYTES, sizeOf: (short) => toBytes(short + remark).length },
+    ceiling: { size: COPILOT_MOST_BYTES, sizeOf: (short) => toBytes(short + remark).length },
     reply: (short) => ({ modifiedResult: { ...toolResult, textResultForLlm: short + remark } }),
   };
   return { kind: 'result', result };

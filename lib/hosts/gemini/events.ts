@@ -1,12 +1,11 @@
 // Gemini CLI lets a hook replace a result only by another tool call, so the short text goes to a file for `read_file`.
 import * as v from 'valibot';
+import { GEMINI_MOST_CHARS, sentByGemini } from '../../operations/host-cuts.ts';
 import { type Host, type HostEvent, REPLY_FOLDER, type ToolResult, type Transcript } from '../common/contract.ts';
 import { type HookPayload, hookDecoder, type Origin } from '../common/hook-protocol.ts';
 import { checked, commandIn, ignored, splitRemark } from '../common/payload.ts';
 
 export const SHELL_TOOL = 'run_shell_command';
-/** After us, the host cuts a text to its ends and a notice: a single one at 40,000 characters, and several at 64 KiB. */
-const [CUT_OVER, CUT_CHARS, CUT_CHARS_OF_SEVERAL] = [40_000, 40_200, 65_500];
 /** `read_file` cuts a file that has more lines, or a longer line. */
 const [READ_LINES, READ_LINE_CHARS] = [2000, 2000];
 /** The host wraps what a tool printed in a tag, and puts its own lines about a command before the closing one. */
@@ -53,7 +52,6 @@ function decodeResult(payload: HookPayload, { listener }: Origin): HostEvent {
 
   const [opening, , closing] = parts[0];
   const contentOf = (short: string): string => opening + short + closing;
-  const cutChars = parts.length > 1 ? CUT_CHARS_OF_SEVERAL : CUT_CHARS;
   const result: ToolResult = {
     tool,
     listener,
@@ -62,8 +60,8 @@ function decodeResult(payload: HookPayload, { listener }: Origin): HostEvent {
     command: isShell ? commandIn(payload.tool_input) : undefined,
     exitCode: isShell ? exitCodeIn(closing) : undefined,
     text,
-    hostChars: Math.min(text.length, cutChars),
-    ceiling: { size: CUT_OVER, sizeOf: (short) => sizeForReading(contentOf(short)) },
+    hostChars: sentByGemini(text, { hasSeveralParts: parts.length > 1 }),
+    ceiling: { size: GEMINI_MOST_CHARS, sizeOf: (short) => sizeForReading(contentOf(short)) },
     replyFile: { folder, contentOf },
     reply: (file_path) => ({
       hookSpecificOutput: {
@@ -82,12 +80,12 @@ function exitCodeIn(closing: string): number | undefined {
   return /\n(?:Exit Code|Signal): /.test(closing) ? undefined : 0;
 }
 
-/** A size that passes `CUT_OVER` as soon as the text, the number of its lines or its longest line is too long. */
+/** A size that passes `GEMINI_MOST_CHARS` as soon as the text, the number of its lines or its longest line is too long. */
 function sizeForReading(content: string): number {
   const lines = content.split('\n');
   const longest = lines.reduce((most, line) => Math.max(most, line.length), 0);
   const share = Math.max(lines.length / READ_LINES, longest / READ_LINE_CHARS);
-  return share > 1 ? Math.ceil(share * CUT_OVER) : content.length;
+  return share > 1 ? Math.ceil(share * GEMINI_MOST_CHARS) : content.length;
 }
 
 /**

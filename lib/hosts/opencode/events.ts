@@ -1,19 +1,12 @@
 import * as v from 'valibot';
 import { toBytes } from '../../base/bytes.ts';
 import { countLineEnds } from '../../base/text.ts';
+import { OPENCODE_MOST, sentByOpenCode } from '../../operations/host-cuts.ts';
 import type { Ceiling, Host, HostEvent, ToolResult } from '../common/contract.ts';
-import {
-  charsWithinBytes,
-  checked,
-  commandIn,
-  ignored,
-  splitRemark,
-  textOfBlocks,
-  withText,
-} from '../common/payload.ts';
+import { checked, commandIn, ignored, splitRemark, textOfBlocks, withText } from '../common/payload.ts';
 
-/** After us, the host cuts an MCP result at whichever of these comes first, and adds a notice. */
-const [MCP_BYTES, MCP_LINES, NOTICE_CHARS] = [51_200, 2000, 380];
+/** After us, the host cuts an MCP result at whichever of these comes first. */
+const { bytes: MCP_BYTES, lines: MCP_LINES } = OPENCODE_MOST;
 const MCP_CEILING: Ceiling = {
   size: MCP_BYTES,
   sizeOf: (short) => Math.max(toBytes(short).length, Math.ceil(((countLineEnds(short) + 1) * MCP_BYTES) / MCP_LINES)),
@@ -68,7 +61,15 @@ function decodeResult({ input, output, agent }: v.InferInput<typeof AfterExecuti
     // The plugin of version 0.1.0 names no agent. A built-in one that can call another server's tool can call ours.
     const mayLackRestoreTool = agent !== undefined && !AGENTS_WITH_ALL_TOOLS.includes(agent);
     const reply = (short: string): unknown => ({ ...output, content: withText(content, short) });
-    const result = { tool, listener, mayLackRestoreTool, text, hostChars: sentOf(text), ceiling: MCP_CEILING, reply };
+    const result = {
+      tool,
+      listener,
+      mayLackRestoreTool,
+      text,
+      hostChars: sentByOpenCode(text),
+      ceiling: MCP_CEILING,
+      reply,
+    };
     return { kind: 'result', result };
   }
   if (tool !== 'bash' || output.output === undefined) return ignored('a result that is left alone');
@@ -88,11 +89,6 @@ function decodeResult({ input, output, agent }: v.InferInput<typeof AfterExecuti
     reply: (short) => ({ ...output, output: short + remark }),
   };
   return { kind: 'result', result };
-}
-
-function sentOf(text: string): number {
-  const chars = charsWithinBytes(text.split('\n', MCP_LINES).join('\n'), MCP_BYTES);
-  return Math.min(text.length, chars + NOTICE_CHARS);
 }
 
 export const host: Host = {
