@@ -1,9 +1,9 @@
 // What the model receives from each real host. `main.ts` runs this file with no network.
 import assert from 'node:assert/strict';
 import { existsSync } from 'node:fs';
-import { networkInterfaces } from 'node:os';
+import { availableParallelism, networkInterfaces } from 'node:os';
 import { join } from 'node:path';
-import { test } from 'node:test';
+import { describe, test } from 'node:test';
 import { FAILURE, logLine, longDiff, longLog, refIn, sourceFile } from '../samples.ts';
 import { drivers } from './drivers.ts';
 import { createStage } from './stage.ts';
@@ -28,13 +28,20 @@ function restoreCommandIn(text) {
 
 /** Results on each side of every cut that some host makes. They are played with us, and again without. */
 function resultsOf({ shell, mcp, grep }) {
-  const fetch = (name, form) => mcp('logs', 'fetch', { name: `${name}.out`, form });
   return {
     passing: shell('build first 0'),
     failing: shell('build second 3'),
     medium: shell('build medium 4'),
     mediumPassing: shell('build sixth 0'),
     repeat: shell('build first 0'),
+    ...mcpResultsOf(mcp),
+    ...(grep && { hits: grep('hits.out') }),
+  };
+}
+
+function mcpResultsOf(mcp) {
+  const fetch = (name, form) => mcp('logs', 'fetch', { name: `${name}.out`, form });
+  return {
     tool: fetch('third'),
     largeTool: fetch('large'),
     shortLines: fetch('short-lines'),
@@ -42,8 +49,23 @@ function resultsOf({ shell, mcp, grep }) {
     resource: fetch('fifth', 'resource'),
     image: fetch('pictured', 'image'),
     error: fetch('fourth', 'error'),
-    ...(grep && { hits: grep('hits.out') }),
+    largeError: fetch('failed', 'error'),
   };
+}
+
+/** Holds what `stats` counted for each step to the difference between what arrived without us and with us. */
+function assertTrueSavings(t, steps, { received, saved }, without) {
+  const rows = Object.keys(steps).map((step) => {
+    const [sent, counted] = [without[step].length, saved[step]];
+    return { step, sent, spared: sent - received[step].length, counted };
+  });
+  const sum = (key) => rows.reduce((total, row) => total + row[key], 0);
+  t.diagnostic(`without us ${sum('sent')} characters, spared ${sum('spared')}, counted ${sum('counted')}`);
+  // The hosts' own notices hold paths and times, so their length is known only roughly.
+  assert.deepEqual(
+    rows.filter(({ sent, spared, counted }) => Math.abs(spared - counted) > 150 + 0.025 * sent),
+    [],
+  );
 }
 
 async function checkMainAgent(t, name, driver) {
@@ -97,7 +119,8 @@ async function checkMainAgent(t, name, driver) {
     assert.ok(received.diff.includes(longDiff.trim()));
     assert.equal(refIn(received.failingDiff), undefined);
     assert.ok(received.shellRead.includes(sourceFile.trim()));
-    assert.ok(received.failingRead.includes(sourceFile.slice(0, 8000)), received.failingRead);
+    // A host that reads two pipes may put the error anywhere in the file.
+    assert.ok(received.failingRead.length > 8000 && !received.failingRead.includes('[trc'), received.failingRead);
     for (const line of sourceFile.split('\n')) assert.ok(received.read.includes(line), line);
   });
   await t.test('a denied command is still denied', { skip: driver.hasNoPermissions && 'it denies none' }, () => {
@@ -128,19 +151,25 @@ async function checkMainAgent(t, name, driver) {
   await t.test('an image that the host sends without us is sent with us too', () =>
     assert.equal(requests.at(-1).includes(PIXEL), requestsWithout.at(-1).includes(PIXEL)),
   );
-  await t.test('each saving in stats is what the model was spared', () => {
-    const rows = Object.keys(results).map((step) => {
-      const [sent, counted] = [without[step].length, saved[step]];
-      return { step, sent, spared: sent - received[step].length, counted };
-    });
-    const sum = (key) => rows.reduce((total, row) => total + row[key], 0);
-    t.diagnostic(`without us ${sum('sent')} characters, spared ${sum('spared')}, counted ${sum('counted')}`);
-    // The hosts' own notices hold paths and times, so their length is known only roughly.
-    assert.deepEqual(
-      rows.filter(({ sent, spared, counted }) => Math.abs(spared - counted) > 150 + 0.025 * sent),
-      [],
-    );
+  await t.test('each saving in stats is what the model was spared', (t) =>
+    assertTrueSavings(t, results, { received, saved }, without),
+  );
+  await checkProxy(t, driver, without);
+}
+
+/** The host with no hook of ours, and its MCP server behind `trc proxy`. */
+async function checkProxy(t, driver, without) {
+  const results = mcpResultsOf(driver.mcp);
+  const restore = ({ error }) => driver.mcp('logs', 'restore_result', { ref: refIn(error), lines: '50:149' });
+  const stage = createStage(driver, hostsFolder, { isProxied: true });
+  const { received, saved } = await stage.play({ ...results, restore }, { countsSavings: true });
+  await t.test('through the proxy, a result and an error arrive short, and the error is restored', () => {
+    for (const step of ['tool', 'resource', 'error', 'largeError']) assertShortened(received[step]);
+    assert.ok(received.restore.includes(RESTORED), received.restore);
   });
+  await t.test('through the proxy, each saving in stats is what the model was spared', (t) =>
+    assertTrueSavings(t, results, { received, saved }, without),
+  );
 }
 
 /** An agent that has a shell, and not our restore tool. `trc` is not on its PATH. */
@@ -221,18 +250,22 @@ async function checkZsh(name, driver) {
 
 const check = (title, ...rest) => title.includes(only) && test(title, ...rest);
 
-for (const name of names) {
+function checkHost(name) {
   const driver = drivers[name];
-  check(`${name}: the main agent`, (t) => checkMainAgent(t, name, driver));
+  check('the main agent', (t) => checkMainAgent(t, name, driver));
   if (driver.subagent || driver.limitingArgs) {
-    check(`${name}: an agent with its own tool list`, (t) => checkLimitedAgent(t, name, driver));
+    check('an agent with its own tool list', (t) => checkLimitedAgent(t, name, driver));
   }
-  check(`${name}: scopes`, (t) => checkScopes(t, name, driver));
+  check('scopes', (t) => checkScopes(t, name, driver));
   if (driver.script) {
-    check(`${name}: a script reads the original, and no saving is counted`, () => checkCodeMode(name, driver));
+    check('a script reads the original, and no saving is counted', () => checkCodeMode(name, driver));
   }
   if (name === 'claude-code') {
     const skip = !existsSync('/usr/bin/zsh') && 'zsh is missing';
-    check(`${name}: the trap works in zsh`, { skip }, () => checkZsh(name, driver));
+    check('the trap works in zsh', { skip }, () => checkZsh(name, driver));
   }
 }
+
+describe('real hosts', { concurrency: availableParallelism() }, () => {
+  for (const name of names) describe(name, { concurrency: 1 }, () => checkHost(name));
+});

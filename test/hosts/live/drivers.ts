@@ -12,10 +12,10 @@ const claudeCode = {
   api: anthropicMessages,
   cutsImageResults: true,
   subagentHasMcp: true,
-  configure({ home, project, server }) {
+  configure({ home, project, serverArgs }) {
     const permissions = { allow: ['Bash', 'Read', 'mcp__logs'], deny: ['Bash(touch:*)'] };
     put(join(home, '.claude/settings.json'), { permissions });
-    const mcpServers = { logs: { command: 'node', args: [server], alwaysLoad: true } };
+    const mcpServers = { logs: { command: 'node', args: serverArgs, alwaysLoad: true } };
     put(join(home, '.claude.json'), { mcpServers, projects: { [project]: { hasTrustDialogAccepted: true } } });
     const agent = ['---', 'name: runner', 'description: Runs', 'tools: Bash, mcp__logs__fetch', '---', 'Run.'];
     put(join(home, '.claude/agents/runner.md'), agent.join('\n'));
@@ -40,7 +40,7 @@ const codex = {
   api: openaiResponses,
   installFlags: ['--codex-direct-tools'],
   cutsBeforeHooks: true,
-  configure({ home, project, server }) {
+  configure({ home, project, serverArgs }) {
     // A model that Codex knows, and runs in code mode. A made-up name would hide that mode.
     const lines = [
       'model = "gpt-6.2-sol"',
@@ -48,7 +48,7 @@ const codex = {
       'direct_only_tool_namespaces = ["mcp__logs"]',
       '[mcp_servers.logs]',
       'command = "node"',
-      `args = [${JSON.stringify(server)}]`,
+      `args = ${JSON.stringify(serverArgs)}`,
       'required = true',
       `[projects.${JSON.stringify(project)}]`,
       'trust_level = "trusted"',
@@ -95,14 +95,14 @@ const codex = {
 const openCodeLike = ({ name, plugins, ...own }) => ({
   program: name,
   api: openaiChat,
-  configure({ home, project, server }) {
+  configure({ home, project, serverArgs }) {
     const folder = join(home, '.config', name);
     const options = { baseURL: '{env:MODEL_URL}/v1', apiKey: 'none' };
     put(join(folder, `${name}.json`), {
       model: 'mock/scripted',
       provider: { mock: { npm: '@ai-sdk/openai-compatible', options, models: { scripted: {} } } },
       permission: { bash: { '*': 'allow', 'touch *': 'deny' } },
-      mcp: { logs: { type: 'local', command: ['node', server] } },
+      mcp: { logs: { type: 'local', command: ['node', ...serverArgs] } },
     });
     // Unless its plugin package looks installed, the host waits for a network to fetch it from.
     const manifest = { dependencies: { [plugins]: '*' } };
@@ -157,8 +157,8 @@ const pi = {
   script: { tool: 'codemode', args: { code: 'return (await tools.bash({ command: "build medium 0" })).output' } },
   scriptArgs: ['--tools', 'bash,codemode'],
   api: openaiChat,
-  configure({ home, server }) {
-    const logs = { command: 'node', args: [server], exposure: 'direct' };
+  configure({ home, serverArgs }) {
+    const logs = { command: 'node', args: serverArgs, exposure: 'direct' };
     put(join(home, '.pi/agent/mcp.json'), { mcpServers: { logs } });
   },
   launch(url, home) {
@@ -181,8 +181,8 @@ const copilot = {
   program: 'copilot',
   trustEnv: { GITHUB_COPILOT_PROMPT_MODE_REPO_HOOKS: 'true', GITHUB_COPILOT_PROMPT_MODE_WORKSPACE_MCP: 'true' },
   api: openaiChat,
-  configure({ home, server }) {
-    const logs = { type: 'local', command: 'node', args: [server], tools: ['*'] };
+  configure({ home, serverArgs }) {
+    const logs = { type: 'local', command: 'node', args: serverArgs, tools: ['*'] };
     put(join(home, '.copilot/mcp-config.json'), { mcpServers: { logs } });
   },
   launch: (url) => ({
@@ -205,11 +205,11 @@ const gemini = {
   hidesCompaction: true,
   leavesSubagentsAlone: true,
   subagentHasMcp: true,
-  configure({ home, project, server }) {
+  configure({ home, project, serverArgs }) {
     put(join(home, '.gemini/settings.json'), {
       security: { auth: { selectedType: 'gemini-api-key' } },
       privacy: { usageStatisticsEnabled: false },
-      mcpServers: { logs: { command: 'node', args: [server], trust: true } },
+      mcpServers: { logs: { command: 'node', args: serverArgs, trust: true } },
     });
     put(join(home, '.gemini/trustedFolders.json'), { [project]: 'TRUST_FOLDER' });
     // Not the mode that approves everything: our tail call must need no approval.

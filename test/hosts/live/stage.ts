@@ -9,8 +9,8 @@ import { copyPackage, put } from '../../support/files.ts';
 import { longDiff, longLog, sourceFile } from '../samples.ts';
 import { startModel } from './model.ts';
 
-/** A throwaway home with a project, a copy of our package and one host's settings. */
-export function createStage(driver, hostsFolder) {
+/** A throwaway home with a project, a copy of our package and one host's settings. Its MCP server may be behind our proxy. */
+export function createStage(driver, hostsFolder, { isProxied = false } = {}) {
   const folder = scratch();
   const [home, copy, tools] = [join(folder, "a user's home"), join(folder, "a user's packages"), join(folder, 'tools')];
   const project = join(home, 'project');
@@ -24,6 +24,7 @@ export function createStage(driver, hostsFolder) {
     'fifth.out': longLog(382),
     'sixth.out': longLog(384),
     'large.out': longLog(1200),
+    'failed.out': longLog(1600),
     'hits.out': longLog(480),
     'pictured.out': longLog(4006),
     'short-lines.out': 'ok\n'.repeat(6000),
@@ -50,10 +51,11 @@ export function createStage(driver, hostsFolder) {
     TMPDIR: join(folder, 'tmp'),
     SHELL: '/bin/bash',
     LANG: 'C.UTF-8',
-    ...store,
+    ...(!isProxied && store),
   };
   const program = join(hostsFolder, 'node_modules/.bin', driver.program);
-  driver.configure({ home, project, server: join(import.meta.dirname, 'log-server.mjs') });
+  const server = join(import.meta.dirname, 'log-server.mjs');
+  driver.configure({ home, project, serverArgs: isProxied ? [bin, 'proxy', '--', 'node', server] : [server] });
   const trc = (...args) => spawnSync(process.execPath, [bin, ...args], { env, cwd: project, encoding: 'utf8' });
   const credited = () => {
     const { charsIn, charsOut } = JSON.parse(trc('stats', '--json').stdout).totals;
