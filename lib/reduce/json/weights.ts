@@ -1,7 +1,7 @@
 /** How surely a value reports a failure. */
 export const GRADE = { failure: 1, tally: 0.7, trouble: 0.5, none: 0 } as const;
 
-/** Every number that decides what is kept of JSON. Values are kept from the highest score down to `floor`. */
+/** The scores by which values of JSON compete. They are kept from the highest score down to `floor`. */
 export const SCORES = {
   floor: 0.03,
 
