@@ -1,6 +1,6 @@
 // Passwords that a program or a statement takes with no name beside them.
 import { isHarmless } from './harmless.ts';
-import { byKeywords, type Rule, type RuleGroup, type Secret } from './rule.ts';
+import { anyOf, once, type Rule, type RuleGroup, type Secret } from './rule.ts';
 import { bareValue, JUDGED_CHARS, QUOTE, quotedValue } from './values.ts';
 
 /** The word that marks a command, what must stand around that word, and its flag for a password. */
@@ -9,8 +9,9 @@ const FLAGS = [
   ['mysql', /(?:^|[\s"'(]|\\n|bin\/)mysql(?:dump|admin|import|check|sh)?/, / -p(?!rint|rune|ath |erm )/],
   ['mariadb', /(?:^|[\s"'(]|\\n|bin\/)mariadb(?:-dump|-admin)?/, / -p(?!rint|rune|ath |erm )/],
   [' login ', /(?:docker|podman|buildah|skopeo|nerdctl|oras|registry|\baz|\bacr|\boc|\bcf) login/, / -p[ =]?/],
+  ['mongo', /\bmongo(?:sh|dump|restore|export|import)/, / -p /],
   // Without a user, `mongo` is more likely the name of a service or a package.
-  ['mongo', /\bmongo(?:sh|dump|restore|export|import|(?=.{0,200} -(?:u|-username) ))/, / -p /],
+  ['mongo', /\bmongo/, / -p (?:(?<= -(?:u|-username) .{0,100})|(?=.{0,100} -(?:u|-username) ))/],
   ['redis-cli', /redis-cli/, / (?:-a|--pass) /],
   ['twine upload', /twine upload/, / -p /],
   ['ldap', /\bldap(?:search|add|modify|delete|whoami)/, / -w /],
@@ -25,8 +26,9 @@ const FLAGS = [
 /** `PASSWORD 'x'`, `PASSWORD = N'x'`, `PASSWORD('x')`, `IDENTIFIED BY 'x'` and `IDENTIFIED WITH plugin BY 'x'`, up to the quote. */
 const STATEMENT =
   /(?:\b(?:password (?:= N|E)?|identified (?:with [\w']{1,40} )?by )|[= ]password\()(?=(?:'|(?<=by )")[^\s,;:+)\]}])/gi;
-const STATEMENT_KEYWORDS = ["password '", "password('", "password e'", "password = n'", 'identified '];
 
+/** A command starts no further than this before its flag. */
+const COMMAND_CHARS = 400;
 const MIN_CHARS = 4;
 const MAX_DOUBLED_QUOTES = 8;
 /** `docker run --name mysql -p3306:3306` and `mongo -p 27017` give ports. */
@@ -34,17 +36,27 @@ const PORTS = /^(?:[\d.]+:)?\d{2,5}:\d{2,5}(?:\/\w+)?$|^(?:3306|27017)$/;
 const OPENING = new RegExp(QUOTE, 'y');
 
 export function commandRules(): RuleGroup {
-  const keywords = [...FLAGS.map(([keyword]) => keyword), ...STATEMENT_KEYWORDS];
-  return byKeywords(keywords, () => [
-    ...FLAGS.map(([, command, flag]) => flagRule(command, flag)),
-    { pattern: STATEMENT, locate },
-  ]);
+  const keywords = [...new Set(FLAGS.map(([keyword]) => keyword))];
+  const rules = once(() => FLAGS.map(([keyword, command, flag]) => flagRule(keyword, command, flag)));
+  return { keywords, search: new RegExp(anyOf(keywords), 'g'), rules };
 }
 
+export const statementRule: Rule = { pattern: STATEMENT, locate };
+
 /** The flag is looked for first, and then its command, which ends at a pipe or the like. */
-function flagRule(command: RegExp, flag: RegExp): Rule {
-  const source = String.raw`(?<=${command.source}(?: (?:[^|;&\\]|\\[^n]){0,300}?)??)${flag.source}`;
-  return { pattern: new RegExp(`(?=${flag.source})${source}`, 'g'), locate };
+function flagRule(keyword: string, command: RegExp, flag: RegExp): Rule {
+  const afterCommand = new RegExp(String.raw`(?<=${command.source}(?: (?:[^|;&\\]|\\[^n]){0,300}?)??)`, 'y');
+  return {
+    keyword,
+    pattern: new RegExp(flag, 'g'),
+    locate(match) {
+      const { input: line, index, 0: found } = match;
+      // Many programs have a -p, and looking back with a pattern is slow.
+      if (!line.slice(Math.max(0, index - COMMAND_CHARS), index + found.length).includes(keyword)) return undefined;
+      afterCommand.lastIndex = index;
+      return afterCommand.test(line) ? locate(match) : undefined;
+    },
+  };
 }
 
 /** The value starts where the match ends. */

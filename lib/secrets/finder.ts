@@ -63,6 +63,7 @@ function linesFound(search: RegExp, text: string, from: number, spans: readonly 
 function addSecrets(found: Secret[], group: RuleGroup, text: string, [start, end]: Span, wanted: Span): void {
   const line = text.slice(start, end);
   for (const rule of group.rules()) {
+    if (rule.keyword && !line.includes(rule.keyword)) continue;
     for (const secret of secretsBy(rule, line, Math.max(0, wanted[0] - start), wanted[1] - start)) {
       found.push({ ...secret, start: start + secret.start, end: start + secret.end });
     }

@@ -58,7 +58,8 @@ export class Prefilter {
   stretches(bytes: Uint8Array): { starts: number[][]; length: number } {
     const shift = Math.max(0, 32 - Math.clz32(bytes.length - 1) - STRETCH_BITS);
     const found = new Int32Array(this.#groupCount);
-    this.#scan(new DataView(bytes.buffer, bytes.byteOffset, bytes.length), shift, found);
+    const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+    scan(view, bytes.length, this.#table, this.#candidates, shift, found);
     return { starts: Array.from(found, (bits) => placesOf(bits, shift)), length: 1 << shift };
   }
 
@@ -74,23 +75,31 @@ export class Prefilter {
       this.#table[slot] = this.#candidates.push({ keyword, offset, bits, group, next }) - 1;
     }
   }
+}
 
-  /** Compiling this takes as long as running it on megabytes, so it stays plain. */
-  #scan(view: DataView, shift: number, found: Int32Array): void {
-    const table = this.#table;
-    const length = view.byteLength;
-    for (let at = 0; at + 4 <= length; at += 2) {
-      // Two places at a time is a third faster.
-      while (at + 8 <= length && (indexAt(table, view, at) | indexAt(table, view, at + 2)) === 0) at += 4;
-      for (let each = this.#candidates[indexAt(table, view, at)]; each !== undefined; each = each.next) {
-        const { keyword, bits, group } = each;
-        const start = at - each.offset;
-        const most = Math.min(keyword.length, length - start);
-        let same = 0;
-        while (start >= 0 && same < most && ((view.getUint8(start + same) ^ keyword.charCodeAt(same)) & bits) === 0)
-          same += 1;
-        found[group] = (found[group] as number) | (Number(same === keyword.length) << (at >> shift));
-      }
+/**
+ * Sets in `found`, for each group, the bit of each stretch that has a keyword. Compiling this takes as long as running
+ * it on megabytes. So it stays plain, and reads nothing before its loop, which would make V8 compile it again.
+ */
+function scan(
+  view: DataView,
+  length: number,
+  table: Uint16Array,
+  candidates: readonly (Candidate | undefined)[],
+  shift: number,
+  found: Int32Array,
+): void {
+  for (let at = 0; at + 4 <= length; at += 2) {
+    // Two places at a time is a third faster.
+    while (at + 8 <= length && (indexAt(table, view, at) | indexAt(table, view, at + 2)) === 0) at += 4;
+    for (let each = candidates[indexAt(table, view, at)]; each !== undefined; each = each.next) {
+      const { keyword, bits, group } = each;
+      const start = at - each.offset;
+      const most = Math.min(keyword.length, length - start);
+      let same = 0;
+      while (start >= 0 && same < most && ((view.getUint8(start + same) ^ keyword.charCodeAt(same)) & bits) === 0)
+        same += 1;
+      found[group] = (found[group] as number) | (Number(same === keyword.length) << (at >> shift));
     }
   }
 }

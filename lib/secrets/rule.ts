@@ -20,6 +20,8 @@ export interface Secret {
 
 /** One way in which a credential is written. */
 export interface Rule {
+  /** A line without this text is passed over, which spares compiling the pattern. */
+  readonly keyword?: string;
   /** Global, and never empty. It is given one line, without its line feed. */
   readonly pattern: RegExp;
   /** The secret that a match stands for, if it is one. */

@@ -1,5 +1,5 @@
 import { assignmentRules } from './assignments.ts';
-import { commandRules } from './commands.ts';
+import { commandRules, statementRule } from './commands.ts';
 import { isExpression, isHarmless, isWords } from './harmless.ts';
 import { issuerRules } from './issuers.ts';
 import { anyOf, byKeywords, COLOUR, once, type Rule, type RuleGroup } from './rule.ts';
@@ -48,7 +48,7 @@ export const ruleGroups = once((): readonly RuleGroup[] => [
   { search: new RegExp(`${SLASHES}${USER}[:@]`, 'g'), rules: once(urlRules) },
   byKeywords(['curl '], curlRules),
   byKeywords(['sig=', 'signature='], signatureRules),
-  byKeywords(['password ', 'password\t'], netrcRules),
+  byKeywords(['password ', 'password\t', "password('", 'identified '], () => [...netrcRules(), statementRule]),
   commandRules(),
 ]);
 
