@@ -1,16 +1,17 @@
 // Critical recall beside the peers, ours cross-validated by project as in `npm run fit`. It draws docs/recall.svg.
 import { execFile } from 'node:child_process';
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { BUDGETS, crossValidate } from '../fit/cross-validate.ts';
 import { root } from '../support/cli.ts';
 import { shared } from './cases.ts';
 import { chartOf } from './chart.ts';
-import { PEER_VERSION, peerFolder } from './peer.ts';
+import { peerFolder } from './peer.ts';
 import { printTable } from './timing.ts';
 
 const SETS = [
-  { title: 'Failed CI jobs', set: 'ci', folders: ['ci/logchunks', 'ci/bugswarm', 'ci/cidiff'] },
+  // tokenjuice takes minutes over some of these logs.
+  { title: 'Failed CI jobs', set: 'ci', folders: ['ci/logchunks', 'ci/bugswarm', 'ci/cidiff'], skips: 'tokenjuice' },
   { title: 'Recent GitHub Actions jobs', set: 'logdx', folders: ['logdx'] },
   { title: 'Output of other tools', set: 'tools and reports', folders: ['tools', 'reports'] },
 ];
@@ -25,39 +26,36 @@ const PEERS = {
 };
 const env = { ...process.env, NODE_EXTRA_CA_CERTS: '', TOKENJUICE_DIR: peerFolder() };
 
-// Scoring the peers takes thousands of processes, and their scores change only with their version.
-const scoresFile = join(peerFolder(), `scores-${PEER_VERSION}.json`);
-const scores = existsSync(scoresFile) ? JSON.parse(readFileSync(scoresFile, 'utf8')) : {};
-
-async function score(folders, budget, way) {
-  const key = `${folders} ${budget} ${way}`;
+function score(folders, budget, way) {
   const paths = folders.map((folder) => join(shared, 'corpus', folder));
   const args = [join(shared, 'tools/score.mjs'), ...paths, '--budget', budget, '--with', way];
   // The scorer exits 1 when a peer changes protected text, and still prints the recall.
-  scores[key] ??= await new Promise((resolve, reject) => {
+  return new Promise((resolve, reject) => {
     execFile(process.execPath, args, { cwd: root, env, maxBuffer: 1 << 26 }, (error, stdout) => {
       const recall = /critical recall ([\d.]+)/.exec(stdout)?.[1];
       if (recall) resolve(Number(recall));
       else reject(error);
     });
   });
-  writeFileSync(scoresFile, JSON.stringify(scores));
-  return scores[key];
 }
 
 const names = ['tool-result-compressor', ...Object.keys(PEERS)];
 const panels = [];
-for (const { title, set, folders } of SETS) {
+for (const { title, set, folders, skips } of SETS) {
   const ours = crossValidate(set);
   const recalls = [ours.recalls];
-  for (const ways of Object.values(PEERS)) {
+  for (const [name, ways] of Object.entries(PEERS)) {
     const best = [];
-    for (const budget of BUDGETS)
+    for (const budget of name.startsWith(skips) ? [] : BUDGETS)
       best.push(Math.max(...(await Promise.all(ways.map((way) => score(folders, budget, way))))));
     recalls.push(best);
   }
   panels.push({ title: `${title} (${ours.count})`, recalls });
   const rows = recalls.map((values, tool) => [names[tool], ...values.map((recall) => recall.toFixed(2))]);
-  printTable(panels.at(-1).title, ['tool', ...BUDGETS], rows);
+  printTable(
+    panels.at(-1).title,
+    ['tool', ...BUDGETS],
+    rows.filter((row) => row.length > 1),
+  );
 }
 writeFileSync(join(root, 'docs/recall.svg'), chartOf(BUDGETS, names, panels));
