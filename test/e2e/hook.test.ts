@@ -55,7 +55,8 @@ for (const host of hostNames) {
       assert.match(send(), /as earlier in this session/);
       assert.equal(hook(host, compaction, { home }), undefined);
     }
-    assert.equal(send(), first);
+    // Compaction also forgets the earlier run.
+    assert.equal(send(), compaction ? first : first.replace('exit 0', 'exit 0, no new failure, 1 as before'));
   });
 
   test(`${host}: garbage gets silence, and an error for doctor that does not quote it`, () => {

@@ -119,7 +119,7 @@ export function wordsOfName(line: LogLine): string[] {
     ...new Set(
       steady(line)
         .replace(FRAMING, ' ')
-        .match(/[A-Za-z\d\xc0-\u1fff\u3040-\ud7ff][\w\xc0-\u1fff\u3040-\ud7ff]*/g),
+        .match(/(?!×)[A-Za-z\d\xc0-\u1fff\u3040-\ud7ff][\w\xc0-\u1fff\u3040-\ud7ff]*/g),
     ),
   ];
 }

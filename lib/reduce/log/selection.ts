@@ -87,6 +87,8 @@ export class Selection {
     });
     if (run.verdict && survey.options.exitCode === undefined) this.#add([run.verdict], 'verdict');
     this.#mostWhole = Math.min(errorLines, TOP.failures);
+    // A CI job has the totals of many steps, which may be less telling than its surest lines.
+    if (!survey.isCiLog) this.#addClosingTotals();
     this.#besideNames(likely, room * NAMES_SHARE.besideSure, () => this.#addBest(LEAST_SCORE.sure));
     this.#addClosingTotals();
     this.#addTopFailures(likely, room * TOP.share - (room - this.#left));

@@ -301,3 +301,23 @@ test('a test with many failed checks does not keep the other tests from being na
   const { text } = shorten(textOf(lines, 'FAIL'), { exitCode: 1, budgetChars: 1500 });
   assertHolds(text, ...times(9, (test) => `--- FAIL: Test${word(test)} `));
 });
+
+test('a test that is listed behind any mark of failure, and reported later, counts once', () => {
+  for (const mark of ['×', '✕', '✗']) {
+    const report = (name) => [
+      ` FAIL  cart.spec.js > ${name}`,
+      `AssertionError: expected '${name}' to be ''`,
+      ' ❯ cart.spec.js:2:52',
+      '',
+    ];
+    const lines = [
+      passes(200),
+      `   ${mark} totals 12ms`,
+      `   ${mark} rounds 2ms`,
+      '',
+      report('totals'),
+      report('rounds'),
+    ];
+    assert.match(shorten(textOf(lines), { budgetChars: 100 }).text, / 2 more failures/);
+  }
+});
