@@ -18,9 +18,9 @@ const reporter = join(scratch(), 'reporter.cjs');
 writeFileSync(reporter, REPORTER);
 
 /** Runs the real bin under a cap on heap and time, and gives its output, CPU time and peak memory. */
-export function measure(args, home = scratch()) {
-  const node = [`--max-old-space-size=${HEAP_MIB}`, '--require', reporter];
-  const { status, output } = spawnSync(process.execPath, [...node, bin, ...args], {
+export function measure(args, home = scratch(), node = process.execPath) {
+  const flags = [`--max-old-space-size=${HEAP_MIB}`, '--require', reporter];
+  const { status, output } = spawnSync(node, [...flags, bin, ...args], {
     env: bareEnv(home),
     cwd: home,
     maxBuffer: 1 << 30,

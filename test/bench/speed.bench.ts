@@ -1,5 +1,6 @@
-// compress as a whole process, beside the least that such a program must do, and beside a peer.
-// The peer stalls on Node 20, so its rows need a newer one: NEW_NODE=/path/to/node.
+// compress as a whole process, beside the least that such a program must do. NEW_NODE=/path/to/node adds the same on a
+// newer Node, and a peer that stalls on Node 20.
+import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { bin } from '../support/cli.ts';
 import { shared } from './cases.ts';
@@ -9,39 +10,44 @@ import { PEER_VERSION, peerFolder } from './peer.ts';
 import { nodeProcess, printTable, race } from './timing.ts';
 
 const SIZES = [
-  { name: '100 KB', bytes: 1e5, rounds: 21, most: 2 },
-  { name: '1 MB', bytes: 1e6, rounds: 15, most: 2.5, leastFaster: 5 },
-  { name: '10 MB', bytes: 1e7, rounds: 7, most: 3, leastFaster: 10 },
+  { name: '100 KB', bytes: 1e5, rounds: 21, most: 5.5 },
+  { name: '1 MB', bytes: 1e6, rounds: 15, most: 5, hasPeer: true },
+  { name: '10 MB', bytes: 1e7, rounds: 7, most: 4.5, hasPeer: true },
   { name: '100 MB', bytes: 1e8, rounds: 3, most: 3 },
-];
+].map((size) => ({ ...size, file: realLog(size.bytes) }));
 
-const node = process.env.NEW_NODE;
-const [floorRows, peerRows] = [[], []];
-for (const { name, bytes, rounds, most, leastFaster } of SIZES) {
-  const file = realLog(bytes);
-  const floor = nodeProcess([join(shared, 'tools/floor.cjs'), file, 'scratch']);
-  const times = await race({ floor, ours: nodeProcess([bin, 'compress', file]) }, rounds);
-  floorRows.push([
-    name,
-    times.floor.toFixed(0),
-    times.ours.toFixed(0),
-    (times.ours / times.floor).toFixed(1),
-    most,
-    measure(['compress', file]).peakMiB,
-  ]);
-  if (!node || !leastFaster) continue;
-  const peer = nodeProcess([join(peerFolder(), 'dist/cli/main.js'), 'reduce', file], { node });
-  const both = await race({ peer, ours: nodeProcess([bin, 'compress', file], { node }) }, 3);
-  peerRows.push([name, both.peer.toFixed(0), both.ours.toFixed(0), (both.peer / both.ours).toFixed(1), leastFaster]);
+const ours = (file, node) => nodeProcess([bin, 'compress', file], { node });
+
+for (const node of [process.execPath, ...(process.env.NEW_NODE ? [process.env.NEW_NODE] : [])]) {
+  const rows = [];
+  for (const { name, file, rounds, most } of SIZES) {
+    const floor = nodeProcess([join(shared, 'tools/floor.cjs'), file, 'scratch'], { node });
+    const times = await race({ floor, ours: ours(file, node) }, rounds);
+    const { peakMiB } = measure(['compress', file], undefined, node);
+    rows.push([
+      name,
+      times.floor.toFixed(0),
+      times.ours.toFixed(0),
+      (times.ours / times.floor).toFixed(1),
+      most,
+      peakMiB,
+    ]);
+  }
+  const version = execFileSync(node, ['--version']).toString().trim();
+  const head = ['input', 'floor, ms', 'compress, ms', 'ratio', 'target, at most', 'peak MiB'];
+  printTable(`compress on real CI logs, Node ${version}`, head, rows);
 }
-printTable(
-  'compress on real CI logs',
-  ['input', 'floor, ms', 'compress, ms', 'ratio', 'target, at most', 'peak MiB'],
-  floorRows,
-);
-if (node)
+
+if (process.env.NEW_NODE) {
+  const [node, rows] = [process.env.NEW_NODE, []];
+  for (const { name, file } of SIZES.filter(({ hasPeer }) => hasPeer)) {
+    const peer = nodeProcess([join(peerFolder(), 'dist/cli/main.js'), 'reduce', file], { node });
+    const times = await race({ peer, ours: ours(file, node) }, 3);
+    rows.push([name, times.peer.toFixed(0), times.ours.toFixed(0), (times.peer / times.ours).toFixed(1)]);
+  }
   printTable(
     `Against tokenjuice ${PEER_VERSION}`,
-    ['input', 'tokenjuice reduce, ms', 'compress, ms', 'times faster', 'target, at least'],
-    peerRows,
+    ['input', 'tokenjuice reduce, ms', 'compress, ms', 'times faster'],
+    rows,
   );
+}

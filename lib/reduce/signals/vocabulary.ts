@@ -291,7 +291,7 @@ export const FRAME = anyOf([
   /^\s*\d+: +(?:0x|<|\w+(?:::|$))/, // 13: shop::bill
   /^\s*(?:-->|[#›❯╵]|┌─|╭─) ?(?:\S+ )?\S+:\d\S*\s*$/, // --> src/a.rs:10:14
   /^\s*\S+:\d+(?::\d+)?(?::? in \S.{0,80}|:in \S+| \+0x\w+|:? ?)$/, // /srv/a.go:12 +0x1d
-  /^\s*(?:async )?[\w.<>]+ \(\S+:\d+:\d+\)$/, // run (file:///a.js:7:12)
+  /^\s*(?:async |new )?[\w.<>]+ \((?:\S+:\d+:\d+|<anonymous>)\)$/, // run (file:///a.js:7:12)
   ...formsOf('frame'),
 ]);
 export const LIBRARY_CODE = anyOf([

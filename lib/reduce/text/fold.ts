@@ -84,9 +84,12 @@ function rangesToShow({ chars, focus }: Overflow, width: number): [number, numbe
   ];
 }
 
-/** Where the failures are in a line that may stand for many: a huge one, or one with carriage returns. */
-function failurePlaces({ text, overflow, pinnedAt }: Line): number[] {
-  if (pinnedAt >= 0 || overflow?.isMatch || !(overflow || text.includes('\r'))) return [];
+/** A huge line may stand for many, and so may one with carriage returns. */
+const mayHoldSeveral = (line: Line): boolean => line.overflow !== undefined || line.text.includes('\r');
+
+function failurePlaces(line: Line): number[] {
+  const { text, overflow, pinnedAt } = line;
+  if (pinnedAt >= 0 || overflow?.isMatch || !mayHoldSeveral(line)) return [];
   const seen = new Set<string>();
   return (overflow?.parts ?? [{ at: 0, text }]).flatMap((part) =>
     failuresIn(part.text, seen).map((at) => part.at + at),
@@ -95,7 +98,10 @@ function failurePlaces({ text, overflow, pinnedAt }: Line): number[] {
 
 /** The widths of the lines that hold several failures, which need more room than one line usually gets. */
 export function crowdedWidths(lines: readonly Line[], budget: number): Map<Line, number> {
-  const counts = lines.map((line) => [line, failurePlaces(line).length] as const).filter(([, count]) => count > 1);
+  const counts = lines
+    .filter(mayHoldSeveral)
+    .map((line) => [line, failurePlaces(line).length] as const)
+    .filter(([, count]) => count > 1);
   const share = Math.floor((CROWDED_SHARE * budget) / counts.length);
   return new Map(counts.map(([line, count]) => [line, Math.min(share, (count + 1) * FAILURE_CHARS.most)]));
 }
