@@ -36,7 +36,7 @@ type Shorten = (
   more?: Pick<CompressRequest, 'wrap'> & { spentChars?: number },
 ) => Promise<Short | undefined>;
 
-interface Block {
+interface ContentBlock {
   /** As it is written in the line. */
   json: string;
   /** What a model reads of it. An image has none. */
@@ -86,7 +86,7 @@ export async function shortenResponse(line: string, call: Call, services: Servic
   return { line: withMembers(line, { result: withMembers(result, changes) }), saving };
 }
 
-function blockOf(json: string): Block {
+function blockOf(json: string): ContentBlock {
   const block: unknown = JSON.parse(json);
   if (v.is(TextBlock, block)) return { json, text: block.text, kind: 'text' };
   if (!v.is(TextResource, block)) return { json, text: undefined, kind: 'other' };
@@ -94,21 +94,23 @@ function blockOf(json: string): Block {
   return { json, text, kind: WHOLE_RESOURCE.test(uri) ? 'other' : 'resource' };
 }
 
-function withText({ json, kind }: Block, text: string): Block {
+function withText({ json, kind }: ContentBlock, text: string): ContentBlock {
   const change = { text: JSON.stringify(text) };
   const changes = kind === 'text' ? change : { resource: withMembers(valueAt(json, 'resource'), change) };
   return { json: withMembers(json, changes), text, kind };
 }
 
-const charsOf = (blocks: readonly Block[]): number => blocks.reduce((sum, { text = '' }) => sum + text.length, 0);
-const textOf = (blocks: readonly Block[], between = '\n'): string => blocks.map(({ text }) => text).join(between);
+const charsOf = (blocks: readonly ContentBlock[]): number =>
+  blocks.reduce((sum, { text = '' }) => sum + text.length, 0);
+const textOf = (blocks: readonly ContentBlock[], between = '\n'): string =>
+  blocks.map(({ text }) => text).join(between);
 
 /** The text blocks share one budget. Each embedded resource is a document with a budget of its own. */
 async function shortenBlocks(
-  before: readonly Block[],
+  before: readonly ContentBlock[],
   shorten: Shorten,
   remarksRoom: number,
-): Promise<{ after: Block[]; outcomes: Short[] }> {
+): Promise<{ after: ContentBlock[]; outcomes: Short[] }> {
   const texts = before.filter(({ kind }) => kind === 'text');
   // JSON with a sentence before or after it is still JSON if it is shortened alone.
   const longest = texts.toSorted((a, b) => charsOf([b]) - charsOf([a])).slice(0, 1);
@@ -118,7 +120,7 @@ async function shortenBlocks(
     ...before.filter(({ kind }) => kind === 'resource').map((block) => ({ group: [block], spentChars: 0 })),
   ];
 
-  const replacements = new Map<Block, Block[]>();
+  const replacements = new Map<ContentBlock, ContentBlock[]>();
   const outcomes: Short[] = [];
   for (const { group, spentChars } of groups) {
     const short = await shorten(textOf(group), { spentChars });
@@ -142,7 +144,7 @@ function shortenerFor({ tool, command, restoreTool }: Call, { settings, budgetTo
 }
 
 /** Whether structured content is the text again: as a string or as its JSON, bare or under one key such as `result`. */
-function repeatsText(structured: string, blocks: readonly Block[]): boolean {
+function repeatsText(structured: string, blocks: readonly ContentBlock[]): boolean {
   const text = textOf(blocks.filter(({ kind }) => kind === 'text'));
   const whole: unknown = JSON.parse(structured);
   const members = structured.startsWith('{') ? Object.values(whole as object) : [];

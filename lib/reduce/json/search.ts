@@ -28,7 +28,7 @@ const MOST_KNOWN_KEYS = 2000;
 const NOTHING = /null|false|0\s*[,}]|""|\[\s*\]|\{\s*\}/y;
 
 /** A record, or a value outside any, that matches. `holder` is whatever the caller needs to find it again. */
-interface Found<Holder> {
+interface MatchingUnit<Holder> {
   readonly offset: number;
   readonly holder: Holder;
   /** As a share of the best score. */
@@ -47,7 +47,7 @@ export interface Matcher {
 export interface SearchResult<Holder> {
   readonly matcher: Matcher;
   /** The best first. */
-  readonly found: readonly Found<Holder>[];
+  readonly found: readonly MatchingUnit<Holder>[];
   /** False if most units match about equally, so that the query has picked none out. */
   readonly isSelective: boolean;
 }
@@ -56,7 +56,7 @@ export class Search<Holder> implements Matcher {
   readonly isAboutTrouble: boolean;
   readonly #query: Query;
   readonly #common: CommonTerms;
-  readonly #ranking: Ranking<Omit<Found<Holder>, 'relevance'>>;
+  readonly #ranking: Ranking<Omit<MatchingUnit<Holder>, 'relevance'>>;
   readonly #weights = new Map<string, number>();
   #usualKeys: ReadonlyMap<string, boolean> = new Map();
   #units = 0;

@@ -39,6 +39,8 @@ export const words = [
   '-----END ',
 ];
 
+/** No seed has it, so the content cannot hold it in a place where it is no token. */
+const LATER_TOKEN = `ghp_${noise(36, 'later')}`;
 const late = farIntoStream();
 const unnumbered = (text) => text.replace(/masked-\d+/g, 'masked');
 
@@ -56,5 +58,5 @@ export function fuzz(data) {
   assert.equal(unnumbered(prefiltered.join('')), unnumbered(screened(closed).text), 'the prefilter made a difference');
   if (whole.masks === 0) assert.equal(whole.text, text);
   if (parsedOrNothing(text)) assert.ok(parsedOrNothing(whole.text), 'a mask broke the JSON around it');
-  assert.ok(!screened(`${content}\n ${TOKENS.github}\n`).text.includes(TOKENS.github), 'a token was hidden');
+  assert.ok(!screened(`${content}\n ${LATER_TOKEN}\n`).text.includes(LATER_TOKEN), 'a token was hidden');
 }
