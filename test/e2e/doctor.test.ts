@@ -110,6 +110,21 @@ test('under pnpm, the installed commands outlive an upgrade', () => {
   assert.match(run(['doctor'], switchTo('1.1.0')), /ok +the installed command shortens a sample/);
 });
 
+test('under pnpm 12, whose link is not above the package, they outlive it too', () => {
+  const { folder, run } = machine();
+  const link = join(folder, 'global/v11/group/node_modules/tool-result-compressor');
+  const switchTo = (version) => {
+    for (const name of ['global', 'store']) rmSync(join(folder, name), { recursive: true, force: true });
+    const real = join(folder, `store/links/${version}/${'0'.repeat(64)}/node_modules/tool-result-compressor`);
+    copyPackage(real);
+    mkdirSync(join(link, '..'), { recursive: true });
+    symlinkSync(real, link);
+    return join(link, 'bin/trc.cjs');
+  };
+  run(['install', 'opencode'], switchTo('1.0.0'));
+  assert.match(run(['doctor'], switchTo('1.1.0')), /ok +the installed command shortens a sample/);
+});
+
 test('Gemini without read_file is a problem', () => {
   const { run, attempt } = machine({ '.gemini/settings.json': { tools: { exclude: ['read_file'] } } });
   assert.match(run(['install', 'gemini']), /to do: .*takes away read_file/);

@@ -16,7 +16,8 @@ const TEMPORARY_LINK = /fnm_multishells/;
 
 /**
  * The installed package, whose `.build/cli` this code runs from. pnpm and Bun keep a package in a folder that has its
- * version in its name, and link to it from a `node_modules` further up. Only that link outlives an upgrade.
+ * version in its name, and only a link to it outlives an upgrade. That link is in a `node_modules` further up or, in
+ * newer pnpm, on the path by which we were started.
  */
 function packageFolder(): string {
   const real = resolve(import.meta.dirname, '../..');
@@ -25,7 +26,9 @@ function packageFolder(): string {
     const link = join(folder, 'node_modules', PRODUCT);
     if (realPath(link) === real) stable = link;
   }
-  return stable;
+  const started = resolve(process.argv[1] ?? '', '../..');
+  const isLink = started.endsWith(join('node_modules', PRODUCT)) && realPath(started) === real;
+  return stable === real && isLink && !TEMPORARY_LINK.test(started) ? started : stable;
 }
 
 const realPath = (path: string): string => orNothing(() => realpathSync(path)) ?? path;
