@@ -47,13 +47,12 @@ test('Windows: run finds npm.cmd, and starts it through cmd.exe with its argumen
 test('Windows: install refuses by name each host whose hooks need a POSIX shell, and sets up the others', () => {
   const { home, env, project } = machine();
   const args = [bin, 'install', 'claude-code', 'codex', 'copilot', 'gemini', 'pi'];
-  const { status, stderr } = spawnSync(process.execPath, args, {
-    env: { ...env, ...windows },
-    cwd: project,
-    encoding: 'utf8',
-  });
+  const options = { env: { ...env, ...windows, TEMP: scratch() }, cwd: project, encoding: 'utf8' };
+  const { status, stderr } = spawnSync(process.execPath, args, options);
   assert.equal(status, 2);
   const refused = [...stderr.matchAll(/^trc: (.*): .* do not work on Windows/gm)].map(([, title]) => title);
   assert.deepEqual(refused, ['Claude Code', 'Codex CLI', 'GitHub Copilot CLI', 'Gemini CLI']);
   assert.deepEqual(readdirSync(home).sort(), ['.pi', 'project']);
+  const doctor = spawnSync(process.execPath, [bin, 'doctor'], options);
+  assert.match(doctor.stdout, /pi \(user scope\)\n +ok +the installed command shortens a sample/);
 });

@@ -75,9 +75,9 @@ export function fillPlugin(source: string, settings: PluginSettings): string {
   return source.replace(PLUGIN_SETTINGS, () => JSON.stringify(settings));
 }
 
-/** The command that an installed plugin runs, as a shell would take it. */
-export function commandOfPlugin(text: string | undefined): string | undefined {
+/** The command that an installed plugin runs. */
+export function commandOfPlugin(text: string | undefined): readonly string[] | undefined {
   const literal = text?.includes(PLUGIN_MARK) ? PLUGIN_SETTINGS.exec(text)?.[0] : undefined;
   const settings = v.safeParse(v.pipe(v.string(), v.parseJson(), v.object({ command: v.array(v.string()) })), literal);
-  return settings.success ? shellWords(settings.output.command) : undefined;
+  return settings.success ? settings.output.command : undefined;
 }

@@ -84,10 +84,13 @@ export interface Remark {
   readonly text: string;
 }
 
+/** A shell command, or the words that a plugin starts with no shell. */
+export type HookCommand = string | readonly string[];
+
 /** What a host's files say about our set-up. */
 export interface Inspection {
-  /** The shell command that answers a tool result. Nothing, if we are not installed. */
-  readonly command: string | undefined;
+  /** What answers a tool result. Nothing, if we are not installed. */
+  readonly command: HookCommand | undefined;
   /** How the exit trap gets set, on a host that needs one. */
   readonly trap?: { readonly command: string | undefined; readonly payload: unknown; readonly variable: string };
   /** What is left for the user to do or to know. */

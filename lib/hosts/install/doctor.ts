@@ -7,7 +7,16 @@ import { loadConfiguration } from '../../config/settings.ts';
 import { withStore } from '../../store/open.ts';
 import { shellWords } from '../common/commands.ts';
 import { REPLY_FOLDER } from '../common/contract.ts';
-import { fine, type HostSetup, type Inspection, problem, type Remark, type Scope, warning } from '../common/setup.ts';
+import {
+  fine,
+  type HookCommand,
+  type HostSetup,
+  type Inspection,
+  problem,
+  type Remark,
+  type Scope,
+  warning,
+} from '../common/setup.ts';
 import { type Activity, lastActivity } from '../hook/activity.ts';
 import { hostSetups } from '../setups.ts';
 import { listFolder, readText } from './files.ts';
@@ -84,7 +93,7 @@ function checkInstall(name: string, host: HostSetup, scope: Scope): Remark[] {
     const start = shellWords([...describeMachine(scope).hook, name]);
     const isThisCopy = (text: string): boolean =>
       text.startsWith(start) && /^(?: [\w-]+)*(?: 2>\/dev\/null \|\| true)?$/.test(text.slice(start.length));
-    if (scope === 'project' && ![command, trap?.command ?? command].every(isThisCopy)) {
+    if (scope === 'project' && ![command, trap?.command ?? command].map(asText).every(isThisCopy)) {
       return [problem('another copy wrote the command, so it was not run; run "trc install --scope project" again')];
     }
     const probed = probeHook(host, command);
@@ -94,6 +103,8 @@ function checkInstall(name: string, host: HostSetup, scope: Scope): Remark[] {
     return [problem(error.message)];
   }
 }
+
+const asText = (command: HookCommand): string => (typeof command === 'string' ? command : shellWords(command));
 
 // Runs installed commands as a host would. They get a store of their own, so they count as neither calls nor savings.
 
@@ -106,7 +117,7 @@ function sampleLog(): string {
   return `${lines.join('\n')}\n`;
 }
 
-const isShortened = (text: string): boolean => text.includes(FAILURE) && /ref=sha256:/.test(text);
+const isShortened = (text: string): boolean => text.includes(FAILURE) && text.includes('sha256:');
 
 function inScratch(probe: (folder: string, env: NodeJS.ProcessEnv) => Remark): Remark {
   const folder = mkdtempSync(join(tmpdir(), 'trc-doctor-'));
@@ -118,12 +129,15 @@ function inScratch(probe: (folder: string, env: NodeJS.ProcessEnv) => Remark): R
   }
 }
 
-function runHook(command: string, payload: unknown, cwd: string, env: NodeJS.ProcessEnv): string {
+function runHook(command: HookCommand, payload: unknown, cwd: string, env: NodeJS.ProcessEnv): string {
   const input = JSON.stringify(payload);
-  return spawnSync(command, { shell: true, input, cwd, env, timeout: TIMEOUT_MS, encoding: 'utf8' }).stdout ?? '';
+  const options = { input, cwd, env, timeout: TIMEOUT_MS, encoding: 'utf8' } as const;
+  if (typeof command === 'string') return spawnSync(command, { ...options, shell: true }).stdout ?? '';
+  const [program, ...args] = command;
+  return (program && spawnSync(program, args, options).stdout) ?? '';
 }
 
-function probeHook(host: HostSetup, command: string): Remark {
+function probeHook(host: HostSetup, command: HookCommand): Remark {
   return inScratch((folder, env) => {
     const transcriptFile = join(folder, 'chats', 'transcript');
     mkdirSync(dirname(transcriptFile));
@@ -134,7 +148,7 @@ function probeHook(host: HostSetup, command: string): Remark {
     const files = listFolder(join(folder, REPLY_FOLDER)).map((name) => readText(join(folder, REPLY_FOLDER, name)));
     return isShortened([reply, ...files].join('\n'))
       ? fine('the installed command shortens a sample')
-      : problem(`the installed command does not shorten a sample; run "trc install" again. It is: ${command}`);
+      : problem(`the installed command does not shorten a sample; run "trc install" again. It is: ${asText(command)}`);
   });
 }
 
