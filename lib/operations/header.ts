@@ -47,6 +47,7 @@ function headerForms(account: Account, { exitCode, notes, recovery, route }: Hea
 
   const rest = account.isWhole ? 'Original' : 'Rest';
   let ways: [full: string, plain: string, bare: string];
+  let bothWays: string | undefined;
   if ('ref' in recovery) {
     const ref = shortRef(recovery.ref);
     const call = route.kind === 'shell' ? `trc restore ${ref}` : `${route.name} ref=${ref}`;
@@ -54,9 +55,10 @@ function headerForms(account: Account, { exitCode, notes, recovery, route }: Hea
       account.isWhole ? start : `${start} ${SELECTORS[kind][account.selectors]}`;
     ways = [`${rest}: ${withSelectors(call, route.kind)}`, `${rest}: ${call}`, ref];
     if (route.kind === 'tool' && route.orProgram) {
-      // Where only one way fits, it is the one that this reader is sure to have.
+      // The tool describes its own selectors. Where only one way fits, it is the one that this reader is sure to have.
       const command = `${route.orProgram} restore ${ref}`;
-      ways = [`${ways[0]}, or in the shell: ${withSelectors(command, 'shell')}`, `${rest}: ${command}`, ref];
+      bothWays = `${rest}: ${call}, or in the shell: ${command}`;
+      ways = [withSelectors(bothWays, 'shell'), `${rest}: ${command}`, ref];
     }
   } else {
     const why = `not recoverable: ${recovery.reason}`;
@@ -65,6 +67,7 @@ function headerForms(account: Account, { exitCode, notes, recovery, route }: Hea
   const [full, plain, bare] = ways;
   return [
     form([account.kept, ...allNotes], full),
+    ...(bothWays && bothWays !== full ? [form([account.kept, ...allNotes], bothWays)] : []),
     form([account.kept, ...allNotes], plain),
     form(allNotes, plain),
     form(allNotes, bare),

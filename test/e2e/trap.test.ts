@@ -91,6 +91,22 @@ for (const shell of ['bash', 'zsh']) {
       }
     });
 
+    test('a failure is compared with the last run of its command in the session', () => {
+      const home = scratch();
+      const headerOf = (command, session) =>
+        run(command, { home, env: { CLAUDE_CODE_SESSION_ID: session } }).output.split('\n')[0];
+      assert.doesNotMatch(headerOf('cat log; exit 3', 'session-1'), /as before/);
+      assert.match(headerOf('cat log; exit 3', 'session-1'), /1 as before/);
+      assert.doesNotMatch(headerOf('cat log; exit 3', 'session-2'), /as before/);
+      assert.doesNotMatch(headerOf('cat ./log; exit 3', 'session-1'), /as before/);
+    });
+
+    test('the header names the restore tool, however long the path of the command beside it', () => {
+      const prelude = patient(preludeOf(copyPackage(join(scratch(), 'deep'.repeat(50)))));
+      const { output } = run('cat log; exit 3', { prelude });
+      assert.match(output, /^\[trc: .*mcp__trc__restore ref=.*, or in the shell: .*deep.* restore sha256:/);
+    });
+
     test('a success, a small failure and a diff are left alone', () => {
       assertUntouched(run('cat log'), { status: 0 });
       assertUntouched(run('echo oops; exit 2'), { status: 2, output: 'oops\n' });

@@ -10,7 +10,6 @@ import { meetsCap } from '../../operations/shrink.ts';
 import { compressOptions } from '../../options/compress.ts';
 import { settle } from '../../options/option.ts';
 import { openStore } from '../../store/open.ts';
-import { SERVER_FILE } from '../common/commands.ts';
 import type { ToolResult } from '../common/contract.ts';
 import type { Scope } from '../common/setup.ts';
 
@@ -54,7 +53,7 @@ export async function shortenAndDeliver(
 }
 
 /** Starts this package from a shell that does not have `trc` on its PATH. This code runs from `.build/cli`. */
-const ownCommand = (): string => quote([process.execPath, resolve(import.meta.dirname, '../../bin', SERVER_FILE)]);
+const ownCommand = (): string => quote([process.execPath, resolve(import.meta.dirname, '../../bin/trc.cjs')]);
 
 function bytesOf(source: Job['source']): ByteSource {
   if (typeof source === 'string') return [Buffer.from(source)];

@@ -75,6 +75,9 @@ async function checkMainAgent(t, name, driver) {
   const results = resultsOf(driver);
   const others = {
     restore: ({ failing }) => mcp('trc', 'restore', { ref: refIn(failing), lines: '50:350' }),
+    firstRun: shell('build seventh 5'),
+    edit: shell('cp eighth.out seventh.out'),
+    secondRun: shell('build seventh 5'),
     diff: shell('build change 0'),
     failingDiff: shell('build change 1'),
     shellRead: shell('cat limits.js'),
@@ -105,6 +108,10 @@ async function checkMainAgent(t, name, driver) {
     if (driver.hidesCompaction) return assertShortened(received.repeat);
     assert.ok(received.repeat.length <= 450, received.repeat);
     assert.match(received.repeat, /as earlier in this session/);
+  });
+  await t.test('a failing command is compared with its last run', () => {
+    assert.doesNotMatch(received.firstRun, /as before/);
+    assert.match(received.secondRun, /1 as before/);
   });
   await t.test("another server's result arrives short: 200 KB, 60 KB and an embedded resource", () => {
     for (const text of [received.tool, received.largeTool, received.resource]) assertShortened(text);
@@ -138,7 +145,7 @@ async function checkMainAgent(t, name, driver) {
   await t.test('stats knows a shell result, and its restore, by the program', () => {
     const { byTool } = JSON.parse(stage.trc('stats', '--json').stdout);
     const { results, restores } = byTool.find(({ tool }) => tool === 'build');
-    assert.deepEqual({ results, restores }, { results: 5, restores: 1 });
+    assert.deepEqual({ results, restores }, { results: 7, restores: 1 });
   });
 
   stage.removeProgram();

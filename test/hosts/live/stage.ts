@@ -23,6 +23,8 @@ export function createStage(driver, hostsFolder, { isProxied = false } = {}) {
     'fourth.out': longLog(380),
     'fifth.out': longLog(382),
     'sixth.out': longLog(384),
+    'seventh.out': longLog(386),
+    'eighth.out': longLog(388),
     'large.out': longLog(1200),
     'failed.out': longLog(1600),
     'hits.out': longLog(480),
