@@ -64,9 +64,11 @@ async function report(input, fault) {
 
 const saved = readdirSync(corpusFolder).map((file) => readFileSync(join(corpusFolder, file)));
 for (const input of [...seeds(), ...saved]) await keepIfNew(Buffer.from(input));
-const end = performance.now() + seconds * 1000;
+// Time on the processor, so that a busy machine does not cut a run short.
+const secondsUsed = () => (process.cpuUsage().user + process.cpuUsage().system) / 1e6;
+const end = secondsUsed() + Number(seconds);
 let runs = 0;
-for (; corpus.length > 0 && performance.now() < end; runs += BATCH) {
+for (; corpus.length > 0 && secondsUsed() < end; runs += BATCH) {
   const batch = Array.from({ length: BATCH }, () => mutated(corpus, words));
   for (const input of batch) await isSound(input);
   if (await reachedMore(seen.byBatches)) for (const input of batch) await keepIfNew(input);
