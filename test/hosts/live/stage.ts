@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { scratch } from '../../support/cli.ts';
 import { copyPackage, put } from '../../support/files.ts';
-import { longDiff, longLog, sourceFile } from '../samples.ts';
+import { FAILURE, longDiff, longLog, sourceFile } from '../samples.ts';
 import { startModel } from './model.ts';
 
 /** A throwaway home with a project, a copy of our package and one host's settings. Its MCP server may be behind our proxy. */
@@ -23,8 +23,9 @@ export function createStage(driver, hostsFolder, { isProxied = false } = {}) {
     'fourth.out': longLog(380),
     'fifth.out': longLog(382),
     'sixth.out': longLog(384),
-    'seventh.out': longLog(386),
-    'eighth.out': longLog(388),
+    // A failure of their own, or they would be compared with an MCP result that shares it.
+    'seventh.out': longLog(386).replace(FAILURE, 'ERROR: the index is locked'),
+    'eighth.out': longLog(388).replace(FAILURE, 'ERROR: the index is locked'),
     'large.out': longLog(1200),
     'failed.out': longLog(1600),
     'hits.out': longLog(480),
