@@ -5,7 +5,7 @@ import { longLog } from '../hosts/samples.ts';
 import { root } from '../support/cli.ts';
 import { nodeProcess, printTable, race } from './timing.ts';
 
-const ROUNDS = 31;
+const ROUNDS = 15;
 const installed = join(root, '.build/cli/trc-hook.cjs');
 
 const rows = [];
@@ -18,6 +18,7 @@ for (const host of hostNames) {
       empty: nodeProcess(['-e', '0']),
       installed: nodeProcess([installed, host], small),
       command: nodeProcess([join(root, 'bin/trc.cjs'), 'hook', host], small),
+      configured: nodeProcess([installed, host], { ...small, settings: { logBudgetChars: 5000 } }),
       large: nodeProcess([installed, host], large),
     },
     ROUNDS,
@@ -29,6 +30,7 @@ const head = [
   '`node -e 0`',
   '1 KB, installed command (at most 1.35×)',
   '1 KB, `trc hook` (at most 1.5×)',
+  '1 KB, installed command, with a config.json',
   '200 KB, installed command',
 ];
 printTable('One hook call, as a whole process', head, rows);

@@ -1,4 +1,6 @@
 import { spawnSync } from 'node:child_process';
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { bareEnv } from '../support/cli.ts';
 
 export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
@@ -22,9 +24,13 @@ export async function race(jobs, rounds) {
 }
 
 /** A job that runs Node with an empty store and none of the caller's environment. */
-export function nodeProcess(args, { input, status = 0, node = process.execPath } = {}) {
+export function nodeProcess(args, { input, status = 0, node = process.execPath, settings } = {}) {
   return () => {
     const env = bareEnv();
+    if (settings) {
+      mkdirSync(env.TRC_HOME);
+      writeFileSync(join(env.TRC_HOME, 'config.json'), JSON.stringify(settings));
+    }
     return () => {
       const done = spawnSync(node, args, { env, input, cwd: env.HOME, maxBuffer: 1 << 30 });
       if (done.status !== status) throw new Error(`${args.join(' ')} exited ${done.status}: ${done.stderr}`);

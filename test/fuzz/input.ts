@@ -3,7 +3,7 @@ import { isCompressorError } from '../../lib/base/errors.ts';
 import { compressStream } from '../../lib/operations/compress.ts';
 import { reportOf } from '../../lib/operations/outcome.ts';
 import { findStamp } from '../../lib/reduce/text/stamps.ts';
-import { asDisplayed } from '../../lib/reduce/text/terminal.ts';
+import { asDisplayed, withoutCodes } from '../../lib/reduce/text/terminal.ts';
 import { memoryStore } from '../../lib/store/memory.ts';
 import { keptLinesOf, requestFor, shorten, times, word } from '../support/shorten.ts';
 
@@ -77,8 +77,10 @@ export function assertAccountedFor(report, input) {
   const lines = input.replace(/^\ufeff|\n$/g, '').split('\n');
   // `keptLinesOf` reads a fold marker in the source as ours, and knows nothing of stamps.
   if (/\[…\d/.test(lines.map(asDisplayed).join()) || lines.some((line) => findStamp([line], true))) return;
+  // Of binary data nothing but escape codes is removed: NULs and redraws lie inside its markers.
+  const isBinary = report.findings.some(({ ruleId }) => ruleId === 'not-text');
   assert.deepEqual(
-    keptLinesOf(report.text, lines.map(asDisplayed)),
+    keptLinesOf(report.text, lines.map(isBinary ? withoutCodes : asDisplayed)),
     report.kept.flatMap(({ from, to }) => times(to - from + 1, (at) => from + at)),
   );
 }
