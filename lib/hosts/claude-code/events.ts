@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import { CLAUDE_CODE_PREVIEW_CHARS as PREVIEW_CHARS, sentByClaudeCode } from '../../operations/host-cuts.ts';
-import type { Ceiling, FullCopy, Host, HostEvent, ToolResult } from '../common/contract.ts';
+import type { Ceiling, FullCopy, Host, HostEvent, HostResult } from '../common/contract.ts';
 import { type HookPayload, hookDecoder, type Origin } from '../common/hook-protocol.ts';
 import { checked, commandIn, ignored, textOfBlock, textOfBlocks, withText } from '../common/payload.ts';
 
@@ -28,7 +28,7 @@ const McpResponse = v.union([v.string(), v.array(v.unknown())]);
 const ceilingOf = (size: number): Ceiling => ({ size, sizeOf: (short) => short.length });
 
 /** A result whose `reply` gives the new `tool_response`. */
-type Output = Omit<ToolResult, keyof Origin>;
+type Output = Omit<HostResult, keyof Origin>;
 
 function decodeResult(payload: HookPayload, origin: Origin): HostEvent {
   const output = outputOf(payload, origin.tool);

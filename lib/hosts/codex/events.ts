@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import { toBytes } from '../../base/bytes.ts';
 import { sentByCodex } from '../../operations/host-cuts.ts';
-import type { Environment, Host, HostEvent, ResultEvent, ToolResult } from '../common/contract.ts';
+import type { Environment, Host, HostEvent, HostResult, ResultEvent } from '../common/contract.ts';
 import { type HookPayload, hookDecoder, type Origin } from '../common/hook-protocol.ts';
 import { checked, commandIn, ignored, textOfBlock, textOfBlocks } from '../common/payload.ts';
 
@@ -68,7 +68,7 @@ function textForModel({ content, structuredContent }: v.InferInput<typeof McpRes
   return isExact ? text : undefined;
 }
 
-function replacing(opening: string, size = CEILING_BYTES): Pick<ToolResult, 'ceiling' | 'reply'> {
+function replacing(opening: string, size = CEILING_BYTES): Pick<HostResult, 'ceiling' | 'reply'> {
   return {
     ceiling: { size, sizeOf: (short) => toBytes(opening + short).length },
     reply: (short) => ({ continue: false, stopReason: opening + short }),

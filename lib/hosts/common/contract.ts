@@ -21,7 +21,7 @@ export interface Ceiling {
 }
 
 /** One tool result on its way to the model. */
-export interface ToolResult {
+export interface HostResult {
   readonly tool: string;
   readonly command?: string | undefined;
   readonly exitCode?: number | undefined;
@@ -59,7 +59,7 @@ export interface Transcript {
 
 export interface ResultEvent {
   readonly kind: 'result';
-  readonly result: ToolResult;
+  readonly result: HostResult;
 }
 
 /** A session starts, resumes or is compacted. */

@@ -1,6 +1,6 @@
 // What the command hooks of Claude Code and Codex have in common. Gemini CLI shares their envelope.
 import * as v from 'valibot';
-import type { Host, HostEvent, ToolResult } from './contract.ts';
+import type { Host, HostEvent, HostResult } from './contract.ts';
 import { checked, ignored } from './payload.ts';
 
 const HookPayload = v.object({
@@ -22,7 +22,7 @@ export type HookPayload = v.InferInput<typeof HookPayload>;
 const AGENTS_WITH_ALL_TOOLS = ['default', 'general-purpose'];
 
 /** Which tool made a result, and for which agent. */
-export type Origin = Pick<ToolResult, 'tool' | 'listener' | 'mayLackRestoreTool'>;
+export type Origin = Pick<HostResult, 'tool' | 'listener' | 'mayLackRestoreTool'>;
 
 /** A host's `decode`, given the way that it reports a tool's result. */
 export function hookDecoder(

@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import { toBytes } from '../../base/bytes.ts';
 import { COPILOT_MOST_BYTES } from '../../operations/host-cuts.ts';
-import { type Environment, type Host, type HostEvent, TEMPORARY_FOLDER, type ToolResult } from '../common/contract.ts';
+import { type Environment, type Host, type HostEvent, type HostResult, TEMPORARY_FOLDER } from '../common/contract.ts';
 import { checked, commandIn, ignored, splitRemark } from '../common/payload.ts';
 
 /** The host saves a long output to a file, and shows our hook and the model only a notice with a preview. */
@@ -41,7 +41,7 @@ function eventOf({ sessionId, source, agentId, toolName: tool, toolArgs, toolRes
   const [sent, remark] = isShell ? splitRemark(toolResult.textResultForLlm, REMARK) : [toolResult.textResultForLlm, ''];
   const exitCode = /exit code (-?\d{1,10})>$/.exec(remark)?.[1];
   const file = SAVED_NOTICE.exec(sent)?.[1];
-  const result: ToolResult = {
+  const result: HostResult = {
     tool,
     // A subagent has a session of its own.
     listener: { session: sessionId, agent: 'main' },

@@ -1,7 +1,7 @@
 // Gemini CLI lets a hook replace a result only by another tool call, so the short text goes to a file for `read_file`.
 import * as v from 'valibot';
 import { GEMINI_MOST_CHARS, sentByGemini } from '../../operations/host-cuts.ts';
-import { type Host, type HostEvent, REPLY_FOLDER, type ToolResult, type Transcript } from '../common/contract.ts';
+import { type Host, type HostEvent, type HostResult, REPLY_FOLDER, type Transcript } from '../common/contract.ts';
 import { type HookPayload, hookDecoder, type Origin } from '../common/hook-protocol.ts';
 import { checked, commandIn, ignored, splitRemark } from '../common/payload.ts';
 
@@ -52,7 +52,7 @@ function decodeResult(payload: HookPayload, { listener }: Origin): HostEvent {
 
   const [opening, , closing] = parts[0];
   const contentOf = (short: string): string => opening + short + closing;
-  const result: ToolResult = {
+  const result: HostResult = {
     tool,
     listener,
     // The host does not signal compaction.
@@ -92,7 +92,7 @@ function sizeForReading(content: string): number {
  * A subagent may lack `read_file`, and would get an error in place of its result. The payload does not say whose call
  * it is, but the transcript is the main agent's, and already lists the calls of its current turn.
  */
-function onlyForMainAgent(file: string, { tool_name, tool_input }: HookPayload, result: ToolResult): Transcript {
+function onlyForMainAgent(file: string, { tool_name, tool_input }: HookPayload, result: HostResult): Transcript {
   const args = JSON.stringify(tool_input);
   return {
     file,

@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import type { Host, HostEvent, ToolResult } from '../common/contract.ts';
+import type { Host, HostEvent, HostResult } from '../common/contract.ts';
 import { checked, commandIn, ignored } from '../common/payload.ts';
 
 const RESTORE_TOOL = 'restore_result';
@@ -43,7 +43,7 @@ function decode(payload: unknown): HostEvent {
   const fields = terminal?.success ? terminal.output : undefined;
   const wrap = (short: string): string => (fields ? JSON.stringify({ ...fields, output: short }) : short);
   const isSaved = whole.length > (tool.startsWith('mcp_') ? MCP_SAVED_OVER : SAVED_OVER);
-  const result: ToolResult = {
+  const result: HostResult = {
     tool,
     listener: session ? { session, agent: 'main' } : undefined,
     // The host does not signal compaction.

@@ -5,7 +5,7 @@ import { CompressorError } from '../../base/errors.ts';
 import { enableCompileCache } from '../../config/compile-cache.ts';
 import { findFolders } from '../../config/folders.ts';
 import { isSmall } from '../../operations/request.ts';
-import type { ToolResult } from '../common/contract.ts';
+import type { HostResult } from '../common/contract.ts';
 import { loadHost } from '../index.ts';
 import { noteActivity, noteError } from './activity.ts';
 import type { HookFlags } from './context.ts';
@@ -56,7 +56,7 @@ export async function answerHook(name: string, flags: HookFlags): Promise<string
 }
 
 /** Small under the default settings, which are in force: only the user can lower the threshold, not a project. */
-function isSurelySmall({ fullCopy, text }: ToolResult): boolean {
+function isSurelySmall({ fullCopy, text }: HostResult): boolean {
   if (fullCopy || text.length >= USUAL_MIN_CHARS) return false;
   const { TRC_MIN_CHARS, TRC_BUDGET_CHARS } = process.env;
   return !TRC_MIN_CHARS && !TRC_BUDGET_CHARS && !existsSync(join(findFolders().config, 'config.json'));

@@ -5,7 +5,7 @@ import { CompressorError, isCompressorError } from '../../base/errors.ts';
 import { restorePage } from '../../operations/restore-tool.ts';
 import { withStore } from '../../store/open.ts';
 import { HOOK_FILE } from '../common/commands.ts';
-import type { RestoreEvent, ResultEvent, SessionEvent, ToolResult } from '../common/contract.ts';
+import type { HostResult, RestoreEvent, ResultEvent, SessionEvent } from '../common/contract.ts';
 import { guidanceOf } from '../common/policy.ts';
 import { noteActivity, noteError } from './activity.ts';
 import type { HookContext } from './context.ts';
@@ -24,7 +24,7 @@ export async function replyTo(
 }
 
 /** The reply for a result that may need shortening; nothing if it is to go through. */
-async function replyToResult(decoded: ToolResult, context: HookContext): Promise<unknown> {
+async function replyToResult(decoded: HostResult, context: HookContext): Promise<unknown> {
   const event = decoded.transcript ? await completeFromTranscript(decoded.transcript) : { result: decoded };
   if (!event) throw new CompressorError('BAD_FILE', "the host's transcript has no record of the call");
   if (!('result' in event)) return noteActivity(context.name, 'call', `passed through: ${event.why}`);

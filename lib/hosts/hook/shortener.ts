@@ -10,16 +10,16 @@ import { meetsCap } from '../../operations/shrink.ts';
 import { compressOptions } from '../../options/compress.ts';
 import { settle } from '../../options/option.ts';
 import { openStore } from '../../store/open.ts';
-import type { ToolResult } from '../common/contract.ts';
+import type { HostResult } from '../common/contract.ts';
 import type { Scope } from '../common/setup.ts';
 
 const CHUNK_BYTES = 1 << 18;
 
 /** The hooks of two scopes can both get one result, so each keeps its own notes of what was sent. */
-export const inScope = (listener: ToolResult['listener'], scope: Scope = 'user'): ToolResult['listener'] =>
+export const inScope = (listener: HostResult['listener'], scope: Scope = 'user'): HostResult['listener'] =>
   listener && { ...listener, agent: `${scope}/${listener.agent}` };
 
-export interface Job extends Omit<ToolResult, 'text' | 'reply'> {
+export interface Job extends Omit<HostResult, 'text' | 'reply'> {
   readonly source: string | FileHandle;
   readonly restoreTool: string;
   readonly timeoutMs: number;

@@ -2,7 +2,7 @@ import * as v from 'valibot';
 import { toBytes } from '../../base/bytes.ts';
 import { countLineEnds } from '../../base/text.ts';
 import { OPENCODE_MOST, sentByOpenCode } from '../../operations/host-cuts.ts';
-import type { Ceiling, Host, HostEvent, ToolResult } from '../common/contract.ts';
+import type { Ceiling, Host, HostEvent, HostResult } from '../common/contract.ts';
 import { checked, commandIn, ignored, splitRemark, textOfBlocks, withText } from '../common/payload.ts';
 
 /** After us, the host cuts an MCP result at whichever of these comes first. */
@@ -76,7 +76,7 @@ function decodeResult({ input, output, agent }: v.InferInput<typeof AfterExecuti
 
   const { exit, truncated, outputPath } = checked(ShellMetadata, output.metadata ?? {});
   const [text, remark] = splitRemark(output.output, REMARK);
-  const result: ToolResult = {
+  const result: HostResult = {
     tool,
     listener,
     mayLackRestoreTool: !AGENTS_WITH_ALL_TOOLS.includes(agent ?? ''),

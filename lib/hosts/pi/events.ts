@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import type { Host, ToolResult } from '../common/contract.ts';
+import type { Host, HostResult } from '../common/contract.ts';
 import { checked, commandIn, ignored, splitRemark, textOfBlocks, withText } from '../common/payload.ts';
 
 const RESTORE_TOOL = 'mcp__trc__restore';
@@ -27,7 +27,7 @@ function decode(payload: unknown): ReturnType<Host['decode']> {
 
   const sent = textOfBlocks(content);
   const [text, remark] = isShell ? splitRemark(sent, REMARK) : [sent, ''];
-  const result: ToolResult = {
+  const result: HostResult = {
     tool,
     listener: session ? { session, agent: 'main' } : undefined,
     mayLackRestoreTool: !activeTools?.includes(RESTORE_TOOL),
