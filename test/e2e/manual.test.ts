@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { test } from 'node:test';
 import { root, scratch, trc } from '../support/cli.ts';
@@ -14,9 +14,12 @@ test("each of the README's commands prints what the README shows", () => {
   const calls = sessions.flatMap((session) => session.split(/^\$ /m).slice(1));
   assert.equal(calls.length, 3);
   const home = scratch();
+  // The README's `npm test` is that of the project whose output is the example.
+  writeFileSync(join(home, 'npm'), '#!/bin/sh\ncat examples/failing-tests.log\nexit 1\n', { mode: 0o755 });
+  const env = { PATH: `${home}:${process.env.PATH}` };
   for (const call of calls) {
-    const [, args, shown] = /^(?:trc|node bin\/tool-result-compressor\.mjs) (.*?)\n(.*)$/s.exec(call);
-    assert.equal(trc(args.split(' '), { home, cwd: root }).stdout, shown);
+    const [, args, shown] = /^trc (.*?)\n(.*)$/s.exec(call);
+    assert.equal(trc(args.split(' '), { home, env, cwd: root }).stdout, shown);
   }
 });
 

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { isCompressorError } from '../../lib/base/errors.ts';
 import { compressStream } from '../../lib/operations/compress.ts';
 import { reportOf } from '../../lib/operations/outcome.ts';
+import { markupOf } from '../../lib/reduce/listing/shape.ts';
 import { findStamp } from '../../lib/reduce/text/stamps.ts';
 import { asDisplayed, withoutCodes } from '../../lib/reduce/text/terminal.ts';
 import { memoryStore } from '../../lib/store/memory.ts';
@@ -77,6 +78,8 @@ export function assertAccountedFor(report, input) {
   const lines = input.replace(/^\ufeff|\n$/g, '').split('\n');
   // `keptLinesOf` reads a fold marker in the source as ours, and knows nothing of stamps.
   if (/\[…\d/.test(lines.map(asDisplayed).join()) || lines.some((line) => findStamp([line], true))) return;
+  // Where markup is cut inside a line, a marker also counts the escape codes that it hides.
+  if (input.includes('\x1b') && markupOf(input)) return;
   // Of binary data nothing but escape codes is removed: NULs and redraws lie inside its markers.
   const isBinary = report.findings.some(({ ruleId }) => ruleId === 'not-text');
   assert.deepEqual(
