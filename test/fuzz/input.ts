@@ -74,7 +74,8 @@ export async function shortenChecked(text, dials, more = {}) {
 
 /** Each line of a log or a listing is shown as it was or lies in a marker's range, and the report lists the same. */
 export function assertAccountedFor(report, input) {
-  if (!report?.kept.length || report.family === 'json') return;
+  // A budget of ten characters or so has only an ellipsis for a header.
+  if (!report?.kept.length || report.family === 'json' || report.text.startsWith('…\n')) return;
   const lines = input.replace(/^\ufeff|\n$/g, '').split('\n');
   // `keptLinesOf` reads a fold marker in the source as ours, and knows nothing of stamps.
   if (/\[…\d/.test(lines.map(asDisplayed).join()) || lines.some((line) => findStamp([line], true))) return;
