@@ -24,7 +24,10 @@ function startRelay(session = new Session(settle(compressOptions, {}), true)) {
   }
   async function heard(peer) {
     await nextTurn();
-    return String(peer.to.read() ?? '');
+    // Node 26 gives one chunk at a time.
+    const chunks = [];
+    for (let chunk = peer.to.read(); chunk; chunk = peer.to.read()) chunks.push(chunk);
+    return Buffer.concat(chunks).toString();
   }
   return { client, server, jobs, warnings, done, say, heard };
 }

@@ -120,8 +120,9 @@ export class RedrawFilter {
     const state = this.#open;
     [this.#open, this.#isPassing] = ['', false];
     if (state.trim() === '') {
-      // Some programs erase with blanks.
-      if (state !== '') this.#isErased = true;
+      // Some programs erase with blanks. Too few to cover the text are a blank line of a log with CR line ends.
+      const isErasing = state.length >= this.#held.trimEnd().length || METER.test(this.#held);
+      if (state !== '' && isErasing) this.#isErased = true;
       return '';
     }
     const kept = this.#settle(state);
@@ -176,7 +177,8 @@ function isReplaced(state: string, next: string, earlier: string, isErased: bool
 /** Whether `other` covers `state`, and has each of its words. */
 function isCoveredBy(state: string, other: string): boolean {
   if (state.length > other.length + SHORTER_CHARS) return false;
-  return (state.match(WORD) ?? []).every((word) => other.includes(word) || UNIT.test(word));
+  const words = new Set(other.match(WORD));
+  return (state.match(WORD) ?? []).every((word) => words.has(word) || UNIT.test(word));
 }
 
 function differsInDigits(state: string, other: string): boolean {

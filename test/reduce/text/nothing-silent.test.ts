@@ -55,6 +55,7 @@ test('any other text before a carriage return stays', () => {
     'ERROR: disk full\rprogress 50%',
     'test_3 FAILED [ 10%]\rtest_4 FAILED [ 11%]',
     'job 5 failed\rjob 6 failed',
+    '    Test.run (node:test_runner/test:796:25)\r    Test.start (node:test_runner/test:702:17)',
     'id,name\r1,Ada\r2,Grace',
     '1,2,3\r1,2,30',
     '1,item 1,7%\r2,item 2,14%\r3,item 3,21%',
@@ -64,6 +65,7 @@ test('any other text before a carriage return stays', () => {
     `${CURL_START}<html>the body\r${CURL_END}and its end`,
   ];
   for (const line of lines) assert.equal(asDisplayed(line), line);
+  assert.equal(asDisplayed('    Expected 2000\r    \r    to be 1999'), '    Expected 2000\r    to be 1999');
   assert.equal(asDisplayed("grep: 'a\r\x1b[m\x1b[K' is absent"), "grep: 'a\r' is absent");
   assert.equal(asDisplayed(`${prose(100)}\r\x1b[Kdone`), `${prose(100)}\rdone`);
 });
