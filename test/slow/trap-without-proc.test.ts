@@ -23,7 +23,7 @@ test('the exit trap passes its tests with /proc hidden', { skip: !canHide && 'it
     'test ! -e /proc/self',
     'exec "$@"',
   ];
-  const tests = [process.execPath, '--import', 'tsx', '--test-reporter=tap', 'test/e2e/trap.test.ts'];
+  const tests = [process.execPath, '--import', 'tsx', '--test-reporter=tap', 'test/slow/trap.test.ts'];
   const options = { cwd: root, env: { PATH: process.env.PATH }, encoding: 'utf8' };
   const { status, stdout, stderr } = spawnSync(
     'unshare',
