@@ -8,9 +8,12 @@ import { root, scratch } from '../support/cli.ts';
 import { put } from '../support/files.ts';
 
 const namespace = process.getuid?.() === 0 ? ['--mount'] : ['--mount', '--map-root-user'];
-const canHide = existsSync('/usr/bin/lsof') && spawnSync('unshare', [...namespace, 'true']).status === 0;
+// conda's Node finds its own libraries through /proc, and so does not start without it.
+const trial = [...namespace, 'sh', '-c', 'mount -t tmpfs none /proc && "$0" -e 0', process.execPath];
+const canHide = existsSync('/usr/bin/lsof') && spawnSync('unshare', trial).status === 0;
+const skip = !canHide && 'it needs lsof, unshare and a Node that starts without /proc';
 
-test('the exit trap passes its tests with /proc hidden', { skip: !canHide && 'it needs lsof and unshare' }, () => {
+test('the exit trap passes its tests with /proc hidden', { skip }, () => {
   const folder = scratch();
   const real = join(folder, 'lsof');
   copyFileSync('/usr/bin/lsof', real);
