@@ -12,7 +12,7 @@ import { DocumentOutliner, findRecordOpening, RecordOutliner, TableOutliner } fr
 import type { Place } from './parts.ts';
 import { dependencyFolderOf, folderOf, HitOutliner, PathOutliner } from './paths.ts';
 import { ListingSearch } from './search.ts';
-import { isProse, type Shape } from './shape.ts';
+import { isField, isProse, type Shape } from './shape.ts';
 
 /** What the pass over a listing left. */
 export interface Listing {
@@ -147,10 +147,13 @@ function outlinerFor(shape: Shape | undefined, firstLines: readonly string[]): O
     case 'help':
       return new DocumentOutliner(true);
     default: {
-      // Prose may come in records too, as an issue's comments do.
+      // Prose may come in records too, as an issue's comments and commits' messages do. Those start with fields.
       const opening = findRecordOpening(firstLines);
-      const isDocument =
-        shape?.kind === 'document' && (!opening?.endsWith(':') || firstLines.some((line) => line.startsWith('## ')));
+      const [first = '', second = ''] = firstLines;
+      const startsWithFields = opening !== undefined && first.startsWith(opening) && isField(second);
+      const hasRecords =
+        startsWithFields || (opening?.endsWith(':') && !firstLines.some((line) => line.startsWith('## ')));
+      const isDocument = shape?.kind === 'document' && !hasRecords;
       return isDocument ? new DocumentOutliner(false) : new RecordOutliner(opening);
     }
   }

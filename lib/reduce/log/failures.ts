@@ -70,7 +70,8 @@ export function findFailures(lines: readonly LogLine[], run: Run): Findings {
   // What follows from a failure is the failure, if no other is known.
   if (![...standings.values()].includes('failure')) {
     for (const [report, standing] of standings) {
-      if (standing === 'follow-on' && FOLLOW_ON.test(report.message.text)) standings.set(report, 'failure');
+      if (standing === 'follow-on' && (FOLLOW_ON.test(report.message.text) || isLoneOutcome(report)))
+        standings.set(report, 'failure');
     }
   }
 
@@ -110,6 +111,10 @@ function suitesAmong(reports: readonly Report[]): Set<Report> {
 
 const isAfterword = (message: LogLine): boolean => isExitStatus(message) || FOLLOW_ON.test(message.text);
 
+/** A bare "FAIL" that nothing names sums up the run. */
+const isLoneOutcome = ({ block, name }: Report): boolean =>
+  block.lead.template.kind === 'outcome' && block.lines.length === 1 && !name;
+
 function standingOf(report: Report, run: Run, company: Company): Standing {
   const { block, message, grade, isNamed } = report;
   if (grade < GRADE.placed) return 'warning';
@@ -125,7 +130,10 @@ function standingOf(report: Report, run: Run, company: Company): Standing {
   if (!isSure && company.hasNamed && !isNamed && (grade < GRADE.report || block.lead.template.isLogged)) return 'stray';
   const isOnlyHeading = company.suites.has(report) || (!block.message && company.headings.has(block.lead));
   const isOnlyStatus = isExitStatus(message) && (block.lines.length === 1 || message.template.role === 'verdict');
-  const isFollowOn = !isTitled(block) && (block.caption ? TOOL_FOLLOW_ON : FOLLOW_ON).test(message.text);
+  const isFollowOn =
+    TOOL_FOLLOW_ON.test(message.text) ||
+    isLoneOutcome(report) ||
+    (!isTitled(block) && !block.caption && FOLLOW_ON.test(message.text));
   return isOnlyHeading || isOnlyStatus || isFollowOn ? 'follow-on' : 'failure';
 }
 

@@ -4,7 +4,7 @@ import { GRADE } from '../signals/grade.ts';
 import { anyOf } from '../signals/patterns.ts';
 import { ANNOUNCEMENT } from '../signals/vocabulary.ts';
 import type { LogLine } from '../text/line.ts';
-import { isOwnPlace, isTitled, type Report } from './reports.ts';
+import { headsTest, isOwnPlace, isTitled, type Report } from './reports.ts';
 
 /** What differs each time that one failure is printed. */
 const OCCASION = anyOf(
@@ -103,7 +103,7 @@ function identityInRun({ message, name, block, isNamed, grade }: Report): string
   // Warnings are many and are never counted, so their hash will do.
   if (grade < GRADE.placed) return `${message.hash}`;
   // A diagnostic names its own file and line, whatever heading it is printed under.
-  const isDiagnostic = !isTitled(block) && !block.caption && isOwnPlace(message);
+  const isDiagnostic = !isTitled(block) && !block.caption && !(name && headsTest(name)) && isOwnPlace(message);
   if (!isNamed || message.template.isLogged) return steady(message);
   if (isDiagnostic && message === block.lead) return message.stream + steady(message);
   const details = block.lines

@@ -1,5 +1,5 @@
 import { GRADE } from '../signals/grade.ts';
-import { LIBRARY_CODE, PLACE } from '../signals/vocabulary.ts';
+import { ANNOUNCEMENT, LIBRARY_CODE, PLACE } from '../signals/vocabulary.ts';
 import { inOrder, type LogLine } from '../text/line.ts';
 import type { Block } from './blocks.ts';
 import { isStrong } from './run.ts';
@@ -24,6 +24,10 @@ const MAX_PARENTS = 3;
 
 export const isOwnPlace = (line: LogLine): boolean => PLACE.test(line.text) && !LIBRARY_CODE.test(line.text);
 export const isTitled = ({ lead }: Block): boolean => lead.template.kind === 'title';
+
+/** It names one test, however many failed checks stand under it. */
+export const headsTest = ({ template: { kind }, body }: LogLine): boolean =>
+  kind === 'caption' || (kind === 'title' && !/[/\\]\S+\s*$/.test(body)) || ANNOUNCEMENT.test(body);
 
 export function reportOf(block: Block): Report {
   const { lead, lines, caption } = block;

@@ -1,5 +1,5 @@
 import { choose } from '../../budget/choose.ts';
-import { PROGRESS } from '../signals/vocabulary.ts';
+import { ANNOUNCEMENT, PROGRESS } from '../signals/vocabulary.ts';
 import type { Excerpt } from '../text/excerpt.ts';
 import { inOrder, isBlank, type LogLine, linesAbove, linesBelow } from '../text/line.ts';
 import { edgesOf } from '../text/survey.ts';
@@ -347,7 +347,7 @@ export class Selection {
   }
 
   #wholeOf(report: Report): readonly LogLine[] {
-    const whole = this.#wholes.get(report) ?? wholeOf(report);
+    const whole = this.#wholes.get(report) ?? [...wholeOf(report), ...(outcomeOf(this.#failures.get(report)) ?? [])];
     this.#wholes.set(report, whole);
     return whole;
   }
@@ -397,8 +397,15 @@ export class Selection {
   }
 }
 
-const nameOf = ({ testName, report }: RankedFailure): readonly LogLine[] =>
-  testName.length > 0 ? testName : briefOf(report);
+function nameOf(failure: RankedFailure): readonly LogLine[] {
+  return outcomeOf(failure) ?? (failure.testName.length > 0 ? failure.testName : briefOf(failure.report));
+}
+
+/** A test that passes is announced too, so an announced one is shown with the line that says it failed. */
+function outcomeOf(failure: RankedFailure | undefined): readonly LogLine[] | undefined {
+  const name = failure?.testName.at(-1);
+  return failure && name && ANNOUNCEMENT.test(name.body) ? summaryOf(failure) : undefined;
+}
 
 function summaryOf({ repeats }: RankedFailure): readonly LogLine[] | undefined {
   const mention = repeats.findLast(({ isMention }) => isMention);

@@ -1,10 +1,10 @@
 // The rules for reading: which lines make a failure whole, which name it, and what no line may be shown without.
 import { GRADE } from '../signals/grade.ts';
-import { ANNOUNCEMENT, COMPARISON, LIBRARY_CODE, PLACE, UNDERLINE } from '../signals/vocabulary.ts';
+import { COMPARISON, LIBRARY_CODE, PLACE, UNDERLINE } from '../signals/vocabulary.ts';
 import { inOrder, isBlank, type LogLine, linesAbove, linesBelow } from '../text/line.ts';
 import type { Block } from './blocks.ts';
 import { wordsOfName } from './repeats.ts';
-import { isOwnPlace, isTitled, type Report } from './reports.ts';
+import { headsTest, isOwnPlace, isTitled, type Report } from './reports.ts';
 import { isStrong } from './run.ts';
 
 /** A block this small is shown as it stands. */
@@ -60,10 +60,6 @@ export function testNameOf(report: Report, isShared: (heading: LogLine) => boole
   const caption = captionLinesOf(report);
   return endsInColon(caption.at(-1) ?? name) && caption.length > 1 ? caption : [name];
 }
-
-/** It names one test, however many failed checks stand under it. */
-const headsTest = ({ template: { kind }, body }: LogLine): boolean =>
-  kind === 'caption' || (kind === 'title' && !/[/\\]\S+\s*$/.test(body)) || ANNOUNCEMENT.test(body);
 
 /** A linter's or compiler's finding, listed under its file. */
 const isDiagnostic = ({ message, name }: Report): boolean =>

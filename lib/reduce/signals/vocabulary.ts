@@ -223,12 +223,15 @@ export const FAILING_TOTALS = anyOf(
 export const CLOSING_SUCCESS = anyOf([/^\W*Successfully (?:installed|built)/, ...formsOf('success')]);
 
 /** A step on the way, which says nothing once the run is over. */
-export const PROGRESS = anyOf([
-  /^\s*(?:Compiling|Building|Downloading|Downloaded|Fetching|Installing|Unpacking|Collecting|Resolving|Checking)\b/, // Compiling serde
-  /^\s*(?:Requirement already satisfied|Using cached|Setting up|Preparing|Selecting|Get:\d|go: downloading)/, // Using cached a.whl
-  /^\s*\[ *\d+(?:%|\/\d+)\]|[#=━█▉]{8}.{0,60}\d(?:%| ?[kM]B)|\d%\|.{1,80}\| \d/, // [ 42%] Linking shop
-  /^\s*(?:=== (?:RUN|CONT|PAUSE|NAME)|# Subtest:|duration_ms:|\[ RUN )/, // === RUN TestSum
-]);
+export const PROGRESS = anyOf(
+  [
+    /^\s*(?:Compiling|Building|Downloading|Downloaded|Fetching|Installing|Unpacking|Collecting|Resolving|Checking)\b/, // Compiling serde
+    /^\s*(?:Requirement already satisfied|Using cached|Setting up|Preparing|Selecting|Get:\d|go: downloading)/, // Using cached a.whl
+    /^\s*\[ *\d+(?:%|\/\d+)\]|[#=━█▉]{8}.{0,60}\d(?:%| ?[kM]B)|\d%\|.{1,80}\| \d/, // [ 42%] Linking shop
+    /^\s*(?:=== (?:RUN|CONT|PAUSE|NAME)|# Subtest:|duration_ms:|\[ RUN )/, // === RUN TestSum
+  ],
+  'i',
+);
 /** A row of a table of measurements. */
 export const MEASUREMENTS = anyOf([
   /(?:\s\s|\t|[|│]\s*)[\d.,]+ ?(?:%|[kMG]i?B|[mµn]?s)?(?: \w+\/\w+)?(?:\s\s+|\t\s*|\s*[|│]\s*)[\d.,]+/, // cart.py   120   4   97%

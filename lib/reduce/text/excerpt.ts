@@ -215,7 +215,9 @@ export class Excerpt {
     if (!counts) return undefined;
     // A small count of identical lines would hide a large one of similar lines.
     const isMostOfGroup =
-      counts === 'identical' || 2 * template.count >= template.group.count || template.count >= MANY_IDENTICAL;
+      counts === 'identical' ||
+      2 * template.count >= template.group.count ||
+      (template.count >= MANY_IDENTICAL && !template.isPlaced);
     if (template.count > 1 && template.isIdentical && isMostOfGroup) return template;
     return counts === 'similar' && template.group.count > (template.isPlaced ? 1 : 2) && template.group.fixedWords > 0
       ? template.group

@@ -10,6 +10,7 @@ const WITH_STREAM_NUMBER = `${ZONED_TIME} \\d\\d[OE][ +]`;
 const ANY_STAMP = `(?:\\[(?:${DATE_TIME}${FRACTION}Z?|${CLOCK})\\](?:[ iWEF]:)?|${ZONED_TIME}|${CLOCK})(?: |(?=\\r?$))`;
 const LEVEL = /^.{0,60}?\b(?:TRACE|DEBUG|INFO|NOTICE|WARN|WARNING|ERROR|FATAL|level)\b/i;
 const SHARE_OF_LINES = 0.7;
+const LEAST_LINES_A_STEP = 4;
 
 export interface Stamp {
   /** Sticky. */
@@ -36,8 +37,11 @@ export function findStamp(firstLines: readonly string[], isRunnerKnown: boolean)
   });
   if (lines.length === 0 || !mostMatch(/\d:\d\d:\d/)) return undefined;
   if (isRunnerKnown && leadsMost(SEVEN_DIGITS)) return stamp(`${SEVEN_DIGITS} ?`, true, false);
-  // In a table the time is followed by a tab, or by nothing.
-  if (leadsMost(`${JOB_AND_STEP}${SEVEN_DIGITS} `)) return stamp(`${JOB_AND_STEP}${SEVEN_DIGITS} ?`, true, true);
+  // In a table the time is followed by a tab or by nothing, or its rows differ in the columns before it.
+  const stepOf = (line: string | undefined): string | undefined => line?.split('\t', 2).join();
+  const steps = lines.filter((line, at) => stepOf(line) !== stepOf(lines[at - 1]));
+  if (steps.length <= 1 + lines.length / LEAST_LINES_A_STEP && leadsMost(`${JOB_AND_STEP}${SEVEN_DIGITS} `))
+    return stamp(`${JOB_AND_STEP}${SEVEN_DIGITS} ?`, true, true);
   if (leadsMost(WITH_STREAM_NUMBER)) return stamp(WITH_STREAM_NUMBER, true, false);
   return leadsMost(ANY_STAMP) && !mostMatch(LEVEL) ? stamp(ANY_STAMP, false, true) : undefined;
 }

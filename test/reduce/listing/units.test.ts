@@ -198,3 +198,25 @@ test('a table keeps every column, also beside a time with seven decimals', () =>
     assertHolds(cut(times(900, row)), `\n${row(0)}\n`);
   }
 });
+
+test('commits whose messages are prose are still cut by commit, each with its subject', () => {
+  const commit = (at) => [
+    `commit ${String(1000 + at).repeat(10)}`,
+    'Author: A Maintainer <maintainer@example.test>',
+    'Date:   Mon Mar 2 10:00:00 2026 +0000',
+    '',
+    `    Mend the ${word(at)}`,
+    '',
+    `    The ${word(at)} stopped when the ${word(at + 7)} was empty, and now it goes on to the end.`,
+    '',
+  ];
+  const { text } = shorten(textOf(times(90, commit)), { command: 'git log', exitCode: 0, budgetChars: 1500 });
+  const count = (pattern) => text.match(pattern).length;
+  assert.ok(count(/^commit /gm) > 8, text);
+  assert.equal(count(/Mend the/g), count(/^commit /gm), text);
+});
+
+test('a time with seven decimals in the third column of a table is data', () => {
+  const rows = times(400, (at) => `${word(at)}\tuser${at}\t2026-03-01T10:00:00.9365444Z done ${at}`);
+  assertHolds(shorten(textOf('NAME\tOWNER\tMODIFIED', rows)).text, rows[0]);
+});

@@ -321,3 +321,29 @@ test('a test that is listed behind any mark of failure, and reported later, coun
     assert.match(shorten(textOf(lines), { budgetChars: 100 }).text, / 2 more failures/);
   }
 });
+
+test('an announced test is named by its outcome, and the lines that sum up a package are no failures', () => {
+  const failed = (at) => [
+    `=== RUN   TestSum/case_${at}`,
+    '    sum_test.go:44: got 1, want 2',
+    `--- FAIL: TestSum/case_${at} (0.00s)`,
+  ];
+  const lines = [times(24, failed), passes(100), 'FAIL', 'FAIL\texample.com/shop\t0.2s', 'FAIL'];
+  const { text } = shorten(textOf(lines), { exitCode: 1, budgetChars: 700 });
+  assert.equal(countOf(text, /--- FAIL/g) + Number(/(\d+) more failures/.exec(text)[1]), 24, text);
+  assert.ok(countOf(text, /=== RUN/g) < countOf(text, /--- FAIL/g));
+});
+
+test("a lint rule's count is of the whole rule, though each of its messages comes many times", () => {
+  const findings = times(8, (at) => `  ${at + 1}:5  error  '${word(at)}' is defined but never used  no-unused-vars`);
+  const { text } = shorten(textOf(times(25, (file) => [`/app/${word(file)}.js`, findings, ''])), { exitCode: 1 });
+  assert.match(text, /\[×200 [^\]]+\] .*no-unused-vars/);
+});
+
+test('spare room does not go to progress, in lower case either', () => {
+  const lines = [
+    "src/a.ts(7,5): error TS2339: Property 'id' does not exist.",
+    times(200, (at) => `compiling ${word(at)} ${word(3 * at)}`),
+  ];
+  assert.ok(shorten(textOf(lines), { exitCode: 2 }).text.length < 600);
+});

@@ -44,6 +44,7 @@ export const TOOLS: readonly ToolRule[] = [
     id: 'go',
     lines: [
       { role: 'announcement', match: /^\s*=== (?:RUN|CONT|PAUSE|NAME) / },
+      { role: 'follow-on', match: /^FAIL\t\S+\s+(?:[\d.]+s|\[(?:build|setup) failed\])$/ },
       { role: 'success', match: /^\W*ok\s+\S+\s+(?:[\d.]+s|\(cached\))/ },
       { role: 'library', match: /\/usr\/local\/go|\/go\/(?:src|pkg)\/|\/src\/(?:testing|runtime)\/\w+\.go/ },
     ],
