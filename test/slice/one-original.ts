@@ -17,9 +17,9 @@ export function storeOf(content, chunkBytes = 65_536) {
     record: async (usage) => seen.usages.push(usage),
   };
   const restore = (selection, route = SHELL) => restoreText(store, ref, selection, route);
-  async function pages(selection, route = SHELL) {
+  async function pages(selection, route = SHELL, most = Infinity) {
     const reports = [await restore(selection, route)];
-    while (reports.at(-1).next) reports.push(await restore(reports.at(-1).next, route));
+    while (reports.at(-1).next && reports.length < most) reports.push(await restore(reports.at(-1).next, route));
     return reports;
   }
   return { ref, store, seen, restore, pages, text: async (selection) => (await restore(selection)).text };

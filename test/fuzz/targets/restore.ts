@@ -1,9 +1,11 @@
 // Ranges, searches and JSON pointers. The first line is the selector's value, and the rest is the original.
 import assert from 'node:assert/strict';
-import { storeOf } from '../../slice/one-original.ts';
+import { SHELL, storeOf } from '../../slice/one-original.ts';
 import { JSON_WORDS, parsedOrNothing, partsOf, pick, seedOf, unlessRefused } from '../input.ts';
 
 const SELECTORS = ['lines', 'bytes', 'pointer', 'find', 'grep'];
+/** A pattern that matches everywhere has a page for each character, and each page reads the original again. */
+const SEARCH_PAGES = 50;
 const TEXT = 'one\r\ntwo 😀\n\nthree é\n'.repeat(9);
 const DOCUMENT = '{"a":[1,{"b/c":"x\\"]","~":null}], "\\u00e9": {"": [ true ]}}';
 const INPUTS = [
@@ -51,7 +53,8 @@ export async function fuzz(data) {
   const lineEnd = bytes.indexOf('\n');
   const [typed, original] = [bytes.subarray(0, lineEnd).toString(), bytes.subarray(lineEnd + 1)];
   for (const selector of SELECTORS) {
-    const selection = { [selector]: typed, context: selector === 'find' || selector === 'grep' ? dials[1] % 3 : 0 };
+    const isSearch = selector === 'find' || selector === 'grep';
+    const selection = { [selector]: typed, context: isSearch ? dials[1] % 3 : 0 };
     const whole = await unlessRefused(() => storeOf(original).restore(selection));
     if (!whole) continue;
     assertSelects(whole.content, selector, typed, original);
@@ -59,9 +62,8 @@ export async function fuzz(data) {
     const chunked = storeOf(original, pick(dials[3], [1, 7, 64]));
     assert.deepEqual(await chunked.restore(selection), whole);
     const maxChars = 100 + dials[0];
-    const pages = await chunked.pages({ ...selection, maxChars });
+    const pages = await chunked.pages({ ...selection, maxChars }, SHELL, isSearch ? SEARCH_PAGES : Infinity);
     for (const { text } of pages) assert.ok(text.length <= maxChars && text.isWellFormed(), text);
-    if (selector !== 'find' && selector !== 'grep')
-      assert.equal(pages.map(({ content }) => content).join(''), whole.content);
+    if (!isSearch) assert.equal(pages.map(({ content }) => content).join(''), whole.content);
   }
 }
