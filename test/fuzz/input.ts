@@ -72,6 +72,8 @@ export async function shortenChecked(text, dials, more = {}) {
   return report;
 }
 
+const hasRedraws = (line) => asDisplayed(line) !== withoutCodes(line);
+
 /** Each line of a log or a listing is shown as it was or lies in a marker's range, and the report lists the same. */
 export function assertAccountedFor(report, input) {
   // A budget of ten characters or so has only an ellipsis for a header.
@@ -79,8 +81,8 @@ export function assertAccountedFor(report, input) {
   const lines = input.replace(/^\ufeff|\n$/g, '').split('\n');
   // `keptLinesOf` reads a fold marker in the source as ours, and knows nothing of stamps.
   if (/\[…\d/.test(lines.map(asDisplayed).join()) || lines.some((line) => findStamp([line], true))) return;
-  // Where markup is cut inside a line, a marker also counts the escape codes that it hides.
-  if (input.includes('\x1b') && markupOf(input)) return;
+  // Where markup is cut inside a line, a marker also counts the escape codes and redraws that it hides.
+  if (markupOf(input) && lines.some((line) => line.includes('\x1b') || hasRedraws(line))) return;
   // Of binary data nothing but escape codes is removed: NULs and redraws lie inside its markers.
   const isBinary = report.findings.some(({ ruleId }) => ruleId === 'not-text');
   assert.deepEqual(

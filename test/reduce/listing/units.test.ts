@@ -151,6 +151,11 @@ test("an XML record's error comes with its name, also where the document is one 
   for (const lines of [tags, [tags.join('')]]) assertHolds(cut(lines, { budgetChars: 700 }), testcase(333));
 });
 
+test('in a document of one line, the text between two carriage returns is shown or counted in a marker', () => {
+  const step = (at) => `<step n="${at}">copying ${at} of 300\rcopied</step>`;
+  assertHolds(cut([`<?xml version="1.0"?><all>${times(300, step).join('')}</all>`], { budgetChars: 700 }), step(0));
+});
+
 test('a web page loses its scripts, styles and navigation first', () => {
   const page = [
     '<!DOCTYPE html><html><head><title>The guide</title>',
