@@ -11,6 +11,7 @@ import { keptLinesOf, requestFor, shorten, times, word } from '../support/shorte
 const DIALS = 4;
 const COPIES = 30;
 const LONGEST_COPIED = 400;
+const HUGE_LINE_CHARS = 4000;
 
 /** An input is four bytes that choose the options, and then the content. */
 export const seedOf = (content) => Buffer.concat([Buffer.from([40, 0, 0, 90]), Buffer.from(content)]);
@@ -75,14 +76,15 @@ export async function shortenChecked(text, dials, more = {}) {
 const hasRedraws = (line) => asDisplayed(line) !== withoutCodes(line);
 
 /** Each line of a log or a listing is shown as it was or lies in a marker's range, and the report lists the same. */
-export function assertAccountedFor(report, input) {
+export function assertAccountedFor(report, input, { query } = {}) {
   // A budget of ten characters or so has only an ellipsis for a header.
   if (!report?.kept.length || report.family === 'json' || report.text.startsWith('…\n')) return;
   const lines = input.replace(/^\ufeff|\n$/g, '').split('\n');
   // `keptLinesOf` reads a fold marker in the source as ours, and knows nothing of stamps.
   if (/\[…\d/.test(lines.map(asDisplayed).join()) || lines.some((line) => findStamp([line], true))) return;
-  // Where markup is cut inside a line, a marker also counts the escape codes and redraws that it hides.
-  if (markupOf(input) && lines.some((line) => line.includes('\x1b') || hasRedraws(line))) return;
+  // Markup, and huge lines under a query, are split into parts. A marker counts a hidden part with its codes and redraws.
+  const isSplit = markupOf(input) || (query !== undefined && input.length > HUGE_LINE_CHARS * lines.length);
+  if (isSplit && lines.some((line) => line.includes('\x1b') || hasRedraws(line))) return;
   // Of binary data nothing but escape codes is removed: NULs and redraws lie inside its markers.
   const isBinary = report.findings.some(({ ruleId }) => ruleId === 'not-text');
   assert.deepEqual(

@@ -51,7 +51,7 @@ export async function fuzz(data) {
   for (const question of [{ query: typed }, pick(dials[2] >> 4, [{ fields }, { fields, query: typed }])]) {
     if (!(await unlessRefused(() => checkOptions(questionOptions, question)))) continue;
     const report = await shortenChecked(input, dials, question);
-    assertAccountedFor(report, input);
+    assertAccountedFor(report, input, question);
     if (report?.family === 'json' && parsedOrNothing(input) !== undefined) JSON.parse(report.text);
 
     const selection = { ...question, maxChars: 100 + 8 * dials[0] };
