@@ -26,7 +26,7 @@ import { asDisplayed, NUL_RUN } from './text/terminal.ts';
 
 const JUDGED_CHARS = 65_536;
 const JUDGED_LINES = 200;
-const HUGE_LINE_CHARS = 4000;
+export const HUGE_LINE_CHARS = 4000;
 
 /** What the start of an input says about all of it. */
 interface Start {

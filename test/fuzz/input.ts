@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { isCompressorError } from '../../lib/base/errors.ts';
 import { compressStream } from '../../lib/operations/compress.ts';
 import { reportOf } from '../../lib/operations/outcome.ts';
+import { HUGE_LINE_CHARS } from '../../lib/reduce/lines.ts';
 import { markupOf } from '../../lib/reduce/listing/shape.ts';
 import { findStamp } from '../../lib/reduce/text/stamps.ts';
 import { asDisplayed, withoutCodes } from '../../lib/reduce/text/terminal.ts';
@@ -11,7 +12,6 @@ import { keptLinesOf, requestFor, shorten, times, word } from '../support/shorte
 const DIALS = 4;
 const COPIES = 30;
 const LONGEST_COPIED = 400;
-const HUGE_LINE_CHARS = 4000;
 
 /** An input is four bytes that choose the options, and then the content. */
 export const seedOf = (content) => Buffer.concat([Buffer.from([40, 0, 0, 90]), Buffer.from(content)]);
@@ -73,22 +73,21 @@ export async function shortenChecked(text, dials, more = {}) {
   return report;
 }
 
-const hasRedraws = (line) => asDisplayed(line) !== withoutCodes(line);
-
 /** Each line of a log or a listing is shown as it was or lies in a marker's range, and the report lists the same. */
 export function assertAccountedFor(report, input, { query } = {}) {
   // A budget of ten characters or so has only an ellipsis for a header.
   if (!report?.kept.length || report.family === 'json' || report.text.startsWith('…\n')) return;
   const lines = input.replace(/^\ufeff|\n$/g, '').split('\n');
+  const displayed = lines.map(asDisplayed);
   // `keptLinesOf` reads a fold marker in the source as ours, and knows nothing of stamps.
-  if (/\[…\d/.test(lines.map(asDisplayed).join()) || lines.some((line) => findStamp([line], true))) return;
+  if (/\[…\d/.test(displayed.join()) || lines.some((line) => findStamp([line], true))) return;
   // Markup, and huge lines under a query, are split into parts. A marker counts a hidden part with its codes and redraws.
   const isSplit = markupOf(input) || (query !== undefined && input.length > HUGE_LINE_CHARS * lines.length);
-  if (isSplit && lines.some((line) => line.includes('\x1b') || hasRedraws(line))) return;
+  if (isSplit && lines.some((line, at) => line.includes('\x1b') || displayed[at] !== withoutCodes(line))) return;
   // Of binary data nothing but escape codes is removed: NULs and redraws lie inside its markers.
   const isBinary = report.findings.some(({ ruleId }) => ruleId === 'not-text');
   assert.deepEqual(
-    keptLinesOf(report.text, lines.map(isBinary ? withoutCodes : asDisplayed)),
+    keptLinesOf(report.text, isBinary ? lines.map(withoutCodes) : displayed),
     report.kept.flatMap(({ from, to }) => times(to - from + 1, (at) => from + at)),
   );
 }
