@@ -70,7 +70,17 @@ const OUTPUTS = {
     flags: ['--max-input-bytes', '1000000'],
     says: '--max-input-bytes',
   },
-  'a log out of time': { input: () => log(MB), flags: ['--timeout-ms', '1'], says: '--timeout-ms' },
+  'a log out of time': {
+    input: () => log(MB),
+    flags: ['--timeout-ms', '1', '--secrets', 'keep'],
+    says: '--timeout-ms',
+  },
+  'a log out of time while it is screened': {
+    input: () => log(MB),
+    flags: ['--timeout-ms', '1'],
+    says: 'not screened for secrets in time',
+    isLost: true,
+  },
   'a file read over its limit': {
     input: () => log(MB),
     flags: ['--command', 'cat a.py', '--max-protected-chars', '9000'],
