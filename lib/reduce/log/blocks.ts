@@ -1,6 +1,7 @@
 import { GRADE, hasFailureLabel } from '../signals/grade.ts';
 import { ANNOUNCEMENT, BARE_PLACE, PLACE } from '../signals/vocabulary.ts';
 import { type LogLine, linesAbove, linesBelow } from '../text/line.ts';
+import { opensDiff } from '../text/outline.ts';
 import { isStrong, type Run } from './run.ts';
 
 /** One failure or warning as it was printed: the lines that belong together. */
@@ -121,10 +122,12 @@ function absorb(block: OpenBlock, line: LogLine): void {
 
 const clarityOf = (line: LogLine): number => (line.template.kind === 'detail' ? 2 : Number(isStrong(line)));
 
-/** The nearest numbered or bulleted heading by indentation, else the banner that governs the line. */
+/** The nearest numbered or bulleted heading, by indentation or by paragraph, else the banner that governs the line. */
 function captionOf(line: LogLine, byCaption: ReadonlyMap<LogLine, Block>): LogLine | undefined {
   for (let parent = line.parent; parent; parent = parent.parent) if (parent.template.kind === 'caption') return parent;
   if (standsAlone(line)) return undefined;
+  const opening = linesAbove(line, MAX_LEAD_IN).find((above) => !isUnmarked(above));
+  if (opening?.template.kind === 'caption' && opening.template.indent === line.template.indent) return opening;
   // A banner within a failure's report, such as one over its captured output, heads no failure of its own.
   for (let banner = line.banner; banner; banner = banner.banner) if (byCaption.has(banner)) return banner;
   return line.template.isLogged || line.template.grade < GRADE.trouble ? undefined : line.banner;
@@ -140,6 +143,7 @@ function fitOf(block: Block, line: LogLine, afterBlank: boolean): 'yes' | 'loose
   const { kind, indent, role } = line.template;
   if (role || line.isScript || line.isName || ANNOUNCEMENT.test(line.body)) return 'no';
   if ((kind === 'value' || kind === 'banner') && isUnder(line, block.lead)) return 'yes';
+  if (opensDiff(line, line.below) || (line.above && opensDiff(line.above, line))) return 'yes';
   if (kind === 'pass' || kind === 'totals' || kind === 'title' || kind === 'banner' || kind === 'caption') return 'no';
   const isIndented = indent > (block.caption?.template.kind === 'caption' ? block.caption : block.lead).template.indent;
   if (opensBlock(line)) return explains(block, line, isIndented, afterBlank) ? 'yes' : 'no';

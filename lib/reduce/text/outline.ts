@@ -1,7 +1,7 @@
 // How lines relate: which heads which, and which follows which.
 import type { Kind } from '../signals/traits.ts';
 import { STREAM_NAME } from '../signals/vocabulary.ts';
-import type { Line, ScannedLine } from './line.ts';
+import type { Line, LogLine, ScannedLine } from './line.ts';
 
 /** A line that is indented further heads nothing, which bounds the chain of parents. */
 const MAX_HEADING_INDENT = 48;
@@ -10,14 +10,22 @@ const LEAST_SWITCHES = 2;
 const LEAST_NAME_CHARS = 12;
 const MAX_TITLES_A_PAIR = 64;
 const MAX_REPORT_LINES = 80;
+const HUNK_LINE = /^\s*(?:[-+\\?]|@@|$)/;
 
 /** Links each line, in order, to what heads it: by indentation and by banners. */
 export class Outline {
   #heading: ScannedLine | undefined;
   #banner: ScannedLine | undefined;
+  #previous: ScannedLine | undefined;
+  /** The banner that governed before the latest one. */
+  #outer: ScannedLine | undefined;
+  /** The latest banner turned out to be the `--- old` line of a diff, which heads its hunks and no more. */
+  #diff: ScannedLine | undefined;
 
   add(line: ScannedLine): void {
     const { kind, indent, fill, role } = line.template;
+    this.#followDiff(line);
+    this.#previous = line;
     if (role !== undefined && role !== 'noise') this.#banner = undefined;
     if (kind !== 'blank') {
       let parent = this.#heading;
@@ -30,13 +38,27 @@ export class Outline {
       let same = this.#banner;
       while (same && same.template.fill !== fill) same = same.banner;
       line.banner = same ? same.banner : this.#banner;
+      this.#outer = this.#banner;
       this.#banner = line;
     } else {
       if (kind === 'pass' && indent < 4) this.#banner = undefined;
       line.banner = this.#banner;
     }
   }
+
+  #followDiff(line: ScannedLine): void {
+    const banner = this.#banner;
+    if (banner?.template.fill !== '-') return;
+    if (banner === this.#diff) {
+      const isInHunk = line.template.indent > banner.template.indent || HUNK_LINE.test(line.body);
+      if (!isInHunk || line.template.kind === 'banner') this.#banner = this.#outer;
+    } else if (banner === this.#previous && opensDiff(banner, line)) this.#diff = banner;
+  }
 }
+
+/** Whether these are the `--- old` and `+++ new` lines of a unified diff. */
+export const opensDiff = (line: LogLine, next: LogLine | undefined): boolean =>
+  next !== undefined && /^\s*--- /.test(line.body) && /^\s*\+{3} /.test(next.body);
 
 /**
  * Links a log's candidates to their neighbours. Where a tool such as turbo or compose interleaves several programs'

@@ -347,3 +347,23 @@ test('spare room does not go to progress, in lower case either', () => {
   ];
   assert.ok(shorten(textOf(lines), { exitCode: 2 }).text.length < 600);
 });
+
+test('the head of a diff names no failure, and a numbered line names the paragraph that it opens', () => {
+  const failure = (at) => [
+    `${at + 1}) CartTest::test_${word(at)}`,
+    at % 2 ? [`the ${word(at + 20)} of a cart is rounded`] : [],
+    'Failed asserting that two strings are identical.',
+    ['--- Expected', '+++ Actual', '@@ @@', `-'${word(at + 50)}'`, `+'${word(at + 90)}'`, ''],
+    [`/app/tests/CartTest.php:${10 + 7 * at}`, ''],
+  ];
+  const downloads = times(60, (at) => `Get:${at + 1} http://mirror.example/debian stable/main ${word(at)} [70 kB]`);
+  const totals = ['FAILURES!', 'Tests: 90, Assertions: 140, Failures: 14.'];
+  const lines = [downloads, 'There were 14 failures:', '', times(14, failure), totals];
+  const text = golden('diff-heads', lines, { budgetChars: 1500 });
+  for (let at = 0; at < 14; at += 1) assertHolds(text, `${at + 1}) CartTest::test_${word(at)}`);
+  assertHolds(text, `-'${word(50)}'`, `+'${word(90)}'`);
+  assert.doesNotMatch(text, /more failure/);
+
+  const tight = shorten(textOf(lines), { exitCode: 1, budgetChars: 600 }).text;
+  assert.equal(countOf(tight, /\) CartTest::/g) + Number(/(\d+) more failures/.exec(tight)[1]), 14);
+});

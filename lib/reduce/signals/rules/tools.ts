@@ -106,6 +106,14 @@ export const TOOLS: readonly ToolRule[] = [
       },
     ],
   },
+  {
+    id: 'phpunit',
+    lines: [
+      { role: 'failure', match: /^Failed asserting that / },
+      { role: 'follow-on', match: /^(?:FAILURES|ERRORS)!$/ },
+    ],
+  },
+  { id: 'apt', lines: [{ role: 'announcement', match: /^(?:Get|Hit|Ign):\d+ [a-z+]+:\// }] },
   { id: 'elixir', lines: [{ role: 'failure', match: /^\s*\*\* \(/ }] },
   { id: 'gcc', lines: [{ role: 'note', match: /: {3}required from / }] },
   {
