@@ -42,6 +42,7 @@ const MAX_TRACED_FRAMES = 30;
 const MAX_BREAKS = 3;
 const MAX_REMARKS = 40;
 const ID_REACH = 40;
+const DOCSTRING = /^ {4,}r?("""|''')/;
 
 export function wishesOf(log: ScoredLog): Map<LogLine, Wish> {
   const { survey, run, ranked, standings } = log;
@@ -148,6 +149,21 @@ export function limitedRemarksOf({ survey: { lines, options }, run }: ScoredLog)
     ...(options.headLines === undefined ? [] : remarks(lines.slice(0, MAX_REMARKS))),
     ...(options.tailLines === undefined ? [] : remarks(lines.slice(-MAX_REMARKS).reverse())),
   ]);
+}
+
+/** A traceback may quote whole functions. Past its first line, a docstring tells nothing of the failure. */
+export function quotedDocstringsOf({ survey, owners }: ScoredLog): LogLine[] {
+  return survey.lines.flatMap((line) => {
+    const quotes = DOCSTRING.exec(line.body)?.[1];
+    const isQuoted = owners[line.index] !== undefined && line.above?.body.trimEnd().endsWith(':');
+    if (!quotes || !isQuoted || line.body.split(quotes).length > 2) return [];
+    const rest: LogLine[] = [];
+    for (let next = line.below; next && /^(?:\s|$)/.test(next.body); next = next.below) {
+      rest.push(next);
+      if (next.body.includes(quotes)) break;
+    }
+    return rest;
+  });
 }
 
 /** A library's frame, with the function that is named over it and the code that is quoted under it. */

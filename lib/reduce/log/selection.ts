@@ -4,7 +4,7 @@ import type { Excerpt } from '../text/excerpt.ts';
 import { inOrder, isBlank, type LogLine, linesAbove, linesBelow } from '../text/line.ts';
 import { edgesOf } from '../text/survey.ts';
 import type { Group } from '../text/templates.ts';
-import { isLibraryFrame, limitedRemarksOf, newLinesOf, type Wish, wishesOf } from './extras.ts';
+import { isLibraryFrame, limitedRemarksOf, newLinesOf, quotedDocstringsOf, type Wish, wishesOf } from './extras.ts';
 import { passAfter } from './failures.ts';
 import type { Report } from './reports.ts';
 import type { RankedFailure, ScoredLog } from './scored.ts';
@@ -48,7 +48,7 @@ export class Selection {
   readonly #shownOfGroup = new Map<Group, number>();
   readonly #shownFrames = new Map<Report | undefined, number>();
   readonly #shownAsides = new Set<Report>();
-  readonly #remarks: ReadonlySet<LogLine>;
+  readonly #unwanted: ReadonlySet<LogLine>;
   readonly #tables: readonly Table[];
   readonly #shown: LogLine[] = [];
   #left: number;
@@ -67,8 +67,9 @@ export class Selection {
       .sort((a, b) => b.score - a.score)
       .map(({ line }) => line);
     this.#tables = tables;
-    this.#remarks = new Set([
+    this.#unwanted = new Set([
       ...limitedRemarksOf(log),
+      ...quotedDocstringsOf(log),
       ...(log.survey.isCiLog ? [] : this.#tables.flatMap(({ rows }) => rows)),
     ]);
   }
@@ -241,7 +242,7 @@ export class Selection {
     const { owners, standings, run } = this.#log;
     const owner = owners[line.index];
     const standing = owner && standings.get(owner);
-    if (this.#remarks.has(line) || isLibraryFrame(line) || line.number >= run.cleanUp) return true;
+    if (this.#unwanted.has(line) || isLibraryFrame(line) || line.number >= run.cleanUp) return true;
     if (kind === 'frame') return (this.#shownFrames.get(owner) ?? 0) >= MAX_FRAMES;
     if (kind === 'pass') return line.below?.template.role !== 'verdict';
     if (line.isScript) return this.#shown.filter(({ isScript }) => isScript).length >= MAX_SCRIPT_LINES;
@@ -292,7 +293,7 @@ export class Selection {
   /** Spare room goes to lines that say something new. A mere sample is shown only where nothing says how the run went. */
   #addWhatIsNew(): void {
     const lines = newLinesOf(this.#log).filter(
-      (line) => !this.#remarks.has(line) && !this.#excerpt.has(line) && !this.#shownTexts.has(line.body.trim()),
+      (line) => !this.#unwanted.has(line) && !this.#excerpt.has(line) && !this.#shownTexts.has(line.body.trim()),
     );
     const chars = lines.reduce((sum, { text }) => sum + text.length + 1, 0);
     if (chars > MOST_NEW_PER_ROOM * this.#left && (this.#failures.size > 0 || this.#log.run.tellsOutcome)) return;

@@ -291,6 +291,20 @@ test("a test's failing line is shown, and no stray line of its source", () => {
   assert.ok(!/false,true.*false/.test(shown.join()), text);
 });
 
+test('the room in a traceback goes to the quoted code, and not to its docstring', () => {
+  const code = times(8, (at) => `        ${word(at)} = ${word(at + 1)}.${word(at + 2)}(${at})`);
+  const report = [
+    ['____ test_ranking ____', '', '    def rank(graph):', '        r"""Ranks the nodes.', '    '],
+    times(40, (at) => `        Described: ${word(at + 20)} of ${word(at + 70)} ${word(at + 120)}.`),
+    ['        """', '        query = """', '            select rank from nodes', '        """', code],
+    ['>       return next(order)', "E       TypeError: 'NoneType' is no iterator", '', 'src/rank.py:71: TypeError'],
+  ];
+  const lines = [passes(200), '==== FAILURES ====', report, '1 failed, 200 passed in 1.0s'];
+  const text = golden('docstring', lines, { budgetChars: 2000 });
+  assertHolds(text, 'select rank from nodes', ...code);
+  assertLacks(text, 'Described: ');
+});
+
 test('a test with many failed checks does not keep the other tests from being named', () => {
   const check = (at) => [
     `    render_test.go:27: case ${at}`,
