@@ -154,9 +154,9 @@ export function limitedRemarksOf({ survey: { lines, options }, run }: ScoredLog)
 /** A traceback may quote whole functions. Past its first line, a docstring tells nothing of the failure. */
 export function quotedDocstringsOf({ survey, owners }: ScoredLog): LogLine[] {
   return survey.lines.flatMap((line) => {
+    if (owners[line.index] === undefined) return [];
     const quotes = DOCSTRING.exec(line.body)?.[1];
-    const isQuoted = owners[line.index] !== undefined && line.above?.body.trimEnd().endsWith(':');
-    if (!quotes || !isQuoted || line.body.split(quotes).length > 2) return [];
+    if (!quotes || !line.above?.body.trimEnd().endsWith(':') || line.body.split(quotes).length > 2) return [];
     const rest: LogLine[] = [];
     for (let next = line.below; next && /^(?:\s|$)/.test(next.body); next = next.below) {
       rest.push(next);
