@@ -75,7 +75,7 @@ export class Query {
     return index >= length && index < 2 * length ? index - length : undefined;
   }
 
-  /** A global pattern that finds some of the terms and their kin, and the insides of other words. */
+  /** A global pattern that finds some of the terms and their kin, and a few words that only look like them. */
   patternFor(isSought: (term: number) => boolean): RegExp {
     const sought = this.#terms.filter((_, term) => isSought(term));
     return new RegExp(sought.map(patternOf).join('|') || '(?!)', 'g');
@@ -143,12 +143,17 @@ function leadOf({ kind, start }: Term): string {
   return kind === 'word' ? start.slice(0, KIN_LETTERS) : start;
 }
 
-/** Past its lead a word goes on as the term does, or it is no kin unless it ends within a letter. */
+/** Each place that this finds by mistake costs a look at a whole unit, so it comes close to what `hitsIn` accepts. */
 function patternOf(term: Term): string {
   const lead = leadOf(term);
-  const next = (term.word ?? '').length > KIN_LETTERS + 1 ? term.start[lead.length] : undefined;
-  return inAnyForm(lead) + (next ? `(?=${inAnyForm(next)}|[^a-z]|$|.(?![a-z]))` : '');
+  // One letter before the lead may be the end of an escape, but after two the lead is inside a word.
+  const startsAWord = `(?<![a-z]{3}.{${lead.length - 1}})`;
+  // Past its lead a word goes on as the term does, or it is no kin unless it ends within a letter.
+  const rest = (term.word ?? '').slice(0, LONGEST_WORD).slice(0, -1).slice(lead.length, term.start.length);
+  return `${inAnyForm(lead)}${startsAWord}(?=${rest.split('').reduceRight(letterOrEnd, '')})`;
 }
+
+const letterOrEnd = (later: string, letter: string): string => `(?:${inAnyForm(letter)}${later}|(?![a-z]{2}))`;
 
 /** Where a word that is kin to the term ends, or -1 if there is none at `start`. */
 function endOfKin({ word = '' }: Term, text: string, start: number): number {

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import fc from 'fast-check';
 import { Query } from '../../../lib/reduce/query/query.ts';
 import { Ranking, TermCounts } from '../../../lib/reduce/query/ranking.ts';
 import { wordsOf } from '../../../lib/reduce/query/words.ts';
@@ -117,8 +118,27 @@ test('the pattern that spares a look at each unit finds every text that has a hi
         );
     }
   }
-  assert.doesNotMatch(
-    'confirm',
-    new Query('configuration').patternFor(() => true),
+});
+
+test('that pattern misses no hit in words that share a start, wherever they stand', () => {
+  const piece = fc.constantFrom('config', 'con', 'fig', 'ur', 'ation', 'e', 'ed', 's', 'x', 'File', 'é', '7');
+  const word = fc.array(piece, { minLength: 1, maxLength: 5 }).map((pieces) => pieces.join(''));
+  const before = fc.constantFrom('', ' ', 'a', 're', 'one\\n', 'my_', 'A', '7');
+  fc.assert(
+    fc.property(word, word, word, before, (start, asked, ending, prefix) => {
+      const query = new Query(start + asked);
+      for (const text of [start, start + ending, start + asked, start + asked + ending].map((own) => prefix + own))
+        assert.ok(query.hitsIn(text).length === 0 || query.patternFor(() => true).test(text), text);
+    }),
+    { seed: 1, numRuns: 1000 },
   );
+});
+
+test('that pattern passes over words that only look like a term, and finds one after an escape code', () => {
+  const finds = (question, text) => new Query(question).patternFor(() => true).test(text);
+  assert.equal(finds('configuration', 'confirm'), false);
+  assert.equal(finds('transaction', 'transatlantic'), false);
+  assert.equal(finds('port', 'import'), false);
+  assert.equal(finds('port', 'httpPort'), true);
+  assert.equal(finds('port', '\x1b[31mport'), true);
 });
