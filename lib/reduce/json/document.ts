@@ -1,6 +1,5 @@
 import { LimitReached, type ReduceOptions, type Reducer, type Reduction } from '../contract.ts';
 import { evidenceOf, type ScoredNode } from './analysis.ts';
-import { EndsInOrder } from './ends.ts';
 import { bestHighlightsOf, sortedOffsetsOf } from './highlights.ts';
 import { answerOf } from './matches.ts';
 import { type NearJson, readNearJson } from './near-json.ts';
@@ -80,17 +79,16 @@ function reduceDocument(input: string, options: ReduceOptions, near?: NearJson):
   if (!profiler.read(text, 0)) return undefined;
 
   const profile = profiler.finish();
-  const { values, dropped, largeEnds } = profile;
+  const { values, dropped, ends } = profile;
   const tablesFilled = profile.isFull ? [TABLES_FULL] : [];
   const highlights = bestHighlightsOf(profile);
   const leastChars = values <= MOST_SHOWN_WHOLE ? profile.leastChars : Number.POSITIVE_INFINITY;
   const leading = leastChars <= NEARLY_FITS * options.largestBudget ? values : leadingMembers(options);
   const textOffsets = near?.textOffsets ?? [];
-  const unitEnds = query === undefined ? undefined : new EndsInOrder(largeEnds);
-  const result = query === undefined ? undefined : searchDocument(input, profile, query, unitEnds);
+  const result = query === undefined ? undefined : searchDocument(input, profile, query);
   const matchOffsets = result?.found.map(({ offset }) => offset) ?? [];
   const offsets = sortedOffsetsOf([...highlights, { offsets: [...textOffsets, ...matchOffsets] }]);
-  const tree = new Tree({ offsets, leading, largeEnds: unitEnds ?? largeEnds, patterns, checkTime: options.checkTime });
+  const tree = new Tree({ offsets, leading, ends, patterns, checkTime: options.checkTime });
   const root = nodeOf({ text, base: 0, space: '', isWrapper: near?.values === 1 }, profile.root);
   const scored = textOffsets
     .flatMap((offset) => tree.nodeAt(root, offset) ?? [])
@@ -106,14 +104,9 @@ function reduceDocument(input: string, options: ReduceOptions, near?: NearJson):
   return reductionOf({ ...known, ...evidence, answer, relatedTo: () => [] }, options);
 }
 
-function searchDocument(
-  text: string,
-  { root, largeEnds }: Profile,
-  query: string,
-  unitEnds: EndsInOrder | undefined,
-): SearchResult<undefined> {
+function searchDocument(text: string, { root, ends }: Profile, query: string): SearchResult<undefined> {
   const search = new Search<undefined>(query, text.length);
-  search.read({ text, base: 0, largeEnds, unitEnds, hold: () => undefined }, root, false);
+  search.read({ text, base: 0, ends, hold: () => undefined }, root, false);
   return search.finish();
 }
 

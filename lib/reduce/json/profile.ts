@@ -1,12 +1,11 @@
 import type { LineTest, ReduceOptions } from '../contract.ts';
+import { ContainerEnds, LARGE_CHARS } from './ends.ts';
 import { FIRST_OFFSETS, type Field, FieldCounter, poolMaps } from './fields.ts';
-import { OPEN_OBJECT, type Visitor, WHOLE, walk } from './scan.ts';
+import { type Ends, OPEN_OBJECT, type Visitor, WHOLE, walk } from './scan.ts';
 import { NumberSample, type TableSpace } from './values.ts';
 
 const MOST_FIELDS = 10_000;
 const MOST_GROUPS = 60_000;
-/** Containers from this size have their end noted, so that stepping over them later costs nothing. */
-const LARGE_CHARS = 1 << 16;
 export const DEEPEST_SHOWN = 600;
 export const MOST_KEPT = 2000;
 
@@ -21,8 +20,7 @@ export function patternActionFor(member: string, { keep, drop }: Patterns): 'kee
 
 export interface Profile {
   readonly root: Field;
-  /** Where each large container ends, by where it starts. */
-  readonly largeEnds: ReadonlyMap<number, number>;
+  readonly ends: Ends;
   /** Where the members that `--keep` matches start. */
   readonly keptOffsets: readonly number[];
   readonly values: number;
@@ -39,7 +37,7 @@ export class Profiler implements Visitor {
   readonly #space: TableSpace = { fieldsLeft: MOST_FIELDS, groupsLeft: MOST_GROUPS, noted: -1 };
   /** A bare list of strings is read as messages. */
   readonly #root = new FieldCounter('', 'message', this.#space);
-  readonly #totals = { largeEnds: new Map(), keptOffsets: [] as number[], values: 0, leastChars: 0, dropped: 0 };
+  readonly #totals = { ends: new ContainerEnds(), keptOffsets: [] as number[], values: 0, leastChars: 0, dropped: 0 };
   readonly #options: ReduceOptions;
   readonly #patterns: Patterns | undefined;
   #hasNaN = false;
@@ -95,9 +93,9 @@ export class Profiler implements Visitor {
   close(start: number, end: number, members: number): void {
     const field = this.#open.pop();
     this.#previous = field;
-    if (end - start >= LARGE_CHARS && this.#open.length < DEEPEST_SHOWN) {
-      this.#totals.largeEnds.set(this.#base + start, this.#base + end);
-    }
+    // A document is held whole anyway, but a stream of records may be endless.
+    const isWorthNoting = this.#base === 0 || end - start >= LARGE_CHARS;
+    if (isWorthNoting && this.#open.length < DEEPEST_SHOWN) this.#totals.ends.add(this.#base + start, this.#base + end);
     if (!field) return;
     const isObject = this.#text.charCodeAt(start) === OPEN_OBJECT;
     if (isObject) field.objects += 1;

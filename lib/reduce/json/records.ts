@@ -88,7 +88,7 @@ export class RecordsReducer implements Reducer {
     );
     const highlights = bestHighlightsOf(profile);
     const offsets = sortedOffsetsOf([...highlights, { offsets: found.map(({ offset }) => offset) }]);
-    const reach = { offsets, leading: leadingMembers(this.#options), largeEnds: profile.largeEnds };
+    const reach = { offsets, leading: leadingMembers(this.#options), ends: profile.ends };
     const tree = new Tree({ ...reach, patterns: undefined, checkTime }, [[root, { count: this.lines, members }]]);
     const evidence = evidenceOf(highlights, tree, root);
     const filled = [

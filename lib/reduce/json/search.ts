@@ -3,7 +3,6 @@ import { detach } from '../../base/text.ts';
 import { CommonTerms } from '../query/common.ts';
 import { type Hit, Query } from '../query/query.ts';
 import { Ranking, TermCounts } from '../query/ranking.ts';
-import type { EndsInOrder } from './ends.ts';
 import type { Field } from './fields.ts';
 import { meaningOfKey, writingOf } from './keys.ts';
 import { type Ends, forEachMember, type Member, skipSpace } from './scan.ts';
@@ -94,7 +93,6 @@ export class Search<Holder> implements Matcher {
     // A record of a map is named by its key.
     const name = isItem && keyEnd > keyStart ? text.slice(keyStart, keyEnd) : '';
     if (!isContainerAt(text, start) || around.depth > DEEPEST_UNIT || isOneUnit(end - start, field, isItem)) {
-      source.unitEnds?.add(start, end);
       this.#add(source, start, text.slice(keyStart, end), around, name);
       return;
     }
@@ -102,7 +100,7 @@ export class Search<Holder> implements Matcher {
     const hasOwnFields = isItem && !field.isMap && text[start] === '{';
     const own: Member[] = [];
     if (hasOwnFields)
-      forEachMember(text, start, (member) => isContainerAt(text, member.start) || own.push(member), source.largeEnds);
+      forEachMember(text, start, (member) => isContainerAt(text, member.start) || own.push(member), source.ends);
     const written = own.map((member) => text.slice(member.keyStart, member.end));
     if (hasOwnFields) this.#add(source, start, `${text.slice(keyStart, start)}{${written.join()}}`, around, name);
 
@@ -118,7 +116,7 @@ export class Search<Holder> implements Matcher {
       const { field: its, isInList } = fieldOfMember(field, key, index, text[member.start] as string);
       this.#visit(source, member, its, isInList, inner);
     };
-    forEachMember(text, start, visitMember, source.largeEnds);
+    forEachMember(text, start, visitMember, source.ends);
   }
 
   #add({ base, hold }: Source<Holder>, start: number, written: string, around: Around, name: string): void {
@@ -213,10 +211,7 @@ interface Source<Holder> {
   readonly text: string;
   readonly base: number;
   readonly hold: () => Holder;
-  /** Where its large containers end, by where they start. */
-  readonly largeEnds?: Ends;
-  /** Is told where each unit ends. */
-  readonly unitEnds?: EndsInOrder | undefined;
+  readonly ends?: Ends;
 }
 
 const isContainerAt = (text: string, at: number): boolean => text[at] === '{' || text[at] === '[';

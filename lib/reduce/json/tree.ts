@@ -46,7 +46,7 @@ interface TreeOptions {
   readonly offsets: readonly number[];
   /** So do this many members at the start of each container, and its last. */
   readonly leading: number;
-  readonly largeEnds: Ends;
+  readonly ends: Ends;
   readonly patterns: Patterns | undefined;
   checkTime(): void;
 }
@@ -115,7 +115,7 @@ export class Tree {
   }
 
   #scan(parent: Node): Contents {
-    const { offsets, leading, largeEnds, patterns, checkTime } = this.#options;
+    const { offsets, leading, ends, patterns, checkTime } = this.#options;
     const { text, base } = parent.source;
     checkTime();
     const members: Node[] = [];
@@ -125,7 +125,7 @@ export class Tree {
       const keyStart = at;
       const keyEnd = parent.kind === 'object' ? scalarEnd(text, at) : at;
       const start = keyEnd === at ? at : skipSpace(text, skipSpace(text, keyEnd) + 1);
-      const end = (largeEnds.get(base + start) ?? base + valueEnd(text, start)) - base;
+      const end = (ends.get(base + start) ?? base + valueEnd(text, start)) - base;
       at = skipSpace(text, skipSpace(text, end) + 1);
 
       const firstOffset = nextOffset;
