@@ -8,7 +8,8 @@ import { measure } from './measure.ts';
 import { median, printTable } from './timing.ts';
 
 const MOST_RATIO = 1.3;
-const ROUNDS = 5;
+/** Single runs differ by more than a query adds. */
+const ROUNDS = 21;
 const HIT = 'served request 11bbe6d7ff95b893 from the cache';
 
 function fileOf(text) {
