@@ -1,5 +1,5 @@
+import { countUpTo } from '../../base/sorted.ts';
 import type { Ends } from './scan.ts';
-import { countUpTo } from './tree.ts';
 
 /** A shorter container is scanned about as fast as it is looked up, and there may be too many to hold. */
 const LEAST_CHARS = 48;

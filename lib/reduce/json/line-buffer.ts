@@ -1,6 +1,7 @@
+import { countUpTo } from '../../base/sorted.ts';
 import { detach } from '../../base/text.ts';
 import { meaningOfKey } from './keys.ts';
-import { countUpTo, type JsonText } from './tree.ts';
+import type { JsonText } from './tree.ts';
 
 /** A record of JSON Lines, and the lines that it takes. */
 export interface LineRecord extends JsonText {

@@ -1,9 +1,10 @@
+import { countUpTo } from '../../base/sorted.ts';
 import { counted, countLineEnds } from '../../base/text.ts';
 import type { KeptRange } from '../contract.ts';
 import type { Reason } from './highlights.ts';
 import { labelOf, MARKER_KEY } from './markers.ts';
 import { charsOf, type Strings } from './strings.ts';
-import { countUpTo, isScalar, type Node, sizeOf, type Tree, writtenText } from './tree.ts';
+import { isScalar, type Node, sizeOf, type Tree, writtenText } from './tree.ts';
 
 interface Shown {
   readonly reason: Reason;

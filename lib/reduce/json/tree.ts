@@ -1,3 +1,4 @@
+import { countUpTo } from '../../base/sorted.ts';
 import type { Field } from './fields.ts';
 import { DEEPEST_SHOWN, type Patterns, patternActionFor } from './profile.ts';
 import { type Ends, scalarEnd, skipSpace, valueEnd } from './scan.ts';
@@ -161,15 +162,4 @@ export function fieldOfMember(
   // Past the limits of the profile, a field also stands for all that is below it.
   const field = (key === '' ? (column ?? outer.items) : (outer.named.get(key) ?? outer.unnamed)) ?? outer;
   return { field, isInList: key === '' ? field === outer.items : outer.isMap && field === outer.unnamed };
-}
-
-/** Binary search: how many items at the start pass a test that all the later ones fail. */
-export function countUpTo<Item>(items: readonly Item[], passes: (item: Item) => boolean): number {
-  let [low, high] = [0, items.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (passes(items[middle] as Item)) low = middle + 1;
-    else high = middle;
-  }
-  return low;
 }

@@ -1,3 +1,4 @@
+import { countUpTo } from '../../base/sorted.ts';
 import type { KeptRange } from '../contract.ts';
 import { fold } from './fold.ts';
 import type { Line } from './line.ts';
@@ -308,12 +309,5 @@ function foldsBetween(above: Line | undefined, below: Line | undefined): readonl
 
 /** Where a line stands, or would stand, among lines in order. */
 function placeOf(line: Line, lines: readonly Line[]): number {
-  let low = 0;
-  let high = lines.length;
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if ((lines[middle] as Line).index < line.index) low = middle + 1;
-    else high = middle;
-  }
-  return low;
+  return countUpTo(lines, ({ index }) => index < line.index);
 }
