@@ -55,10 +55,10 @@ export function testNameOf(report: Report, isShared: (heading: LogLine) => boole
   if (!name) return block.lines.length > 1 && /\S failed\.?$/.test(block.lead.text) ? [block.lead] : [];
   const isMarked = isTitled(block) || name.isName || headsTest(name);
   if (!isMarked && (!isNamed || isShared(name) || endsInColon(name) || isDiagnostic(report))) return [];
-  // A title such as "1) Failure:" has the name on the next line.
-  if (wordsOfName(name).length === 0) return inOrder(present(name, nextContent(name) ?? message));
   const caption = captionLinesOf(report);
-  return endsInColon(caption.at(-1) ?? name) && caption.length > 1 ? caption : [name];
+  if (endsInColon(caption.at(-1) ?? name) && caption.length > 1) return caption;
+  // A title such as "1) Failure:" has the name on the next line.
+  return wordsOfName(name).length === 0 ? inOrder(present(name, nextContent(name) ?? message)) : [name];
 }
 
 /** A linter's or compiler's finding, listed under its file. */

@@ -381,3 +381,23 @@ test('the head of a diff names no failure, and a numbered line names the paragra
   const tight = shorten(textOf(lines), { exitCode: 1, budgetChars: 600 }).text;
   assert.equal(countOf(tight, /\) CartTest::/g) + Number(/(\d+) more failures/.exec(tight)[1]), 14);
 });
+
+test('a bare number over the lines of a suite and a test is named by all of them', () => {
+  const failure = (at) => [
+    [`  ${at + 1}) `, '       ', '         cart totals', `           rounds ${word(at)}:`],
+    ['     AssertionError: expected 1 to equal 2', `      at Context.<anonymous> (test/cart.js:${10 + 7 * at}:20)`, ''],
+  ];
+  const text = golden('bare-numbers', [chatter(200), '  12 failing', '', times(12, failure)], { budgetChars: 1800 });
+  for (let at = 0; at < 12; at += 1) assertHolds(text, `rounds ${word(at)}:`);
+});
+
+test("the arrow before an image's layer is no cause of a failure", () => {
+  const step = (at) => [
+    `Step ${at + 1}/40 : COPY ${word(at)} /app`,
+    ` ---> Running in ${word(at)}`,
+    ` ---> a4cc9${at}`,
+  ];
+  const { text } = shorten(textOf(times(40, step), jestRun(1)), { exitCode: 1, budgetChars: 600 });
+  assertHolds(text, `Received: "${word(90)}"`);
+  assert.doesNotMatch(text, /more failure/);
+});

@@ -79,7 +79,8 @@ export const TOOLS: readonly ToolRule[] = [
     id: 'dotnet',
     lines: [
       { role: 'title', match: /^\s*Failed \S+ \[/ },
-      { role: 'cause', match: /^\s*(?:---> \w|Inner ?[Ee]xception)/ },
+      // Docker prints the same arrow before the id of each layer.
+      { role: 'cause', match: /^\s*(?:---> (?:\w+\.\w|\w*Exception\b)|Inner ?[Ee]xception)/ },
       { role: 'library', match: /\bat (?:async )?(?:System|Microsoft|Xunit|NUnit)\./ },
     ],
   },
