@@ -81,9 +81,12 @@ export function assertAccountedFor(report, input, { query } = {}) {
   const displayed = lines.map(asDisplayed);
   // `keptLinesOf` reads a fold marker in the source as ours, and knows nothing of stamps.
   if (/\[…\d/.test(displayed.join()) || lines.some((line) => findStamp([line], true))) return;
-  // Markup, and huge lines under a query, are split into parts. A marker counts a hidden part with its codes and redraws.
-  const isSplit = markupOf(input) || (query !== undefined && input.length > HUGE_LINE_CHARS * lines.length);
-  if (isSplit && lines.some((line, at) => line.includes('\x1b') || displayed[at] !== withoutCodes(line))) return;
+  // Markup, huge lines under a query, and head and tail are cut raw. A marker counts a part with its codes and redraws.
+  const isCutRaw =
+    markupOf(input) ||
+    (query !== undefined && input.length > HUGE_LINE_CHARS * lines.length) ||
+    /^.*head and tail only/.test(report.text);
+  if (isCutRaw && lines.some((line, at) => line.includes('\x1b') || displayed[at] !== withoutCodes(line))) return;
   // Of binary data nothing but escape codes is removed: NULs and redraws lie inside its markers.
   const isBinary = report.findings.some(({ ruleId }) => ruleId === 'not-text');
   assert.deepEqual(

@@ -1,10 +1,11 @@
 import { startOf } from '../../base/text.ts';
 import type { Part } from '../text/line.ts';
+import { startOutsideCodes } from '../text/terminal.ts';
 
 /** A line up to this long stays whole, and no part is longer. */
 const MAX_PART_CHARS = 600;
-/** Enough to see a tag's name that starts just within a part's reach. */
-const LOOKAHEAD_CHARS = 16;
+/** Enough to see a tag's name or a colour code that starts just within a part's reach. */
+const LOOKAHEAD_CHARS = 48;
 
 /** Where a long line may be split: before any tag of XML, a tag of HTML that starts a block, or a sentence. */
 export const PART_STARTS = {
@@ -63,7 +64,9 @@ export class PartSplitter {
     const next = this.#starts.exec(text)?.index ?? text.length;
     if (next <= MAX_PART_CHARS) return text.slice(0, next);
     const space = text.lastIndexOf(' ', MAX_PART_CHARS - 1);
-    return startOf(text, space > MAX_PART_CHARS / 2 ? space + 1 : MAX_PART_CHARS);
+    const chars = space > MAX_PART_CHARS / 2 ? space + 1 : MAX_PART_CHARS;
+    // A part is never empty, even where one code fills it.
+    return startOutsideCodes(text, chars) || startOf(text, chars);
   }
 
   #count(chars: number): Part | undefined {

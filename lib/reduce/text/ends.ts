@@ -1,7 +1,7 @@
 import { counted, countLineEnds, endOf, startOf } from '../../base/text.ts';
 import type { Fitted, Frame, KeptRange } from '../contract.ts';
 import { foldMarker, gapMarker, labelFor } from './markers.ts';
-import { withoutCodes } from './terminal.ts';
+import { endOutsideCodes, startOutsideCodes, withoutCodes } from './terminal.ts';
 
 /** The start and the end of an input: all that is shown when no reducer may or can do better. */
 export class Ends {
@@ -65,11 +65,11 @@ export class Ends {
     const headLines = this.#head.split('\n').slice(0, total);
     const tailLines = tailText.split('\n').reverse();
     const head = take(headLines, Math.floor(room / 2), (line, chars) => {
-      const start = startOf(line, chars);
+      const start = this.#startOf(line, chars);
       return shown(start) + foldMarker((this.#firstLineChars ?? this.chars) - start.length);
     });
     const tail = take(tailLines.slice(0, total - head.length), Math.floor(room / 2), (line, chars) => {
-      const end = endOf(line, chars);
+      const end = this.#endOf(line, chars);
       return foldMarker(this.#lastLineChars - end.length) + withoutCodes(end);
     }).reverse();
     if (total === 1 && head.length === 1 && this.chars > room) head[0] = this.#foldOnlyLine(tailText, room);
@@ -106,8 +106,17 @@ export class Ends {
 
   #foldOnlyLine(tailText: string, room: number): string {
     const each = Math.floor((room - FOLD_ROOM) / 2);
-    const [start, end] = [startOf(this.#head, each), endOf(tailText, each)];
+    const [start, end] = [this.#startOf(this.#head, each), this.#endOf(tailText, each)];
     return shown(start) + foldMarker(this.#lastLineChars - start.length - end.length) + withoutCodes(end);
+  }
+
+  // What is held past `heldChars` depends on the pieces that the input came in, so it must not move a cut.
+  #startOf(line: string, chars: number): string {
+    return startOutsideCodes(startOf(line, this.heldChars), chars);
+  }
+
+  #endOf(line: string, chars: number): string {
+    return endOutsideCodes(endOf(line, this.heldChars), chars);
   }
 }
 

@@ -1,7 +1,7 @@
 import { detach, endOf, startOf } from '../../base/text.ts';
 import { ANY_LABEL } from '../signals/vocabulary.ts';
 import type { Overflow } from './line.ts';
-import { RedrawFilter, type Removed } from './terminal.ts';
+import { CODE_CHARS, RedrawFilter, type Removed, startOutsideCodes } from './terminal.ts';
 
 /** A longer line is never held whole. */
 export const LONG_CHARS = 16_384;
@@ -62,7 +62,7 @@ export class LongLine {
   push(text: string): void {
     let unread = this.#unread + text;
     while (unread.length > LONG_CHARS) {
-      const slice = startOf(unread, sliceEnd(unread));
+      const slice = startOutsideCodes(unread, LONG_CHARS - CODE_CHARS);
       this.#read(this.#filter.push(slice), AROUND.after);
       unread = unread.slice(slice.length);
     }
@@ -132,11 +132,4 @@ export class LongLine {
     }
     last.text += text;
   }
-}
-
-/** A slice ends before an escape code rather than inside it. */
-function sliceEnd(text: string): number {
-  const from = LONG_CHARS - 512;
-  const at = text.slice(from, LONG_CHARS).search(/(?:\x1b|\^\[)[^\x1b^]*$/);
-  return at < 0 ? LONG_CHARS : from + at;
 }

@@ -1,5 +1,7 @@
+import ansiRegex from 'ansi-regex';
 import stripAnsi from 'strip-ansi';
 import { colourCode, ESCAPE } from '../../base/colour.ts';
+import { endOf, startOf } from '../../base/text.ts';
 import { alarmIn } from '../signals/grade.ts';
 import { anyOf } from '../signals/patterns.ts';
 import { ANY_LABEL } from '../signals/vocabulary.ts';
@@ -7,6 +9,8 @@ import { ANY_LABEL } from '../signals/vocabulary.ts';
 const COLOUR_CODES = new RegExp(colourCode(ESCAPE), 'g');
 /** A message to the terminal program, which `strip-ansi` leaves in. One runner sends its time stamps so. */
 const APPLICATION_COMMAND = /\x1b_[^\x07\x1b]{0,200}(?:\x07|\x1b\\)/g;
+/** How far a code is looked for on each side of a cut. The longest common one is a link, with its address. */
+export const CODE_CHARS = 2048;
 /** What a crash or a rotation leaves in a log. Fewer in a row may be separators, or UTF-16. */
 export const NUL_RUN = /\0{8,}/g;
 
@@ -42,6 +46,29 @@ export function withoutCodes(raw: string): string {
   if (text.includes('^[[')) text = text.replace(COLOUR_CODES, '');
   if (text.includes('\x1b_')) text = text.replace(APPLICATION_COMMAND, '');
   return stripAnsi(text);
+}
+
+/** Like `startOf`, but it ends before an escape code rather than inside it, where half a code would stay as text. */
+export function startOutsideCodes(raw: string, chars: number): string {
+  return startOf(raw, codeAround(raw, chars)?.from ?? chars);
+}
+
+/** Like `endOf`, but it starts after an escape code rather than inside it. */
+export function endOutsideCodes(raw: string, chars: number): string {
+  const cut = raw.length - chars;
+  return endOf(raw, raw.length - (codeAround(raw, cut)?.to ?? cut));
+}
+
+let anyCode: RegExp | undefined;
+
+function codeAround(raw: string, cut: number): { from: number; to: number } | undefined {
+  anyCode ??= new RegExp([COLOUR_CODES, APPLICATION_COMMAND, ansiRegex()].map(({ source }) => source).join('|'), 'g');
+  const start = Math.max(0, cut - CODE_CHARS);
+  for (const { 0: code, index } of raw.slice(start, cut + CODE_CHARS).matchAll(anyCode)) {
+    const [from, to] = [start + index, start + index + code.length];
+    if (to > cut) return from < cut ? { from, to } : undefined;
+  }
+  return undefined;
 }
 
 /** A line, without its LF, less its escape codes, redraws and runs of NULs. Adds what it removes to `removed`. */

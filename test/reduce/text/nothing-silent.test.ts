@@ -113,6 +113,28 @@ test('a run of NULs, a block of binary or another encoding does not hide a log',
   assertHolds(shorten(textOf(chatter(400), '\0'.repeat(4096) + error)).text, '4096 NULs removed', `\n${error}\n`);
 });
 
+test('no cut in a long line leaves half an escape code behind', () => {
+  const link = '\x1b]8;;https://example.com/9\x1b\\';
+  const coloured = (count, code) => times(count, (at) => `${code}${word(at)}`).join('');
+  const bodyOf = (text) => text.slice(text.indexOf('\n')).replace(/\[…\d+ chars\]/g, '');
+  for (const shift of times(12, (at) => 'a'.repeat(3 * at))) {
+    // Read in slices.
+    const sliced = shift + coloured(2000, link);
+    keptLinesOf(shorten(`${sliced}\n`, { budgetChars: 600 }).text, [asDisplayed(sliced)]);
+
+    // Only the head and tail, of one line and of several.
+    for (const lines of [[sliced + shift], [sliced, 'b', sliced + shift]]) {
+      const { text } = shorten(textOf(lines), { budgetChars: 600, maxInputBytes: 1000 });
+      assertHolds(text, 'head and tail only');
+      assert.match(bodyOf(text).replace('[line 2]', ''), /^[a-z\n]{50,}$/);
+    }
+
+    // Split into parts for a query.
+    const huge = `${shift}${coloured(30, '\x1b[38;5;9m')}needle${coloured(900, '\x1b[38;5;9m')}\n`;
+    assert.match(bodyOf(shorten(huge, { budgetChars: 2500, query: 'needle' }).text), /^[a-z\n]{50,}$/);
+  }
+});
+
 test('of binary data the readable parts are shown, within the budget', async () => {
   const message = 'curl: (18) transfer closed with 5 bytes remaining';
   for (const size of [20_000, 1_500_000]) {
