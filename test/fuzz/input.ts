@@ -75,8 +75,8 @@ export async function shortenChecked(text, dials, more = {}) {
 
 /** Each line of a log or a listing is shown as it was or lies in a marker's range, and the report lists the same. */
 export function assertAccountedFor(report, input, { query } = {}) {
-  // A budget of ten characters or so has only an ellipsis for a header.
-  if (!report?.kept.length || report.family === 'json' || report.text.startsWith('…\n')) return;
+  // A budget of ten characters or so has only an ellipsis for a header, and a budget of one has none.
+  if (!report?.kept.length || report.family === 'json' || /^(?:…\n|\n$)/.test(report.text)) return;
   const lines = input.replace(/^\ufeff|\n$/g, '').split('\n');
   const displayed = lines.map(asDisplayed);
   // `keptLinesOf` reads a fold marker in the source as ours, and knows nothing of stamps.
