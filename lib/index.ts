@@ -5,6 +5,6 @@ export type { Finding } from './base/finding.ts';
 export type { CompressReport } from './operations/report.ts';
 export { type RawResult, toResult } from './operations/to-result.ts';
 export type { PackDocument, PackReport, Section, ToolResult } from './pack/types.ts';
-export type { RestoreReport, RestoreSelection } from './slice/contract.ts';
+export type { RestoreReport, RestoreSelection } from './restore/contract.ts';
 export type { Store } from './store/contract.ts';
 export { memoryStore } from './store/memory.ts';

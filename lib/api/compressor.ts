@@ -8,7 +8,7 @@ import type { RestoreRoute } from '../operations/request.ts';
 import { restoreText } from '../operations/restore.ts';
 import { checkOptions, text } from '../options/option.ts';
 import type { PackDocument, PackReport } from '../pack/types.ts';
-import type { RestoreReport, RestoreSelection } from '../slice/contract.ts';
+import type { RestoreReport, RestoreSelection } from '../restore/contract.ts';
 import { memoryStore } from '../store/memory.ts';
 import {
   checkCallOptions,

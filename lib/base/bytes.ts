@@ -2,9 +2,9 @@ export function toBytes(text: string): Uint8Array {
   return new TextEncoder().encode(text);
 }
 
-/** Decodes UTF-8 as it is: a byte order mark stays, and an invalid byte becomes U+FFFD. */
-export function toText(bytes: Uint8Array): string {
-  return new TextDecoder('utf-8', { ignoreBOM: true }).decode(bytes);
+/** Bytes of a known encoding as they are, a byte order mark included. For input, see `decode`. */
+export function toText(bytes: Uint8Array, encoding = 'utf-8'): string {
+  return new TextDecoder(encoding, { ignoreBOM: true }).decode(bytes);
 }
 
 export function joinBytes(chunks: readonly Uint8Array[]): Uint8Array {

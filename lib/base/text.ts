@@ -1,3 +1,9 @@
+/** From `start` up to, but not including, `end`. */
+export interface Span {
+  readonly start: number;
+  readonly end: number;
+}
+
 /** Whether a cut at `at` would split a surrogate pair. */
 export const splitsCharacter = (text: string, at: number): boolean => (text.charCodeAt(at) & 0xfc00) === 0xdc00;
 

@@ -1,6 +1,6 @@
 import { toText } from '../base/bytes.ts';
 import { counted, startOf } from '../base/text.ts';
-import { asDisplayed } from '../reduce/text/terminal.ts';
+import { asDisplayed } from '../engine/input/terminal.ts';
 
 const REDRAW_MS = 250;
 const TAIL_BYTES = 1024;

@@ -1,6 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { fstatSync, readFileSync, type Stats, statSync } from 'node:fs';
 import { joinBytes } from '../base/bytes.ts';
+import { decode, encodingOf } from '../base/decode.ts';
 import { CompressorError, orNothing } from '../base/errors.ts';
 import { parsedOrNothing } from '../base/json.ts';
 import { documentTooLarge, type PackFinding } from '../pack/findings.ts';
@@ -44,11 +45,12 @@ export function statInput(file: string): Stats | undefined {
 }
 
 async function parseJson(bytes: Uint8Array, source: string): Promise<unknown> {
-  const text = new TextDecoder().decode(bytes);
+  const text = decode(bytes);
   // The message of `JSON.parse` is of no use: it quotes the text, and often has no position.
-  const document = isUtf8(bytes) ? parsedOrNothing(text) : undefined;
+  const isText = encodingOf(bytes) !== 'utf-8' || isUtf8(bytes);
+  const document = isText ? parsedOrNothing(text) : undefined;
   if (document !== undefined && !repeatsAKey(text, document)) return document;
 
   const { findEncodingFault, findJsonFault } = await import('../pack/find-fault.ts');
-  throw new CompressorError('BAD_DOCUMENT', `${source} ${findEncodingFault(bytes) ?? findJsonFault(text)}`);
+  throw new CompressorError('BAD_DOCUMENT', `${source} ${isText ? findJsonFault(text) : findEncodingFault(bytes)}`);
 }

@@ -1,5 +1,6 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { decode } from '../base/decode.ts';
 import { CompressorError, messageOf, systemCodeOf } from '../base/errors.ts';
 import { variableOf } from '../base/option-names.ts';
 import { checkOptions, type Given, settle } from '../options/option.ts';
@@ -82,14 +83,11 @@ function readProjectFile(file: string): ProjectFile {
 function readSettingsFile(file: string): Record<string, unknown> {
   let parsed: unknown;
   try {
-    parsed = JSON.parse(new TextDecoder().decode(readFileSync(file)).trim() || '{}');
+    parsed = JSON.parse(decode(readFileSync(file)).trim() || '{}');
   } catch (error) {
     const code = systemCodeOf(error);
     if (code) throw new CompressorError('BAD_FILE', `cannot read ${file} (${code})`);
-    throw new CompressorError(
-      'BAD_FILE',
-      `${file} is not JSON: it must be UTF-8, with no comment and no trailing comma`,
-    );
+    throw new CompressorError('BAD_FILE', `${file} is not JSON: it may have no comment and no trailing comma`);
   }
   if (typeof parsed !== 'object' || parsed === null || Array.isArray(parsed)) {
     throw new CompressorError('BAD_FILE', `${file} must hold a JSON object`);

@@ -1,4 +1,4 @@
-import { runsOf } from '../base/runs.ts';
+import { runsOf } from '../base/lists.ts';
 
 /** The forms of a result, from the longest: as first sent; outcome, failure lines and ref; the ref; an ellipsis. */
 const FORMS = ['first', 'packed', 'bare', 'elided'] as const;

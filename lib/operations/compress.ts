@@ -1,4 +1,4 @@
-import { mainProgramOf } from '../reduce/command/label.ts';
+import { mainProgramOf } from '../engine/classify/command/label.ts';
 import type { Store } from '../store/contract.ts';
 import { asRepeat, decide } from './decide.ts';
 import { NOT_STORED, OriginalWriter } from './keep.ts';

@@ -1,11 +1,12 @@
 import { flagOf } from '../base/option-names.ts';
 import { ANY_REF } from '../base/ref.ts';
 import { counted } from '../base/text.ts';
+import { purposeOf } from '../engine/classify/command/purpose.ts';
+import { isAllText, isText } from '../engine/classify/text.ts';
+import type { Fitted, Frame } from '../engine/contract.ts';
+import { fitEnds, fitNotText, fitStart } from '../engine/ends.ts';
+import { accountsForEveryLine } from '../engine/print/markers.ts';
 import type { CompressSettings } from '../options/compress.ts';
-import { purposeOf } from '../reduce/command/purpose.ts';
-import type { Fitted, Frame } from '../reduce/contract.ts';
-import { accountsForEveryLine } from '../reduce/text/markers.ts';
-import { fitNotText, holdsUtf16, isText } from '../reduce/text/not-text.ts';
 import { createFrame, headerFacts } from './header.ts';
 import { type CompressFinding, compressFinding } from './outcome.ts';
 import type { Reading, Trouble } from './read.ts';
@@ -60,17 +61,18 @@ function cutOf(reading: Reading, settings: CompressSettings): Cut {
   switch (reading.kind) {
     case 'reduced': {
       const { reduction, stopwatch } = reading;
-      const notes = isScreened && holdsUtf16(reading.sample) ? ['UTF-16 parts not screened for secrets'] : [];
+      const notes =
+        isScreened && !isAllText(reading.sample) ? ['parts that are not text not screened for secrets'] : [];
       if (reduction.matches?.count === 0) notes.push('nothing matches the query');
       if (reduction.family !== 'json' && questionOf(settings).fields) notes.push('not JSON, so all fields are shown');
       return { ...plain, notes, fit: (frame) => stopwatch.time(() => reduction.fit(frame)) };
     }
     case 'protected': {
       const budget = settings.maxProtectedChars ?? 0;
-      return { ...plain, ...pastLimit('maxProtectedChars'), budget, fit: (frame) => reading.ends.fitStart(frame) };
+      return { ...plain, ...pastLimit('maxProtectedChars'), budget, fit: (frame) => fitStart(reading.ends, frame) };
     }
     case 'binary': {
-      const findings = [compressFinding('not-text', 'warning', 'the input is not UTF-8 text', 'convert it to UTF-8')];
+      const findings = [compressFinding('not-text', 'warning', 'the input is not text', 'convert it to UTF-8')];
       const notes = isScreened ? ['not screened for secrets'] : [];
       const { sample, ends, bytes } = reading;
       return { ...plain, notes, findings, fit: (frame) => fitNotText(sample, ends, bytes, frame) };
@@ -96,7 +98,7 @@ function budgetOf(reading: Reading, settings: CompressSettings): number {
 
 function reportCharsOf({ reduction, stopwatch }: Reading & { kind: 'reduced' }): number {
   try {
-    return stopwatch.time(() => reduction.reportChars ?? 0);
+    return stopwatch.time(() => reduction.reportChars);
   } catch {
     // Fitting will meet the same trouble, and report it.
     return 0;
@@ -119,7 +121,7 @@ function worthwhileCut(reading: Reading, cut: Cut, request: CompressRequest): Cu
     fitted !== undefined && fitted.text.length <= chars * WORTHWHILE_SHARE;
   try {
     const budget = family === 'listing' ? passingChars : cut.budget;
-    const whole = reading.kind === 'reduced' ? reading.reduction.fitWhole?.(createFrame(budget, facts)) : undefined;
+    const whole = reading.kind === 'reduced' ? reading.reduction.fitWhole(createFrame(budget, facts)) : undefined;
     if (savesEnough(whole)) return { ...cut, budget };
     if (chars <= cut.budget) return undefined;
     // An input just over its budget is worth cutting only if the cut leaves much of the budget unused.
@@ -140,7 +142,7 @@ export function afterTrouble(trouble: Trouble, reading: Reading, settings: Compr
 }
 
 function headAndTail(trouble: Trouble, reading: Reading, settings: CompressSettings): Cut {
-  const fit = (frame: Frame): Fitted => reading.ends.fitBoth(frame);
+  const fit = (frame: Frame): Fitted => fitEnds(reading.ends, frame);
   const cut = { kind: 'cut', budget: budgetOf(reading, settings), fit } as const;
   if ('limit' in trouble) return { ...cut, ...pastLimit(trouble.limit) };
   const message = `internal error, so the head and tail are shown: ${trouble.fault}`;

@@ -1,11 +1,11 @@
+import type { LineTest } from '../engine/contract.ts';
+import { describe, type ReportedFailure } from '../engine/read/reports/failure.ts';
+import { reportedFailures } from '../engine/read/reports/index.ts';
+import { reduceText } from '../engine/reduce.ts';
 import type { CompressSettings } from '../options/compress.ts';
 import type { CheckedSection } from '../pack/document.ts';
 import type { SummaryOptions } from '../pack/pack.ts';
 import type { Excerpt } from '../pack/select.ts';
-import type { LineTest } from '../reduce/contract.ts';
-import { reduceText } from '../reduce/evidence.ts';
-import { describe, type ReportedFailure } from '../reduce/reports/failure.ts';
-import { reportedFailures } from '../reduce/reports/index.ts';
 import { maskText } from './keep.ts';
 
 /** Of each failure in the excerpt of a report. */
@@ -32,7 +32,7 @@ function excerptsOf(
   isMasking: boolean,
   options: { largestBudget: number; checkTime(): void },
 ): ExcerptWithin {
-  const { text, masks } = isMasking ? maskText(section.text ?? '') : { text: section.text ?? '', masks: 0 };
+  const { text, masks } = maskText(section.text ?? '', isMasking);
   const above = result.parts.flatMap((part) => (part.section.kind === 'failure' && part.section.text) || []).join('\n');
 
   const [top, ...others] = above ? reportedFailures(text) : [];

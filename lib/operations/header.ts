@@ -1,6 +1,6 @@
 import { type Recovery, shortRef } from '../base/ref.ts';
 import { counted } from '../base/text.ts';
-import type { Account, Frame } from '../reduce/contract.ts';
+import type { Account, Frame } from '../engine/contract.ts';
 import type { Reading } from './read.ts';
 import type { CompressRequest, RestoreRoute } from './request.ts';
 

@@ -54,10 +54,11 @@ function reasonOf(error: unknown): string {
   return isCompressorError(error) ? error.message : 'the store failed';
 }
 
-export function maskText(text: string): { readonly text: string; readonly masks: number } {
-  const screen = createScreen(true);
+/** A text as the engine would get it from a stream. */
+export function maskText(text: string, isMasking = true): { readonly text: string; readonly masks: number } {
+  const screen = createScreen(isMasking);
   const blocks = [...screen.push(toBytes(text)), ...screen.end()];
-  return { text: screen.masks > 0 ? blocks.map((block) => block.text).join('') : text, masks: screen.masks };
+  return { text: blocks.map((block) => block.text).join(''), masks: screen.masks };
 }
 
 /** Masks and stores a whole text. */

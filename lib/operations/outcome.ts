@@ -1,4 +1,5 @@
 import { joinBytes, toText } from '../base/bytes.ts';
+import { encodingOf } from '../base/decode.ts';
 import { CompressorError } from '../base/errors.ts';
 import type { Finding, Severity } from '../base/finding.ts';
 import type { Run } from '../store/contract.ts';
@@ -11,9 +12,11 @@ export interface Outcome extends Omit<CompressReport, 'schemaVersion' | 'text'> 
   readonly run?: Run | undefined;
 }
 
+const textOfOriginal = (bytes: Uint8Array): string => toText(bytes, encodingOf(bytes));
+
 export function reportOf(outcome: Outcome): CompressReport {
   const { output, status, family, ref, inputChars, usedChars, kept, findings } = outcome;
-  const text = typeof output === 'string' ? output : toText(joinBytes(output));
+  const text = typeof output === 'string' ? output : textOfOriginal(joinBytes(output));
   return { schemaVersion: '1', status, family, text, ref, inputChars, usedChars, kept, findings };
 }
 

@@ -3,10 +3,13 @@ import type { Clock } from '../base/clock.ts';
 import { messageOf } from '../base/errors.ts';
 import { flagOf } from '../base/option-names.ts';
 import { startOf } from '../base/text.ts';
+import { protectedReason } from '../engine/classify/protected.ts';
+import { isText } from '../engine/classify/text.ts';
+import { type Family, LimitReached, type Options, type Reduction, SAMPLE_CHARS } from '../engine/contract.ts';
+import { Ends } from '../engine/input/ends.ts';
+import type { Holder } from '../engine/input/hold.ts';
+import { holderFor, reduce } from '../engine/reduce.ts';
 import type { CompressSettings } from '../options/compress.ts';
-import { type Family, LimitReached, type ReduceOptions, type Reduction, SAMPLE_CHARS } from '../reduce/contract.ts';
-import { type Route, route } from '../reduce/route.ts';
-import { Ends } from '../reduce/text/ends.ts';
 import { createScreen, type Screen, type ScreenedBlock } from '../secrets/screen.ts';
 import type { OriginalWriter } from './keep.ts';
 import { type CompressRequest, largestBudget, questionOf } from './request.ts';
@@ -19,10 +22,15 @@ const MAX_CHAR_BYTES = 4;
 /** A source that runs a program may return its exit code, which is known only once the output has ended. */
 export type ByteSource = AsyncIterable<Uint8Array, unknown> | Iterable<Uint8Array>;
 
-export type LinePatterns = Pick<ReduceOptions, 'keep' | 'drop'>;
+export type LinePatterns = Pick<Options, 'keep' | 'drop'>;
 
-/** Why the reducer was given up: a limit, by its option, or a fault of ours. */
+/** Why the engine was given up: a limit, by its option, or a fault of ours. */
 export type Trouble = { readonly limit: string } | { readonly fault: string };
+
+type Route =
+  | { readonly kind: 'protected'; readonly reason: string }
+  | { readonly kind: 'text'; readonly holder: Holder }
+  | { readonly kind: 'not-text' | 'unknown' };
 
 type Content =
   | { readonly kind: 'reduced'; readonly reduction: Reduction }
@@ -82,10 +90,10 @@ export async function compilePatterns(settings: CompressSettings): Promise<LineP
   return (await import('#pattern')).patternsOf(settings, flagOf);
 }
 
-/** One pass over an input: masks it, finds its kind from a sample, and feeds the reducer for that kind. */
+/** One pass over an input: masks it, finds its kind from a sample, and holds it if it is text that may be shortened. */
 class InputReader {
   readonly #settings: CompressSettings;
-  readonly #options: Omit<ReduceOptions, 'exitCode'> & { exitCode: number | undefined };
+  readonly #options: Omit<Options, 'exitCode'> & { exitCode: number | undefined };
   readonly #screen: Screen;
   readonly #stopwatch: Stopwatch;
   readonly #ends: Ends;
@@ -154,20 +162,19 @@ class InputReader {
   }
 
   #contentOf(found: Route): Content {
-    const reduction = found.kind === 'text' && this.#attempt(() => found.reducer.finish());
+    const reduction =
+      found.kind === 'text' && this.#attempt(() => reduce(found.holder.finish(), this.#chars, this.#options));
     if (reduction) return { kind: 'reduced', reduction };
     if (this.#trouble) return { kind: 'failed', trouble: this.#trouble };
     return found.kind === 'protected' ? found : { kind: 'binary' };
   }
 
   #take(blocks: readonly ScreenedBlock[]): void {
-    for (const given of blocks) {
-      const block =
-        this.#chars === 0 ? { ...given, text: withoutMark(given.text), source: withoutMark(given.source) } : given;
-      this.#chars += given.source.length;
+    for (const block of blocks) {
+      this.#chars += block.source.length;
       this.#unstored.push(block.bytes);
       if (this.#route) {
-        this.#reduce(this.#route, block);
+        this.#hold(this.#route, block);
         continue;
       }
       this.#unrouted.push(block);
@@ -180,16 +187,21 @@ class InputReader {
     const blocks = this.#unrouted.splice(0);
     this.#sample = startOf(blocks.map(({ text }) => text).join(''), SAMPLE_CHARS);
     try {
-      this.#route = route(this.#sample, this.#settings, this.#options);
+      const reason = protectedReason(this.#sample, this.#settings, this.#options.family);
+      if (reason) this.#route = { kind: 'protected', reason };
+      else
+        this.#route = isText(this.#sample)
+          ? { kind: 'text', holder: holderFor(this.#sample, this.#options) }
+          : { kind: 'not-text' };
     } catch (error) {
       this.#trouble ??= troubleOf(error);
       this.#route = { kind: 'unknown' };
     }
-    for (const block of blocks) this.#reduce(this.#route, block);
+    for (const block of blocks) this.#hold(this.#route, block);
     return this.#route;
   }
 
-  #reduce(found: Route, { text, source, isSkipped }: ScreenedBlock): void {
+  #hold(found: Route, { text, source, isSkipped }: ScreenedBlock): void {
     if (isSkipped) {
       this.#isPartlyScreened = true;
       this.#ends.skip(source);
@@ -197,7 +209,7 @@ class InputReader {
     }
     // What is shown of protected text must be exact, as it is when all of it is shown.
     this.#ends.push(found.kind === 'protected' ? source : text);
-    if (found.kind === 'text') this.#attempt(() => found.reducer.push(text));
+    if (found.kind === 'text') this.#attempt(() => found.holder.push(text));
   }
 
   /** After the first trouble the input is only drained. */
@@ -217,8 +229,6 @@ class InputReader {
   }
 }
 
-const withoutMark = (text: string): string => text.replace(/^\ufeff/, '');
-
 /** Counts only the time spent inside `time` and `timeScreening`, so that waiting for input or a program costs nothing. */
 class Stopwatch {
   readonly #clock: Clock;
@@ -232,7 +242,7 @@ class Stopwatch {
     this.#leftForScreeningMs = timeoutMs;
   }
 
-  /** Screening goes on after a reducer has run out of time, to keep the original, until it alone has used the limit. */
+  /** Screening goes on after the engine has run out of time, to keep the original, until it alone has used the limit. */
   get isScreeningLate(): boolean {
     return this.#leftForScreeningMs <= 0;
   }

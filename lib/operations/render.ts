@@ -1,7 +1,7 @@
 import { CompressorError } from '../base/errors.ts';
 import type { Recovery } from '../base/ref.ts';
 import { counted } from '../base/text.ts';
-import type { Fitted } from '../reduce/contract.ts';
+import type { Fitted } from '../engine/contract.ts';
 import { afterTrouble, type Cut, type Pass } from './decide.ts';
 import { createFrame, headerFacts } from './header.ts';
 import { type CompressFinding, compressFinding, type Outcome } from './outcome.ts';
@@ -71,12 +71,8 @@ function renderWithin(
   };
 }
 
-function findingsOf(
-  { tablesFilled = [], failuresLeftOut }: Fitted,
-  masks: number,
-  recovery: Recovery,
-): CompressFinding[] {
-  const findings = tablesFilled.map((table) => compressFinding('table-filled', 'warning', table));
+function findingsOf({ limits = [], failuresLeftOut }: Fitted, masks: number, recovery: Recovery): CompressFinding[] {
+  const findings = limits.map((limit) => compressFinding('table-filled', 'warning', limit));
   if (failuresLeftOut > 0) {
     const message = `${counted(failuresLeftOut, 'distinct failure')} did not fit`;
     findings.push(compressFinding('failures-left-out', 'error', message, 'raise --budget-chars or --error-lines'));

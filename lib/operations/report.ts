@@ -1,5 +1,5 @@
 import type { Finding } from '../base/finding.ts';
-import type { Family, KeptRange } from '../reduce/contract.ts';
+import type { Family, KeptRange } from '../engine/contract.ts';
 
 export type CompressStatus = 'shortened' | 'unchanged' | 'reused' | 'incomplete';
 

@@ -1,6 +1,6 @@
 import type { Clock } from '../base/clock.ts';
+import type { Options } from '../engine/contract.ts';
 import type { CompressSettings } from '../options/compress.ts';
-import type { ReduceOptions } from '../reduce/contract.ts';
 import type { Run } from '../store/contract.ts';
 import type { Cap } from './shrink.ts';
 
@@ -45,8 +45,6 @@ export function largestBudget(settings: CompressSettings): number {
 }
 
 /** The query and the fields, where they ask for anything. Models fill the arguments that they do not need with blanks. */
-export function questionOf(
-  asked: Partial<Pick<ReduceOptions, 'query' | 'fields'>>,
-): Pick<ReduceOptions, 'query' | 'fields'> {
+export function questionOf(asked: Partial<Pick<Options, 'query' | 'fields'>>): Pick<Options, 'query' | 'fields'> {
   return { query: asked.query?.trim() || undefined, fields: asked.fields?.length ? asked.fields : undefined };
 }

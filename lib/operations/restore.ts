@@ -4,9 +4,9 @@ import { shortRef } from '../base/ref.ts';
 import { startOf } from '../base/text.ts';
 import { checkOptions } from '../options/option.ts';
 import { restoreOptions } from '../options/restore.ts';
-import type { Ending, RestoreCall, RestoreReport, RestoreSelection, Step } from '../slice/contract.ts';
-import { reply } from '../slice/reply.ts';
-import { parseSelection } from '../slice/selection.ts';
+import type { Ending, RestoreCall, RestoreReport, RestoreSelection, Step } from '../restore/contract.ts';
+import { reply } from '../restore/reply.ts';
+import { parseSelection } from '../restore/selection.ts';
 import type { Store } from '../store/contract.ts';
 import type { RestoreRoute } from './request.ts';
 
@@ -41,7 +41,7 @@ export function restoreCallOf(route: RestoreRoute, ref: string): RestoreCall {
   return { start: `${route.name} ref=${shortRef(ref)}`, spell: String, joiner: '=' };
 }
 
-/** Streams a part of an original in bounded memory, and counts it against the saving. */
+/** Streams a part of an original, and counts it against the saving. */
 export async function restoreStream(
   store: ReadableStore,
   ref: string,

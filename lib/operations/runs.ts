@@ -17,7 +17,7 @@ export async function sinceLastRun(
   if (reading.kind !== 'reduced' || !(earlierRuns || (listener && store?.runs))) return { reading };
   try {
     const { reduction, stopwatch } = reading;
-    const failures = stopwatch.time(() => reduction.failureIds?.());
+    const failures = stopwatch.time(() => reduction.failureIds());
     if (!failures || failures.length > MOST_FAILURES) return { reading };
     const words = command?.trim().replace(/\s+/g, ' ');
     const run = { command: words ? String(hashOfText(words)) : undefined, failures };
@@ -25,7 +25,7 @@ export async function sinceLastRun(
     const runs = earlierRuns ?? (listener && (await store?.runs?.earlier(listener))) ?? [];
     if (!earlierRuns && listener) await store?.runs?.note(listener, run);
     const earlier = earlierRunOf(run, runs);
-    return { reading: { ...reading, reduction: (earlier && reduction.since?.(earlier.failures)) ?? reduction }, run };
+    return { reading: { ...reading, reduction: earlier ? reduction.since(earlier.failures) : reduction }, run };
   } catch {
     // The result is whole without a comparison. If the fault is not only here, fitting or storing will report it.
     return { reading };

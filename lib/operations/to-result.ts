@@ -1,12 +1,12 @@
 import { CompressorError } from '../base/errors.ts';
 import { counted, endOf } from '../base/text.ts';
+import { asDisplayed } from '../engine/input/terminal.ts';
+import { describe } from '../engine/read/reports/failure.ts';
+import { reportedFailures } from '../engine/read/reports/index.ts';
+import { reduceText } from '../engine/reduce.ts';
 import { hintOptions } from '../options/compress.ts';
 import { checkOptions, text } from '../options/option.ts';
 import type { ResultStatus, Section, ToolResult } from '../pack/types.ts';
-import { reduceText } from '../reduce/evidence.ts';
-import { describe } from '../reduce/reports/failure.ts';
-import { reportedFailures } from '../reduce/reports/index.ts';
-import { asDisplayed } from '../reduce/text/terminal.ts';
 import { maskText } from './keep.ts';
 
 /** What a tool call printed, and what is known of the call. */

@@ -1,5 +1,7 @@
-// Reducers count characters. For a budget in tokens they get a generous one, and `render` searches down from it.
-import { joinBytes, toText } from '../base/bytes.ts';
+// The engine counts characters. For a budget in tokens it gets a generous one, and `render` searches down from it.
+
+import { joinBytes } from '../base/bytes.ts';
+import { decode } from '../base/decode.ts';
 import { startOf } from '../base/text.ts';
 import type { ByteSource } from './read.ts';
 import { noRoom } from './render.ts';
@@ -46,5 +48,5 @@ export async function peekForTokens(source: ByteSource, tokens: Cap): Promise<{ 
     yield* chunks;
     return next.done ? next.value : yield* rest;
   }
-  return { start: toText(joinBytes(chunks)), whole: whole() };
+  return { start: decode(joinBytes(chunks)), whole: whole() };
 }

@@ -22,11 +22,11 @@ function placeAfter(before: string): string {
   return `line ${countLineEnds(before) + 1}, column ${before.length - before.lastIndexOf('\n')}`;
 }
 
-export function findEncodingFault(bytes: Uint8Array): string | undefined {
+/** For bytes that are known not to be UTF-8. */
+export function findEncodingFault(bytes: Uint8Array): string {
   // Decoding replaces what is invalid, so the bytes come back the same up to the first fault.
   const again = toBytes(toText(bytes));
   const at = again.findIndex((byte, index) => byte !== bytes[index]);
-  if (at < 0) return undefined;
   return `is not UTF-8 at ${placeAfter(toText(bytes.subarray(0, at)))}; save it as UTF-8`;
 }
 

@@ -1,6 +1,5 @@
-import { runsOf } from '../base/runs.ts';
+import { runsOf } from '../base/lists.ts';
 import { compareText, counted } from '../base/text.ts';
-import { choose } from '../budget/choose.ts';
 import type { CheckedSection } from './document.ts';
 import type { Layout } from './layout.ts';
 import type { SectionPiece } from './pieces.ts';
@@ -74,14 +73,11 @@ function keepWithExcerpts(
 
 /** Keeps each piece that fits, in the order given. */
 function keepWhole(layout: Layout, pieces: readonly SectionPiece[], budget: number): void {
-  const offers = pieces.filter(
-    (piece): piece is SectionPiece & { whole: string } => !!piece.whole && !layout.isWhole(piece),
-  );
-  choose(offers, budget - layout.chars, {
-    cost: (piece) => layout.costOf(piece, piece.whole),
-    worth: () => 1,
-    keep: (piece) => void layout.show(piece, piece.whole),
-  });
+  for (const piece of pieces) {
+    const { whole } = piece;
+    if (whole && !layout.isWhole(piece) && layout.costOf(piece, whole) <= budget - layout.chars)
+      layout.show(piece, whole);
+  }
 }
 
 function blockOf({ wording }: Layout, { part, wayBack, stored }: SectionPiece, excerpt: Excerpt): string {

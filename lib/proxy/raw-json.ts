@@ -1,26 +1,20 @@
 // Takes valid JSON apart and puts it together as text. Parsing and writing again would round large integers.
-import { skipSpace, valueEnd } from '../reduce/json/scan.ts';
+import { keyOf, scanValue, skipSpace, Tape, unescaped } from '../engine/read/json/scan.ts';
 
-/** The text of each item of an array or, for an object, of each key and value in turn. */
+function writtenMembersOf(json: string): [key: string, value: string][] {
+  const tape = new Tape();
+  scanValue(json, skipSpace(json, 0), tape, () => {});
+  return tape.membersOf(0).map((id) => [keyOf(json, tape, id), json.slice(tape.valueStart(id), tape.end(id))]);
+}
+
+/** The text of each item of an array. */
 export function partsOf(json: string): string[] {
-  const parts: string[] = [];
-  // Each step passes one bracket, comma or colon.
-  for (let at = skipSpace(json, 0); !/[\]}]/.test(json.charAt(at)); ) {
-    const start = skipSpace(json, at + 1);
-    if (/[\]}]/.test(json.charAt(start))) break;
-    const end = valueEnd(json, start);
-    parts.push(json.slice(start, end));
-    at = skipSpace(json, end);
-  }
-  return parts;
+  return writtenMembersOf(json).map(([, value]) => value);
 }
 
 /** The text of each member of an object, by its key. */
 export function membersOf(json: string): Map<string, string> {
-  const parts = partsOf(json);
-  const members = new Map<string, string>();
-  for (let at = 0; at < parts.length; at += 2) members.set(JSON.parse(parts[at] ?? ''), parts[at + 1] ?? '');
-  return members;
+  return new Map(writtenMembersOf(json).map(([key, value]) => [unescaped(key), value]));
 }
 
 /** The text of the value that `keys` lead to. */

@@ -1,8 +1,8 @@
 import * as v from 'valibot';
 import { parsedOrNothing } from '../base/json.ts';
+import { protectedReason } from '../engine/classify/protected.ts';
 import { isSmall } from '../operations/request.ts';
 import type { CompressSettings } from '../options/compress.ts';
-import { protectedReason } from '../reduce/protected/index.ts';
 import * as mcp from './messages.ts';
 
 const RESTORE_TOOL = 'restore_result';

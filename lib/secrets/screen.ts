@@ -1,4 +1,5 @@
 import { joinBytes, toBytes } from '../base/bytes.ts';
+import { type Encoding, encodingOf, MARK_BYTES, withoutMark } from '../base/decode.ts';
 import { charBoundary, skipChars } from '../base/utf8.ts';
 import { Finder } from './finder.ts';
 import { Masks } from './masks.ts';
@@ -7,9 +8,9 @@ import { Masks } from './masks.ts';
 export interface ScreenedBlock {
   /** What the store gets: the source's own bytes, masks aside. */
   readonly bytes: Uint8Array;
-  /** What the reducers get: `bytes` decoded, a byte order mark included. */
+  /** What the engine gets: `bytes` decoded, without a byte order mark. */
   readonly text: string;
-  /** The text before masking. */
+  /** The text before masking, with that mark. */
   readonly source: string;
   /** It was not screened, so `bytes` and `text` are empty, and `source` may only be counted. */
   readonly isSkipped?: boolean;
@@ -37,7 +38,71 @@ const BEHIND_BYTES = 256;
 const LEAD_IN_BYTES = 2 * BLOCK_BYTES;
 
 export function createScreen(masking: boolean): Screen {
-  return new LineScreen(masking);
+  return new DecodingScreen(new LineScreen(masking));
+}
+
+/** Screens UTF-16 as UTF-8, and hands on its own bytes. */
+class DecodingScreen implements Screen {
+  readonly #screen: Screen;
+  /** The bytes that no block has yet: the first few of any input, and later only those of UTF-16. */
+  #pending: Uint8Array = new Uint8Array();
+  #encoding: Encoding | undefined;
+  #decoder: InstanceType<typeof TextDecoder> | undefined;
+  #isFirst = true;
+
+  constructor(screen: Screen) {
+    this.#screen = screen;
+  }
+
+  get masks(): number {
+    return this.#screen.masks;
+  }
+
+  get secretsHash(): string | undefined {
+    return this.#screen.secretsHash;
+  }
+
+  push(chunk: Uint8Array): ScreenedBlock[] {
+    return this.#feed(chunk, false);
+  }
+
+  end(): ScreenedBlock[] {
+    return this.#feed(new Uint8Array(), true);
+  }
+
+  skipToEnd(endBytes: number): void {
+    this.#screen.skipToEnd(endBytes);
+  }
+
+  #feed(chunk: Uint8Array, isLast: boolean): ScreenedBlock[] {
+    const pending = this.#pending.length > 0 ? joinBytes([this.#pending, chunk]) : chunk;
+    this.#pending = pending;
+    if (!this.#encoding && pending.length < MARK_BYTES && !isLast) return [];
+    const unread = this.#encoding ? chunk : pending;
+    this.#encoding ??= encodingOf(pending);
+    if (this.#encoding === 'utf-8') this.#pending = new Uint8Array();
+    else this.#decoder ??= new TextDecoder(this.#encoding, { ignoreBOM: true });
+
+    const utf8 = this.#decoder ? toBytes(this.#decoder.decode(unread, { stream: !isLast })) : unread;
+    const blocks = [...this.#screen.push(utf8), ...(isLast ? this.#screen.end() : [])];
+    return blocks.map((block, at) => {
+      const bytes = this.#decoder ? this.#takeUtf16(block, isLast && at === blocks.length - 1) : block.bytes;
+      const text = this.#isFirst ? withoutMark(block.text) : block.text;
+      this.#isFirst = false;
+      return { ...block, bytes, text };
+    });
+  }
+
+  /** Each unit of the text came from two bytes. Only a block with a mask in it is encoded anew. */
+  #takeUtf16({ text, source }: ScreenedBlock, isLast: boolean): Uint8Array {
+    const own = this.#pending.subarray(0, isLast ? undefined : 2 * source.length);
+    this.#pending = this.#pending.subarray(own.length);
+    if (text === source) return own;
+    const units = new DataView(new ArrayBuffer(2 * text.length));
+    for (let at = 0; at < text.length; at += 1)
+      units.setUint16(2 * at, text.charCodeAt(at), this.#encoding === 'utf-16le');
+    return new Uint8Array(units.buffer);
+  }
 }
 
 /** Ends each block at a line end, or at a place that depends only on the line, so that chunks make no difference. */

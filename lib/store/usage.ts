@@ -1,4 +1,4 @@
-import { runsOf } from '../base/runs.ts';
+import { runsOf } from '../base/lists.ts';
 import { compareText, startOf } from '../base/text.ts';
 import type { StoreStats, Usage, UsageFigures } from './contract.ts';
 import { DAY_MS } from './limits.ts';

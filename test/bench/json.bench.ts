@@ -1,7 +1,7 @@
 // Whole processes on generated JSON, beside one that only parses it.
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { SAMPLES } from '../reduce/json/samples.ts';
+import { SAMPLES } from '../engine/json/samples.ts';
 import { bin, scratch } from '../support/cli.ts';
 import { measure } from './measure.ts';
 import { nodeProcess, printTable, race } from './timing.ts';

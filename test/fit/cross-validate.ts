@@ -2,7 +2,7 @@
 // FIT_FOLDS names a folder that keeps the folds' models and gives them back, to try a change that touches no feature.
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { scorerOf } from '../../lib/reduce/log/model.ts';
+import { modelOf } from '../../lib/engine/score/log/model.ts';
 import { mean } from '../bench/cases.ts';
 import { exampleOf, loadCases, recallOf, shortener } from './logs.ts';
 import { FOLDS, foldsOf, trainer } from './train.ts';
@@ -13,7 +13,7 @@ const { FIT_PYTHON = 'python3', FIT_FOLDS } = process.env;
 const cases = loadCases();
 const folds = foldsOf(cases);
 let fitWithout = null;
-let scorers = null;
+let models = null;
 
 /** A model of all cases but those of one fold, or with no fold of all. */
 export function fit(fold) {
@@ -35,11 +35,11 @@ function modelWithout(fold) {
 
 /** A set's number of cases, its critical recall at each budget, and a line for each critical fact that was lost. */
 export function crossValidate(set) {
-  scorers ??= Array.from({ length: FOLDS }, (_, fold) => scorerOf(modelWithout(fold)));
+  models ??= Array.from({ length: FOLDS }, (_, fold) => modelOf(modelWithout(fold)));
   const scored = cases.filter((item) => item.set === set && item.wanted.some(({ critical }) => critical));
   const losses = [];
   const ofCases = scored.map((item) => {
-    const shorten = shortener(item, scorers[folds.get(item.project)]);
+    const shorten = shortener(item, models[folds.get(item.project)]);
     return BUDGETS.map((budget) => {
       const { critical, lost, rule } = recallOf(item, shorten(budget), budget);
       const facts = lost.filter((fact) => fact.critical).map(({ any }) => any[0].slice(0, 120));

@@ -51,12 +51,12 @@ function projectOf({ name, project, source }, set) {
 
 const requestOf = ({ command, exitCode }, options) => requestFor({ command, exitCode, ...options });
 
-/** Reads a case once, with this scorer, and returns a function that shortens it to any budget up to 4000. */
-export function shortener(item, scorer) {
+/** Reads a case once, with this model, and returns a function that shortens it to any budget up to 4000. */
+export function shortener(item, model) {
   const request = requestOf(item, { budgetChars: 4000 });
   const reading = readWhole(
     item.text,
-    { ...request, settings: { ...request.settings, scorer } },
+    { ...request, settings: { ...request.settings, model } },
     { keep: [], drop: [] },
   );
   return (budgetChars) => {

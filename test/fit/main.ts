@@ -8,7 +8,7 @@ import { printTable } from '../bench/timing.ts';
 import { BUDGETS, crossValidate, fit } from './cross-validate.ts';
 import { SOURCES } from './logs.ts';
 
-const MODEL = join(import.meta.dirname, '../../lib/reduce/log/model.json');
+const MODEL = join(import.meta.dirname, '../../lib/engine/score/log/model.json');
 const LEAST = {
   ci: [0.68, 0.8, 0.89],
   logdx: [0.78, 0.94, 0.96],

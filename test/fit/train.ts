@@ -2,8 +2,8 @@ import { execFileSync } from 'node:child_process';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { wordFeatures } from '../../lib/reduce/log/features.ts';
-import { wordScorerOf } from '../../lib/reduce/log/model.ts';
+import { wordFeatures } from '../../lib/engine/score/log/features.ts';
+import { wordScorerOf } from '../../lib/engine/score/log/model.ts';
 import { fitWords, indexTerms } from './words.ts';
 
 export const FOLDS = 5;

@@ -1,5 +1,5 @@
 // The word score: a linear model over a line's terms, fitted with the same softmax over each log as the trees.
-import { termsOf } from '../../lib/reduce/log/features.ts';
+import { termsOf } from '../../lib/engine/score/log/features.ts';
 
 const LEAST_PROJECTS = 3;
 const KEPT_TERMS = 2600;

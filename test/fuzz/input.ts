@@ -3,9 +3,9 @@ import { isCompressorError } from '../../lib/base/errors.ts';
 import { compressStream } from '../../lib/operations/compress.ts';
 import { reportOf } from '../../lib/operations/outcome.ts';
 import { HUGE_LINE_CHARS } from '../../lib/reduce/lines.ts';
-import { markupOf } from '../../lib/reduce/listing/shape.ts';
-import { findStamp } from '../../lib/reduce/text/stamps.ts';
-import { asDisplayed, withoutCodes } from '../../lib/reduce/text/terminal.ts';
+import { markupOf } from '../../lib/engine/classify/shape.ts';
+import { findStamp } from '../../lib/engine/input/stamps.ts';
+import { asDisplayed, withoutCodes } from '../../lib/engine/input/terminal.ts';
 import { memoryStore } from '../../lib/store/memory.ts';
 import { keptLinesOf, requestFor, shorten, times, word } from '../support/shorten.ts';
 

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { commandInScript } from '../../lib/hosts/hook/trap.ts';
 import { loadHost } from '../../lib/hosts/index.ts';
-import { mainProgramOf } from '../../lib/reduce/command/label.ts';
+import { mainProgramOf } from '../../lib/engine/classify/command/label.ts';
 import { blocks, calls, postToolUse } from './calls.ts';
 import { longLog } from './samples.ts';
 

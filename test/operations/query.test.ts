@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { compress, createCompressor } from '../../lib/index.ts';
-import { storeOf } from '../slice/one-original.ts';
+import { storeOf } from '../restore/one-original.ts';
 import { INVOICES, QUESTION, WANTED } from '../support/invoices.ts';
 import { assertHolds, assertLacks, chatter, textOf, times, word } from '../support/shorten.ts';
 

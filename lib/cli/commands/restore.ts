@@ -7,7 +7,7 @@ import { packOptions } from '../../options/pack.ts';
 import { restoreOptions } from '../../options/restore.ts';
 import { storeOptions } from '../../options/store.ts';
 import { findSectionText } from '../../pack/document.ts';
-import type { RestoreCall, RestoreSelection } from '../../slice/contract.ts';
+import type { RestoreCall, RestoreSelection } from '../../restore/contract.ts';
 import { withStore } from '../../store/open.ts';
 import type { Command } from '../command.ts';
 import { configure } from '../configure.ts';
@@ -33,7 +33,7 @@ export const command: Command<typeof options> = {
   ],
   async run({ args: [ref], flags }) {
     if (ref === undefined) throw badOption('restore needs a REF; see --help');
-    const call = restoreCallOf({ kind: 'shell' }, ref);
+    const call = { ...restoreCallOf({ kind: 'shell' }, ref), wantsBytes: true };
     const { results: file, maxDocumentBytes = options.maxDocumentBytes.fallback } = flags;
     if (file !== undefined) {
       const store = storeOfTexts(async (hash) => findSectionText(await readDocument(file, maxDocumentBytes), hash));

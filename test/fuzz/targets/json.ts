@@ -1,7 +1,7 @@
 // JSON documents and JSON Lines.
 import assert from 'node:assert/strict';
-import { WHOLE, walk } from '../../../lib/reduce/json/scan.ts';
-import { assertCopied } from '../../reduce/json/support.ts';
+import { WHOLE, walk } from '../../../lib/engine/read/json/scan.ts';
+import { assertCopied } from '../../engine/json/support.ts';
 import { EXPANSIONS, expanded, JSON_WORDS, parsedOrNothing, partsOf, seedOf, shortenChecked } from '../input.ts';
 
 const INPUTS = [

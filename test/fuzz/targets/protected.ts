@@ -1,9 +1,9 @@
 // The reading of shell commands, and the detection of diffs.
 import assert from 'node:assert/strict';
 import { createPatch } from 'diff';
-import { mainProgramOf } from '../../../lib/reduce/command/label.ts';
-import { purposeOf } from '../../../lib/reduce/command/purpose.ts';
-import { protectedReason } from '../../../lib/reduce/protected/index.ts';
+import { mainProgramOf } from '../../../lib/engine/classify/command/label.ts';
+import { purposeOf } from '../../../lib/engine/classify/command/purpose.ts';
+import { protectedReason } from '../../../lib/engine/classify/protected.ts';
 import { partsOf, seedOf } from '../input.ts';
 
 const INPUTS = [

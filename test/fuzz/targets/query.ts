@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { questionOptions } from '../../../lib/options/compress.ts';
 import { checkOptions } from '../../../lib/options/option.ts';
-import { storeOf } from '../../slice/one-original.ts';
+import { storeOf } from '../../restore/one-original.ts';
 import {
   assertAccountedFor,
   EXPANSIONS,

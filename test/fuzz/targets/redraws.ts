@@ -1,6 +1,6 @@
 // One line with carriage returns, escape codes and NULs.
 import assert from 'node:assert/strict';
-import { displayed, RedrawFilter } from '../../../lib/reduce/text/terminal.ts';
+import { displayed, RedrawFilter } from '../../../lib/engine/input/terminal.ts';
 import { EXPANSIONS, expanded, partsOf, seedOf } from '../input.ts';
 
 const LINES = [

@@ -1,6 +1,6 @@
 // Ranges, searches and JSON pointers. The first line is the selector's value, and the rest is the original.
 import assert from 'node:assert/strict';
-import { SHELL, storeOf } from '../../slice/one-original.ts';
+import { SHELL, storeOf } from '../../restore/one-original.ts';
 import { JSON_WORDS, parsedOrNothing, partsOf, pick, seedOf, unlessRefused } from '../input.ts';
 
 const SELECTORS = ['lines', 'bytes', 'pointer', 'find', 'grep'];

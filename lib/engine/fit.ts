@@ -1,0 +1,152 @@
+// Fits a tree to a budget: reserves the header, spends the rest by the family's plan, and prints the page.
+import { present } from '../base/lists.ts';
+import { counted } from '../base/text.ts';
+import type { Account, Family, Fitted, Frame, QueryMatches, Reduction } from './contract.ts';
+import type { Focus, Header, Page } from './page.ts';
+import { type Answer, answersOf, inFull } from './score/answers.ts';
+import { type Plan, spend } from './select/spend.ts';
+import type { Tree, Unit } from './tree.ts';
+
+/** A tree, with how its family chooses and prints units. */
+export interface Subject<U extends Unit, T extends Tree<U>> {
+  readonly family: Family;
+  readonly tree: T;
+  readonly plan: Plan<U, T>;
+  /** For the header, after the tree's own. */
+  readonly notes?: readonly string[];
+  emptyPage(budget: number, focus: Focus<U>): Page<U>;
+  /** A page that shows everything unfolded, unless that is sure not to fit. */
+  fullPage(budget: number, focus: Focus<U>): Page<U> | undefined;
+  /** The most that the full page may take, if that is less than a budget. */
+  readonly mostWholeChars?: number;
+  headline(room: number, mostFailures: number | undefined, focus: Focus<U>): string;
+  reportChars?(): number;
+  failureIds?(): readonly number[];
+}
+
+/** `leastChars` is enough for the ref, which goes before any unit. */
+const HEADER = { shareInFull: 1 / 12, mostShare: 0.55, leastChars: 40 };
+
+export function reductionOf<U extends Unit, T extends Tree<U>>(
+  subject: Subject<U, T>,
+  earlierIds?: ReadonlySet<number>,
+): Reduction {
+  const { family, tree, plan } = subject;
+  const { failures, hasMoreFailures, limits } = tree;
+  const focus = focusOf(tree);
+  const distinct = failures.filter(({ isRepeat }) => !isRepeat);
+  // Failures that went by uncounted could not be compared.
+  const failureIds = (): readonly number[] | undefined => (hasMoreFailures ? undefined : subject.failureIds?.());
+
+  /** With no page, it is the header at its widest. */
+  function headerOf({ header }: Frame, page: Page<U> | undefined, isWhole = false): Header {
+    const unnamed = failures.filter(({ marks }) => !marks.some((mark) => page?.has(mark))).length;
+    const unkept = tree.pinned.filter((unit) => !page?.has(unit)).length;
+    const notes = present(
+      ...(earlierIds ? changesSince(earlierIds, failureIds() ?? []) : []),
+      unnamed > 0 && `${hasMoreFailures ? 'over ' : ''}${counted(unnamed, 'more failure')}`,
+      ...limits,
+      ...tree.notes,
+      unkept > 0 && counted(unkept, `more --keep ${family === 'json' ? 'value' : 'line'}`),
+      ...(subject.notes ?? []),
+    );
+    return (tally, room) => header({ ...tally, notes, isWhole } satisfies Account, room);
+  }
+
+  function fitWhole(frame: Frame): Fitted | undefined {
+    const page = limits.length === 0 ? subject.fullPage(frame.budget, focus) : undefined;
+    if (!page) return undefined;
+    const header = headerOf(frame, page, tree.options.fields === undefined || family !== 'json');
+    const printed = page.print(header, roomForHeader(header, page, frame.budget));
+    const fits = printed.text.length <= Math.min(frame.budget, subject.mostWholeChars ?? Infinity);
+    return fits ? { ...printed, failuresLeftOut: 0, limits } : undefined;
+  }
+
+  function fitBest(frame: Frame): Fitted {
+    const { budget } = frame;
+    const page = subject.emptyPage(budget, focus);
+    // The header is reserved at its widest, since what it says depends on what fits beside it.
+    const widest = headerOf(frame, undefined);
+    const headerRoom = roomForHeader(widest, page, budget);
+    const room = budget - headerRoom - page.emptyChars;
+    if (room < 0) return { text: page.printHeader(widest, budget), kept: [], failuresLeftOut: distinct.length, limits };
+    const left = spend(plan, tree, { page, budget, room, earlierIds });
+    const leftOut = distinct.filter(({ marks }) => !marks.some((mark) => page.has(mark))).length;
+    const failuresLeftOut = leftOut || Number(hasMoreFailures && failures.length > 0);
+    return { ...page.print(headerOf(frame, page), headerRoom + left), failuresLeftOut, limits };
+  }
+
+  return {
+    family,
+    failures: distinct.length,
+    get reportChars() {
+      return subject.reportChars?.() ?? 0;
+    },
+    get matches() {
+      return matchesOf(subject, focus);
+    },
+    fit: (frame) => fitWhole(frame) ?? fitBest(frame),
+    fitWhole,
+    failureIds,
+    since: (ids) => reductionOf(subject, new Set(ids)),
+    headline: (room, mostFailures) => subject.headline(room, mostFailures, focus),
+  };
+}
+
+/** The full header where it takes little of the budget, and otherwise a shorter one that leaves room for facts. */
+function roomForHeader(header: Header, { widestTally }: Page<Unit>, budget: number): number {
+  const full = header(widestTally, Infinity).length;
+  if (full <= HEADER.shareInFull * budget) return full;
+  return header(widestTally, Math.min(full - 1, budget - 1, Math.max(HEADER.mostShare * budget, HEADER.leastChars)))
+    .length;
+}
+
+function focusOf<U extends Unit>(tree: Tree<U>): Focus<U> {
+  let records: ReadonlySet<U> | undefined;
+  const isAnswer = (unit: U): boolean => {
+    records ??= new Set(answersOf(tree)?.all.map(({ record }) => record));
+    return records.size > 0 && records.has(tree.recordOf(unit));
+  };
+  const placesIn = (text: string, unit: U): number[] => [
+    ...tree.options.keep.flatMap((test) => test(text)?.start ?? []),
+    ...((isAnswer(unit) && answersOf(tree)?.placesIn(text)) || []),
+  ];
+  return { isAnswer, placesIn };
+}
+
+/** Each answer is fitted to a page of its own. */
+function matchesOf<U extends Unit, T extends Tree<U>>(
+  { tree, emptyPage }: Subject<U, T>,
+  focus: Focus<U>,
+): QueryMatches | undefined {
+  const answers = answersOf(tree)?.all;
+  if (!answers) return undefined;
+  return {
+    count: answers.length,
+    unit(nth, width) {
+      const answer = answers[nth] as Answer<U>;
+      const page = emptyPage(width, focus);
+      const plan: Plan<U, T> = [
+        { offers: () => [{ units: tree.wholeOf(answer.record, width), width }], reason: 'query', isUnlimited: true },
+        { offers: (_, selection) => inFull(tree, answer, selection), reason: 'query', isUnlimited: true },
+      ];
+      spend(plan, tree, { page, budget: width, room: Math.max(width, LEAST_ANSWER_CHARS) });
+      return page.printAlone(answer.record);
+    },
+  };
+}
+
+/** However small a page is, an answer gets its names and a line. The page then folds it. */
+const LEAST_ANSWER_CHARS = 300;
+
+/** A failure that is gone may be fixed, or its test may not have run. So it is only "no longer printed". */
+function changesSince(earlierIds: ReadonlySet<number>, ids: readonly number[]): string[] {
+  const same = ids.filter((id) => earlierIds.has(id)).length;
+  const gone = earlierIds.size - same;
+  if (ids.length === 0) return present(gone > 0 && `${counted(gone, 'earlier failure')} no longer printed`);
+  return present(
+    ids.length > same ? counted(ids.length - same, 'new failure') : 'no new failure',
+    same > 0 && `${same} as before`,
+    gone > 0 && `${gone} no longer printed`,
+  );
+}

@@ -1,0 +1,145 @@
+// Text as lines: each as a terminal would display it, with its time stamp set apart.
+import { present } from '../../base/lists.ts';
+import { counted, type Span, startOf } from '../../base/text.ts';
+import type { Options } from '../contract.ts';
+import type { RunnerRule } from '../signals/rules/rule.ts';
+import { RUNNERS } from '../signals/rules/runners.ts';
+import type { Template, Templates } from '../signals/templates.ts';
+import { findStamp, type Stamp } from './stamps.ts';
+import { displayed, NOT_DISPLAYED, NUL_RUN, type Removed } from './terminal.ts';
+
+const JUDGED = { chars: 65_536, lines: 200 };
+/** Patterns see no more of a line than this. */
+const READ_CHARS = 16_384;
+
+/** A line, or a part of a long one. Its span, in the text that `textOf` gives, includes its stamp. */
+export interface Line extends Span {
+  /** Its place among the lines that are held. */
+  readonly index: number;
+  /** Its number in the input, from 1. */
+  readonly number: number;
+  readonly stamp: string;
+  /** All that follows the stamp. */
+  readonly whole: string;
+  /** As much of that as is read. */
+  readonly text: string;
+  /** For a part: how many characters of its line come before and after it. */
+  readonly before: number;
+  readonly after: number;
+  /** Set if it had to be judged while the input streamed by. */
+  readonly template: Template | undefined;
+}
+
+/** What the start of an input says about all of it. */
+export interface Start {
+  readonly text: string;
+  /** Those of the CI runner that wrote it. */
+  readonly rules: readonly RunnerRule[];
+  readonly stamp: Stamp | undefined;
+  readonly isRunnerLog: boolean;
+}
+
+/** The lines of an input, but for those that were dropped or thinned out. */
+export interface Lines<L extends Line = Line> {
+  readonly options: Options;
+  readonly start: Start;
+  readonly lines: readonly L[];
+  readonly totalLines: number;
+  /** What was removed throughout, for the header. */
+  readonly notes: readonly string[];
+  /** Set if the input was thinned. Its templates have counted every line. */
+  readonly thinned?: { readonly templates: Templates; readonly hasMoreFailures: boolean };
+}
+
+export function startOfInput(sample: string): Start {
+  // A rotated log may start with more NULs than is judged.
+  const text = (sample.includes('\0') ? sample.replace(NUL_RUN, '') : sample).slice(0, JUDGED.chars);
+  const rules = RUNNERS.filter(({ detect }) => detect.test(text));
+  const stamp = findStamp(text.split('\n', JUDGED.lines), rules.length > 0);
+  return { text, rules, stamp, isRunnerLog: stamp?.isRunners === true || rules.length > 0 };
+}
+
+/** Reads one raw line after another, and counts what it removes. */
+export class LineReader {
+  readonly #stamp: RegExp | undefined;
+  readonly #options: Options;
+  readonly #removed: Removed = { redraws: 0, nuls: 0 };
+  #dropped = 0;
+  /** The stamp of the line that was read last. */
+  stamp = '';
+
+  constructor({ stamp }: Start, options: Options) {
+    this.#stamp = stamp?.pattern;
+    this.#options = options;
+  }
+
+  get notes(): string[] {
+    const { redraws, nuls } = this.#removed;
+    return present(
+      this.#dropped > 0 && `${counted(this.#dropped, 'line')} dropped by --drop`,
+      redraws > 0 && `${counted(redraws, 'redraw')} removed`,
+      nuls > 0 && `${counted(nuls, 'NUL')} removed`,
+    );
+  }
+
+  /** What follows the line's stamp. Nothing, if `--drop` hides it. */
+  read(raw: string): string | undefined {
+    this.stamp = this.#stamp?.exec(raw)?.[0] ?? '';
+    const rest = raw.slice(this.stamp.length);
+    const text = NOT_DISPLAYED.test(rest) ? displayed(rest, this.#removed) : rest;
+    if (this.#options.drop.length === 0 || actionFor(text, this.#options) !== 'drop') return text;
+    this.#dropped += 1;
+    return undefined;
+  }
+}
+
+/** What the user asked for a text. `--keep` wins. */
+export function actionFor(text: string, { keep, drop }: Pick<Options, 'keep' | 'drop'>): 'keep' | 'drop' | undefined {
+  return keep.some((test) => test(text)) ? 'keep' : drop.some((test) => test(text)) ? 'drop' : undefined;
+}
+
+export function readLines(text: string, options: Options): Lines {
+  const start = startOfInput(text);
+  const reader = new LineReader(start, options);
+  const raws = text.split('\n');
+  if (raws.at(-1) === '') raws.pop();
+  const lines: Line[] = [];
+  for (let at = 0; at < raws.length; at += 1) {
+    if ((at & 0xfff) === 0xfff) options.checkTime();
+    const whole = reader.read(raws[at] as string);
+    if (whole !== undefined) append(lines, at + 1, reader.stamp, whole);
+  }
+  return { options, start, lines, totalLines: raws.length, notes: reader.notes };
+}
+
+export function append(
+  lines: Line[],
+  number: number,
+  stamp: string,
+  whole: string,
+  rest?: Partial<Pick<Line, 'before' | 'after' | 'template'>>,
+): void {
+  const index = lines.length;
+  const start = index > 0 ? (lines[index - 1] as Line).end + 1 : 0;
+  lines.push({
+    start,
+    end: start + stamp.length + whole.length,
+    index,
+    number,
+    stamp,
+    whole,
+    text: startOf(whole, READ_CHARS),
+    before: rest?.before ?? 0,
+    after: rest?.after ?? 0,
+    template: rest?.template,
+  });
+}
+
+export const textOf = (lines: readonly Line[]): string => lines.map(({ stamp, whole }) => stamp + whole).join('\n');
+
+export const isPart = ({ before, after }: Line): boolean => before + after > 0;
+
+/** Each line once, in the order of the input. */
+export function inOrder<L extends Line>(lines: readonly L[]): readonly L[] {
+  return lines.length < 2 ? lines : [...new Set(lines)].sort((a, b) => a.index - b.index);
+}

@@ -1,0 +1,81 @@
+// A log as a tree. Its lines form blocks, a block with its name is a report, and some reports are the run's failures.
+import { present } from '../../../base/lists.ts';
+import { once } from '../../../base/memo.ts';
+import { ANNOUNCEMENT } from '../../signals/vocabulary.ts';
+import type { Failure, Tree } from '../../tree.ts';
+import { TOO_MANY_FAILURES } from '../failed.ts';
+import { outwards, THINNED, treeOfLines } from '../lines.ts';
+import { type Findings, type Found, findFailures } from './failures.ts';
+import { isBlank, type LogLine, type LogLines, linesBelow } from './lines.ts';
+import { briefOf, causeOf, testNameOf, wholeOf } from './parts.ts';
+import { type Run, readRun } from './run.ts';
+
+export interface LogFailure extends Failure<LogLine>, Found {
+  /** The lines that name it, if it is a test. */
+  readonly testName: readonly LogLine[];
+  /** The line of the runner's summary that names it. */
+  readonly summary: readonly LogLine[] | undefined;
+  /** The least that tells which failure it is. */
+  name(): readonly LogLine[];
+}
+
+export interface Log extends Tree<LogLine>, LogLines, Pick<Findings, 'owners' | 'standings'> {
+  readonly run: Run;
+  readonly failures: readonly LogFailure[];
+}
+
+/** The most lines that come with one for standing under it, as a trace does under its error. */
+const MOST_LINES_UNDER = 30;
+
+export function readLog(input: LogLines): Log {
+  const run = readRun(input);
+  const { found, hasMore, standings, owners } = findFailures(input.lines, run);
+  return {
+    ...input,
+    ...treeOfLines(input),
+    run,
+    standings,
+    owners,
+    failures: found.map((one) => failureOf(one, owners)),
+    hasMoreFailures: hasMore || input.thinned?.hasMoreFailures === true,
+    limits: present(input.thinned && THINNED, hasMore && TOO_MANY_FAILURES),
+    columns: [],
+    needs: (line) => present(owners[line.index]?.name, line),
+    recordOf: (line) => line,
+    spansOf: (line) => [line],
+    emphasisOf: () => 'text',
+    headingsOf: () => [],
+    summaryOf: (line) => [line],
+    wholeOf: withLinesUnder,
+    detailsOf: (line, near) => outwards(withLinesUnder(line), near),
+  };
+}
+
+function failureOf({ report, repeats }: Found, owners: Findings['owners']): LogFailure {
+  const testName = testNameOf(report, (heading) => owners[heading.index] !== report);
+  const mention = repeats.findLast(({ isMention }) => isMention);
+  const summary = mention && [mention.block.lead];
+  // A test that passes is announced too, so an announced one is shown with the line that says it failed.
+  const outcome = ANNOUNCEMENT.test(testName.at(-1)?.body ?? '') ? summary : undefined;
+  const inRepeats = repeats.flatMap(({ message, name, isMention }) => present(message, isMention && name));
+  return {
+    report,
+    repeats,
+    testName,
+    summary,
+    message: report.message,
+    marks: present(report.message, testName.at(-1), ...inRepeats),
+    cause: once(() => causeOf(report)),
+    whole: once(() => [...wholeOf(report), ...(outcome ?? [])]),
+    name: () => outcome ?? (testName.length > 0 ? testName : briefOf(report)),
+  };
+}
+
+function withLinesUnder(top: LogLine): LogLine[] {
+  const lines = new Set<LogLine | undefined>([top]);
+  for (const line of linesBelow(top, MOST_LINES_UNDER)) {
+    if (lines.has(line.parent) || line.banner === top) lines.add(line);
+    else if (!isBlank(line)) break;
+  }
+  return present(...lines).filter((line) => line === top || !isBlank(line));
+}

@@ -1,0 +1,152 @@
+// When two reports are of the same failure: within one run, or in two runs of one command.
+import { hashOfText } from '../../../base/text.ts';
+import { GRADE } from '../../signals/grade.ts';
+import { anyOf } from '../../signals/patterns.ts';
+import { ANNOUNCEMENT } from '../../signals/vocabulary.ts';
+import type { LogLine } from './lines.ts';
+import { headsTest, isOwnPlace, isTitled, type Report } from './reports.ts';
+
+/** What differs each time that one failure is printed. */
+const OCCASION = anyOf(
+  [
+    /\d{4}[-/]\d\d[-/]\d\d[T ]?|\d\d:\d\d:\d\d[\d.,Z+:]*/, // 2026-01-02T03:04:05.100Z
+    /(?<![\w.])\d[\d.]* ?(?:[mµn]?s|sec(?:onds?)?)\b/, // 12 ms
+    /\[ *\d+%\]|\[gw\d+\]/, // [ 50%]
+    /^\s*(?:not ok \d+|\d+\))/, // not ok 5
+    /\b0x[\da-f]{4,}|@[\da-f]{6,8}\b/, // <Cart at 0x7f6285a9a210>
+  ],
+  'g',
+);
+/** What also differs once the code is edited and run again. */
+const EDITED = anyOf(
+  [
+    /(?<=\.\w{1,10}|^\s*\d*):\d+(?::\d+)?|^\s*\d+(?=:\d)/, // cart.ts:12:5
+    /\(\d+,\d+\)|:\[\d+,\d+\]|\bline \d+/, // cart.ts(12,5)
+    /(?<=\/(?:tmp|T)\/)\S+?(?=[/\s'"]|$)(?:\/pytest-\d+)?/, // /tmp/tmpk2x9
+    /(?<=^thread '.{1,200}') \(\d+\)/, // thread 'main' (4711)
+    /\[masked-\d+\]/, // [masked-1]
+    /([-_=])\1+/, // ____ test_a ____
+  ],
+  'g',
+);
+/** Words that a runner puts around a test's name. */
+const FRAMING = /\b(?:fail(?:ed|ure)?|error|stdout|stderr|at|setup|teardown|of|collecting|test|run|subtest)\b/gi;
+const COMPARED_LINES = 12;
+const COMPARED_CHARS = 600;
+const MAX_CANDIDATES = 64;
+
+const steady = (line: LogLine | undefined): string =>
+  line?.body.slice(0, COMPARED_CHARS).replace(OCCASION, '').trim() ?? '';
+
+/** A number for each report that is the same in another run, whatever its times, durations, addresses and line numbers. */
+export function idsAcrossRuns(reports: readonly Report[]): number[] {
+  const counts = new Map<string, number>();
+  return reports.map((report) => {
+    const said = [
+      report.message,
+      ...report.block.lines.filter(({ template }) => template.kind === 'value').slice(0, 2),
+    ];
+    const identity = [report.name, ...said]
+      .map((line) => steady(line).replace(EDITED, '').replace(/\s+/g, ' '))
+      .join('\n');
+    // One rule broken at three lines of a file is three failures that read the same.
+    const nth = counts.get(identity) ?? 0;
+    counts.set(identity, nth + 1);
+    return hashOfText(`${nth} ${identity}`);
+  });
+}
+
+/** For each report that repeats another or only names its test, that other report. */
+export function findOriginals(reports: readonly Report[]): Map<Report, Report> {
+  const originals = new Map<Report, Report>();
+  const firsts = new Map<string, Report>();
+  const byBanner = new Map<LogLine, Report>();
+  for (const report of reports) {
+    const identity = identityInRun(report);
+    // Under one test's banner, each exception of a chain has an explanation of its own.
+    const banner = report.message.template.kind === 'detail' ? report.block.caption : undefined;
+    const first = firsts.get(identity) ?? (banner && byBanner.get(banner));
+    if (first) originals.set(report, first);
+    else firsts.set(identity, report);
+    if (banner) byBanner.set(banner, first ?? report);
+  }
+
+  const distinct = [...firsts.values()];
+  const mentions = distinct.filter(({ isMention }) => isMention);
+  if (mentions.length === 0) return originals;
+  const names = new NameIndex();
+  // What a failed test printed after its announcement is its report, in any words. Its last remark tells most.
+  const remarks = new Map<LogLine, Report | undefined>();
+  for (const report of distinct) {
+    const { name, grade, isMention } = report;
+    if (!name || isMention) continue;
+    if (grade >= GRADE.trouble) {
+      names.add(wordsOfName(name), report);
+      remarks.set(name, undefined);
+    } else if (grade === GRADE.placed && ANNOUNCEMENT.test(name.body) && (!remarks.has(name) || remarks.get(name))) {
+      remarks.set(name, report);
+    }
+  }
+  for (const [name, report] of remarks) if (report) names.add(wordsOfName(name), report);
+  // The last mention is the runner's summary, which says more than the progress line did.
+  for (const mention of mentions.reverse()) {
+    const words = wordsOfName(mention.block.lead);
+    const original = names.find(words);
+    if (original) originals.set(mention, original);
+    else names.add(words, mention);
+  }
+  for (const [report, original] of originals) originals.set(report, originals.get(original) ?? original);
+  return originals;
+}
+
+function identityInRun({ message, name, block, isNamed, grade }: Report): string {
+  // Warnings are many and are never counted, so their text will do.
+  if (grade < GRADE.placed) return message.text;
+  // A diagnostic names its own file and line, whatever heading it is printed under.
+  const isDiagnostic = !isTitled(block) && !block.caption && !(name && headsTest(name)) && isOwnPlace(message);
+  if (!isNamed || message.template.isLogged) return steady(message);
+  if (isDiagnostic && message === block.lead) return message.stream + steady(message);
+  const details = block.lines
+    .slice(0, COMPARED_LINES)
+    .filter(({ template: { kind } }) => kind === 'frame' || kind === 'value' || kind === 'detail');
+  // A second printing may go into more or less detail, so only the first details are compared.
+  return message.stream + [name, message, ...details.slice(0, 3)].map(steady).join('\n');
+}
+
+/** The words that tell one test's name from another's. */
+export function wordsOfName(line: LogLine): string[] {
+  return [
+    ...new Set(
+      steady(line)
+        .replace(FRAMING, ' ')
+        .match(/(?!×)[A-Za-z\d\xc0-\u1fff\u3040-\ud7ff][\w\xc0-\u1fff\u3040-\ud7ff]*/g),
+    ),
+  ];
+}
+
+class NameIndex {
+  readonly #byWord = new Map<string, { readonly words: readonly string[]; readonly report: Report }[]>();
+
+  add(words: readonly string[], report: Report): void {
+    for (const word of words) {
+      const named = this.#byWord.get(word);
+      if (named) named.push({ words, report });
+      else this.#byWord.set(word, [{ words, report }]);
+    }
+  }
+
+  /** The report whose name holds all these words, or else the longest name that they hold. */
+  find(words: readonly string[]): Report | undefined {
+    const lists = words.map((word) => this.#byWord.get(word)).filter((list) => list !== undefined);
+    const rarest = lists.sort((a, b) => a.length - b.length).slice(0, 2);
+    let best: Report | undefined;
+    let mostShared = 0;
+    for (const named of rarest.flatMap((list) => list.slice(0, MAX_CANDIDATES))) {
+      const shared = named.words.filter((word) => words.includes(word)).length;
+      if (shared <= mostShared || shared < Math.min(words.length, named.words.length)) continue;
+      best = named.report;
+      mostShared = shared;
+    }
+    return best;
+  }
+}

@@ -1,0 +1,155 @@
+// The odd ones out, found by comparing each column's values: trouble, rare values and keys, amounts far from the rest.
+import { sumOf } from '../../base/lists.ts';
+import { memoized } from '../../base/memo.ts';
+import type { Scorer } from '../select/spend.ts';
+import { type Column, firstOffsetsOf, formsOf, type Value } from '../signals/columns.ts';
+import { GRADE } from '../signals/grade.ts';
+import { describesOutcome, isStatusLike } from '../signals/keys.ts';
+import type { Offer, Tree, Unit } from '../tree.ts';
+
+/** How much the first example of each sort of standout is wanted. One with a grade scores that grade. */
+export const SCORE = {
+  rareStatus: 0.8,
+  rareValue: 0.6,
+  outlier: 0.55,
+  rareKey: 0.55,
+  /** From here on, a standout goes before the overview of all records. */
+  strong: 0.35,
+  /** A rare time or place. */
+  minor: 0.35,
+  /** One example of each usual status, and trouble that many records share. */
+  usual: 0.2,
+  least: 0.1,
+} as const;
+/** A key or a value is rare if at most this share of the records have it, and trouble is common past half of that. */
+const RARE_SHARE = 0.2;
+/** A further example of one standout, and a further standout of one column, count less by these rates. */
+const FALL = { example: 0.4, standout: 0.15 };
+/** A column with more usual values holds no kinds. */
+const MOST_KINDS = { words: 8, phrases: 40 };
+const FEWEST_TO_COMPARE = 8;
+const MOST_EXAMPLES = 3000;
+
+/** Values of one column that are worth showing for the same reason. */
+export interface Standout {
+  readonly score: number;
+  readonly offsets: readonly number[];
+  readonly isRare?: boolean;
+}
+
+const valuesOf = ({ values }: Column): Value[] => [...values.values()];
+
+/** Failure words, error fields with something in them, and bad status and exit codes. */
+export function trouble(column: Column): Standout[] {
+  const { meaning, records } = column;
+  const graded = valuesOf(column).filter(({ grade }) => grade > 0);
+  const troubled = sumOf(graded, ({ count }) => count);
+  return graded.map(({ grade, count, offsets }) => {
+    // Words of trouble that many records share, as issues that quote errors do, set none of them apart.
+    const alike = meaning === 'message' ? count : troubled;
+    const isCommon = grade < GRADE.label && !isStatusLike(meaning) && alike > 2 + (RARE_SHARE / 2) * records;
+    return {
+      offsets,
+      score: isCommon ? SCORE.usual : grade,
+    };
+  });
+}
+
+/** Values that are far rarer than the column's usual ones. The more of them, the less each says. */
+export function rareValues(column: Column): Standout[] {
+  const { meaning, count: all } = column;
+  const exact = valuesOf(column);
+  const blanks = exact.filter(({ kind, count }) => kind === 'blank' && 20 * count <= all);
+  // The ends of a range of amounts are rare too, and are left to `outliers`.
+  const isRange = column.outliers && !isStatusLike(meaning) && exact.length > 4 && usualCountOf(exact, all) < (1 - RARE_SHARE) * all;
+  const isVaried = !isRange && all >= FEWEST_TO_COMPARE && exact.length > Math.min(all, 2 * MOST_KINDS.phrases) * RARE_SHARE;
+  const forms = isVaried && !isStatusLike(meaning) ? formsOf(column) : [];
+  const values = forms.length > 0 ? forms : exact;
+  const usual = usualCountOf(values, all);
+  const isRare = ({ count, kind }: Value): boolean => count <= RARE_SHARE * all && 4 * count <= usual && !(isRange && kind === 'word');
+  const rare = [...new Set([...blanks, ...values.filter(isRare)])];
+  const score = isStatusLike(meaning) ? SCORE.rareStatus : meaning === 'time' || meaning === 'place' ? SCORE.minor : SCORE.rareValue;
+  const crowd = describesOutcome(meaning) ? 1 : Math.sqrt(Math.sqrt(rare.length));
+  return rare.map(({ offsets, count }) => ({ offsets, score: (score * (1 - count / all)) / crowd, isRare: true }));
+}
+
+/** How often the median record's value occurs. Values that were too many to count are taken to be unique. */
+function usualCountOf(values: readonly Value[], all: number): number {
+  let reached = 0;
+  for (const { count } of values.toSorted((a, b) => b.count - a.count)) {
+    reached += count;
+    if (2 * reached > all) return count;
+  }
+  return 1;
+}
+
+export function rareKeys(column: Column): Standout[] {
+  const { key, count, records } = column;
+  if (key === '' || count > RARE_SHARE * records) return [];
+  return [{ offsets: firstOffsetsOf(column), score: SCORE.rareKey * (1 - count / records) }];
+}
+
+export function outliers(column: Column): Standout[] {
+  return (column.outliers ?? []).map((offsets) => ({ offsets, score: SCORE.outlier }));
+}
+
+/** One record for each usual status and message, so that no kind of record goes unseen. */
+export function kinds(column: Column): Standout[] {
+  const usual = valuesOf(column).filter(({ count, kind }) => count > 1 && kind !== 'blank');
+  const most = MOST_KINDS[usual.some(({ kind }) => kind === 'phrase') ? 'phrases' : 'words'];
+  if (usual.length > most || !describesOutcome(column.meaning)) return [];
+  return usual.map(({ offsets }) => ({ offsets: offsets.slice(0, 1), score: SCORE.usual }));
+}
+
+interface Example {
+  readonly offset: number;
+  readonly score: number;
+  readonly isRare: boolean;
+}
+
+/** The best first. */
+const examplesOf = memoized(({ columns }: Pick<Tree<Unit>, 'columns'>): Example[] => {
+  const examples = columns.flatMap((column) =>
+    [trouble, rareValues, rareKeys, outliers, kinds].flatMap((detector) =>
+      detector(column)
+        .sort((a, b) => b.score - a.score)
+        .slice(0, MOST_EXAMPLES)
+        .flatMap(({ offsets, score, isRare = false }, rank) => {
+          // Each record in an unusual state may need to be acted on. Of other standouts a few make the point.
+          const fall = isStatusLike(column.meaning) ? FALL.standout : FALL.example;
+          return offsets
+            .slice(0, MOST_EXAMPLES)
+            .map((offset, nth) => ({ offset, isRare, score: score / (1 + fall * nth) / (1 + FALL.standout * rank) }));
+        }),
+    ),
+  );
+  return examples
+    .filter(({ score }) => score >= SCORE.least)
+    .sort((a, b) => b.score - a.score)
+    .slice(0, MOST_EXAMPLES);
+});
+
+/** The units that stand out by at least this score. */
+export function standouts<U extends Unit>(least: number): Scorer<U, Tree<U>> {
+  return function* (tree) {
+    // Those have a tier of their own.
+    const failed = new Set(tree.failures.flatMap(({ marks }) => marks));
+    for (const { offset, score } of examplesOf(tree)) {
+      if (score < least) return;
+      const unit = tree.at(offset);
+      if (unit && !failed.has(unit)) yield { units: [unit] };
+    }
+  };
+}
+
+export function rareUnitsOf<U extends Unit>(tree: Tree<U>): U[] {
+  return examplesOf(tree).flatMap(({ offset, score, isRare }) =>
+    isRare && score >= SCORE.strong ? (tree.at(offset) ?? []) : [],
+  );
+}
+
+/** Totals and the way to the next page, which stand once in a document. */
+export function paging<U extends Unit>(tree: Tree<U>): Offer<U>[] {
+  const columns = tree.columns.filter(({ meaning, records }) => meaning === 'paging' && records === 1);
+  return columns.flatMap(({ offsetAt }) => tree.at(offsetAt(0)) ?? []).map((unit) => ({ units: [unit] }));
+}

@@ -1,0 +1,89 @@
+// What each family keeps, and in what order. Each plan reads like its page in the docs.
+import type { Json } from '../read/json/index.ts';
+import { LEAST_INTEREST } from '../read/json/interest.ts';
+import type { Node } from '../read/json/node.ts';
+import type { Entry } from '../read/listing/entry.ts';
+import type { Listing } from '../read/listing/index.ts';
+import type { Log } from '../read/log/index.ts';
+import type { LogLine } from '../read/log/lines.ts';
+import { bestAnswer, closeAnswers, pinned, wholeAnswers } from '../score/answers.ts';
+import { byCause, failedUnits, oneOfEachCause, whole } from '../score/failures.ts';
+import * as json from '../score/json.ts';
+import * as listing from '../score/listing.ts';
+import { names, shortNames, testNames, topFailure } from '../score/log/failures.ts';
+import { bestLines, holes, newLines, statedEdges } from '../score/log/lines.ts';
+import { likelyFailures, newFailures } from '../score/log/ranking.ts';
+import { tables } from '../score/log/tables.ts';
+import { closingTotals, totalsOfOneRun, verdict } from '../score/log/wishes.ts';
+import { paging, SCORE, standouts } from '../score/standouts.ts';
+import type { Tree, Unit } from '../tree.ts';
+import type { Plan } from './spend.ts';
+
+/** So many failures come whole before the others are named. */
+const TOP_FAILURES = 10;
+
+/** In every family, what the caller asked for comes first. It leaves a little room for failures. */
+function asked<U extends Unit>(): Plan<U, Tree<U>> {
+  const leaves = { roomFor: whole(oneOfEachCause<U>, TOP_FAILURES), upTo: 0.2 };
+  return [
+    { offers: pinned, reason: 'keep', isUnlimited: true },
+    { offers: closeAnswers, reason: 'query', isUnlimited: true, share: 0.4 },
+    { offers: bestAnswer, reason: 'query', isUnlimited: true, share: 0.8, leaves },
+    { offers: wholeAnswers, reason: 'query', isUnlimited: true, leaves },
+  ];
+}
+
+/** The scores are the model's, and add up to 1 over a log. A CI job's are spread over more lines. */
+export const LOG_PLAN: Plan<LogLine, Log> = [
+  ...asked<LogLine>(),
+  { offers: topFailure, reason: 'failure' },
+  { offers: whole(newFailures), reason: 'failure', leaves: { roomFor: testNames, upTo: 0.5 } },
+  { offers: verdict, reason: 'verdict' },
+  { offers: totalsOfOneRun, reason: 'totals' },
+  { offers: bestLines(0.03), reason: 'context', leaves: { roomFor: testNames, upTo: 0.25 } },
+  { offers: closingTotals, reason: 'totals' },
+  { offers: whole(likelyFailures, TOP_FAILURES), reason: 'failure', leaves: { roomFor: shortNames, upTo: 0.5 } },
+  { offers: names, reason: 'name', isUnlimited: true },
+  { offers: whole(likelyFailures, TOP_FAILURES), reason: 'failure' },
+  { offers: statedEdges, reason: 'head' },
+  { offers: bestLines(0.002), reason: 'context' },
+  { offers: tables, reason: 'report' },
+  { offers: bestLines(0.0005, 0.0001), reason: 'context' },
+  { offers: newLines, reason: 'new' },
+  { offers: holes, reason: 'context' },
+];
+
+export const LISTING_PLAN: Plan<Entry, Listing> = [
+  ...asked<Entry>(),
+  { offers: listing.opening, reason: 'head', share: 0.25 },
+  { offers: whole(oneOfEachCause, TOP_FAILURES), reason: 'failure', share: 0.8 },
+  { offers: standouts(SCORE.strong), reason: 'odd', share: 0.8, leaves: { roomFor: failedUnits, upTo: 0.7 } },
+  { offers: failedUnits, reason: 'failure', isUnlimited: true, share: 0.95 },
+  { offers: listing.edge('head', 'stated'), reason: 'head', isUnbroken: true },
+  { offers: listing.edge('tail', 'stated'), reason: 'tail', isUnbroken: true },
+  { offers: listing.edge('head', 'usual'), reason: 'head', isUnbroken: true, share: 0.25 },
+  { offers: listing.edge('tail', 'usual'), reason: 'tail', isUnbroken: true, share: 0.25 },
+  { offers: listing.wholeOverview, reason: 'group' },
+  { offers: listing.around('failure', 'odd'), reason: 'context', share: 0.5 },
+  { offers: standouts(SCORE.least), reason: 'odd', share: 0.4 },
+  { offers: listing.overview, reason: 'group', isUnbroken: true, share: 0.7 },
+  { offers: listing.fromTheTop, reason: 'in order', isUnbroken: true, share: 0.5 },
+  { offers: listing.overview, reason: 'group' },
+  { offers: listing.rest, reason: 'in order', isUnlimited: true },
+];
+
+/** An interest of 0.45 takes in the keys outside lists, and 0.25 a sample and the summary of every record. */
+export const JSON_PLAN: Plan<Node, Json> = [
+  { offers: pinned, reason: 'keep', isUnlimited: true },
+  { offers: paging, reason: 'paging', share: 0.3 },
+  ...asked<Node>(),
+  { offers: whole(oneOfEachCause), reason: 'failure' },
+  { offers: json.details(0.45), reason: 'typical', share: 0.4 },
+  { offers: standouts(SCORE.strong), reason: 'odd', share: 0.7, leaves: { roomFor: whole(byCause), upTo: 0.4 } },
+  { offers: json.related, reason: 'related', share: 0.5, leaves: { roomFor: whole(byCause), upTo: 0.4 } },
+  { offers: whole(byCause), reason: 'failure', share: 0.9 },
+  { offers: json.statedEdges, reason: 'head' },
+  { offers: json.details(0.25), reason: 'typical' },
+  { offers: standouts(SCORE.least), reason: 'odd', share: 0.5 },
+  { offers: json.details(LEAST_INTEREST), reason: 'typical' },
+];

@@ -1,0 +1,151 @@
+// Counts the values that one field has across all records. JSON, tables, YAML and XML are all compared in this form.
+import { GRADE } from './grade.ts';
+import type { KeyMeaning } from './keys.ts';
+import { mask } from './mask.ts';
+import { gradeOfValue, type Setting } from './values.ts';
+import { ANY_LABEL } from './vocabulary.ts';
+
+/** One value of a column, or all the phrases that differ only in their numbers and ids. */
+export interface Value {
+  readonly kind: 'word' | 'phrase' | 'blank';
+  readonly grade: number;
+  readonly count: number;
+  /** Where the first few are, and all that are failures. */
+  readonly offsets: readonly number[];
+}
+
+type OpenValue = Value & { count: number; readonly offsets: number[] };
+
+export interface ColumnHead extends Setting {
+  /** As written. Empty if it has none. */
+  readonly key: string;
+  /** How many records could have it. */
+  readonly records: number;
+}
+
+export interface Column extends ColumnHead {
+  readonly count: number;
+  /** Each value without its quotes, and a place inside its unit. */
+  valueAt(nth: number): string;
+  offsetAt(nth: number): number;
+  /** Once a column has many values, only those with a grade are added. */
+  readonly values: ReadonlyMap<string | number, Value>;
+  /** Set if it holds amounts: the offsets of those far above the rest and of those far below, the farthest first. */
+  readonly outliers: readonly (readonly number[])[] | undefined;
+}
+
+/** A field with more distinct words is an id or an amount. Messages vary more. */
+const MOST_VALUES = { word: 64, phrase: 1000, blank: Infinity };
+const MOST_OFFSETS = { plain: 8, graded: 100 };
+const COMPARED_CHARS = 120;
+/** Most values of a large input are ids, times and amounts, which say nothing of failure. */
+const SILENT: ReadonlySet<KeyMeaning> = new Set(['plain', 'id', 'name', 'time']);
+const UNMEASURED: ReadonlySet<KeyMeaning> = new Set(['id', 'name', 'place']);
+/** Chinese and Japanese write phrases without spaces. */
+const PHRASE = /[ \u3040-\u9fff]/;
+const AMOUNT = /^(-?\d[\d.]*(?:e[-+]?\d+)?)(?:([KMGT])i?B?|m?s|%)?$/i;
+
+export function columnOf(
+  head: ColumnHead,
+  count: number,
+  valueAt: (nth: number) => string,
+  offsetAt: (nth: number) => number,
+): Column {
+  const values = new Map<string | number, OpenValue>();
+  const isSilent = SILENT.has(head.meaning);
+  let amounts: Float64Array | undefined;
+  let previous: string | undefined;
+  let key: string | number = '';
+  for (let nth = 0; nth < count; nth += 1) {
+    const text = valueAt(nth);
+    const amount = UNMEASURED.has(head.meaning) ? Number.NaN : amountOf(text);
+    if (!Number.isNaN(amount)) {
+      amounts ??= new Float64Array(count).fill(Number.NaN);
+      amounts[nth] = amount;
+    }
+    if (text !== previous) key = keyOfValue(text);
+    previous = text;
+    let value = values.get(key);
+    if (!value) {
+      const kind = typeof key === 'number' ? 'phrase' : isBlank(text) ? 'blank' : 'word';
+      const hasRoom = values.size < MOST_VALUES[kind];
+      const grade = hasRoom || kind !== 'word' || !isSilent || text === 'NaN' ? gradeOfValue(text, head) : 0;
+      if (!hasRoom && grade === 0) continue;
+      value = { kind, grade, count: 0, offsets: [] };
+      values.set(key, value);
+    }
+    const isWanted = value.grade === GRADE.label || value.count < MOST_OFFSETS[value.grade > 0 ? 'graded' : 'plain'];
+    if (isWanted) value.offsets.push(offsetAt(nth));
+    value.count += 1;
+  }
+  const outliers = amounts && outliersAmong(amounts).map((side) => side.map(offsetAt));
+  return { ...head, count, valueAt, offsetAt, values, outliers };
+}
+
+const SAMPLED = 200;
+
+/**
+ * The values by their forms: what is left of each without its names and numbers, or of a link its host. Values that all
+ * differ may still be alike in that. None, if a sample shows that they are not.
+ */
+export function formsOf({ count, valueAt, offsetAt }: Column): Value[] {
+  const formOf = (nth: number): string | number => {
+    const start = valueAt(nth).slice(0, COMPARED_CHARS);
+    return /^[a-z+]{2,12}:\/\/[^/]*/.exec(start)?.[0] ?? mask(start, 'names');
+  };
+  const step = Math.ceil(count / SAMPLED);
+  const sample = new Set(Array.from({ length: Math.floor(count / step) }, (_, nth) => formOf(nth * step)));
+  if (sample.size > (0.6 * count) / step) return [];
+  const forms = new Map<string | number, OpenValue>();
+  for (let nth = 0; nth < count; nth += 1) {
+    const key = formOf(nth);
+    const form = forms.get(key) ?? { kind: 'phrase', grade: 0, count: 0, offsets: [] };
+    if (form.count++ === 0) forms.set(key, form);
+    if (form.count <= MOST_OFFSETS.plain) form.offsets.push(offsetAt(nth));
+  }
+  return [...forms.values()];
+}
+
+export function firstOffsetsOf({ count, offsetAt }: Column): number[] {
+  return Array.from({ length: Math.min(count, MOST_OFFSETS.plain) }, (_, nth) => offsetAt(nth));
+}
+
+/** Under which key a column counts a value. A long text is known by its first failure, which may be far from its start. */
+export function keyOfValue(text: string): string | number {
+  if (text.length <= COMPARED_CHARS) return PHRASE.test(text) ? mask(text, 'numbers') : text;
+  const label = text.search(ANY_LABEL);
+  const compared = text.slice(Math.max(label, 0), Math.max(label, 0) + COMPARED_CHARS);
+  return label >= 0 ? -mask(compared, 'numbers') : keyOfValue(compared);
+}
+
+export const isBlank = (text: string): boolean => text.length <= 6 && /^(?:|null|<none>|\[\]|\{\})$/.test(text);
+
+function amountOf(text: string): number {
+  const first = text.length > 0 && text.length < 32 ? text.charCodeAt(0) : 0;
+  if (first < 45 || first > 57) return Number.NaN;
+  const plain = Number(text);
+  const [, digits, unit] = Number.isNaN(plain) ? (AMOUNT.exec(text) ?? []) : [];
+  return digits ? Number(digits) * 1024 ** ' KMGT'.indexOf(unit ?? ' ') : plain;
+}
+
+/** An outlier lies beyond the 10th or 90th percentile by `far` times the distance between the two. */
+const OUTLIERS = { far: 4, most: 6, fewestAmounts: 10, sampled: 256 };
+
+/** The places of the highest outliers, and those of the lowest. */
+function outliersAmong(amounts: Float64Array): number[][] {
+  const step = Math.ceil(amounts.length / OUTLIERS.sampled);
+  const sample = amounts.filter((amount, nth) => nth % step === 0 && !Number.isNaN(amount)).sort();
+  if (sample.length < OUTLIERS.fewestAmounts) return [];
+  const tenth = Math.floor(sample.length / 10);
+  const [low, high] = [sample[tenth] as number, sample.at(-1 - tenth) as number];
+  const reach = OUTLIERS.far * (high - low);
+  // A negative amount among positive ones stands out, however widely those vary.
+  const [least, most] = [low > reach / 100 ? Math.max(0, low - reach) : low - reach, high + reach];
+  const [above, below]: [number[], number[]] = [[], []];
+  for (let nth = 0; nth < amounts.length; nth += 1) {
+    if ((amounts[nth] as number) > most) above.push(nth);
+    else if ((amounts[nth] as number) < least) below.push(nth);
+  }
+  const distanceOf = (nth: number): number => Math.abs((amounts[nth] as number) - low);
+  return [above, below].map((side) => side.sort((a, b) => distanceOf(b) - distanceOf(a)).slice(0, OUTLIERS.most));
+}
