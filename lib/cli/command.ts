@@ -13,6 +13,8 @@ export interface Command<Table extends OptionTable = OptionTable> {
   /** What follows the command's name in help. */
   readonly usage: string;
   readonly options: Table;
+  /** The keys of the few options that most people use. Help lists them first, in this order. */
+  readonly commonFlags?: readonly string[];
   readonly examples: readonly string[];
   /** The most words that may stand outside flags. None by default. */
   readonly maxArgs?: number;

@@ -1,7 +1,8 @@
 import { badOption, type ErrorCode, isCompressorError, messageOf } from '../base/errors.ts';
 import { VERSION } from '../base/version.ts';
 import { enableCompileCache } from '../config/compile-cache.ts';
-import { helpOf, parseArguments } from './arguments.ts';
+import { commandNamed, parseArguments } from './arguments.ts';
+import type { Command } from './command.ts';
 import { commands, DEFAULT_COMMAND } from './commands.ts';
 import { print, warn } from './io.ts';
 
@@ -18,16 +19,12 @@ async function main(words: readonly string[]): Promise<number> {
   }
 
   const isNamed = /^[^-]/.test(first);
-  const name = isNamed ? first : DEFAULT_COMMAND;
-  const listed = Object.hasOwn(commands, name) ? commands[name] : undefined;
-  if (!listed) throw badOption(`unknown command ${JSON.stringify(name)}; see --help`);
-
-  const { command } = await listed.load();
+  const name = isNamed ? commandNamed(first) : DEFAULT_COMMAND;
+  const { command }: { readonly command: Command } = await commands[name]();
   const given = parseArguments(command, words.slice(isNamed ? 1 : 0));
   if (given !== 'help') return command.run(given);
 
-  const summaries = Object.entries(commands).map(([other, { summary }]): [string, string] => [other, summary]);
-  await print(helpOf(name, listed.summary, command, isNamed ? undefined : summaries));
+  (await import('#help')).printHelp(name, command, !isNamed);
   return 0;
 }
 

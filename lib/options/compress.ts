@@ -33,7 +33,7 @@ export const secretOptions = {
 /** What is known of the call that made the output. */
 export const hintOptions = {
   command: text('TEXT', 'The command that printed the output'),
-  exitCode: wholeNumber(-(2 ** 31), undefined, 'Its exit status'),
+  exitCode: { ...wholeNumber(-(2 ** 31), undefined, 'Its exit status'), placeholder: 'CODE' },
   tool: text('NAME', 'The tool that returned the output'),
   family: choice(['log', 'listing', 'json', 'protected'], undefined, 'Treat the output as this; by default a guess'),
   session: text('ID', 'Compare with earlier results of this session: repeats, new failures'),

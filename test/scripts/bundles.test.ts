@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { statSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { root } from '../support/cli.ts';
@@ -12,4 +12,9 @@ test('the bundles that a tool call waits for stay small', () => {
     const { size } = statSync(join(root, '.build/cli', `${name}.cjs`));
     assert.ok(size <= most * 1000, `${name}.cjs has ${size} bytes`);
   }
+});
+
+test('the installed hook does without the parser of the command line', () => {
+  const hasCac = (name) => readFileSync(join(root, '.build/cli', `${name}.cjs`), 'utf8').includes('CACError');
+  assert.deepEqual(['main', 'trc-hook', 'hook-reply'].filter(hasCac), ['main']);
 });

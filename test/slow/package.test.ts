@@ -28,7 +28,7 @@ test('there are no dependencies, which a global install from git would silently 
 
 test('the build carries the licences of bundled libraries, and of no others', () => {
   const notices = readFileSync(join(root, '.build/THIRD-PARTY-LICENSES.txt'), 'utf8');
-  for (const name of ['valibot', '@noble/hashes', 'json-canonicalize']) {
+  for (const name of ['cac', 'valibot', '@noble/hashes', 'json-canonicalize']) {
     assert.match(notices, new RegExp(`^${name} [\\d.]+ \\(MIT\\)$`, 'm'));
   }
   assert.match(notices, /Permission is hereby granted/);

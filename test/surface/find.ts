@@ -27,7 +27,7 @@ function flagsOf(options) {
 
 async function commandLine() {
   const found = { programs: Object.keys(manifest.bin), commands: Object.keys(commands), hosts: hostNames };
-  for (const [name, { load }] of Object.entries(commands))
+  for (const [name, load] of Object.entries(commands))
     found[`flags of ${name}`] = flagsOf((await load()).command.options);
   const readDirectly = firstGroups(allSources, /\benv\.(TRC_\w+)/g);
   return { ...found, variables: [...Object.keys(settingOptions).map(variableOf), ...readDirectly] };

@@ -7,6 +7,7 @@ import { oneInputFlags, shortenAndPrint, startRecording } from '../shorten.ts';
 export const command: Command<typeof oneInputFlags> = {
   usage: '[FILE] [flags]',
   options: oneInputFlags,
+  commonFlags: ['budgetChars', 'budgetTokens', 'query', 'fields', 'command', 'exitCode', 'keep', 'drop', 'json'],
   maxArgs: 1,
   examples: [
     'trc compress build.log',

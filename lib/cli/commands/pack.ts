@@ -20,16 +20,13 @@ const EXIT_CODES: Readonly<Record<PackStatus, number>> = { pass: 0, fail: 1, inc
 /** Of each rule, on stderr. The report has them all. */
 const FINDINGS_SHOWN = 20;
 
-const { budgetChars, evidence, ...limits } = packOptions;
 const options = {
   results: text('FILE', 'The document of tool results, or - for stdin (required)'),
-  budgetChars,
+  ...packOptions,
   budgetTokens,
   json: toggle('Print a JSON report instead of the summary'),
   out: text('FILE', 'Also write what is printed to this file, atomically'),
-  evidence,
   store: toggle('Keep omitted text in the store, and show the refs that restore it'),
-  ...limits,
   ...storingOptions,
 };
 type Flags = Given<typeof options>;
@@ -37,6 +34,7 @@ type Flags = Given<typeof options>;
 export const command: Command<typeof options> = {
   usage: '--results FILE --budget-chars N [flags]',
   options,
+  commonFlags: ['results', 'budgetChars', 'budgetTokens', 'evidence', 'format', 'store', 'json', 'out'],
   examples: [
     'trc --results results.json --budget-chars 600',
     'trc --results - --budget-chars 4000 --evidence excerpt --store < results.json',

@@ -39,6 +39,7 @@ function shortenerFor(flags: Given<typeof options>): (Shortener & { thread: Thre
 export const command: Command<typeof options> = {
   usage: '[flags] -- COMMAND [ARGS…]',
   options,
+  commonFlags: ['budgetChars', 'budgetTokens', 'skipTools'],
   takesProgram: true,
   examples: [
     'trc proxy -- npx -y @modelcontextprotocol/server-memory',

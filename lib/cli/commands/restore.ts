@@ -24,6 +24,7 @@ const options = {
 export const command: Command<typeof options> = {
   usage: 'REF [--query TEXT | --lines A:B | --bytes A:B | --find TEXT | --grep REGEX | --pointer /PATH] [flags]',
   options,
+  commonFlags: Object.keys(restoreOptions),
   maxArgs: 1,
   examples: [
     'trc restore sha256:5d41c0a97be3f2a8 --query "overdue invoice of Contoso"',

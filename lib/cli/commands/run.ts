@@ -35,6 +35,7 @@ const options = {
 export const command: Command<typeof options> = {
   usage: '[flags] -- PROGRAM [ARGS…]',
   options,
+  commonFlags: ['budgetChars', 'budgetTokens', 'query', 'keep', 'drop', 'json', 'record', 'id'],
   takesProgram: true,
   examples: [
     'trc run -- npm test',
