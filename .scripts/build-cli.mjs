@@ -13,8 +13,8 @@ const PROGRAMS = {
 };
 
 /**
- * What a program loads only when it needs it, from `imports` in package.json. There `import('#name')` leads to the
- * source, and the `require` that esbuild makes of it leads to the bundle.
+ * What a program loads only when it needs it, from `imports` in package.json. There `default` is the source that
+ * `import('#name')` leads to, and `require` is its bundle.
  */
 function lazyBundles() {
   return Object.values(readJson('package.json').imports).flatMap(({ require: bundle, default: source }) => {
@@ -22,6 +22,23 @@ function lazyBundles() {
     const names = filesIn(join(root, dirname(source))).map((file) => basename(file, '.ts'));
     return names.map((name) => [name, source.replace('*', name)]);
   });
+}
+
+/**
+ * Requires each of those by its file's name. Node would find it through package.json too, but takes over a millisecond.
+ * @returns {esbuild.Plugin}
+ */
+function requireByFile() {
+  const { imports } = readJson('package.json');
+  return {
+    name: 'require-by-file',
+    setup(build) {
+      build.onResolve({ filter: /^#/ }, ({ path }) => {
+        const bundle = (imports[path] ?? imports[`${dirname(path)}/*`]).require.replace('*', basename(path));
+        return { path: `./${basename(bundle)}`, external: true };
+      });
+    },
+  };
 }
 
 /**
@@ -37,7 +54,7 @@ export async function buildCli(out = join(root, '.build')) {
     outdir: join(out, 'cli'),
     outExtension: { '.js': '.cjs' },
     bundle: true,
-    external: ['#*'],
+    plugins: [requireByFile()],
     format: 'cjs',
     platform: 'node',
     target: 'node20.19',
