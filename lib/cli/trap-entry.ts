@@ -1,4 +1,4 @@
-// The program that the exit trap starts. Its words come from `trapScript`; the trap of version 0.1.0 lacks the last.
+// The program that the exit trap starts. Its words come from `trapScript`.
 import { enableCompileCache } from '../config/compile-cache.ts';
 import { captureFileIn, firstEnvironmentOf } from '../hosts/hook/processes.ts';
 

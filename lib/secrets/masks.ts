@@ -2,8 +2,8 @@ import { sha256 } from '@noble/hashes/sha2.js';
 import { bytesToHex } from '@noble/hashes/utils.js';
 import { toBytes, toText } from '../base/bytes.ts';
 
-/** The source of a pattern for a mask. Older originals have masks with no number. */
-export const MASK = String.raw`\[masked(?:-\d{1,9})?\]`;
+/** The source of a pattern for a mask. */
+export const MASK = String.raw`\[masked-\d{1,9}\]`;
 
 /** Past this, secrets are no longer remembered. One that comes again then gets a new number, never that of another. */
 const REMEMBERED_CHARS = 1 << 20;

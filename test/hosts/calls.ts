@@ -75,6 +75,7 @@ export const calls = {
       output: { title: command, output, metadata: { exit: 0, truncated: false } },
     }),
     mcp: (text, server = 'logs', tool = 'fetch') => ({
+      agent: 'build',
       input: { tool: `${server}_${tool}`, sessionID: 'session-1' },
       output: { content: blocks(text) },
     }),

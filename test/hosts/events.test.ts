@@ -75,6 +75,8 @@ test('an agent with a tool list of its own may lack the restore tool', async () 
     const { result } = await decode(name, { ...calls[name].shell('OUTPUT'), ...more });
     assert.equal(result.mayLackRestoreTool, expected, `${name} ${JSON.stringify(more)}`);
   }
+  const ofNoAgent = { ...calls.opencode.mcp('OUTPUT'), agent: undefined };
+  assert.equal((await decode('opencode', ofNoAgent)).result.mayLackRestoreTool, true);
 });
 
 test("the trap finds the agent's command in the host's script", () => {

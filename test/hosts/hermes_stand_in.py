@@ -5,7 +5,7 @@ import json
 import sys
 
 
-class OldContext:
+class Context:
     def __init__(self):
         self.middleware, self.tools, self.sections = {}, {}, {}
 
@@ -15,8 +15,6 @@ class OldContext:
     def register_tool(self, name, toolset, schema, handler, **_):
         self.tools[name] = (schema, handler)
 
-
-class Context(OldContext):
     def register_system_prompt_section(self, id, content, *, position="after_memory", max_chars=4000):
         self.sections[id] = content
 
@@ -53,7 +51,7 @@ spec = importlib.util.spec_from_file_location("plugin", sys.argv[1])
 plugin = importlib.util.module_from_spec(spec)
 spec.loader.exec_module(plugin)
 plugin.TIMEOUT_SECONDS = script.get("timeout", plugin.TIMEOUT_SECONDS)
-context = OldContext() if script.get("old") else Context()
+context = Context()
 plugin.register(context)
 json.dump(
     {

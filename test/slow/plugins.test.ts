@@ -49,14 +49,13 @@ describe('the Hermes plugin', { skip: !python && 'python3 is missing' }, () => {
   };
   const terminal = calls.hermes.shell(log);
 
-  test('registers what its manifest declares, and the guidance where the host can take it', () => {
+  test('registers what its manifest declares, and the guidance', () => {
     const { play, read } = hermes();
     const { middleware, tools, sections } = play({});
     const manifest = parseYaml(read(`${PLUGIN}/plugin.yaml`));
     assert.deepEqual([middleware, Object.keys(tools)], [manifest.provides_middleware, manifest.provides_tools]);
     assert.deepEqual(Object.keys(tools.restore_result.parameters.properties), Object.keys(restoreSignature.options));
     assert.match(sections['tool-result-compressor'], /trc, balanced.*restore_result/);
-    assert.deepEqual(play({ old: true }).middleware, ['tool_execution']);
   });
 
   test('shortens a result, and restores a part of it unshortened', () => {
@@ -108,7 +107,8 @@ describe('the OpenCode plugin', () => {
   const shell = calls.opencode.shell(log);
 
   test('loaded in both scopes, it shortens each result once, guides once, and passes a compaction on', () => {
-    const [first, repeat, , again, tool, prompt, empty] = opencode().play([
+    const [, first, repeat, , again, tool, prompt, empty] = opencode().play([
+      ['chat.params', { sessionID: 'session-1', agent: 'build' }],
       after(shell),
       after(shell),
       ['event', { event: calls.opencode.compaction }],

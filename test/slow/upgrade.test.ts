@@ -1,4 +1,4 @@
-// What version 0.1.0 wrote into users' settings, with this version put in its place.
+// What the last release wrote into users' settings, with this version put in its place.
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
@@ -43,13 +43,34 @@ function homeWith(host, { receipts }) {
   return { home, env, before, filled, run, read: (name) => readFileSync(join(home, name), 'utf8') };
 }
 
-function throughCommandHook(host, file, { run, read }) {
+function throughCommandHook(host, file, { run, read }, afterTool = 'PostToolUse') {
   const { hooks } = JSON.parse(read(file));
   const send = (event, payload) => JSON.parse(run(['/bin/sh', '-c', hooks[event][0].hooks[0].command], payload));
   const guided = send('SessionStart', { hook_event_name: 'SessionStart', source: 'startup' });
   assert.match(guided.hookSpecificOutput.additionalContext, /trc, balanced/);
-  return calls[host].textOf(send('PostToolUse', calls[host].shell(log)));
+  return calls[host].textOf(send(afterTool, calls[host].shell(log)));
 }
+
+/** `driver` plays the host, with the installed module as `plugin` and the tool's `call`. */
+function throughPlugin(file, driver, call, { run, read }) {
+  const plugin = pathToFileURL(put(join(scratch(), 'trc.mjs'), read(file)));
+  const opening = `
+    const call = JSON.parse((await import('node:fs')).readFileSync(0, 'utf8'));
+    const plugin = await import(process.argv[1]);`;
+  return run([process.execPath, '--input-type=module', '-e', opening + driver, plugin.href], call);
+}
+
+const likeOpenCode = (host) => ({
+  shorten(found) {
+    const driver = `
+      const hooks = await plugin.ToolResultCompressor({});
+      await hooks['chat.params']({ sessionID: call.input.sessionID, agent: call.agent });
+      await hooks['tool.execute.after'](call.input, call.output);
+      console.log(call.output.output);`;
+    return throughPlugin(`.config/${host}/plugins/trc.js`, driver, calls[host].shell(log), found);
+  },
+  server: ({ read }) => parseJsonc(read(`.config/${host}/${host}.jsonc`)).mcp.trc.command,
+});
 
 const wordsOf = ({ command, args }) => [command, ...args];
 
@@ -63,17 +84,29 @@ const hosts = {
     shorten: (found) => throughCommandHook('codex', '.codex/hooks.json', found),
     server: ({ read }) => wordsOf(parseToml(read('.codex/config.toml')).mcp_servers.trc),
   },
-  opencode: {
+  gemini: {
+    shorten: (found) => throughCommandHook('gemini', '.gemini/settings.json', found, 'AfterTool'),
+    server: ({ read }) => wordsOf(JSON.parse(read('.gemini/settings.json')).mcpServers.trc),
+  },
+  copilot: {
     shorten({ run, read }) {
-      const plugin = pathToFileURL(put(join(scratch(), 'trc.mjs'), read('.config/opencode/plugins/trc.js')));
-      const driver = `
-        const { input, output } = JSON.parse((await import('node:fs')).readFileSync(0, 'utf8'));
-        const hooks = await (await import(process.argv[1])).ToolResultCompressor({});
-        await hooks['tool.execute.after'](input, output);
-        console.log(output.output);`;
-      return run([process.execPath, '--input-type=module', '-e', driver, plugin.href], calls.opencode.shell(log));
+      const [{ bash }] = JSON.parse(read('.copilot/hooks/trc.json')).hooks.postToolUse;
+      return calls.copilot.textOf(JSON.parse(run(['/bin/sh', '-c', bash], calls.copilot.shell(log))));
     },
-    server: ({ read }) => parseJsonc(read('.config/opencode/opencode.jsonc')).mcp.trc.command,
+    server: ({ read }) => wordsOf(JSON.parse(read('.copilot/mcp-config.json')).mcpServers.trc),
+  },
+  opencode: likeOpenCode('opencode'),
+  kilo: likeOpenCode('kilo'),
+  pi: {
+    shorten(found) {
+      const driver = `
+        const handlers = {};
+        plugin.default({ on: (name, handler) => (handlers[name] = handler), getActiveTools: () => call.activeTools });
+        const reply = await handlers.tool_result(call, { sessionManager: { getSessionId: () => call.session } });
+        console.log(reply.content[0].text);`;
+      return throughPlugin('.pi/agent/extensions/trc.js', driver, calls.pi.shell(log), found);
+    },
+    server: ({ read }) => wordsOf(JSON.parse(read('.pi/agent/mcp.json')).mcpServers.trc),
   },
   hermes: {
     skip: !hasPython && 'python3 is missing',
@@ -115,7 +148,7 @@ for (const [host, { shorten, server, skip }] of Object.entries(hosts)) {
 test('the trap of a session that began before the upgrade still works', { skip: !existsSync('/proc/self/fd') }, () => {
   const { home, env, filled } = homeWith('claude-code', { receipts: false });
   // A busy machine must not miss the deadline.
-  const trap = filled(released.trap).replace('-s KILL 2 ', '-s KILL 50 ');
+  const trap = filled(released.trap).replace('sleep 2;', 'sleep 50;');
   const capture = join(home, 'task.output');
   const script = `exec >"$0" 2>&1\n${trap}cat "$1"; exit 3`;
   assert.equal(spawnSync('bash', ['-c', script, capture, put(join(home, 'log'), log)], { env }).status, 3);

@@ -67,7 +67,4 @@ def register(ctx):
     ctx.register_middleware("tool_execution", shorten)
     ctx.register_tool("restore_result", "tool-result-compressor", RESTORE_SCHEMA, restore)
     if SETTINGS["guidance"]:
-        try:
-            ctx.register_system_prompt_section("tool-result-compressor", SETTINGS["guidance"])
-        except Exception:
-            pass  # An older Hermes has no prompt sections, and works without the guidance.
+        ctx.register_system_prompt_section("tool-result-compressor", SETTINGS["guidance"])

@@ -55,11 +55,10 @@ function decodeResult({ input, output, agent }: v.InferInput<typeof AfterExecuti
   if (SCRIPT_CALL.test(callID)) return ignored('a result that a script reads');
   // A subagent has a session of its own.
   const listener = sessionID ? { session: sessionID, agent: 'main' } : undefined;
+  const mayLackRestoreTool = !AGENTS_WITH_ALL_TOOLS.includes(agent ?? '');
   const { content } = output;
   if (tool && content) {
     const text = textOfBlocks(content);
-    // The plugin of version 0.1.0 names no agent. A built-in one that can call another server's tool can call ours.
-    const mayLackRestoreTool = agent !== undefined && !AGENTS_WITH_ALL_TOOLS.includes(agent);
     const reply = (short: string): unknown => ({ ...output, content: withText(content, short) });
     const result = {
       tool,
@@ -79,7 +78,7 @@ function decodeResult({ input, output, agent }: v.InferInput<typeof AfterExecuti
   const result: HostResult = {
     tool,
     listener,
-    mayLackRestoreTool: !AGENTS_WITH_ALL_TOOLS.includes(agent ?? ''),
+    mayLackRestoreTool,
     command: commandIn(args),
     exitCode: exit ?? undefined,
     text,
