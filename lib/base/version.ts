@@ -1,2 +1,2 @@
 export const PRODUCT = 'tool-result-compressor';
-export const VERSION = '0.1.0';
+export const VERSION = '0.2.0';

@@ -38,7 +38,7 @@ test('every link leads to a file, and to a heading in it', () => {
         .replace(/[^\w -]/g, '')
         .replaceAll(' ', '-'),
     );
-  const broken = ['README.md', ...pages].flatMap((page) =>
+  const broken = ['README.md', 'CHANGELOG.md', ...pages].flatMap((page) =>
     [...read(page).matchAll(/\]\((?!https?:)([^)#\s]*)(?:#([^)]+))?\)/g)].flatMap(([link, path, anchor]) => {
       const target = path ? join(dirname(page), path) : page;
       return existsSync(join(root, target)) && (!anchor || anchorsOf(target).includes(anchor))
