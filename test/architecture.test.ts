@@ -77,12 +77,15 @@ test('the search for cycles finds one', () => {
   assert.equal(findCycle(['ab', 'bc', 'ac']), undefined);
 });
 
+test('the files of lib/ form no cycle', () => {
+  assert.equal(findCycle(imports), undefined);
+});
+
 for (const { folder, title, parts } of tables) {
   const isInside = (path) => path.startsWith(folder);
   const partOf = (path) => partIn(folder, path);
   const inside = files.filter(({ path }) => isInside(path));
-  const inner = imports.filter((pair) => pair.every(isInside));
-  const crossing = inner.filter(([from, to]) => partOf(from) !== partOf(to));
+  const crossing = imports.filter(([from, to]) => isInside(from) && isInside(to) && partOf(from) !== partOf(to));
 
   test(`${title} has the parts that the page lists`, () => {
     assert.deepEqual([...parts.keys()].sort(), [...new Set(inside.map(({ path }) => partOf(path)))].sort());
@@ -104,8 +107,6 @@ for (const { folder, title, parts } of tables) {
   });
 
   if (folder !== '') {
-    test(`the files of ${title} form no cycle`, () => assert.equal(findCycle(inner), undefined));
-
     test(`a pure part of ${title} imports only what is pure`, () => {
       const fromPure = imports.filter(([from]) => isInside(from) && isPure(from));
       assert.deepEqual(

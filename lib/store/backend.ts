@@ -1,5 +1,6 @@
 // The two parts that a store is made of: a back end that holds bytes, and a codec that turns originals into them.
 import type { ResetOutcome } from './contract.ts';
+import type { Totals } from './limits.ts';
 import type { UsageRow } from './usage.ts';
 
 type MaybePromise<Value> = Value | Promise<Value>;
@@ -30,11 +31,6 @@ export interface StoredEntry {
   read(offset: number, length: number): MaybePromise<Uint8Array>;
   renew(now: number, lifetimeMs: number): MaybePromise<void>;
   close(): void;
-}
-
-export interface Totals {
-  readonly entries: number;
-  readonly bytes: number;
 }
 
 /** Bytes in, bytes out. Times are milliseconds since 1970. Notes and runs are ASCII with no line break. */
