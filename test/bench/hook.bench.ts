@@ -3,9 +3,12 @@ import { hostNames } from '../../lib/hosts/index.ts';
 import { calls } from '../hosts/calls.ts';
 import { longLog } from '../hosts/samples.ts';
 import { root } from '../support/cli.ts';
+import { atMost } from './targets.ts';
 import { nodeProcess, printTable, race } from './timing.ts';
 
 const ROUNDS = 15;
+/** Times `node -e 0`. */
+const TARGETS = { installed: 1.35, command: 1.5 };
 const installed = join(root, '.build/cli/trc-hook.cjs');
 
 const rows = [];
@@ -23,14 +26,17 @@ for (const host of hostNames) {
     },
     ROUNDS,
   );
-  rows.push([host, `${empty.toFixed(0)} ms`, ...Object.values(times).map((time) => `${(time / empty).toFixed(2)}×`)]);
+  const ratios = Object.entries(times).map(([name, time]) =>
+    TARGETS[name] ? atMost(TARGETS[name], time / empty, `hook, ${host}, ${name}`) : (time / empty).toFixed(2),
+  );
+  rows.push([host, `${empty.toFixed(0)} ms`, ...ratios]);
 }
 const head = [
   'Host',
   '`node -e 0`',
-  '1 KB, installed command (at most 1.35×)',
-  '1 KB, `trc hook` (at most 1.5×)',
+  '1 KB, installed command',
+  '1 KB, `trc hook`',
   '1 KB, installed command, with a config.json',
   '200 KB, installed command',
 ];
-printTable('One hook call, as a whole process', head, rows);
+printTable('One hook call, as a whole process, in times `node -e 0`', head, rows);

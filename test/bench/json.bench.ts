@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { SAMPLES } from '../reduce/json/samples.ts';
 import { bin, scratch } from '../support/cli.ts';
 import { measure } from './measure.ts';
+import { atMost } from './targets.ts';
 import { nodeProcess, printTable, race } from './timing.ts';
 
 const MB = 1_000_000;
@@ -34,19 +35,19 @@ const ms = await race(
   3,
 );
 
-const row = (title, name, ratio, target) => [
-  title,
-  Math.round(ms[name]),
-  ratio,
-  target,
-  measure(['compress', files[name]]).peakMiB,
-];
+const peakOf = (name) => measure(['compress', files[name]]).peakMiB;
+const ratios = {
+  small: `${atMost(5, ms.small / ms.parse, 'json, 10 MB against parsing it')} times parsing it`,
+  large: `${atMost(12, ms.large / ms.small, 'json, 100 MB against 10 MB')} times 10 MB`,
+  lines: `${(ms.lines / ms.large).toFixed(2)} times the document`,
+};
+const row = (title, name, peak = peakOf(name)) => [title, Math.round(ms[name]), ratios[name], peak];
 printTable(
   'JSON',
-  ['input', 'ms', 'ratio', 'target', 'peak MiB'],
+  ['input', 'ms', 'ratio', 'peak MiB'],
   [
-    row('document, 10 MB', 'small', `${(ms.small / ms.parse).toFixed(1)} times parsing it`, 'at most 5'),
-    row('document, 100 MB', 'large', `${(ms.large / ms.small).toFixed(1)} times 10 MB`, 'at most 12'),
-    row('JSON Lines, 100 MB', 'lines', `${(ms.lines / ms.large).toFixed(1)} times the document`, 'at most 200 MiB'),
+    row('document, 10 MB', 'small'),
+    row('document, 100 MB', 'large'),
+    row('JSON Lines, 100 MB', 'lines', atMost(200, peakOf('lines'), 'json, peak MiB on 100 MB of JSON Lines')),
   ],
 );

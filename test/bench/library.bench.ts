@@ -1,6 +1,7 @@
 import { compress, createCompressor } from 'tool-result-compressor';
 import { compressorMiddleware } from 'tool-result-compressor/ai-sdk';
 import { failingLog } from '../support/failing-log.ts';
+import { atMost } from './targets.ts';
 import { nodeProcess, printTable, race } from './timing.ts';
 
 const SIZE = 100_000;
@@ -30,7 +31,7 @@ const jobs = Object.fromEntries(works.map(([name, work]) => [name, () => work]))
 const { start, ...times } = await race({ start: nodeProcess(['-e', '0']), ...jobs }, 21);
 
 const table = Object.entries(times).map(([name, ms], index) => {
-  const verdict = index < targeted.length ? `${TARGET}, ${ms / start <= TARGET ? 'met' : 'missed'}` : '';
-  return [name, ms.toFixed(1), (ms / start).toFixed(2), verdict];
+  const ratio = index < targeted.length ? atMost(TARGET, ms / start, `library, ${name}`) : (ms / start).toFixed(2);
+  return [name, ms.toFixed(1), ratio];
 });
-printTable(`The library, warm (node -e 0 took ${start.toFixed(0)} ms)`, ['work', 'ms', 'ratio', 'target'], table);
+printTable(`The library, warm (node -e 0 took ${start.toFixed(0)} ms)`, ['work', 'ms', 'ratio'], table);

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { scratch } from '../support/cli.ts';
 import { times } from '../support/shorten.ts';
 import { HEAP_MIB, measure } from './measure.ts';
+import { miss } from './targets.ts';
 import { printTable } from './timing.ts';
 
 const MB = 1_000_000;
@@ -119,7 +120,7 @@ function rowOf(title, input, args, judge) {
   const done = measure(args, home);
   const fault = done.status === null ? 'out of time or memory' : judge(done, home);
   rmSync(home, { recursive: true });
-  if (fault) process.exitCode = 1;
+  if (fault) miss(`limits, ${title}: ${fault}`);
   return [title, (done.cpuMs / 1000).toFixed(1), done.peakMiB, fault ?? 'held'];
 }
 

@@ -2,6 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { bin, root, scratch } from '../support/cli.ts';
 import { documentOf, pack, section, succeeded, times } from '../support/pack.ts';
+import { atMost } from './targets.ts';
 import { nodeProcess, printTable, race } from './timing.ts';
 
 /** Results of 100 sections, with texts from a few characters to a few hundred, and room for about a tenth of them. */
@@ -40,8 +41,11 @@ const COMPARISONS = [
 const rows = [];
 for (const [title, job, yardstick, limit, rounds] of COMPARISONS) {
   const ms = await race({ job, yardstick }, rounds);
-  const ratio = ms.job / ms.yardstick;
-  rows.push([title, ms.job.toFixed(0), ms.yardstick.toFixed(0), ratio.toFixed(2), limit]);
-  if (ratio > limit) process.exitCode = 1;
+  rows.push([
+    title,
+    ms.job.toFixed(0),
+    ms.yardstick.toFixed(0),
+    atMost(limit, ms.job / ms.yardstick, `pack, ${title}`),
+  ]);
 }
-printTable('pack', ['comparison', 'ms', 'against, ms', 'ratio', 'at most'], rows);
+printTable('pack', ['comparison', 'ms', 'against, ms', 'ratio'], rows);

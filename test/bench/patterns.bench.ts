@@ -1,6 +1,7 @@
 // Times every built-in regular expression on texts pumped from its own words, and lists those whose time outgrows the text.
 import { spawnSync } from 'node:child_process';
 import { builtInPatterns } from '../support/patterns.ts';
+import { miss } from './targets.ts';
 import { printTable } from './timing.ts';
 
 const SHORT = 1000;
@@ -74,7 +75,7 @@ async function report() {
   const code = (text) => `\`${text.replaceAll('|', '\\|')}\``;
   const rows = steep.map(({ file, pattern, pump }) => {
     const most = SEES_AT_MOST[file];
-    if (!most) process.exitCode = 1;
+    if (!most) miss(`patterns, one in ${file} is not linear, and may see any length of text`);
     return [
       file,
       code(pattern.source.slice(0, 50)),
@@ -90,5 +91,5 @@ async function report() {
 // Patterns are caught as they are made, so this takes a process in which no other benchmark has loaded them.
 if (process.argv[1] === import.meta.filename) await report();
 else if (spawnSync(process.execPath, [...process.execArgv, import.meta.filename], { stdio: 'inherit' }).status !== 0) {
-  process.exitCode = 1;
+  miss('patterns, as reported above');
 }

@@ -4,9 +4,11 @@ import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { bareEnv, root, scratch } from '../support/cli.ts';
 import { failingLog } from '../support/failing-log.ts';
 import { put } from '../support/files.ts';
+import { atMost } from './targets.ts';
 import { printTable, race } from './timing.ts';
 
-const MOST_ADDED_MS = 1;
+/** For a small call, against the direct one. That is under a millisecond more. */
+const MOST_RATIO = 4;
 const server = [join(root, 'test/hosts/live/log-server.mjs')];
 const cwd = scratch();
 
@@ -18,7 +20,7 @@ async function connect(args) {
 const direct = await connect(server);
 const proxied = await connect([join(root, 'bin/trc.cjs'), 'proxy', '--', process.execPath, ...server]);
 
-async function rowFor(title, lines, rounds) {
+async function rowFor(title, lines, rounds, most) {
   let run = 0;
   // Each call has a text of its own, so that the store has to write it.
   const job = (client) => () => {
@@ -26,14 +28,11 @@ async function rowFor(title, lines, rounds) {
     return () => client.callTool({ name: 'fetch', arguments: { name } });
   };
   const times = await race({ direct: job(direct), proxied: job(proxied) }, rounds);
-  return { title, ...times, added: times.proxied - times.direct };
+  const ratio = times.proxied / times.direct;
+  const cells = Object.values(times).map((time) => `${time.toFixed(2)} ms`);
+  return [title, ...cells, most ? atMost(most, ratio, `proxy, ${title}`) : ratio.toFixed(2)];
 }
 
-const rows = [await rowFor('1 KB, passed on', 24, 2001), await rowFor('200 KB, shortened', 4700, 31)];
+const rows = [await rowFor('1 KB, passed on', 24, 2001, MOST_RATIO), await rowFor('200 KB, shortened', 4700, 31)];
 await Promise.all([direct.close(), proxied.close()]);
-printTable(
-  'One tool call with the official client',
-  ['Result', 'Direct', 'Through the proxy', 'Added'],
-  rows.map(({ title, ...times }) => [title, ...Object.values(times).map((time) => `${time.toFixed(2)} ms`)]),
-);
-if (rows[0].added > MOST_ADDED_MS) throw new Error(`the proxy adds over ${MOST_ADDED_MS} ms to a small call`);
+printTable('One tool call with the official client', ['Result', 'Direct', 'Through the proxy', 'Ratio'], rows);

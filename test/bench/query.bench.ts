@@ -5,6 +5,7 @@ import { scratch } from '../support/cli.ts';
 import { times, word } from '../support/shorten.ts';
 import { realLog } from './logs.ts';
 import { measure } from './measure.ts';
+import { atMost, miss } from './targets.ts';
 import { median, printTable } from './timing.ts';
 
 const MOST_RATIO = 1.3;
@@ -34,11 +35,10 @@ const table = [];
 for (const [name, file, query] of INPUTS) {
   const runs = times(ROUNDS, () => [measure(['compress', file]), measure(['compress', file, '--query', query])]);
   const ms = { plain: median(runs.map(([run]) => run.cpuMs)), asked: median(runs.map(([, run]) => run.cpuMs)) };
-  const ratio = ms.asked / ms.plain;
-  table.push([name, ms.plain.toFixed(0), ms.asked.toFixed(0), ratio.toFixed(2), MOST_RATIO]);
-  if (ratio > MOST_RATIO) process.exitCode = 1;
+  const ratio = atMost(MOST_RATIO, ms.asked / ms.plain, `query, ${name}`);
+  table.push([name, ms.plain.toFixed(0), ms.asked.toFixed(0), ratio]);
 }
-printTable('A query at 10 MB', ['input', 'without, CPU ms', 'with, CPU ms', 'ratio', 'at most'], table);
+printTable('A query at 10 MB', ['input', 'without, CPU ms', 'with, CPU ms', 'ratio'], table);
 
 const half = readFileSync(realLog(5e7));
 const huge = fileOf(half);
@@ -46,6 +46,6 @@ appendFileSync(huge, `\n${HIT}\n`);
 appendFileSync(huge, half);
 const asked = measure(['compress', huge, '--query', 'What happened to request 11bbe6d7ff95b893?']);
 const isFound = asked.stdout.includes(HIT);
-if (!isFound) process.exitCode = 1;
+if (!isFound) miss('query, the line in the 100 MB log was not found');
 const memory = [isFound, measure(['compress', huge]).peakMiB, asked.peakMiB];
 printTable('One line in a 100 MB log', ['found', 'without a query, peak MiB', 'with one, peak MiB'], [memory]);

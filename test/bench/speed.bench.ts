@@ -7,20 +7,22 @@ import { shared } from './cases.ts';
 import { realLog } from './logs.ts';
 import { measure } from './measure.ts';
 import { PEER_VERSION, peerFolder } from './peer.ts';
+import { atMost } from './targets.ts';
 import { nodeProcess, printTable, race } from './timing.ts';
 
 const SIZES = [
   { name: '100 KB', bytes: 1e5, rounds: 21, most: 5.5 },
   { name: '1 MB', bytes: 1e6, rounds: 15, most: 5, hasPeer: true },
   { name: '10 MB', bytes: 1e7, rounds: 7, most: 4.5, hasPeer: true },
-  { name: '100 MB', bytes: 1e8, rounds: 3, most: 3 },
+  { name: '100 MB', bytes: 1e8, rounds: 3, most: 3, mostMiB: 200 },
 ].map((size) => ({ ...size, file: realLog(size.bytes) }));
 
 const ours = (file, node) => nodeProcess([bin, 'compress', file], { node });
 
 for (const node of [process.execPath, ...(process.env.NEW_NODE ? [process.env.NEW_NODE] : [])]) {
+  const version = execFileSync(node, ['--version']).toString().trim();
   const rows = [];
-  for (const { name, file, rounds, most } of SIZES) {
+  for (const { name, file, rounds, most, mostMiB } of SIZES) {
     const floor = nodeProcess([join(shared, 'tools/floor.cjs'), file, 'scratch'], { node });
     const times = await race({ floor, ours: ours(file, node) }, rounds);
     const { peakMiB } = measure(['compress', file], undefined, node);
@@ -28,13 +30,11 @@ for (const node of [process.execPath, ...(process.env.NEW_NODE ? [process.env.NE
       name,
       times.floor.toFixed(0),
       times.ours.toFixed(0),
-      (times.ours / times.floor).toFixed(1),
-      most,
-      peakMiB,
+      atMost(most, times.ours / times.floor, `speed, ${name} on Node ${version}`),
+      mostMiB ? atMost(mostMiB, peakMiB, `speed, peak MiB on ${name} on Node ${version}`) : peakMiB,
     ]);
   }
-  const version = execFileSync(node, ['--version']).toString().trim();
-  const head = ['input', 'floor, ms', 'compress, ms', 'ratio', 'target, at most', 'peak MiB'];
+  const head = ['input', 'floor, ms', 'compress, ms', 'ratio', 'peak MiB'];
   printTable(`compress on real CI logs, Node ${version}`, head, rows);
 }
 
