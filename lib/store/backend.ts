@@ -1,6 +1,5 @@
 // The two parts that a store is made of: a back end that holds bytes, and a codec that turns originals into them.
-import type { ResetOutcome } from './contract.ts';
-import type { Totals } from './limits.ts';
+import type { ResetOutcome, Totals } from './contract.ts';
 import type { UsageRow } from './usage.ts';
 
 type MaybePromise<Value> = Value | Promise<Value>;

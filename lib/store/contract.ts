@@ -73,6 +73,12 @@ export interface UsageFigures {
   readonly charsSaved: number;
 }
 
+/** What a store holds, as its limits count it. */
+export interface Totals {
+  readonly entries: number;
+  readonly bytes: number;
+}
+
 /** What `trc stats --json` prints. It covers the last 90 days. */
 export interface StoreStats {
   readonly schemaVersion: '1';
@@ -83,7 +89,7 @@ export interface StoreStats {
   readonly byTool: readonly ({ readonly tool: string } & UsageFigures)[];
   /** Oldest first. Days are UTC, as in `2026-03-01`. */
   readonly byDay: readonly ({ readonly day: string } & UsageFigures)[];
-  readonly held: { readonly entries: number; readonly bytes: number };
+  readonly held: Totals;
   readonly limits: { readonly maxEntries: number; readonly maxBytes: number; readonly ttlHours: number };
 }
 

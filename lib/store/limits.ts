@@ -1,4 +1,5 @@
 import type { StoreSettings } from '../options/store.ts';
+import type { Totals } from './contract.ts';
 import { unavailable } from './errors.ts';
 
 export const HOUR_MS = 3_600_000;
@@ -11,12 +12,6 @@ export const hasExpired = (usedAt: number, lifetimeMs: number, now: number): boo
 export function checkEntrySize(size: number, limits: StoreSettings): void {
   if (size > limits.storeMaxEntryBytes) throw unavailable('over --store-max-entry-bytes');
   if (size > limits.storeMaxBytes) throw unavailable('over --store-max-bytes');
-}
-
-/** What a store holds, as its limits count it. */
-export interface Totals {
-  readonly entries: number;
-  readonly bytes: number;
 }
 
 /** A back end's entries in the order of their last use. */
