@@ -1,5 +1,5 @@
 import type { StoreSettings } from '../options/store.ts';
-import type { Totals } from './backend.ts';
+import type { Totals } from './contract.ts';
 import { unavailable } from './errors.ts';
 
 export const HOUR_MS = 3_600_000;
