@@ -54,7 +54,8 @@ export function reductionOf<U extends Unit, T extends Tree<U>>(
   }
 
   function fitWhole(frame: Frame): Fitted | undefined {
-    const page = limits.length === 0 ? subject.fullPage(frame.budget, focus) : undefined;
+    const page =
+      limits.length === 0 && frame.budget >= HEADER.leastChars ? subject.fullPage(frame.budget, focus) : undefined;
     if (!page) return undefined;
     const header = headerOf(frame, page, tree.options.fields === undefined || family !== 'json');
     const printed = page.print(header, roomForHeader(header, page, frame.budget));

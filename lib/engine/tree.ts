@@ -11,6 +11,8 @@ export interface Offer<U extends Unit> {
   readonly units: readonly U[];
   /** For the report, in place of its tier's. */
   readonly reason?: string | undefined;
+  /** A last resort: they come without the units that they need. */
+  readonly isBare?: boolean;
   /** Unfolds the strings of JSON among them to this many characters. */
   readonly width?: number | undefined;
 }

@@ -89,7 +89,6 @@ test('a pipe over the byte limit is refused while it is still open', async (t) =
 const BAD_INPUTS = [
   ['no input', '', /is empty/],
   ['Latin-1', Buffer.from('{\n"hunter2": "é"}', 'latin1'), /not UTF-8 at line 2, column 13/],
-  ['UTF-16', Buffer.from('\ufeff{}', 'utf16le'), /not UTF-8 at line 1, column 1/],
   ['broken JSON', '{\n  "results": hunter2', /not JSON at line 2, column 14/],
   ['a repeated key', '{"results": [], "results": []}', /repeats a key/],
   ['deep nesting', `{"schemaVersion":"1","results":${'['.repeat(100_000)}${']'.repeat(100_000)}}`, /\/results\/0 must/],
@@ -210,4 +209,10 @@ test('--evidence excerpt fills the room with lines of the evidence', () => {
 test("the command's hashes are the library's, also for a lone surrogate", () => {
   const document = documentOf(succeeded('a', section('evidence', 'log', '\ud83d🙂'.repeat(900))));
   assert.deepEqual(JSON.parse(run(document, '--json').stdout), pack(document, { budgetChars: 600 }));
+});
+
+test('a document that PowerShell saved as UTF-16 gives the same text', () => {
+  const input = JSON.stringify(documentOf({ id: 'ü', tool: 't', status: 'succeeded', sections: [] }));
+  const { status, stdout } = trc(FROM_STDIN, { input: Buffer.from(`\ufeff${input}\r\n`, 'utf16le') });
+  assert.deepEqual([status, stdout], [0, trc(FROM_STDIN, { input }).stdout]);
 });

@@ -14,7 +14,6 @@ process.env.TRC_HOME = scratch();
 test('any malformed file leaves the settings as they are without it, and gives a warning', () => {
   const faults = [
     [(file) => put(file, '{"minChars": 9000,}'), /is not JSON/],
-    [(file) => put(file, Buffer.from('\ufeff{}', 'utf16le')), /is not JSON/],
     [(file) => put(file, '[]'), /must hold a JSON object/],
     [(file) => put(file, { minChars: 'many' }), /minChars in .* must be a whole number/],
     [(file) => put(file, { skipTools: 5 }), /skipTools in /],
@@ -49,4 +48,10 @@ test('commands warn once and go on, and a hook goes on silently', () => {
   const payload = { tool: 'mcp__logs__fetch', args: {}, result: input };
   const { stdout, stderr } = trc(['hook', 'hermes'], { home, input: JSON.stringify(payload) });
   assert.deepEqual([Boolean(refIn(stdout)), stderr], [true, '']);
+});
+
+test('a file that PowerShell saved as UTF-16 is read like any other', () => {
+  const folder = scratch();
+  put(join(folder, '.trc.json'), Buffer.from('\ufeff{"minChars": 9000}\r\n', 'utf16le'));
+  assert.equal(loadConfiguration({}, folder).settings.minChars, 9000);
 });

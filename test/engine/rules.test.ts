@@ -2,11 +2,11 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { GRADE } from '../../lib/engine/signals/grade.ts';
+import { hitsOf } from '../../lib/engine/signals/prefilter.ts';
 import { RUNNERS } from '../../lib/engine/signals/rules/runners.ts';
 import { TOOLS } from '../../lib/engine/signals/rules/tools.ts';
 import { traitsOf } from '../../lib/engine/signals/traits.ts';
 import * as forms from '../../lib/engine/signals/vocabulary.ts';
-import { wordingOf } from '../../lib/engine/signals/wording.ts';
 
 /** A fixture's lines, each after the role in its margin. */
 function fixtureOf({ id }) {
@@ -55,7 +55,7 @@ for (const rule of TOOLS) {
   test(`${rule.id}: each line of its fixture is judged as the margin says`, () => {
     const rows = fixtureOf(rule);
     for (const [role, line] of rows) {
-      const traits = traitsOf(line, wordingOf(line).hits, []);
+      const traits = traitsOf(line, hitsOf(line), []);
       assert.ok(EFFECTS[role]?.(traits, line) ?? traits.kind === role, `not ${role}: ${line}`);
     }
     assertEveryRowHasAnExample(rule, rows);

@@ -1,11 +1,11 @@
 import assert from 'node:assert/strict';
 import { isCompressorError } from '../../lib/base/errors.ts';
-import { compressStream } from '../../lib/operations/compress.ts';
-import { reportOf } from '../../lib/operations/outcome.ts';
-import { HUGE_LINE_CHARS } from '../../lib/reduce/lines.ts';
+import { HUGE_LINE_CHARS } from '../../lib/engine/classify/family.ts';
 import { markupOf } from '../../lib/engine/classify/shape.ts';
 import { findStamp } from '../../lib/engine/input/stamps.ts';
 import { asDisplayed, withoutCodes } from '../../lib/engine/input/terminal.ts';
+import { compressStream } from '../../lib/operations/compress.ts';
+import { reportOf } from '../../lib/operations/outcome.ts';
 import { memoryStore } from '../../lib/store/memory.ts';
 import { keptLinesOf, requestFor, shorten, times, word } from '../support/shorten.ts';
 

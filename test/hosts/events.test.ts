@@ -1,9 +1,9 @@
 // What hosts send without us, as measured on each, and the results that are not ours to touch.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { mainProgramOf } from '../../lib/engine/classify/command/label.ts';
 import { commandInScript } from '../../lib/hosts/hook/trap.ts';
 import { loadHost } from '../../lib/hosts/index.ts';
-import { mainProgramOf } from '../../lib/engine/classify/command/label.ts';
 import { blocks, calls, postToolUse } from './calls.ts';
 import { longLog } from './samples.ts';
 

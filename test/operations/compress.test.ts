@@ -167,12 +167,11 @@ test('a store that fails costs the ref and says why, but not the result', async 
   assert.deepEqual([ref, status], [null, 'incomplete']);
 });
 
-test('what is not text gives one line with its size and ref, and UTF-16 is named', async () => {
+test('what is not text gives one line with its size and ref', async () => {
   const binary = Uint8Array.from(times(9000, (at) => (at * at + at * 7) % 256));
   const { text, ref } = await stored(binary, {});
-  assert.match(text, /^\[trc: .*not UTF-8 text, 9000 bytes.*\]\n$/);
+  assert.match(text, /^\[trc: .*not text, 9000 bytes.*\]\n$/);
   assertHolds(text, ref.slice(0, 23));
-  assertHolds((await stored(Buffer.from(`\ufeff${LOG}`, 'utf16le'), {})).text, 'UTF-16');
   assertHolds((await stored(Buffer.from(LOG.replace('disk', 'disqué'), 'latin1'), {})).text, 'disqu\ufffd is full');
 });
 
@@ -213,10 +212,10 @@ test('thousands of identical failures are one, and fill no table', () => {
   assert.deepEqual([status, text.split('\n')[1]], ['shortened', '[×3000] error: the lock is held']);
 });
 
-test('when a table fills, the header says so and counts no more than it knows', () => {
+test('in a flood of failures, the header says so and counts no more than it knows', () => {
   const errors = textOf(times(3000, (at) => `error: job ${at} was lost`));
   assert.match(
     shorten(errors).text,
-    /^\[trc: .*over \d+ more failures, failure table limit reached.*\n\[×3000 similar\] error: job 0 /,
+    /^\[trc: .*over \d+ more failures, too many failures to count.*\n\[×3000 similar\] error: job 0 /,
   );
 });

@@ -32,9 +32,9 @@ test('a star gives every member with its pointer, as it is written', async () =>
   await assert.rejects(rowsOf(REPLY, { pointer: '/data/nodes/*/none' }), { code: 'BAD_OPTION', option: 'pointer' });
 });
 
-test('records that break off into other text say so', async () => {
+test('records are read past a line of other text, which is counted', async () => {
   assert.deepEqual(await rowsOf('{"id":1}\n{"id":2}\nKilled\n{"id":3}\n', { fields: ['id'] }), [
-    ...['/0: {"id":1}', '/1: {"id":2}', '[trc: what follows is not JSON, and was not read]'],
+    ...['/0: {"id":1}', '/1: {"id":2}', '/2: {"id":3}', '[trc: 1 line of the original is not JSON]'],
   ]);
 });
 

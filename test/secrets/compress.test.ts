@@ -1,8 +1,8 @@
 // What masking means for a whole result.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { compressStream } from '../../lib/operations/compress.ts';
 import { SAMPLE_CHARS } from '../../lib/engine/contract.ts';
+import { compressStream } from '../../lib/operations/compress.ts';
 import { memoryStore } from '../../lib/store/memory.ts';
 import { requestFor, times } from '../support/shorten.ts';
 import { get } from '../support/store.ts';

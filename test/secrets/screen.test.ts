@@ -138,5 +138,10 @@ test('little is held back, even of a line with no end', () => {
 
 test('with masking off, the text is only decoded', () => {
   const text = `\ufeff${TOKENS.github}\n${'🙂'.repeat(40_000)}`;
-  assert.deepEqual(screened(text, 999, false), { bytes: Buffer.from(text), text, sourceChars: text.length, masks: 0 });
+  assert.deepEqual(screened(text, 999, false), {
+    bytes: Buffer.from(text),
+    text: text.slice(1),
+    sourceChars: text.length,
+    masks: 0,
+  });
 });

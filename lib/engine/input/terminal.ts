@@ -28,8 +28,11 @@ const METER = anyOf([
   /={10}|[#█]{5}/, // ######
 ]);
 const LEADING_METER = /^\W{0,4}\d{1,6}(?:%|\/\d+\])/;
-/** Fields with no space between them, as a spreadsheet writes them. Between digits a comma may be part of a number. */
-const FIELDS = /[^\d\s][,;]\S|\d[,;][^\d\s]/;
+/** What no meter prints. Between digits a comma may be part of a number. */
+const DATA = anyOf([
+  /[^\d\s][,;]\S|\d[,;][^\d\s]/, // 7,Oslo
+  /<\/\w/, // </row>
+]);
 const WORD = /(?<![\p{L}\d])\p{L}[\p{L}\d_]+/gu;
 const UNIT = /^(?:[kmg]i?b|bytes|ms|eta)$/i;
 
@@ -133,7 +136,7 @@ function isReplaced(state: string, next: string, earlier: string, isErased: bool
   if (ANY_LABEL.test(state)) return isErased && METER.test(state) && isCoveredBy(state, next);
   if (isErased || (LEADING_METER.test(state) && LEADING_METER.test(next))) return true;
   const isMeter = METER.test(state);
-  if (FIELDS.test(state) || (!isMeter && state.includes('\t'))) return false;
+  if (DATA.test(state) || (!isMeter && state.includes('\t'))) return false;
   const stem = state.replace(/[ .…|/\\\-\u2800-\u28ff]{1,8}$/, '').replace(/^[|/\\\-\u2800-\u28ff]\s?/, '');
   // Rows of data hold one another by chance, so it takes words to be a status.
   const hasWords = /\p{L}{3}/u.test(stem);

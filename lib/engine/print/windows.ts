@@ -35,7 +35,10 @@ export function windows(text: string, anchors: readonly number[], width: number,
   if (shown.every((at) => at < ((edges.head ?? 0) + room) / 2)) {
     // The end of a text that nearly fits is likely the end of its sentence.
     const tail = Math.min(room, edges.tail ?? (length < 3 * room && room >= LEAST_SPLIT ? room / 6 : 0));
-    return ends(room - tail, tail);
+    // A line that is finished says more than the start of it and a scrap of the end.
+    const finished = edges.lineEnd ? text.indexOf(edges.lineEnd, room - tail) : -1;
+    const head = finished >= 0 && finished <= room ? finished : room - tail;
+    return ends(head, room - head);
   }
   const [first = 0] = shown;
   if (room < LEAST_SPLIT) return [{ start: first, end: first + Math.max(room - marker, Math.ceil(width / 2)) }];

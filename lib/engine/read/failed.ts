@@ -20,7 +20,7 @@ export function failedRecordsIn<U extends Unit>(
   at: (offset: number) => U | undefined,
   ownerOf: (unit: U) => U,
 ): FailedRecords<U> {
-  const failing = columns.flatMap(({ values }) => [...values.values()].filter(({ grade }) => grade === GRADE.label));
+  const failing = columns.flatMap(({ values }) => values.filter(({ grade }) => grade === GRADE.label));
   // By turns, so that a flood of one failure hides no other.
   const offsets = byTurns(failing.map((value) => value.offsets.slice(0, MOST_FOLLOWED + 1)));
   const records = new Map<U, U[]>();

@@ -86,9 +86,7 @@ export function around(...reasons: readonly string[]): Scorer<Entry, Listing> {
 
 /** The lines that say most in the least room, best first, in sets that belong together. */
 export function headlinesOfListing(listing: Listing): Piece[] {
-  const labelled = listing.columns.flatMap(({ values }) =>
-    [...values.values()].filter(({ grade }) => grade === GRADE.label),
-  );
+  const labelled = listing.columns.flatMap(({ values }) => values.filter(({ grade }) => grade === GRADE.label));
   const signs =
     listing.failures.length > 0
       ? listing.failures.map(({ message }) => message)

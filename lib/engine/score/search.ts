@@ -169,7 +169,7 @@ function mutedKeysOf<U extends Unit>({ columns }: Tree<U>, query: Query): string
       key.startsWith('"') && records > 1 && 2 * count > records && query.hitsIn(key).length > 0,
   );
   const forms = usual.map(({ key, count, records, values }) => {
-    const blanks = sumOf(values.values(), (value) => (value.kind === 'blank' ? value.count : 0));
+    const blanks = sumOf(values, (value) => (value.kind === 'blank' ? value.count : 0));
     const isUsuallyFilled = 2 * (count - blanks) > records;
     const value = isUsuallyFilled ? '[^\\st]' : String.raw`null|false|0\s*[,}]|""|\[\s*\]|\{\s*\}`;
     return `(?<=${escaped(plainOf(key).text)}):\\s*(?:${value})`;

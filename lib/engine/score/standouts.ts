@@ -37,12 +37,10 @@ export interface Standout {
   readonly isRare?: boolean;
 }
 
-const valuesOf = ({ values }: Column): Value[] => [...values.values()];
-
 /** Failure words, error fields with something in them, and bad status and exit codes. */
 export function trouble(column: Column): Standout[] {
   const { meaning, records } = column;
-  const graded = valuesOf(column).filter(({ grade }) => grade > 0);
+  const graded = column.values.filter(({ grade }) => grade > 0);
   const troubled = sumOf(graded, ({ count }) => count);
   return graded.map(({ grade, count, offsets }) => {
     // Words of trouble that many records share, as issues that quote errors do, set none of them apart.
@@ -57,18 +55,25 @@ export function trouble(column: Column): Standout[] {
 
 /** Values that are far rarer than the column's usual ones. The more of them, the less each says. */
 export function rareValues(column: Column): Standout[] {
-  const { meaning, count: all } = column;
-  const exact = valuesOf(column);
-  const blanks = exact.filter(({ kind, count }) => kind === 'blank' && 20 * count <= all);
+  const { meaning, count: all, values: exact } = column;
   // The ends of a range of amounts are rare too, and are left to `outliers`.
-  const isRange = column.outliers && !isStatusLike(meaning) && exact.length > 4 && usualCountOf(exact, all) < (1 - RARE_SHARE) * all;
-  const isVaried = !isRange && all >= FEWEST_TO_COMPARE && exact.length > Math.min(all, 2 * MOST_KINDS.phrases) * RARE_SHARE;
+  const isRange =
+    column.outliers && !isStatusLike(meaning) && exact.length > 4 && usualCountOf(exact, all) < (1 - RARE_SHARE) * all;
+  const isVaried =
+    !isRange && all >= FEWEST_TO_COMPARE && exact.length > Math.min(all, 2 * MOST_KINDS.phrases) * RARE_SHARE;
   const forms = isVaried && !isStatusLike(meaning) ? formsOf(column) : [];
   const values = forms.length > 0 ? forms : exact;
   const usual = usualCountOf(values, all);
-  const isRare = ({ count, kind }: Value): boolean => count <= RARE_SHARE * all && 4 * count <= usual && !(isRange && kind === 'word');
-  const rare = [...new Set([...blanks, ...values.filter(isRare)])];
-  const score = isStatusLike(meaning) ? SCORE.rareStatus : meaning === 'time' || meaning === 'place' ? SCORE.minor : SCORE.rareValue;
+  const rare = values.filter(({ count, kind }) =>
+    kind === 'blank' && 20 * count <= all
+      ? true
+      : count <= RARE_SHARE * all && 4 * count <= usual && !(isRange && kind === 'word'),
+  );
+  const score = isStatusLike(meaning)
+    ? SCORE.rareStatus
+    : meaning === 'time' || meaning === 'place'
+      ? SCORE.minor
+      : SCORE.rareValue;
   const crowd = describesOutcome(meaning) ? 1 : Math.sqrt(Math.sqrt(rare.length));
   return rare.map(({ offsets, count }) => ({ offsets, score: (score * (1 - count / all)) / crowd, isRare: true }));
 }
@@ -95,7 +100,7 @@ export function outliers(column: Column): Standout[] {
 
 /** One record for each usual status and message, so that no kind of record goes unseen. */
 export function kinds(column: Column): Standout[] {
-  const usual = valuesOf(column).filter(({ count, kind }) => count > 1 && kind !== 'blank');
+  const usual = column.values.filter(({ count, kind }) => count > 1 && (kind === 'word' || kind === 'phrase'));
   const most = MOST_KINDS[usual.some(({ kind }) => kind === 'phrase') ? 'phrases' : 'words'];
   if (usual.length > most || !describesOutcome(column.meaning)) return [];
   return usual.map(({ offsets }) => ({ offsets: offsets.slice(0, 1), score: SCORE.usual }));

@@ -132,11 +132,11 @@ export class Selection<U extends Unit> {
 
   /** Shows all of an offer if that leaves `reserved` characters, and else none. Tells whether it is now shown. */
   take(
-    { units, reason, width }: Offer<U>,
+    { units, reason, width, isBare }: Offer<U>,
     tier: Pick<Tier<U, never>, 'reason' | 'isUnlimited'>,
     reserved = 0,
   ): boolean {
-    const missing = this.missing(units);
+    const missing = isBare ? units.filter((unit) => !this.has(unit)) : this.missing(units);
     const changed = width === undefined || missing.length > 0 ? missing : units;
     if (changed.length === 0) return true;
     const failures = missing.filter((unit) => this.#messages.has(unit)).length;

@@ -2,12 +2,12 @@
 import { GRADE } from './grade.ts';
 import type { KeyMeaning } from './keys.ts';
 import { mask } from './mask.ts';
-import { gradeOfValue, type Setting } from './values.ts';
+import { FILLED, gradeOfValue, type Setting } from './values.ts';
 import { ANY_LABEL } from './vocabulary.ts';
 
 /** One value of a column, or all the phrases that differ only in their numbers and ids. */
 export interface Value {
-  readonly kind: 'word' | 'phrase' | 'blank';
+  readonly kind: 'word' | 'phrase' | 'blank' | 'container';
   readonly grade: number;
   readonly count: number;
   /** Where the first few are, and all that are failures. */
@@ -29,13 +29,15 @@ export interface Column extends ColumnHead {
   valueAt(nth: number): string;
   offsetAt(nth: number): number;
   /** Once a column has many values, only those with a grade are added. */
-  readonly values: ReadonlyMap<string | number, Value>;
+  readonly values: readonly Value[];
+  /** The one that a text was counted as. */
+  valueFor(text: string): Value | undefined;
   /** Set if it holds amounts: the offsets of those far above the rest and of those far below, the farthest first. */
   readonly outliers: readonly (readonly number[])[] | undefined;
 }
 
 /** A field with more distinct words is an id or an amount. Messages vary more. */
-const MOST_VALUES = { word: 64, phrase: 1000, blank: Infinity };
+const MOST_VALUES = { word: 64, phrase: 1000, blank: Infinity, container: Infinity };
 const MOST_OFFSETS = { plain: 8, graded: 100 };
 const COMPARED_CHARS = 120;
 /** Most values of a large input are ids, times and amounts, which say nothing of failure. */
@@ -52,6 +54,7 @@ export function columnOf(
   offsetAt: (nth: number) => number,
 ): Column {
   const values = new Map<string | number, OpenValue>();
+  const phrases = new Map<number, OpenValue>();
   const isSilent = SILENT.has(head.meaning);
   let amounts: Float64Array | undefined;
   let previous: string | undefined;
@@ -67,19 +70,23 @@ export function columnOf(
     previous = text;
     let value = values.get(key);
     if (!value) {
-      const kind = typeof key === 'number' ? 'phrase' : isBlank(text) ? 'blank' : 'word';
+      const kind = typeof key === 'number' ? 'phrase' : kindOfWord(text);
       const hasRoom = values.size < MOST_VALUES[kind];
       const grade = hasRoom || kind !== 'word' || !isSilent || text === 'NaN' ? gradeOfValue(text, head) : 0;
       if (!hasRoom && grade === 0) continue;
-      value = { kind, grade, count: 0, offsets: [] };
+      // A zero or a 500 may change a phrase's grade. Where it does not, it is a number like any other.
+      const form = kind === 'phrase' && grade === 0 ? (keyOfValue(text.replace(/\d+/g, '1')) as number) : undefined;
+      value = phrases.get(form as number) ?? { kind, grade, count: 0, offsets: [] };
       values.set(key, value);
+      if (form !== undefined) phrases.set(form, value);
     }
     const isWanted = value.grade === GRADE.label || value.count < MOST_OFFSETS[value.grade > 0 ? 'graded' : 'plain'];
     if (isWanted) value.offsets.push(offsetAt(nth));
     value.count += 1;
   }
   const outliers = amounts && outliersAmong(amounts).map((side) => side.map(offsetAt));
-  return { ...head, count, valueAt, offsetAt, values, outliers };
+  const valueFor = (text: string): Value | undefined => values.get(keyOfValue(text));
+  return { ...head, count, valueAt, offsetAt, values: [...new Set(values.values())], valueFor, outliers };
 }
 
 const SAMPLED = 200;
@@ -111,7 +118,7 @@ export function firstOffsetsOf({ count, offsetAt }: Column): number[] {
 }
 
 /** Under which key a column counts a value. A long text is known by its first failure, which may be far from its start. */
-export function keyOfValue(text: string): string | number {
+function keyOfValue(text: string): string | number {
   if (text.length <= COMPARED_CHARS) return PHRASE.test(text) ? mask(text, 'numbers') : text;
   const label = text.search(ANY_LABEL);
   const compared = text.slice(Math.max(label, 0), Math.max(label, 0) + COMPARED_CHARS);
@@ -119,6 +126,9 @@ export function keyOfValue(text: string): string | number {
 }
 
 export const isBlank = (text: string): boolean => text.length <= 6 && /^(?:|null|<none>|\[\]|\{\})$/.test(text);
+
+const kindOfWord = (text: string): Value['kind'] =>
+  isBlank(text) ? 'blank' : text === FILLED.object || text === FILLED.array ? 'container' : 'word';
 
 function amountOf(text: string): number {
   const first = text.length > 0 && text.length < 32 ? text.charCodeAt(0) : 0;

@@ -34,7 +34,7 @@ const tables = once(() => {
   const outcomes = new Int32Array(1 << 12);
   for (const hash of OUTCOME_WORDS.flatMap((word) => [word, word.toUpperCase()]).map(hashOf))
     outcomes[hash >>> 20] = hash;
-  return { numbers: classesWith('/_', ''), names: classesWith('/\\_.@:-#$<>+*&?!~^%', '\'"`«»‘’“”'), outcomes };
+  return { numbers: classesWith('/_', ''), names: classesWith('/\\_.@:-#$<>+*&?!~^%[', '\'"`«»‘’“”'), outcomes };
 });
 
 /**

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { LONGEST_DOCUMENT } from '../../../lib/reduce/json/document.ts';
+import { LONGEST_DOCUMENT } from '../../../lib/engine/input/hold.ts';
 import { trc } from '../../support/cli.ts';
 import { frameOf, list, REF, reduce, shorten } from './support.ts';
 
@@ -16,7 +16,7 @@ test('numbers, escapes, repeated keys and __proto__ are copied as written', () =
 });
 
 test('markers give the indexes of what is gone, and the first holds the header', () => {
-  const items = JSON.parse(shorten(pretty(orders((id) => id === 300)), 900).text);
+  const items = JSON.parse(shorten(pretty(orders((id) => id === 300)), 1500).text);
   let next = 0;
   for (const item of items) {
     const gap = typeof item === 'string' && /^\[trc: (?:item (\d+)|(\d+) items, (\d+)-(\d+))\]/.exec(item);
@@ -134,7 +134,7 @@ test('nesting is refused only past --max-depth, and overflows no stack', () => {
   JSON.parse(shorten(nested(100_000), 200_000, { maxDepth: 100_000 }).text);
 });
 
-test('text that only starts as JSON is handed over whole', () => {
+test('text that only starts as JSON is read as lines', () => {
   const json = pretty(orders(() => false));
   for (const text of [
     `${json}\n${'a line of a log\n'.repeat(30)}`,
@@ -142,7 +142,7 @@ test('text that only starts as JSON is handed over whole', () => {
     '[INFO] started\n'.repeat(9),
     '"a","b"\n'.repeat(9),
   ]) {
-    assert.equal(reduce(text, { chunk: 999 }).handedOver, text);
+    assert.notEqual(reduce(text, { chunk: 999 }).family, 'json');
   }
 });
 

@@ -67,7 +67,7 @@ test('the kept lines are those of the input', () => {
 test('a log that merely holds a document is a log', () => {
   const steps = (count) => 'a step of the build\n'.repeat(count);
   for (const text of [`${steps(30)}${compact}\n`, `${steps(2)}${compact}\n${steps(30)}`, `${steps(9)}{"a":1}\n`]) {
-    assert.equal(reduce(text).handedOver, text);
+    assert.notEqual(reduce(text).family, 'json');
   }
 });
 
@@ -78,6 +78,6 @@ test('a pattern does not drop a whole document because text stands beside it', (
 test('brackets that only look deep leave a log a log', () => {
   for (const start of ['[[[['.repeat(300), `note\n${'{"a":'.repeat(600)}`]) {
     const text = `${start}\n${'a step of the build\n'.repeat(30)}`;
-    assert.equal(reduce(text).handedOver, text);
+    assert.notEqual(reduce(text).family, 'json');
   }
 });

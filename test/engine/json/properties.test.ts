@@ -1,8 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
-import { WHOLE, walk } from '../../../lib/engine/read/json/scan.ts';
-import { assertCopied, frameOf, REF, reduce, shorten } from './support.ts';
+import { assertCopied, frameOf, REF, reduce, scansWhole, shorten } from './support.ts';
 
 const RUNS = { seed: 8, numRuns: 150 };
 const PARTS = [
@@ -75,7 +74,7 @@ test('JSON Lines stay one record a line within every budget', () => {
   );
 });
 
-test('documents that are glued, labelled or cut off give JSON within every budget, or are handed over whole', () => {
+test('documents that are glued, labelled or cut off give JSON within every budget, or are read as lines', () => {
   const glued = fc.array(fc.oneof(container, container, fc.constantFrom('200', 'body: ')), {
     minLength: 1,
     maxLength: 4,
@@ -86,7 +85,7 @@ test('documents that are glued, labelled or cut off give JSON within every budge
       .slice(0, -cut || undefined)
       .toWellFormed();
     const reduction = reduce(source);
-    if (reduction.family !== 'json') return assert.equal(reduction.handedOver, source);
+    if (reduction.family !== 'json') return;
     for (const budget of some) {
       const { text } = reduction.fit(frameOf(budget));
       assert.ok(text.length <= budget, text);
@@ -113,8 +112,6 @@ test('chunking changes nothing', () => {
 });
 
 test('the scanner accepts exactly what JSON.parse does', () => {
-  const ignore = () => {};
-  const visitor = { open: ignore, close: ignore, scalar: ignore };
   const parses = (text) => {
     try {
       JSON.parse(text);
@@ -126,7 +123,7 @@ test('the scanner accepts exactly what JSON.parse does', () => {
   const tokens = fc.constantFrom(...'[]{}:," \n\\-.e01'.split(''), '"a"', '"a":', 'null', '\\u12', '\t');
   const property = fc.property(fc.array(tokens, { maxLength: 7 }), (parts) => {
     for (const text of [parts.join(''), `[${parts.join('')}]`, `{${parts.join('')}}`]) {
-      assert.equal(walk(text, visitor, { maxDepth: 9, checkTime: ignore }) === WHOLE, parses(text), text);
+      assert.equal(scansWhole(text), parses(text), text);
     }
   });
   fc.assert(property, { ...RUNS, numRuns: 5000 });

@@ -3,6 +3,7 @@ import { test } from 'node:test';
 import fc from 'fast-check';
 import { assertCopied, frameOf, jsonLines, list, reduce, shorten } from './support.ts';
 
+const unitsOf = ({ matches }, width) => list(matches?.count ?? 0, (nth) => matches.unit(nth, width));
 const CITIES = ['Lyon', 'Porto', 'Graz', 'Ghent', 'Turin', 'Malmö', 'Split'];
 const parcel = (id) => ({
   id,
@@ -23,8 +24,7 @@ const LAYOUTS = {
     '/7/data/31',
   ],
 };
-const unitsFor = (source, query, width = 2000, options = {}) =>
-  reduce(source, { query, ...options }).matches.units(width);
+const unitsFor = (source, query, width = 2000, options = {}) => unitsOf(reduce(source, { query, ...options }), width);
 
 for (const [name, [source, pointer]] of Object.entries(LAYOUTS)) {
   test(`in ${name}, the record that a query asks for is whole, and has its pointer`, () => {
@@ -89,10 +89,9 @@ test('a record that is too long is folded around what matches, and stays JSON', 
   assert.ok(shorten(source, 900, { query: 'gate code' }).text.includes('gate code is 4471'));
 });
 
-test('where pointers cannot work, a match has its line', () => {
+test('a match in a document under HTTP headers has its pointer', () => {
   const source = `HTTP/2 200\n\n${JSON.stringify(PARCELS, null, 2)}`;
-  const [{ lines }] = unitsFor(source, 'Reykjavík');
-  assert.equal(source.split('\n')[lines[0].number].trim(), '"id": 731,');
+  assert.equal(unitsFor(source, 'Reykjavík')[0].pointer, '/731');
 });
 
 test('a late match in JSON Lines is found past many weaker ones, however the input is chunked', () => {
@@ -150,7 +149,7 @@ test('with any query and fields, the output is JSON of its own scalars within th
     assert.ok(text.length <= budget);
     JSON.parse(text);
     if (kept.length > 0) assertCopied(text, source);
-    for (const unit of reduction.matches?.units(budget) ?? []) JSON.parse(unit.text);
+    for (const unit of unitsOf(reduction, budget)) JSON.parse(unit.text);
   });
   fc.assert(property, { seed: 8, numRuns: 200 });
 });

@@ -58,14 +58,14 @@ test('a record written with spaces is kept as it was', () => {
   assert.ok(shorten(`${log()}${line}\n`, 900).text.includes(`\n${line}\n`));
 });
 
-test('a little plain text is carried in records, and much is handed over', () => {
+test('a little plain text is carried in records, and much makes it a log', () => {
   const records = recordsOf(shorten(`starting\n${log()}panic: nil map\n{"cut":"sho`, 1500).text);
   assert.deepEqual(
     records.flatMap(({ text }) => text ?? []),
     ['starting', 'panic: nil map', '{"cut":"sho'],
   );
   const mixed = log() + '    at frame (a.js:1:1)\n'.repeat(200);
-  assert.equal(reduce(mixed, { chunk: 5000 }).handedOver, mixed);
+  assert.notEqual(reduce(mixed, { chunk: 5000 }).family, 'json');
 });
 
 test('indented values in a row become one record a line', () => {
@@ -97,14 +97,14 @@ test('a late failure survives any number of lines that were once an extreme', ()
   const source = jsonLines(
     list(30_000, (at) => ({ n: at, pad: 'x'.repeat(200), ...(at === 29_000 && { error: 'boom' }) })),
   );
-  const { text, tablesFilled } = shorten(source, 2000, { chunk: 1 << 16 });
+  const { text, limits } = shorten(source, 2000, { chunk: 1 << 16 });
   assert.ok(text.includes('boom'));
-  assert.deepEqual(tablesFilled, []);
+  assert.deepEqual(limits, []);
 });
 
 test('a huge record is shortened from inside, however wide a line may be', () => {
   const wide = list(55, () => list(55, () => list(55, () => 1)));
-  const { text } = shorten(jsonLines([wide, [1], [2]]), 4_000_000, { maxLineChars: 1_000_000 });
+  const { text } = shorten(jsonLines([wide, [1], [2]]), 200_000, { maxLineChars: 1_000_000 });
   assert.deepEqual(recordsOf(text).slice(2), [[1], [2]]);
   assert.match(text, /\[trc: \d+ items/);
 });

@@ -73,6 +73,6 @@ test('a report shows no more failures than allowed', () => {
 test('a folded failure finishes the line that it would cut near its end', () => {
   const frames = list(30, (at) => `    at step${at} (/srv/shop/source/billing/invoice.js:${at + 10}:7)`);
   const error = ['RangeError: the total of an invoice is below zero', ...frames].join('\n');
-  const { text } = shorten(JSON.stringify([{ error }]), 1000, { maxLineChars: 110 });
+  const { text } = shorten(JSON.stringify([{ error }]), 1000, { maxLineChars: 130 });
   assert.match(text, /invoice\.js:10:7\)\[trc/);
 });

@@ -1,40 +1,27 @@
 import assert from 'node:assert/strict';
 import { compilePattern } from '../../../lib/base/pattern.ts';
-import { createFrame } from '../../../lib/operations/header.ts';
 import { SAMPLE_CHARS } from '../../../lib/engine/contract.ts';
-import { jsonReducerFor } from '../../../lib/reduce/json/index.ts';
+import { scanValue, skipSpace, Tape } from '../../../lib/engine/read/json/scan.ts';
+import { holderFor, reduce as reduceHeld, withDefaults } from '../../../lib/engine/reduce.ts';
+import { createFrame } from '../../../lib/operations/header.ts';
 
 export const REF = `sha256:${'5d'.repeat(8)}`;
 export const list = (count, make) => Array.from({ length: count }, (_, at) => make(at));
 export const jsonLines = (records) => `${records.map((record) => JSON.stringify(record)).join('\n')}\n`;
 
-/** Stands in for the reducer of logs, and tells what it was handed. */
-function recorder() {
-  let handedOver = '';
-  const push = (text) => {
-    handedOver += text;
-  };
-  return {
-    push,
-    finish: () => ({
-      family: 'log',
-      handedOver,
-      fit: (frame) => ({ text: frame.header({ kept: '', notes: [], selectors: 'lines' }, 400) }),
-    }),
-  };
-}
-
 export function reduce(text, { chunk = text.length, keep = [], drop = [], ...given } = {}) {
   const patterns = (sources) => sources.map((source) => compilePattern(source, 'keep'));
-  const defaults = {
-    errorLines: 40,
-    maxDepth: 512,
-    largestBudget: 12_000,
-  };
-  const options = { ...defaults, ...given, keep: patterns(keep), drop: patterns(drop), checkTime() {} };
-  const reducer = jsonReducerFor(text.slice(0, SAMPLE_CHARS), options, recorder) ?? recorder();
-  for (let at = 0; at < text.length; at += chunk) reducer.push(text.slice(at, at + chunk));
-  return reducer.finish();
+  const stated = { largestBudget: 12_000, readsDeepJsonAsLines: false, ...given };
+  const options = withDefaults({ ...stated, keep: patterns(keep), drop: patterns(drop) });
+  const holder = holderFor(text.slice(0, SAMPLE_CHARS), options);
+  for (let at = 0; at < text.length; at += chunk) holder.push(text.slice(at, at + chunk));
+  return reduceHeld(holder.finish(), text.length, options);
+}
+
+/** Whether the scanner takes all of a text for one value. */
+export function scansWhole(text) {
+  const { stop, isWhole } = scanValue(text, skipSpace(text, 0), new Tape(), () => {});
+  return isWhole && skipSpace(text, stop) === text.length;
 }
 
 export const frameOf = (budget) => createFrame(budget, { notes: [], recovery: { ref: REF }, route: { kind: 'shell' } });

@@ -561,11 +561,11 @@ test('a count is true: plain for identical lines, and "similar" for the others',
   assert.equal(text.match(/the cache is cold/g).length, 1);
 });
 
-test('at a budget too small for any failure, ordinary lines are not shown in its place', () => {
+test('at a budget too small for any failure, the header counts it', () => {
   const text = shorten(textOf('go', chatter(200), 'error: the linker gave up on this library', chatter(200), 'done'), {
     budgetChars: 85,
   }).text;
-  assert.match(text, /^\[trc: .*\]\n\[lines 1-403\]\n$/);
+  assert.match(text, /^\[trc: 1 more failure\./);
 });
 
 test('at a budget too small for its unit, the message of the top failure still goes first', () => {

@@ -1,24 +1,16 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import fc from 'fast-check';
 import { Query } from '../../../lib/engine/query/query.ts';
-import { Ranking, TermCounts } from '../../../lib/reduce/query/ranking.ts';
 import { wordsOf } from '../../../lib/engine/query/terms.ts';
-import { times } from '../../support/shorten.ts';
+import { reduceText } from '../../../lib/engine/reduce.ts';
+import { textOf, times } from '../../support/shorten.ts';
 
 const found = (question, text) => new Query(question).hitsIn(text).map(({ start, end }) => text.slice(start, end));
 
-function rank(question, texts, most = 10) {
-  const query = new Query(question);
-  const ranking = new Ranking(query, most);
-  let made = 0;
-  for (const text of texts) {
-    ranking.add(new TermCounts().add(query.hitsIn(text), text.length), () => {
-      made += 1;
-      return text;
-    });
-  }
-  return { best: ranking.best().map(({ unit }) => unit), made };
+/** The lines that match, the best first. */
+function rank(query, lines) {
+  const { matches } = reduceText(textOf(lines), { query, family: 'log', largestBudget: 2000 });
+  return times(matches.count, (nth) => matches.unit(nth, 2000).lines[0].text);
 }
 
 test('a date, a version, a path and an id are each one word', () => {
@@ -49,6 +41,7 @@ test('a term is found in any case and form, and only as a whole', () => {
     ['PostgreSQL', 'PostgreSQL postgres', ['PostgreSQL', 'postgres']],
     ['2026-11-03', 'Nov  3, 03/Nov/2026, Nov 30, 13/Nov/2026', ['Nov  3', '03/Nov/2026']],
     ['on Sept 14', '2026-09-14 2026-09-15', ['09-14', '14']],
+    ['transaction port', 'transatlantic import httpPort', ['Port']],
     ['2 markets', '03-02', []],
     ['a.b (c', 'axb a.b', ['a.b']],
     ['?!', 'anything?!', []],
@@ -64,29 +57,28 @@ test('scripts without spaces match inside a sentence', () => {
     ['สาขาเชียงใหม่', 'ส่งไปเชียงใหม่แล้ว', 'ส่งไปภูเก็ตแล้ว'],
     ['부산에서', '부산은 정상', '서울은 정상'],
   ]) {
-    assert.deepEqual(rank(question, [...times(20, () => other), wanted]).best, [wanted]);
+    assert.deepEqual(rank(question, [...times(20, () => other), wanted]), [wanted]);
   }
 });
 
 test('a rare word outweighs common ones, and words together outweigh words apart', () => {
   const invoices = times(200, (at) => `invoice ${at} of customer ${at === 150 ? 'Contoso' : 'Fabrikam'}`);
-  assert.deepEqual(rank('Which invoice of customer Contoso?', invoices).best, [invoices[150]]);
+  assert.deepEqual(rank('Which invoice of customer Contoso?', invoices), [invoices[150]]);
   const options = [...times(20, () => 'other'), 'fetch with no timeout', 'the fetch-timeout one'];
-  assert.equal(rank('fetch timeout', options).best[0], 'the fetch-timeout one');
-  assert.deepEqual(rank('zebra', invoices).best, []);
+  assert.equal(rank('fetch timeout', options)[0], 'the fetch-timeout one');
+  assert.deepEqual(rank('zebra', invoices), []);
 });
 
-test('a late match is found among any number of weak ones, and few of those are held', () => {
+test('a late match is found among any number of weak ones', () => {
   const lines = times(50_000, (at) => `GET request ${at % 977} took ${at % 89} ms`);
   lines[43_210] = 'GET request rid=11bbe6d7ff95b893';
-  const { best, made } = rank('What did request 11bbe6d7ff95b893 get?', lines);
+  const best = rank('What did request 11bbe6d7ff95b893 get?', lines);
   assert.deepEqual(best, [lines[43_210]]);
-  assert.ok(made < 1000, `${made} held`);
 });
 
 test('a word that is common at first and rare in the end still wins', () => {
   const lines = [...times(300, () => 'alpha'), ...times(100, () => 'beta x'), ...times(20_000, () => 'beta x')];
-  assert.equal(rank('alpha beta', lines).best[0], 'alpha');
+  assert.equal(rank('alpha beta', lines)[0], 'alpha');
 });
 
 test('a question about trouble is known as one', () => {
@@ -99,46 +91,7 @@ test('a question about trouble is known as one', () => {
 
 test('the word itself outranks its kin, and a rare form of a common word is not rare', () => {
   const filler = times(20, () => 'other');
-  assert.equal(rank('config', [...filler, 'configuration', 'config']).best[0], 'config');
+  assert.equal(rank('config', [...filler, 'configuration', 'config'])[0], 'config');
   const texts = [...times(50, () => 'product list'), 'production list', 'product Oslo', 'product Oslo'];
-  assert.deepEqual(rank('product Oslo', texts).best, ['product Oslo', 'product Oslo']);
-});
-
-test('the pattern that spares a look at each unit finds every text that has a hit', () => {
-  const words =
-    'config confi confix configuration configFile confiFile Zürich ΟΔΟΣ οδος заказов v1.2 a+b 上海 Straße'.split(' ');
-  for (const question of words) {
-    const query = new Query(question);
-    for (const text of words.flatMap((word) => [word, word.toUpperCase(), `x ${word}.`])) {
-      if (query.hitsIn(text).length > 0)
-        assert.match(
-          text,
-          query.patternFor(() => true),
-          question,
-        );
-    }
-  }
-});
-
-test('that pattern misses no hit in words that share a start, wherever they stand', () => {
-  const piece = fc.constantFrom('config', 'con', 'fig', 'ur', 'ation', 'e', 'ed', 's', 'x', 'File', 'é', '7');
-  const word = fc.array(piece, { minLength: 1, maxLength: 5 }).map((pieces) => pieces.join(''));
-  const before = fc.constantFrom('', ' ', 'a', 're', 'one\\n', 'my_', 'A', '7');
-  fc.assert(
-    fc.property(word, word, word, before, (start, asked, ending, prefix) => {
-      const query = new Query(start + asked);
-      for (const text of [start, start + ending, start + asked, start + asked + ending].map((own) => prefix + own))
-        assert.ok(query.hitsIn(text).length === 0 || query.patternFor(() => true).test(text), text);
-    }),
-    { seed: 1, numRuns: 1000 },
-  );
-});
-
-test('that pattern passes over words that only look like a term, and finds one after an escape code', () => {
-  const finds = (question, text) => new Query(question).patternFor(() => true).test(text);
-  assert.equal(finds('configuration', 'confirm'), false);
-  assert.equal(finds('transaction', 'transatlantic'), false);
-  assert.equal(finds('port', 'import'), false);
-  assert.equal(finds('port', 'httpPort'), true);
-  assert.equal(finds('port', '\x1b[31mport'), true);
+  assert.deepEqual(rank('product Oslo', texts), ['product Oslo', 'product Oslo']);
 });

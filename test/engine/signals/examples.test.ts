@@ -2,15 +2,14 @@ import assert from 'node:assert/strict';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { GRADE } from '../../../lib/engine/signals/grade.ts';
-import { ALARM, OUTCOME } from '../../../lib/engine/signals/prefilter.ts';
-import { traitsOf } from '../../../lib/engine/signals/traits.ts';
-import { wordingOf } from '../../../lib/engine/signals/wording.ts';
-import { FAILED_STATES, FAILURE_WORDS, TROUBLE_WORDS } from '../../../lib/engine/signals/words.ts';
 import { asDisplayed } from '../../../lib/engine/input/terminal.ts';
+import { GRADE } from '../../../lib/engine/signals/grade.ts';
+import { ALARM, hitsOf, OUTCOME } from '../../../lib/engine/signals/prefilter.ts';
+import { traitsOf } from '../../../lib/engine/signals/traits.ts';
+import { FAILED_STATES, FAILURE_WORDS, TROUBLE_WORDS } from '../../../lib/engine/signals/words.ts';
 import { assertHolds, shorten, times } from '../../support/shorten.ts';
 
-const folder = join(import.meta.dirname, '../../../lib/reduce');
+const folder = join(import.meta.dirname, '../../../lib/engine');
 
 test('each alternative of a long pattern matches the example beside it', () => {
   const sources = readdirSync(folder, { recursive: true })
@@ -27,7 +26,7 @@ test('each alternative of a long pattern matches the example beside it', () => {
 const ALL_HITS = ALARM | OUTCOME;
 
 function assertPrefilterChangesNothing(line) {
-  assert.deepEqual(traitsOf(line, wordingOf(line).hits, []), traitsOf(line, ALL_HITS, []), line);
+  assert.deepEqual(traitsOf(line, hitsOf(line), []), traitsOf(line, ALL_HITS, []), line);
 }
 
 test("the prefilter lets every example of the vocabulary's patterns through", () => {
@@ -40,7 +39,7 @@ test("the prefilter lets every example of the vocabulary's patterns through", ()
 test('a word in the lists is known to logs, to JSON and to redraws alike', () => {
   for (const word of [...FAILURE_WORDS, ...FAILED_STATES, ...TROUBLE_WORDS]) {
     const line = `the job ${word} here`;
-    assert.ok(traitsOf(line, wordingOf(line).hits, []).grade >= GRADE.trouble, word);
+    assert.ok(traitsOf(line, hitsOf(line), []).grade >= GRADE.trouble, word);
   }
   for (const word of FAILURE_WORDS.filter((word) => /^[a-z]+$/.test(word))) {
     assert.equal(asDisplayed(`${word}: no disk\r\x1b[K42% done`), `${word}: no disk\r42% done`);

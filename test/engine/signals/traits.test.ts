@@ -1,10 +1,11 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { GRADE } from '../../../lib/engine/signals/grade.ts';
+import { mask } from '../../../lib/engine/signals/mask.ts';
+import { hitsOf } from '../../../lib/engine/signals/prefilter.ts';
 import { traitsOf as judge } from '../../../lib/engine/signals/traits.ts';
-import { wordingOf } from '../../../lib/engine/signals/wording.ts';
 
-const traitsOf = (line) => judge(line, wordingOf(line).hits, []);
+const traitsOf = (line) => judge(line, hitsOf(line), []);
 
 const GRADES = {
   label: [
@@ -131,7 +132,7 @@ test('a failure far into a long line is found', () => {
 });
 
 test('lines are similar when only numbers, paths, identifiers and quoted names differ, but not exceptions', () => {
-  const pattern = (line) => wordingOf(line).pattern;
+  const pattern = (line) => mask(line, 'names');
   assert.equal(
     pattern('a/b.py:3: Module has no attribute "min"'),
     pattern('c/d.py:71: Module has no attribute "is_null"'),

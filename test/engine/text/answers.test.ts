@@ -2,9 +2,9 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { toBytes } from '../../../lib/base/bytes.ts';
+import { reduceText } from '../../../lib/engine/reduce.ts';
 import { compressStream } from '../../../lib/operations/compress.ts';
 import { reportOf } from '../../../lib/operations/outcome.ts';
-import { reduceText } from '../../../lib/reduce/evidence.ts';
 import {
   assertHolds,
   assertLacks,
@@ -194,7 +194,10 @@ test('a row is found far past what a listing holds of its start', () => {
 });
 
 test('the matching units are given with their line numbers, the best first', () => {
-  const unitsOf = (lines, query) => reduceText(textOf(lines), { query, largestBudget: 2000 }).matches.units(2000);
+  const unitsOf = (lines, query) => {
+    const { matches } = reduceText(textOf(lines), { query, largestBudget: 2000 });
+    return times(matches.count, (nth) => matches.unit(nth, 2000));
+  };
   assert.deepEqual(unitsOf(TABLE, word(777)), [
     {
       lines: [

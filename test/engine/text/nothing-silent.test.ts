@@ -2,10 +2,10 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
+import { asDisplayed } from '../../../lib/engine/input/terminal.ts';
 import { compressStream } from '../../../lib/operations/compress.ts';
 import { reportOf } from '../../../lib/operations/outcome.ts';
 import { restoreText } from '../../../lib/operations/restore.ts';
-import { asDisplayed } from '../../../lib/engine/input/terminal.ts';
 import { memoryStore } from '../../../lib/store/memory.ts';
 import {
   assertHolds,
@@ -140,7 +140,7 @@ test('of binary data the readable parts are shown, within the budget', async () 
   for (const size of [20_000, 1_500_000]) {
     const bytes = Buffer.concat([noise(size), Buffer.from(`\x01${message}\n`)]);
     const { text } = await stored(bytes);
-    assertHolds(text, 'not UTF-8 text', 'not screened for secrets', message);
+    assertHolds(text, 'not text', 'not screened for secrets', message);
     keptLinesOf(text, bytes.toString().slice(0, -1).split('\n'));
   }
   const bytes = Buffer.concat([noise(9000), Buffer.from(`\n${message}\n`)]);
@@ -148,19 +148,25 @@ test('of binary data the readable parts are shown, within the budget', async () 
     assert.ok((await stored(bytes, { budgetChars })).text.length <= budgetChars);
 });
 
-test('UTF-16 says that it was not screened, and a search in it finds ASCII or says why not', async () => {
-  const log = textOf(chatter(400), 'ERROR: 磁盘 is full', chatter(400));
-  const littleEndian = Buffer.from(`\ufeff${log}`, 'utf16le');
-  for (const bytes of [littleEndian, Buffer.from(littleEndian).swap16()]) {
-    const { text, restore } = await stored(bytes);
-    assertHolds(text, 'not screened for secrets');
-    assert.match((await restore({ find: 'is full' })).text, /^401:ERROR: .* is full\n$/);
-    for (const selection of [{ find: '磁盘' }, { query: 'unheard' }]) {
-      assert.match((await restore(selection)).text, /not all UTF-8/);
-    }
+test('UTF-16 with a byte order mark reads, is screened and is searched like any other text', async () => {
+  const token = `ghp_${'MDquOwxu9AVGuSB5K87rAaz2XvPJb9xgLiMz'}`;
+  const logWith = (secret) => textOf(chatter(400), `ERROR: 磁盘 is full for ${secret}`, chatter(400));
+  const withoutRef = (text) => text.replace(/sha256:\w+/, '');
+  const plain = await stored(Buffer.from(logWith(token)));
+  for (const inOrder of [(bytes) => bytes, (bytes) => bytes.swap16()]) {
+    const encoded = (text) => inOrder(Buffer.from(`\ufeff${text}`, 'utf16le'));
+    const { text, restore } = await stored(encoded(logWith(token)));
+    assert.equal(withoutRef(text), withoutRef(plain.text));
+    assertHolds(text, 'is full for [masked-1]');
+    for (const selection of [{ find: '磁盘' }, { query: '磁盘' }, { lines: '400:402' }])
+      assert.equal((await restore(selection)).text, (await plain.restore(selection)).text);
   }
+});
+
+test('a part that is not text says that it was not screened', async () => {
+  const log = textOf(chatter(400), 'ERROR: the disk is full', chatter(400));
   const mixed = Buffer.concat([Buffer.from(log), Buffer.from('appended by PowerShell\n', 'utf16le')]);
-  assertHolds((await stored(mixed)).text, 'UTF-16 parts not screened for secrets');
+  assertHolds((await stored(mixed)).text, 'parts that are not text not screened for secrets');
 });
 
 test('a failure is shown wherever it is in a huge line, even after a mere word of trouble', () => {

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { LimitReached } from '../../../lib/engine/contract.ts';
-import { reduceText } from '../../../lib/reduce/evidence.ts';
+import { reduceText } from '../../../lib/engine/reduce.ts';
 import { textOf, times, word } from '../../support/shorten.ts';
 
 const causes = times(600, (at) => [`Caused by: java.io.IOException: ${word(at)}`, `\tat a.B.c(B.java:${at})`]);

@@ -1,7 +1,6 @@
 // JSON documents and JSON Lines.
 import assert from 'node:assert/strict';
-import { WHOLE, walk } from '../../../lib/engine/read/json/scan.ts';
-import { assertCopied } from '../../engine/json/support.ts';
+import { assertCopied, scansWhole } from '../../engine/json/support.ts';
 import { EXPANSIONS, expanded, JSON_WORDS, parsedOrNothing, partsOf, seedOf, shortenChecked } from '../input.ts';
 
 const INPUTS = [
@@ -26,8 +25,6 @@ export const words = [
   '\\u000a',
 ];
 
-const ignore = () => {};
-
 export async function fuzz(data) {
   const { dials, text } = partsOf(data);
   // The scanner also takes the numbers that only Python's JSON has, and copies them.
@@ -35,8 +32,7 @@ export async function fuzz(data) {
     .toWellFormed()
     .replace(/NaN|Infinity/g, 'null');
   const isDocument = parsedOrNothing(input) !== undefined;
-  const visitor = { open: ignore, close: ignore, scalar: ignore };
-  assert.equal(walk(input, visitor, { maxDepth: Number.POSITIVE_INFINITY, checkTime: ignore }) === WHOLE, isDocument);
+  assert.equal(scansWhole(input), isDocument);
   if (!/^\s*["[{]/.test(input)) return;
 
   const report = await shortenChecked(input, dials);

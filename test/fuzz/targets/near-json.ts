@@ -1,6 +1,4 @@
 // JSON that is glued together, cut off, or has text around it.
-import assert from 'node:assert/strict';
-import { readNearJson } from '../../../lib/reduce/json/near-json.ts';
 import {
   assertAccountedFor,
   EXPANSIONS,
@@ -28,9 +26,6 @@ export async function fuzz(data) {
   const { dials, text } = partsOf(data);
   // The scanner also takes the numbers that only Python's JSON has, and copies them.
   const input = expanded(text).replace(/NaN|Infinity/g, 'null');
-  const near = readNearJson(input, { checkTime() {} });
-  if (near) assert.equal(JSON.parse(near.text).length, near.values + near.textOffsets.length);
-
   const report = await shortenChecked(input, dials);
   if (report?.family !== 'json') return assertAccountedFor(report, input);
   if (parsedOrNothing(report.text) === undefined)

@@ -1,6 +1,6 @@
 // One line with carriage returns, escape codes and NULs.
 import assert from 'node:assert/strict';
-import { displayed, RedrawFilter } from '../../../lib/engine/input/terminal.ts';
+import { displayed } from '../../../lib/engine/input/terminal.ts';
 import { EXPANSIONS, expanded, partsOf, seedOf } from '../input.ts';
 
 const LINES = [
@@ -15,7 +15,7 @@ export const seeds = () => LINES.map(seedOf);
 export const words = [...EXPANSIONS, ...new Set(LINES.join('').match(/[^«»]{1,9}/gu)), '\r', '\x1b[K', '\x1b[1A', '%'];
 
 export function fuzz(data) {
-  const { dials, text } = partsOf(data);
+  const { text } = partsOf(data);
   const line = `\r${expanded(text).replaceAll('\n', '\r')}\r`;
   const removed = { redraws: 0, nuls: 0 };
   const shown = displayed(line, removed).split('\r');
@@ -33,10 +33,4 @@ export function fuzz(data) {
     assert.ok(from > 0, `${JSON.stringify(state)} is not in the input`);
   }
   assert.equal(shown.findLast(isText), states.at(-1), 'the last state went');
-
-  // A slice never ends inside an escape code, and a run of NULs is judged within its slice.
-  if (/[\0\x1b\x9b]|\^\[/.test(line)) return;
-  const filter = new RedrawFilter({ redraws: 0, nuls: 0 });
-  const slices = line.match(new RegExp(`.{1,${1 + dials[3]}}`, 'gsu'));
-  assert.equal(slices.map((slice) => filter.push(slice)).join('') + filter.end(), shown.join('\r'));
 }

@@ -1,5 +1,5 @@
 import { countUpTo } from '../../../base/lists.ts';
-import { isBlank, keyOfValue } from '../../signals/columns.ts';
+import { isBlank } from '../../signals/columns.ts';
 import { gradeOfValue } from '../../signals/values.ts';
 import type { Unit } from '../../tree.ts';
 import { DEEPEST_SHOWN, type Field, type Marks } from './fields.ts';
@@ -100,12 +100,12 @@ export class Node implements Unit {
 
   get grade(): number {
     if (!this.isScalar) return 0;
-    return this.field.values.get(keyOfValue(this.value))?.grade ?? gradeOfValue(this.value, this.field);
+    return this.field.valueFor(this.value)?.grade ?? gradeOfValue(this.value, this.field);
   }
 
   /** How many values of its field are like it. */
   get alike(): number {
-    return this.isScalar ? (this.field.values.get(keyOfValue(this.value))?.count ?? 1) : 1;
+    return this.isScalar ? (this.field.valueFor(this.value)?.count ?? 1) : 1;
   }
 
   /** How many members it has. */

@@ -62,7 +62,7 @@ export function summaryOf(record: Node): Node[] {
   const hasTitle = !outerTitle && names.some((name) => name.field.meaning === 'name' && isProse(name));
   // A state inside another object may be that object's, such as the owner's, unless it differs from record to record.
   const isOwn = ({ field, parent }: Node): boolean =>
-    parent === record || field.values.size > 1 || isStatusLike(parent?.field.meaning ?? 'plain');
+    parent === record || field.values.length > 1 || isStatusLike(parent?.field.meaning ?? 'plain');
   const inner = title || record.key !== '' ? undefined : mainItemOf(record);
   return present(
     record,
@@ -89,7 +89,7 @@ function stateAmong(values: readonly Node[]): Node | undefined {
   const all = values.filter((node) => isStatusLike(node.field.meaning) && node.isScalar && !node.isBlank);
   const outermost = all.filter(({ depth }) => depth === all[0]?.depth);
   const states = outermost.filter(({ key }) => !/(?:reason|code|actions?)"$/i.test(key));
-  return states.find(({ field }) => field.values.size > 1) ?? states[0] ?? outermost[0];
+  return states.find(({ field }) => field.values.length > 1) ?? states[0] ?? outermost[0];
 }
 
 /** An object's first message. */
@@ -130,8 +130,11 @@ export const explanationOf = memoized((record: Node): Node | undefined => {
 /** What tells one sort of failure from another: a code or a rule, or else a word that few records differ in. */
 function kindOf(record: Node): Node | undefined {
   const values = ownValuesOf(record).filter((node) => !node.isBlank && !isConstant(node) && !isFailing(node));
-  const isCategory = ({ kind, field }: Node): boolean =>
-    kind === 'string' && field.meaning === 'plain' && field.values.size <= field.count / 8;
+  const isCategory = (node: Node): boolean =>
+    node.kind === 'string' &&
+    node.field.meaning === 'plain' &&
+    node.field.values.length <= node.field.count / 8 &&
+    !/ .*\d/.test(node.value);
   return (
     values.find(({ field }) => field.part === 'kind') ?? (explanationOf(record) ? undefined : values.find(isCategory))
   );

@@ -25,10 +25,10 @@ export class Cells {
     cells?.offsets.push(start);
   }
 
-  columns(headOf: (key: string) => ColumnHead): Column[] {
+  columns(headOf: (key: string, values: readonly string[]) => ColumnHead): Column[] {
     return [...this.#byKey].map(([key, { values, offsets }]) =>
       columnOf(
-        headOf(key),
+        headOf(key, values),
         values.length,
         (nth) => values[nth] as string,
         (nth) => offsets[nth] as number,
@@ -67,7 +67,8 @@ export function columnsOf(
       const isInside = role === 'text' && recordAround(entry) !== undefined;
       const isCompared = isInside ? !field && kind !== 'xml' && kind !== 'document' : role !== 'path';
       if (isCompared && !BLANK.test(text)) texts.add(isInside ? 'inside' : role, text.trim(), entry);
-      if (records === 0)         text
+      if (records === 0)
+        text
           .match(AMOUNT)
           ?.slice(0, MOST.amounts)
           .forEach((amount, at) => void amounts.add(`${at}`, amount, entry));
@@ -81,7 +82,13 @@ export function columnsOf(
   });
   const keyed = (key: string, holders: number): ColumnHead => head(key, traitsOfKey(key).meaning, holders);
   return [
-    ...cells.columns((at) => keyed(names[Number(at)] ?? '', entries.length)),
+    ...cells.columns((at, values) => {
+      const named = keyed(names[Number(at)] ?? '', entries.length);
+      // A column of free text says what happened, whatever it is called.
+      return named.meaning === 'plain' && values.slice(0, 20).every((value) => / \D/.test(value))
+        ? { ...named, meaning: 'message' }
+        : named;
+    }),
     ...fields.columns((key) => keyed(key, records)),
     ...texts.columns((key) => {
       // Among rows, any other line is a rare one.
@@ -89,7 +96,7 @@ export function columnsOf(
       // A match is source text, and a record's own text may quote any error.
       return head('', key === 'match' ? 'name' : 'plain', records);
     }),
-    ...amounts.columns(() => head('', 'plain', entries.length)).map((column) => ({ ...column, values: new Map() })),
+    ...amounts.columns(() => head('', 'plain', entries.length)).map((column) => ({ ...column, values: [] })),
   ];
 }
 

@@ -10,7 +10,7 @@ import { wishesOf } from './wishes.ts';
 /** The likeliest failure, whole or else by its message. */
 export function topFailure(log: Log, selection: Selection<LogLine>): Offer<LogLine>[] {
   const [top] = likelyFailures(log, selection);
-  return top ? [{ units: top.whole() }, { units: [top.message] }] : [];
+  return top ? [{ units: top.whole() }, { units: [top.message] }, { units: [top.message], isBare: true }] : [];
 }
 
 /** Every failed test once, and of other failures the first of each sort, which carries the count of its like. */

@@ -1,31 +1,22 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { gradeOf } from '../../../lib/engine/signals/values.ts';
-import { failures, kinds, outliers, paging, rareKeys, rareValues } from '../../../lib/reduce/json/highlights.ts';
-import { meaningOfKey } from '../../../lib/engine/signals/keys.ts';
-import { Profiler } from '../../../lib/reduce/json/profile.ts';
-import { GRADE } from '../../../lib/reduce/json/weights.ts';
+import { readJson } from '../../../lib/engine/read/json/index.ts';
+import { scanJson } from '../../../lib/engine/read/json/layout.ts';
+import { withDefaults } from '../../../lib/engine/reduce.ts';
+import { kinds, outliers, paging, rareKeys, rareValues, trouble } from '../../../lib/engine/score/standouts.ts';
+import { GRADE } from '../../../lib/engine/signals/grade.ts';
 import { list, shorten } from './support.ts';
+
+const options = withDefaults({ largestBudget: 2000 });
+const treeOf = (text) => readJson(scanJson(text, options.checkTime), options);
 
 /** The scalars that one detector points to, as written. */
 function pointedTo(detector, value) {
-  const text = JSON.stringify(value);
-  const profiler = new Profiler({ maxDepth: 99, checkTime() {} }, undefined);
-  profiler.read(text, 0);
-  const profile = profiler.finish();
-  const highlightsOf = (field, parent) => [
-    ...detector(field, parent),
-    ...field.children.flatMap((child) => highlightsOf(child, field)),
-  ];
-  return highlightsOf(profile.root).flatMap(({ offsets }) =>
-    offsets.map((offset) => /^[^,}\]]*/.exec(text.slice(offset))[0]),
-  );
+  const tree = treeOf(JSON.stringify(value));
+  return tree.columns.flatMap(detector).flatMap(({ offsets }) => offsets.map((offset) => tree.at(offset).written));
 }
 
-const grade = (member) => {
-  const [, key, token] = /^("[^"]*"):(.*)$/s.exec(member);
-  return gradeOf(token, meaningOfKey(key), false);
-};
+const grade = (member) => treeOf(`{${member}}`).root.members[0].grade;
 
 test('a failure is known by its key and its value together', () => {
   const failed = [
@@ -40,7 +31,7 @@ test('a failure is known by its key and its value together', () => {
     String.raw`"log":"a\nFATAL b"`,
   ];
   assert.deepEqual(
-    failed.filter((member) => grade(member) !== GRADE.failure),
+    failed.filter((member) => grade(member) !== GRADE.label),
     [],
   );
   const fine = [
@@ -58,20 +49,24 @@ test('a failure is known by its key and its value together', () => {
     '"draft":false',
   ];
   assert.deepEqual(
-    fine.filter((member) => grade(member) !== GRADE.none),
+    fine.filter((member) => grade(member) !== 0),
     [],
   );
 });
 
-test('failures: found among more distinct messages than the table holds', () => {
+test('trouble: found among more distinct messages than the table holds', () => {
   const words = (at) => at.toString(26).replace(/\d/g, (digit) => 'qrstuvwxyz'[digit]);
   const records = list(3000, (at) => ({ msg: at === 2900 ? 'error: disk full' : `saved ${words(at)}` }));
-  assert.deepEqual(pointedTo(failures, records), ['"error: disk full"']);
+  assert.deepEqual(pointedTo(trouble, records), ['"error: disk full"']);
 });
 
 test('paging: fields that stand once, not those of each record', () => {
   const value = { rows: list(9, (count) => ({ count })), meta: { nextPageToken: 'abc', total: 90 } };
-  assert.deepEqual(pointedTo(paging, value), ['"abc"', '90']);
+  const offers = paging(treeOf(JSON.stringify(value)));
+  assert.deepEqual(
+    offers.map(({ units }) => units[0].written),
+    ['"abc"', '90'],
+  );
 });
 
 test('rareValues: a rare word, phrase or null, but no id and no end of a range', () => {
@@ -126,11 +121,8 @@ test('kinds: one record for each usual status', () => {
   );
 });
 
-test('a table that fills up is named', () => {
-  const varied = list(120, (outer) => ({
-    [`k${outer}`]: Object.fromEntries(list(120, (at) => [`k${outer}-${at}`, at])),
-  }));
-  const { text, tablesFilled } = shorten(JSON.stringify(varied), 2000);
-  assert.equal(tablesFilled.length, 1);
-  assert.ok(text.includes(tablesFilled[0]));
+test('a flood of failures that is not counted to its end is named', () => {
+  const { text, limits } = shorten(JSON.stringify(list(10_001, (id) => ({ id, ok: false }))), 2000);
+  assert.deepEqual(limits, ['too many failures to count']);
+  assert.match(text, /over \d+ more failures; too many failures to count/);
 });
