@@ -33,7 +33,7 @@ export function details(least: number): Scorer<Node, Json> {
       if (INTEREST[reason] === undefined) continue;
       if (!ranks.has(owner)) ranks.set(owner, ranks.size);
       const worth = INTEREST[reason] / (1 + FALL * (ranks.get(owner) as number));
-      seeds.push({ node: owner, worth }, { node, worth: worth * (node.isScalar ? OWN_VALUE : 1) });
+      seeds.push({ node: owner, worth }, { node, worth: worth * (node.isScalar || node !== owner ? OWN_VALUE : 1) });
     }
     return byInterest(seeds, least, budget, options);
   };

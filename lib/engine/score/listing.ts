@@ -2,7 +2,7 @@
 import { byTurns, groupBy, present, sumOf } from '../../base/lists.ts';
 import { memoized } from '../../base/memo.ts';
 import { FENCE, isProse } from '../classify/shape.ts';
-import { continuesBlock, type Entry, recordAround } from '../read/listing/entry.ts';
+import { continuesBlock, type Entry, pathFrom, recordAround } from '../read/listing/entry.ts';
 import { isFileRow, LEAST_OWN_LINES } from '../read/listing/files.ts';
 import type { Listing } from '../read/listing/index.ts';
 import type { Scorer, Selection } from '../select/spend.ts';
@@ -23,6 +23,8 @@ interface Order {
 }
 
 const MOST_CHARS = { block: 800, record: 3000 };
+/** As in "3 directories, 40 files" and "(1500 rows)". */
+const CLOSING_COUNT = /^\D{0,24}\b\d+ [a-z]{2}/;
 
 const orderOf = memoized((listing: Listing): Order => {
   const { shape, records, flood } = listing;
@@ -49,12 +51,14 @@ export function wholeOverview(listing: Listing, { left }: Selection<Entry>): Off
   return 8 * units.length <= left ? [{ units }] : [];
 }
 
-/** The first line, and the first of the overview. */
+/** The first line, a count that closes the listing, and the first line of the overview. */
 export function opening(listing: Listing): Offer<Entry>[] {
-  return [...edgeOf(listing, 'head').slice(0, 1), ...orderOf(listing).overview.slice(0, 1)].map((line) => ({
-    units: [line],
-  }));
+  const count = edgesOf(listing).tail.find((line) => isLoose(line) && CLOSING_COUNT.test(line.text));
+  const lines = present(edgeOf(listing, 'head')[0], count, orderOf(listing).overview[0]);
+  return lines.map((line) => ({ units: [line] }));
 }
+
+const isLoose = ({ role, parent }: Entry): boolean => role === 'text' && !parent;
 
 /** The lines at one end: as many as the caller said, or else a few. */
 export function edge(end: 'head' | 'tail', which: 'stated' | 'usual'): Scorer<Entry, Listing> {
@@ -72,7 +76,7 @@ function edgeOf(listing: Listing, end: 'head' | 'tail'): Entry[] {
     ({ whole, text, index }) => !BLANK.test(text) && (whole !== flood?.text || index === 0),
   );
   // The last match or the last field of the last record says no more than any other.
-  const isOwn = (entry: Entry): boolean => entry.role === 'text' && !entry.parent && !dependencies.has(entry);
+  const isOwn = (entry: Entry): boolean => isLoose(entry) && !dependencies.has(entry);
   return orderOf(listing).overview.length > 0 ? distinct.filter(isOwn).slice(0, 3) : distinct;
 }
 
@@ -166,25 +170,30 @@ function orderOfRecords(lines: readonly Entry[]): Order {
   return { overview: lines.filter(({ role }) => role === 'record'), start: () => singly(inRecords), rest: all };
 }
 
-/** The headings, and then the text: what is nested least first, and each section taking turns with the others. */
+/** The headings, and then the text. At every depth, lines come before those under them, and their groups take turns. */
 function orderOfOutline(lines: readonly Entry[], { shape, dependencies }: Listing): Order {
   const text = lines.filter((line) => line.role !== 'boilerplate' && !dependencies.has(line));
-  // Text counts its depth from its heading.
-  const depthOf = ({ parent, role }: Entry): number =>
-    !parent || (parent.role === 'heading' && role !== 'heading') ? 0 : depthOf(parent) + 1;
-  const byDepth = (pieces: readonly Piece[]): Piece[][] =>
-    [...groupBy(pieces, ([first]) => depthOf(first as Entry))].sort(([a], [b]) => a - b).map(([, level]) => level);
   const blocks = isProse(shape) ? blocksOf(text) : [...singly(text.filter((line) => !BLANK.test(line.text)))];
   function* all(): Generator<Piece> {
-    for (const level of byDepth(blocks.filter(([first]) => first?.role !== 'heading')))
-      yield* byTurns(groupBy(level, ([first]) => first?.parent).values());
+    const body = blocks.filter(([first]) => first?.role !== 'heading');
+    const inBlocks = new Set<Entry | undefined>(body.flat());
+    const under = groupBy(body, ([first]) => first?.parent);
+    const withDeeper = (level: readonly Piece[]): Piece[] => [
+      ...level,
+      ...byTurns(level.flat().flatMap((line) => present(under.get(line)).map(withDeeper))),
+    ];
+    yield* byTurns([...under].flatMap(([parent, level]) => (inBlocks.has(parent) ? [] : [withDeeper(level)])));
     yield* singly(text);
   }
   const parents = new Set(text.map(({ parent }) => parent));
   const headings = text.filter(
     (line) => line.role === 'heading' || (!isProse(shape) && !line.parent && parents.has(line)),
   );
-  return { overview: byDepth([...singly(headings)]).flat(2), start: () => (isProse(shape) ? blocks : []), rest: all };
+  return {
+    overview: headings.sort((a, b) => pathFrom(a).length - pathFrom(b).length),
+    start: () => (isProse(shape) ? blocks : []),
+    rest: all,
+  };
 }
 
 /** Paragraphs, items of lists and quoted code. */

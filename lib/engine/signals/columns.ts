@@ -9,6 +9,8 @@ import { ANY_LABEL } from './vocabulary.ts';
 export interface Value {
   readonly kind: 'word' | 'phrase' | 'blank' | 'container';
   readonly grade: number;
+  /** The first of them. */
+  readonly text: string;
   readonly count: number;
   /** Where the first few are, and all that are failures. */
   readonly offsets: readonly number[];
@@ -76,7 +78,7 @@ export function columnOf(
       if (!hasRoom && grade === 0) continue;
       // A zero or a 500 may change a phrase's grade. Where it does not, it is a number like any other.
       const form = kind === 'phrase' && grade === 0 ? (keyOfValue(text.replace(/\d+/g, '1')) as number) : undefined;
-      value = phrases.get(form as number) ?? { kind, grade, count: 0, offsets: [] };
+      value = phrases.get(form as number) ?? { kind, grade, text, count: 0, offsets: [] };
       values.set(key, value);
       if (form !== undefined) phrases.set(form, value);
     }
@@ -106,7 +108,7 @@ export function formsOf({ count, valueAt, offsetAt }: Column): Value[] {
   const forms = new Map<string | number, OpenValue>();
   for (let nth = 0; nth < count; nth += 1) {
     const key = formOf(nth);
-    const form = forms.get(key) ?? { kind: 'phrase', grade: 0, count: 0, offsets: [] };
+    const form = forms.get(key) ?? { kind: 'phrase', grade: 0, text: valueAt(nth), count: 0, offsets: [] };
     if (form.count++ === 0) forms.set(key, form);
     if (form.count <= MOST_OFFSETS.plain) form.offsets.push(offsetAt(nth));
   }

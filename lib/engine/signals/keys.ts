@@ -11,7 +11,8 @@ const ERROR = 'err errors? exceptions? exc failures? failed faults? problems vio
 const ERROR_PART = 'messages? msg code reason type details? text info description count tests test_suites';
 
 const MEANINGS = [
-  ['plain', endsWith(SETTING, '_(?:err|fail|exception).*')], // allow_failure is a setting, and reports no failure
+  ['setting', endsWith(SETTING, '_(?:err|fail|exception).*')], // allow_failure reports no failure
+  ['setting', endsWith('policy strategy')], // nor does restart_policy: OnFailure
   ['error', endsWith(`${ERROR} timed_out oom_?killed`, `(?:_${any(ERROR_PART)})?`)], // last_error_message
   ['success', is(`(?:is_|was_)?${any('ok success successful succeeded pass passed healthy ready valid')}`)],
   ['exit', endsWith('exit exit_?code exit_?status return_?code rc')],
@@ -52,7 +53,7 @@ const MOST_KNOWN = 4096;
 
 /** What a key says about its value. */
 export interface KeyTraits {
-  readonly meaning: (typeof MEANINGS)[number][0];
+  readonly meaning: (typeof MEANINGS)[number][0] | 'plain';
   readonly part: (typeof FINDING_PARTS)[number][0] | undefined;
   readonly writing: (typeof WRITINGS)[number][0] | undefined;
   readonly isDormant: boolean;

@@ -25,7 +25,7 @@ export function gradeOfValue(value: string, { meaning, inError }: Setting): numb
   if (/^(?:NaN|-?Infinity)$/.test(value)) return GRADE.tally;
   if (/^true$/i.test(value)) return meaning === 'error' ? GRADE.label : 0;
   if (/^-?[\d.]{1,20}$/.test(value)) return gradeOfNumber(Number(value), meaning);
-  if (meaning === 'name' || meaning === 'id' || meaning === 'place') return 0;
+  if (meaning === 'name' || meaning === 'id' || meaning === 'place' || meaning === 'setting') return 0;
   if (meaning === 'error' || (inError && meaning === 'message')) return GRADE.label;
 
   const isState = meaning === 'status' || meaning === 'level' || meaning === 'severity';

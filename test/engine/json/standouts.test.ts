@@ -13,7 +13,9 @@ const treeOf = (text) => readJson(scanJson(text, options.checkTime), options);
 /** The scalars that one detector points to, as written. */
 function pointedTo(detector, value) {
   const tree = treeOf(JSON.stringify(value));
-  return tree.columns.flatMap(detector).flatMap(({ offsets }) => offsets.map((offset) => tree.at(offset).written));
+  return (detector === rareKeys ? rareKeys(tree) : tree.columns.flatMap(detector)).flatMap(({ offsets }) =>
+    offsets.map((offset) => tree.at(offset).written),
+  );
 }
 
 const grade = (member) => treeOf(`{${member}}`).root.members[0].grade;
@@ -124,5 +126,5 @@ test('kinds: one record for each usual status', () => {
 test('a flood of failures that is not counted to its end is named', () => {
   const { text, limits } = shorten(JSON.stringify(list(10_001, (id) => ({ id, ok: false }))), 2000);
   assert.deepEqual(limits, ['too many failures to count']);
-  assert.match(text, /over \d+ more failures; too many failures to count/);
+  assert.match(text, /over \d+ more failures, too many failures to count/);
 });

@@ -168,7 +168,7 @@ function shareOf(node: Node, count: number, options: Options): number {
 
 function shareOfValue(node: Node): number {
   const { meaning, count, inError } = node.field;
-  const isKnown = meaning !== 'plain' && meaning !== 'time';
+  const isKnown = !['plain', 'setting', 'time'].includes(meaning);
   // Outside a list, and for a status, it is news that a value is zero or empty, unless it is empty in most records.
   const isNews = count === 1 || isStatusLike(meaning);
   if (node.isBlank) {

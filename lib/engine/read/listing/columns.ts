@@ -2,7 +2,7 @@
 import type { Shape } from '../../classify/shape.ts';
 import { type Column, type ColumnHead, columnOf } from '../../signals/columns.ts';
 import { type KeyMeaning, traitsOfKey } from '../../signals/keys.ts';
-import { cellsOf, FIELD } from '../../signals/rows.ts';
+import { cellsOf, FIELD, isField } from '../../signals/rows.ts';
 import { BLANK } from '../../signals/vocabulary.ts';
 import { type Entry, recordAround } from './entry.ts';
 import { placeCharsOf } from './files.ts';
@@ -61,7 +61,10 @@ export function columnsOf(
           cells.add(`${at}`, unquoted(row[at] as string), entry);
     } else if (role === 'match') texts.add('match', text.slice(placeCharsOf(entry)), entry);
     else if (role === 'text' || role === 'record' || role === 'path') {
-      const field = !hasRows && kind !== 'xml' && (parent || role === 'record') ? FIELD.exec(text) : null;
+      // What people write may quote an `Error:`, which is no field of its record.
+      const mayBeField =
+        !hasRows && kind !== 'xml' && (parent || role === 'record') && (/^[\sa-z]/.test(text) || isField(text));
+      const field = mayBeField ? FIELD.exec(text) : null;
       if (field) fields.add(field[1] as string, unquoted(field[2] ?? ''), entry);
       // Each commit's message is unlike the others, which makes none of them odd. So such text is compared apart.
       const isInside = role === 'text' && recordAround(entry) !== undefined;

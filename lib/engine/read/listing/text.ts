@@ -29,7 +29,7 @@ function openingOf(text: string): string {
 
 /**
  * The opening of the lines that start records, if there is one. It comes again and again, each time with the same
- * opening a line or two below. Of several, it is the least indented, then one that starts paragraphs, then the first.
+ * opening a line or two below. Of several, it is the least indented, then one that starts the text or paragraphs, then the first.
  */
 export function findRecordOpening(firstLines: readonly string[]): string | undefined {
   const openings = firstLines.map(openingOf);
@@ -53,7 +53,7 @@ export function findRecordOpening(firstLines: readonly string[]): string | undef
     return RULE.test(opening) || starts.slice(0, 3).flatMap(below).some(isUsuallyBelow);
   });
   const rankOf = ([opening, starts]: [string, number[]]): number =>
-    opening.search(/\S/) + (holdsForMost(starts, (start) => isBlank(openings[start - 1])) ? 0 : 0.5);
+    opening.search(/\S/) + (starts[0] === 0 || holdsForMost(starts, (start) => isBlank(openings[start - 1])) ? 0 : 0.5);
   return found.sort((a, b) => rankOf(a) - rankOf(b))[0]?.[0];
 }
 
