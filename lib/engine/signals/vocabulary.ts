@@ -220,7 +220,11 @@ export const FAILING_TOTALS = anyOf(
   'i',
 );
 /** How a build, an install or a test run with no totals says that it went well. */
-export const CLOSING_SUCCESS = anyOf([/^\W*Successfully (?:installed|built)/, ...formsOf('success')]);
+export const CLOSING_SUCCESS = anyOf([
+  /^\W*Successfully (?:installed|built)/, // Successfully installed six-1.16.0
+  /^\W*(?:[Bb]uilt|[Cc]ompiled)(?: successfully)? in \d/, // ✓ built in 2.17s
+  ...formsOf('success'),
+]);
 
 /** A step on the way, which says nothing once the run is over. */
 export const PROGRESS = anyOf(
