@@ -42,6 +42,21 @@ function requireByFile() {
 }
 
 /**
+ * Few inputs are markup, and setting up its parser takes every process a few milliseconds. So that waits for the first use.
+ * @type {esbuild.Plugin}
+ */
+const parserOnDemand = {
+  name: 'parser-on-demand',
+  setup(build) {
+    build.onResolve({ filter: /^htmlparser2$/, namespace: 'file' }, ({ path }) => ({ path, namespace: 'on-demand' }));
+    build.onLoad({ filter: /^/, namespace: 'on-demand' }, () => ({
+      contents: `export function Parser(...given) { return new (require('htmlparser2').Parser)(...given); }`,
+      resolveDir: root,
+    }));
+  },
+};
+
+/**
  * Bundles the command line as CommonJS, which starts faster than ES modules. A module may be in two bundles, so keep
  * no state in modules, and use no `instanceof` on our classes.
  * @param {string} out the absolute folder that gets `cli` and `plugins`
@@ -54,7 +69,7 @@ export async function buildCli(out = join(root, '.build')) {
     outdir: join(out, 'cli'),
     outExtension: { '.js': '.cjs' },
     bundle: true,
-    plugins: [requireByFile()],
+    plugins: [requireByFile(), parserOnDemand],
     format: 'cjs',
     platform: 'node',
     target: 'node20.19',
@@ -70,5 +85,5 @@ export async function buildCli(out = join(root, '.build')) {
   for (const plugin of filesIn(join(root, 'lib/hosts')).filter((file) => !file.endsWith('.ts'))) {
     cpSync(join(root, 'lib/hosts', plugin), join(out, 'plugins', plugin));
   }
-  return Object.keys(metafile.inputs);
+  return Object.keys(metafile.inputs).filter((input) => !input.startsWith('on-demand:'));
 }

@@ -1,14 +1,14 @@
 /** Splits a list wherever the key changes. */
-export function runsOf<Item>(items: readonly Item[], keyOf: (item: Item) => unknown): [Item, ...Item[]][] {
-  const runs: [Item, ...Item[]][] = [];
-  let key: unknown;
+export function* runsOf<Item>(items: Iterable<Item>, keyOf: (item: Item) => unknown): Generator<[Item, ...Item[]]> {
+  let run: [Item, ...Item[]] | undefined;
   for (const item of items) {
-    const last = runs.at(-1);
-    if (last && keyOf(item) === key) last.push(item);
-    else runs.push([item]);
-    key = keyOf(item);
+    if (run && keyOf(item) === keyOf(run[0])) run.push(item);
+    else {
+      if (run) yield run;
+      run = [item];
+    }
   }
-  return runs;
+  if (run) yield run;
 }
 
 /** Binary search: how many items at the start pass a test that all the later ones fail. */

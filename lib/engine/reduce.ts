@@ -6,8 +6,8 @@ import { settle } from '../options/option.ts';
 import { isLog, outlookOf } from './classify/family.ts';
 import { LimitReached, type Options, type Reduction, USUAL } from './contract.ts';
 import { reductionOf } from './fit.ts';
-import { type Held, Holder, LONGEST_DOCUMENT, thinnedIfLarge } from './input/hold.ts';
-import { type Line, type Lines, readLines, textOf } from './input/lines.ts';
+import { type Held, Holder, inputOf, LONGEST_DOCUMENT } from './input/hold.ts';
+import { type Line, type Lines, textOf } from './input/lines.ts';
 import { headlineOfLines, headlineOfValues } from './print/headline.ts';
 import { JsonPage } from './print/json.ts';
 import { LinePage } from './print/lines.ts';
@@ -31,8 +31,8 @@ import { JSON_PLAN, LISTING_PLAN, LOG_PLAN } from './select/plans.ts';
 
 /** A log is shown whole if that takes no more than this share of the input. Otherwise its noise had better go. */
 const WHOLE_LOG_SHARE = 0.8;
-/** Where lines have the shape of a listing, so many at each end are enough to tell a log. */
-const JUDGED_LINES = 2000;
+/** Where lines have the shape of a listing, so much of each end is enough to tell a log. */
+const JUDGED_CHARS = 2 ** 17;
 
 /** `sample` is the start of the input. */
 export function holderFor(sample: string, options: Options): Holder {
@@ -63,9 +63,11 @@ export function reduce(held: Held, chars: number, options: Options): Reduction {
     mayBeJson(options) && !isTooLong ? jsonIn(thinned ? textOf(thinned.lines) : (held as string), options) : undefined;
   if (scan && (!thinned || scan.layout === 'lines')) return reduceJson(readJson(scan, options, thinned));
 
-  const lines = thinned ?? thinnedIfLarge(held as string, options) ?? readLines(held as string, options);
-  const notes = isTooLong ? [`JSON over ${LONGEST_DOCUMENT} chars read as text`, ...lines.notes] : lines.notes;
-  return reduceLines({ ...lines, notes }, chars);
+  const lines = isTooLong && {
+    ...thinned,
+    notes: [`JSON over ${LONGEST_DOCUMENT} chars read as text`, ...thinned.notes],
+  };
+  return reduceLines(lines || held, chars, options);
 }
 
 /** What `compress` would find in a text, if none were protected. */
@@ -84,17 +86,19 @@ function jsonIn(text: string, { family, maxDepth, checkTime, readsDeepJsonAsLine
   throw new LimitReached('maxDepth');
 }
 
-function reduceLines(input: Lines, chars: number): Reduction {
-  const { family, shape } = outlookOf(input.start, input.options);
+function reduceLines(held: Held, chars: number, options: Options): Reduction {
+  const input = inputOf(held, options);
+  const { family, shape } = outlookOf(input.start, options);
   if (family === 'listing') return reduceListing(readListing(input, shape));
-  const { lines } = input;
-  const isLong = shape !== undefined && lines.length > 2 * JUDGED_LINES && !input.thinned;
-  const judged = readLogLines(
-    isLong ? { ...input, lines: [...lines.slice(0, JUDGED_LINES), ...lines.slice(-JUDGED_LINES)] } : input,
-  );
+  const ends = shape && typeof held === 'string' && held.length > 2 * JUDGED_CHARS && endsOf(held);
+  const judged = readLogLines(ends ? inputOf(ends, options) : input);
   if (family !== 'log' && !isLog(judged, shape)) return reduceListing(readListing(input, shape));
-  return reduceLog(readLog(isLong ? readLogLines(input) : judged), chars);
+  return reduceLog(readLog(ends ? readLogLines(input) : judged), chars);
 }
+
+const endsOf = (text: string): string =>
+  text.slice(0, text.lastIndexOf('\n', JUDGED_CHARS) + 1) +
+  text.slice(text.lastIndexOf('\n', text.length - JUDGED_CHARS) + 1);
 
 function reduceLog(log: Log, chars: number): Reduction {
   const hides = hidesStamps(log);
@@ -144,8 +148,7 @@ function reduceJson(json: Json): Reduction {
   // A tool's `stdout` inside JSON is a log like any other, so its lines are chosen as a log's are.
   const readString = memoized(({ written, size }: Node) => {
     const inner = { ...options, command: undefined, family: undefined, fields: undefined, drop: [] };
-    const text = unescaped(written);
-    return reduceLines(thinnedIfLarge(text, inner) ?? readLines(text, inner), size);
+    return reduceLines(unescaped(written), size, inner);
   });
   return reductionOf({
     family: 'json',

@@ -36,7 +36,7 @@ interface Placed {
 export async function fitHistory(results: readonly Shrinkable[], budget: number): Promise<string[]> {
   const placed: Placed[] = [];
   let [total, edits] = [0, 0];
-  for (const [index, step] of runsOf(results, (result) => result.step).entries()) {
+  for (const [index, step] of [...runsOf(results, (result) => result.step)].entries()) {
     const stepsToWait = edits * STEPS_PER_EDIT - index;
     const share = Math.floor((budget - total) / stepsToWait / step.length);
     const allowance = stepsToWait > 0 ? Math.max(share, LEAST_ALLOWANCE) : undefined;

@@ -101,5 +101,5 @@ function figuresOf(rows: readonly UsageRow[]): UsageFigures {
 /** In the order of their keys. */
 function grouped(rows: readonly UsageRow[], keyOf: (row: UsageRow) => string): [string, UsageFigures][] {
   const sorted = rows.toSorted((a, b) => compareText(keyOf(a), keyOf(b)));
-  return runsOf(sorted, keyOf).map((group) => [keyOf(group[0]), figuresOf(group)]);
+  return [...runsOf(sorted, keyOf)].map((group) => [keyOf(group[0]), figuresOf(group)]);
 }

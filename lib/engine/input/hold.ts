@@ -2,7 +2,7 @@
 import { once } from '../../base/memo.ts';
 import { countLineEnds } from '../../base/text.ts';
 import type { Options } from '../contract.ts';
-import { type Lines, startOfInput } from './lines.ts';
+import { type Input, inputOfLines, inputOfText, type Lines, startOfInput } from './lines.ts';
 import { Thinner } from './thin.ts';
 
 /** Past either of these an input is thinned. A line takes a few hundred bytes, however short it is. */
@@ -43,12 +43,14 @@ export class Holder {
   }
 }
 
-/** What thinning leaves of a text that has turned out to be no JSON, if it is too large to read as lines. */
-export function thinnedIfLarge(text: string, options: Options): Lines | undefined {
-  if (text.length <= HELD.chars && (text.length <= HELD.lines || countLineEnds(text) <= HELD.lines)) return undefined;
-  const thinner = new Thinner(startOfInput(text), options);
-  pushInPieces(thinner, text);
-  return thinner.finish();
+/** A text that has turned out to be no JSON is thinned now, if it is too large to read as lines. */
+export function inputOf(held: Held, options: Options): Input {
+  if (typeof held !== 'string') return inputOfLines(held);
+  const isSmall = held.length <= HELD.chars && (held.length <= HELD.lines || countLineEnds(held) <= HELD.lines);
+  if (isSmall) return inputOfText(held, options);
+  const thinner = new Thinner(startOfInput(held), options);
+  pushInPieces(thinner, held);
+  return inputOfLines(thinner.finish());
 }
 
 function pushInPieces(thinner: Thinner, text: string): void {

@@ -98,30 +98,40 @@ export function actionFor(text: string, { keep, drop }: Pick<Options, 'keep' | '
   return keep.some((test) => test(text)) ? 'keep' : drop.some((test) => test(text)) ? 'drop' : undefined;
 }
 
-export function readLines(text: string, options: Options): Lines {
-  const start = startOfInput(text);
-  const reader = new LineReader(start, options);
-  const raws = text.split('\n');
-  if (raws.at(-1) === '') raws.pop();
-  const lines: Line[] = [];
-  for (let at = 0; at < raws.length; at += 1) {
-    if ((at & 0xfff) === 0xfff) options.checkTime();
-    const whole = reader.read(raws[at] as string);
-    if (whole !== undefined) append(lines, at + 1, reader.stamp, whole);
-  }
-  return { options, start, lines, totalLines: raws.length, notes: reader.notes };
+/** Lines that are yet to be read. Each reader makes its own record of a line, and no other is held beside it. */
+export interface Input extends Pick<Lines, 'options' | 'start' | 'thinned'> {
+  read<L extends Line>(recordOf: (line: Line) => L): Lines<L>;
 }
 
-export function append(
-  lines: Line[],
-  number: number,
-  stamp: string,
-  whole: string,
-  rest?: Partial<Pick<Line, 'before' | 'after' | 'template'>>,
-): void {
+export const inputOfLines = (input: Lines): Input => ({
+  ...input,
+  read: (recordOf) => ({ ...input, lines: input.lines.map(recordOf) }),
+});
+
+export function inputOfText(text: string, options: Options): Input {
+  const start = startOfInput(text);
+  function read<L extends Line>(recordOf: (line: Line) => L): Lines<L> {
+    const reader = new LineReader(start, options);
+    const lines: L[] = [];
+    let totalLines = 0;
+    for (let from = 0; from < text.length; ) {
+      if ((++totalLines & 0xfff) === 0) options.checkTime();
+      const next = text.indexOf('\n', from) + 1 || text.length + 1;
+      const whole = reader.read(text.slice(from, next - 1));
+      if (whole !== undefined) lines.push(recordOf(lineAfter(lines, totalLines, reader.stamp, whole)));
+      from = next;
+    }
+    return { options, start, lines, totalLines, notes: reader.notes };
+  }
+  return { options, start, read };
+}
+
+type Extras = Partial<Pick<Line, 'before' | 'after' | 'template'>>;
+
+function lineAfter(lines: readonly Line[], number: number, stamp: string, whole: string, rest?: Extras): Line {
   const index = lines.length;
   const start = index > 0 ? (lines[index - 1] as Line).end + 1 : 0;
-  lines.push({
+  return {
     start,
     end: start + stamp.length + whole.length,
     index,
@@ -132,7 +142,11 @@ export function append(
     before: rest?.before ?? 0,
     after: rest?.after ?? 0,
     template: rest?.template,
-  });
+  };
+}
+
+export function append(lines: Line[], number: number, stamp: string, whole: string, rest?: Extras): void {
+  lines.push(lineAfter(lines, number, stamp, whole, rest));
 }
 
 export const textOf = (lines: readonly Line[]): string => lines.map(({ stamp, whole }) => stamp + whole).join('\n');

@@ -18,7 +18,9 @@ export class GapContents {
 
   constructor(entries: readonly Entry[], totalLines: number, dependencies: ReadonlyMap<Entry, string>) {
     const isRow = (entry: Entry): boolean =>
-      entry.role === 'match' || entry.role === 'path' || (entry.role === 'text' && dependencies.has(entry));
+      entry.role === 'match' ||
+      entry.role === 'path' ||
+      (dependencies.size > 0 && entry.role === 'text' && dependencies.has(entry));
     this.#entries = entries;
     this.#totalLines = totalLines;
     this.#rows = entries.filter(isRow);
@@ -28,18 +30,18 @@ export class GapContents {
     });
     const [name = '', other] = new Set(dependencies.values());
     this.#dependencyName = other ? 'dependencies and caches' : name;
-    const totals = (amountOf: (entry: Entry) => number | boolean): Uint32Array => {
-      const before = new Uint32Array(entries.length + 1);
-      for (const entry of entries) before[entry.index + 1] = (before[entry.index] as number) + Number(amountOf(entry));
-      return before;
-    };
-    this.#before = {
-      chars: totals(({ text }) => text.length),
-      rows: totals(isRow),
-      dependencies: totals((entry) => isRow(entry) && dependencies.has(entry)),
-      records: totals(({ role }) => role === 'record'),
-      headings: totals(({ role, path }) => role === 'heading' && path === ''),
-    };
+    const totals = (): Uint32Array => new Uint32Array(entries.length + 1);
+    const [chars, rows, inDependencies, records, headings] = [totals(), totals(), totals(), totals(), totals()];
+    for (const entry of entries) {
+      const { index, text, role, path } = entry;
+      chars[index + 1] = (chars[index] as number) + text.length;
+      rows[index + 1] = (rows[index] as number) + Number(isRow(entry));
+      inDependencies[index + 1] =
+        (inDependencies[index] as number) + Number(dependencies.size > 0 && isRow(entry) && dependencies.has(entry));
+      records[index + 1] = (records[index] as number) + Number(role === 'record');
+      headings[index + 1] = (headings[index] as number) + Number(role === 'heading' && path === '');
+    }
+    this.#before = { chars, rows, dependencies: inDependencies, records, headings };
   }
 
   describe(above: Entry | undefined, below: Entry | undefined): string | undefined {

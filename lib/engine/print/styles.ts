@@ -91,7 +91,8 @@ export function styleOfLog(log: Log, budget: number, focus: Focus<LogLine>): Sty
   const hides = hidesStamps(log);
   // Lines are compared without their times and job names, so with those they are only similar.
   const showsLeads =
-    log.start.stamp !== undefined && (!hides || log.lines.some(({ stamp }) => columnsBefore(stamp) !== ''));
+    log.start.stamp !== undefined &&
+    (!hides || log.lines.slice(0, 100).some(({ stamp }) => columnsBefore(stamp) !== ''));
   return {
     hidesStamps: hides,
     textOf: (line) => foldLogLine(line, widthOf(line), focus),

@@ -1,5 +1,5 @@
 // In what order to show a listing, so that whatever fits covers the whole.
-import { byTurns, groupBy, present, sumOf } from '../../base/lists.ts';
+import { byTurns, groupBy, present, runsOf, sumOf } from '../../base/lists.ts';
 import { memoized } from '../../base/memo.ts';
 import { FENCE, isProse } from '../classify/shape.ts';
 import { continuesBlock, type Entry, pathFrom, recordAround } from '../read/listing/entry.ts';
@@ -159,15 +159,18 @@ function byDistanceFromMatch(lines: readonly Entry[]): Entry[] {
 
 /** Every record's name, and then whole records from the top. */
 function orderOfRecords(lines: readonly Entry[]): Order {
-  const inRecords = lines.filter(recordAround);
+  function* inRecords(): Generator<Piece> {
+    for (const line of lines) if (recordAround(line)) yield [line];
+  }
   function* all(): Generator<Piece> {
-    for (const record of groupBy(inRecords, recordAround).values()) {
+    for (const record of runsOf(lines, recordAround)) {
+      if (!recordAround(record[0])) continue;
       if (sumOf(record, ({ text }) => text.length + 1) <= MOST_CHARS.record) yield record;
       else yield* singly(record);
     }
     yield* singly(lines);
   }
-  return { overview: lines.filter(({ role }) => role === 'record'), start: () => singly(inRecords), rest: all };
+  return { overview: lines.filter(({ role }) => role === 'record'), start: inRecords, rest: all };
 }
 
 /** The headings, and then the text. At every depth, lines come before those under them, and their groups take turns. */

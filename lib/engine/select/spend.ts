@@ -23,6 +23,8 @@ export interface Tier<U extends Unit, T> {
 
 export type Plan<U extends Unit, T> = readonly Tier<U, T>[];
 
+/** With less room left, asking the later tiers is not worth the time. */
+const CRUMBS = { chars: 32, share: 0.01 };
 /** After so many offers in a row that did not fit, a tier's room counts as full. */
 const MOST_MISSES = 40;
 
@@ -44,18 +46,22 @@ export interface Purse<U extends Unit> {
   readonly earlierIds?: ReadonlySet<number> | undefined;
 }
 
+const outerFirst = (a: Unit, b: Unit): number => a.start - b.start || b.end - a.end;
+
 /** Fills a page tier by tier, and returns the room that is left. */
 export function spend<U extends Unit, T extends Spendable<U>>(plan: Plan<U, T>, tree: T, purse: Purse<U>): number {
   const selection = new Selection(tree, purse);
   for (const tier of plan) {
-    const forLater = tier.leaves
-      ? Math.min(selection.costOfAll(tier.leaves.roomFor(tree, selection)), tier.leaves.upTo * purse.room)
-      : 0;
+    if (!selection.hasRoomFor(Math.min(CRUMBS.chars, CRUMBS.share * purse.room))) break;
+    const { roomFor, upTo = 0 } = tier.leaves ?? {};
+    const forLater = roomFor ? selection.costOfAll(roomFor(tree, selection), upTo * purse.room) : 0;
     const reserved = Math.max(forLater, (1 - (tier.share ?? 1)) * selection.left);
     let misses = 0;
     for (const offer of tier.offers(tree, selection)) {
       tree.options.checkTime();
-      misses = selection.take(offer, tier, reserved) ? 0 : misses + 1;
+      const { size } = selection.shown;
+      if (!selection.take(offer, tier, reserved)) misses += 1;
+      else if (selection.shown.size > size) misses = 0;
       if (misses > (tier.isUnbroken ? 0 : MOST_MISSES)) break;
     }
   }
@@ -104,18 +110,29 @@ export class Selection<U extends Unit> {
       if (this.#page.has(unit)) continue;
       for (const needed of this.#tree.needs(unit, this.budget)) if (!this.#page.has(needed)) missing.add(needed);
     }
-    return [...missing].sort((a, b) => a.start - b.start || b.end - a.end);
+    return missing.size < 2 ? [...missing] : [...missing].sort(outerFirst);
   }
 
   costOf(units: readonly U[]): number {
     return this.#page.costOf(this.missing(units));
   }
 
-  /** It stops counting once they could never all fit. */
-  costOfAll(offers: Iterable<Offer<U>>): number {
+  /** What all these offers would add, up to `most`. */
+  costOfAll(offers: Iterable<Offer<U>>, most: number): number {
     const units: U[] = [];
-    for (const offer of offers) if (units.push(...offer.units) > mostOffersIn(this.#left)) break;
-    return this.costOf(units);
+    for (const offer of offers) {
+      if (units.push(...offer.units.filter((unit) => !this.has(unit))) > mostOffersIn(most)) return most;
+    }
+    return Math.min(this.costOf(units), most);
+  }
+
+  /** It shortens the page without loss if it has to. */
+  hasRoomFor(chars: number): boolean {
+    if (chars > this.#left && this.#hasGrown) {
+      this.#hasGrown = false;
+      this.#left += this.#page.compact();
+    }
+    return chars <= this.#left;
   }
 
   /** Tells, now and later, how many shown units have a key. */
@@ -143,12 +160,9 @@ export class Selection<U extends Unit> {
     if (failures > 0 && this.isAtLimit && !tier.isUnlimited) return false;
 
     let cost = this.#page.costOf(changed, width);
-    if (cost > this.#left - reserved && this.#hasGrown) {
-      this.#hasGrown = false;
-      const freed = this.#page.compact();
-      this.#left += freed;
-      if (freed > 0) cost = this.#page.costOf(changed, width);
-    }
+    const before = this.#left;
+    this.hasRoomFor(cost + reserved);
+    if (this.#left > before) cost = this.#page.costOf(changed, width);
     if (cost > Math.max(0, this.#left - reserved)) return false;
 
     const own = new Set(units);

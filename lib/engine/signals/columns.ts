@@ -40,6 +40,7 @@ export interface Column extends ColumnHead {
 
 /** A field with more distinct words is an id or an amount. Messages vary more. */
 const MOST_VALUES = { word: 64, phrase: 1000, blank: Infinity, container: Infinity };
+const UNIQUE_SHARE = 0.9;
 const MOST_OFFSETS = { plain: 8, graded: 100 };
 const COMPARED_CHARS = 120;
 /** Most values of a large input are ids, times and amounts, which say nothing of failure. */
@@ -57,24 +58,29 @@ export function columnOf(
 ): Column {
   const values = new Map<string | number, OpenValue>();
   const phrases = new Map<number, OpenValue>();
-  const isSilent = SILENT.has(head.meaning);
+  const [isSilent, isMeasured] = [SILENT.has(head.meaning), !UNMEASURED.has(head.meaning)];
+  const isSpared = (text: string): boolean => isSilent && text !== 'NaN' && (!isMeasured || !PHRASE.test(text));
   let amounts: Float64Array | undefined;
   let previous: string | undefined;
   let key: string | number = '';
+  let isUnique = false;
   for (let nth = 0; nth < count; nth += 1) {
     const text = valueAt(nth);
-    const amount = UNMEASURED.has(head.meaning) ? Number.NaN : amountOf(text);
+    const amount = isMeasured ? amountOf(text) : Number.NaN;
     if (!Number.isNaN(amount)) {
       amounts ??= new Float64Array(count).fill(Number.NaN);
       amounts[nth] = amount;
     }
+    if (isUnique && !isBlank(text) && (isSpared(text) || gradeOfValue(text, head) === 0)) continue;
     if (text !== previous) key = keyOfValue(text);
     previous = text;
     let value = values.get(key);
     if (!value) {
       const kind = typeof key === 'number' ? 'phrase' : kindOfWord(text);
       const hasRoom = values.size < MOST_VALUES[kind];
-      const grade = hasRoom || kind !== 'word' || !isSilent || text === 'NaN' ? gradeOfValue(text, head) : 0;
+      // Where hardly a value has come twice so far, looking for more that do is not worth the time.
+      isUnique ||= !hasRoom && values.size > UNIQUE_SHARE * nth;
+      const grade = hasRoom || !isSpared(text) ? gradeOfValue(text, head) : 0;
       if (!hasRoom && grade === 0) continue;
       // A zero or a 500 may change a phrase's grade. Where it does not, it is a number like any other.
       const form = kind === 'phrase' && grade === 0 ? (keyOfValue(text.replace(/\d+/g, '1')) as number) : undefined;
@@ -100,7 +106,7 @@ const SAMPLED = 200;
 export function formsOf({ count, valueAt, offsetAt }: Column): Value[] {
   const formOf = (nth: number): string | number => {
     const start = valueAt(nth).slice(0, COMPARED_CHARS);
-    return /^[a-z+]{2,12}:\/\/[^/]*/.exec(start)?.[0] ?? mask(start, 'names');
+    return (start.includes('://') && /^[a-z+]{2,12}:\/\/[^/]*/.exec(start)?.[0]) || mask(start, 'names');
   };
   const step = Math.ceil(count / SAMPLED);
   const sample = new Set(Array.from({ length: Math.floor(count / step) }, (_, nth) => formOf(nth * step)));

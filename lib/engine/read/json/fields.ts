@@ -32,7 +32,8 @@ export type Marks = Uint8Array | undefined;
 export function fieldsOf(scan: Scan, marks: Marks, checkTime: () => void): { root: Field; text: Field; all: Field[] } {
   const { text, tape, texts } = scan;
   const all: Field[] = [];
-  const bracketOf = (id: number): string | undefined => (texts.has(id) ? undefined : text[tape.valueStart(id)]);
+  const bracketOf = (id: number): string | undefined =>
+    texts.size > 0 && texts.has(id) ? undefined : text[tape.valueStart(id)];
   const textOf = (id: number): string => {
     const [start, end] = [tape.valueStart(id), tape.end(id)];
     const first = bracketOf(id);

@@ -1,7 +1,7 @@
 // JSON as a tree. The text is never parsed into objects, so all that is kept is copied as it is written.
-import { countUpTo, firstOfEach, present, sumOf } from '../../../base/lists.ts';
+import { firstOfEach, present, sumOf } from '../../../base/lists.ts';
 import { memoized, once } from '../../../base/memo.ts';
-import { counted } from '../../../base/text.ts';
+import { counted, countLineEnds } from '../../../base/text.ts';
 import { type Options, USUAL } from '../../contract.ts';
 import { actionFor, type Lines } from '../../input/lines.ts';
 import type { Failure, Tree } from '../../tree.ts';
@@ -27,6 +27,8 @@ export interface Json extends Tree<Node> {
 
 /** Each node takes a few hundred bytes, so a huge budget must not admit millions. */
 const MOST_LISTED = 500_000;
+/** Lines are counted once for each block of this size. */
+const BLOCK_CHARS = 2048;
 /** Up to this size a container costs hardly more whole than its marker does. */
 const TINY_CHARS = 60;
 const SHORT_ARRAY = { items: 30, chars: 900, share: 1 / 4 };
@@ -48,9 +50,14 @@ export function readJson(scan: Scan, options: Options, thinned?: Lines): Json {
 
   const failed = failedRecordsIn(columns, at, ownerOf);
   const failures = failuresOf(failed.records);
-  const lineEnds = once(() => Array.from(text.matchAll(/\n/g), ({ index }) => index));
+  const linesBefore = [0];
   const lineOf = (offset: number): number => {
-    const index = countUpTo(lineEnds(), (end) => end < offset);
+    const between = (block: number, end: number): number =>
+      (linesBefore[block] as number) + countLineEnds(text.slice(block * BLOCK_CHARS, end));
+    const block = Math.floor(offset / BLOCK_CHARS);
+    while (linesBefore.length <= block)
+      linesBefore.push(between(linesBefore.length - 1, linesBefore.length * BLOCK_CHARS));
+    const index = between(block, offset);
     return thinned?.lines[index]?.number ?? index + 1;
   };
   const isIndivisible = (node: Node, budget: number): boolean =>

@@ -18,6 +18,8 @@ export interface Source extends Scan {
 }
 
 const LISTED_AT_END = 200;
+/** Members that are written this long on average take more room each, so fewer of them could be shown. */
+const RECORD = { chars: 64, fewer: 4 };
 
 /** A value, as a place in its source. Nodes are made on demand, so that of a million records few ever become objects. */
 export class Node implements Unit {
@@ -117,7 +119,10 @@ export class Node implements Unit {
   get members(): readonly Node[] {
     if (!this.#members) {
       const { count, source } = this;
-      const leading = Math.min(count, source.mostListed);
+      const leading = Math.min(
+        count,
+        Math.ceil(source.mostListed / (this.size > RECORD.chars * count ? RECORD.fewer : 1)),
+      );
       const trailing = Math.min(count - leading, LISTED_AT_END);
       const indexes = Array.from({ length: leading + trailing }, (_, nth) =>
         nth < leading ? nth : count - trailing + nth - leading,

@@ -2,8 +2,9 @@
 import { hitIn, pathIn } from '../../signals/rows.ts';
 import type { Entry, OpenEntry } from './entry.ts';
 
-const DEPENDENCY_FOLDER =
-  /(?:^|[/\\])(node_modules|vendor|bower_components|site-packages|\.?venv|\.tox|Pods|\.git|__pycache__)[/\\]/;
+const DEPENDENCIES = /(node_modules|vendor|bower_components|site-packages|\.?venv|\.tox|Pods|\.git|__pycache__)/.source;
+const DEPENDENCY_FOLDER = new RegExp(`(?:^|[/\\\\])${DEPENDENCIES}[/\\\\]`);
+const DRAWN_FOLDER = new RegExp(`(?:^|[\\s/])${DEPENDENCIES}/?$`);
 /** With fewer lines of the project's own, the dependencies are probably what was looked for. */
 export const LEAST_OWN_LINES = 5;
 /** Such as `find: './a': Permission denied`. */
@@ -60,17 +61,17 @@ export function dependenciesAmong(entries: readonly Entry[]): Map<Entry, string>
   let root = folderOf(rows[0]?.path ?? '');
   for (const { path } of rows) while (!path.startsWith(root)) root = folderOf(root.slice(0, -1));
   const dependencies = new Map<Entry, string>();
-  const ofParents = new Map<Entry, string | undefined>();
-  // In a tree of files, a folder is a line of its own.
-  const drawnIn = (parent: Entry): string | undefined => {
-    if (!ofParents.has(parent))
-      ofParents.set(parent, DEPENDENCY_FOLDER.exec(`${/[^\s/]*(?=\/?$)/.exec(parent.text.slice(-40))?.[0]}/`)?.[1]);
-    return dependencies.get(parent) ?? ofParents.get(parent);
-  };
+  /** In a tree of files, a folder is a line of its own. */
+  const drawn = new Map<Entry | undefined, string>();
   for (const entry of entries) {
-    const { path, parent, role } = entry;
+    const { path, parent, role, index } = entry;
+    const opened = path === '' && parent?.index === index - 1 && DRAWN_FOLDER.exec(parent.text.slice(-20))?.[1];
+    if (opened) drawn.set(parent, opened);
+    const isDrawnIn = drawn.size > 0 && role === 'text' && parent;
     const folder =
-      path !== '' ? DEPENDENCY_FOLDER.exec(path.slice(root.length))?.[1] : role === 'text' && parent && drawnIn(parent);
+      path !== ''
+        ? DEPENDENCY_FOLDER.exec(path.slice(root.length))?.[1]
+        : isDrawnIn && (dependencies.get(parent) ?? drawn.get(parent));
     if (folder) dependencies.set(entry, folder);
   }
   return dependencies;

@@ -1,8 +1,8 @@
 // A listing as a tree. Its shape says how to outline it: which line stands under which, and where its records start.
-import { groupBy, present } from '../../../base/lists.ts';
-import { once } from '../../../base/memo.ts';
+import { countUpTo, groupBy, present } from '../../../base/lists.ts';
+import { memoized, once } from '../../../base/memo.ts';
 import { isProse, type Shape } from '../../classify/shape.ts';
-import { isPart, type Lines } from '../../input/lines.ts';
+import { type Input, isPart, type Lines } from '../../input/lines.ts';
 import { isStatusLike } from '../../signals/keys.ts';
 import { mask } from '../../signals/mask.ts';
 import { isField } from '../../signals/rows.ts';
@@ -31,18 +31,19 @@ const PASSAGE_CHARS = { usual: 1200, most: 3000, ofRecord: 20_000 };
 const MOST_SIGNS = 3;
 const FLOOD = { share: 1 / 4, leastLines: 10, probes: 31 };
 
-export function readListing(input: Lines, shape: Shape | undefined): Listing {
+export function readListing(input: Input, shape: Shape | undefined): Listing {
   const starts =
     shape?.kind === 'xml' || shape?.kind === 'html' || shape?.kind === 'sentences'
       ? PART_STARTS[shape.kind]
       : undefined;
-  const entries = (starts ? splitLongLines(input.lines, starts) : input.lines).map(entryOf);
+  const read = input.read(entryOf);
+  const entries = starts ? splitLongLines(read.lines, starts).map(entryOf) : read.lines;
   const fields = new Cells();
   outline(entries, shape, input.start.text, fields);
   if (input.thinned) forgetAcrossGaps(entries);
   input.options.checkTime();
 
-  const lines = { ...input, lines: entries as readonly Entry[] };
+  const lines = { ...read, lines: entries as readonly Entry[] };
   const ofLines = treeOfLines(lines);
   const records = entries.filter(({ role }) => role === 'record').length;
   const columns = columnsOf(entries, shape, records, fields);
@@ -54,7 +55,7 @@ export function readListing(input: Lines, shape: Shape | undefined): Listing {
     ownerOf,
   );
   const passages = once(() => passagesOf(entries, isProse(shape)));
-  const passageOf = (entry: Entry): readonly Entry[] => passages()[entry.index] ?? [entry];
+  const passageOf = (entry: Entry): readonly Entry[] => passages()(entry);
   return {
     ...lines,
     ...ofLines,
@@ -123,11 +124,11 @@ function failureOf(signs: readonly Entry[]): Failure<Entry> {
   return { message, marks: signs, cause: once(() => String(mask(message.text, 'names'))), whole: () => signs };
 }
 
-/** For each line, by its index, all the lines that are read as one with it: a record, a paragraph, or a line with what stands under it. */
-function passagesOf(entries: readonly Entry[], isInProse: boolean): (readonly Entry[] | undefined)[] {
-  let [passage, chars]: [Entry[], number] = [[], 0];
+/** Gives all the lines that are read as one with a line: a record, a paragraph, or a line with what stands under it. */
+function passagesOf(entries: readonly Entry[], isInProse: boolean): (entry: Entry) => readonly Entry[] {
+  let [top, last]: (Entry | undefined)[] = [];
+  let chars = 0;
   const continues = (entry: Entry): boolean => {
-    const [top, last] = [passage[0], passage.at(-1)];
     if (!top || !last || entry.role !== 'text' || entry.opensItem) return false;
     if (top.role === 'record') return recordAround(entry) === top && chars < PASSAGE_CHARS.ofRecord;
     if (chars > PASSAGE_CHARS.most) return false;
@@ -138,12 +139,18 @@ function passagesOf(entries: readonly Entry[], isInProse: boolean): (readonly En
     const isInSection = isInProse && top.role === 'text' && entry.parent === top.parent;
     return (isUnder || isInSection) && (chars < PASSAGE_CHARS.usual || (isUnder && entry.parent !== top));
   };
-  return entries.map((entry) => {
-    if (entry.role === 'blank' || entry.role === 'boilerplate') return undefined;
-    if (!continues(entry)) [passage, chars] = [[], 0];
-    passage.push(entry);
+  const isInNone = ({ role }: Entry): boolean => role === 'blank' || role === 'boilerplate';
+  const starts: number[] = [];
+  for (const entry of entries) {
+    if (isInNone(entry)) continue;
+    if (!continues(entry)) [top, chars] = [entry, 0];
+    if (top === entry) starts.push(entry.index);
+    last = entry;
     chars += entry.end - entry.start;
-    return passage;
+  }
+  return memoized((entry: Entry) => {
+    const next = countUpTo(starts, (start) => start <= entry.index);
+    return isInNone(entry) ? [entry] : entries.slice(starts[next - 1], starts[next]).filter((line) => !isInNone(line));
   });
 }
 

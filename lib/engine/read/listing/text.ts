@@ -12,12 +12,16 @@ const NAME_FIELD = /^\s*(?:- )?"?(?:name|id|title|key)"?:\s+\S/i;
 const TREE_BRANCH = /[│├└]|[|`]--|^\s*\|$/;
 /** Of a section of a help page or a manual. */
 const TITLE = /^(?:[A-Za-z[].{0,80}:|[A-Z][A-Z ]{2,40})$/;
+const LEADS = '\t\xa0│├└─┬|`+\\~';
 const ITEM = /^\s*- /;
 const COMMENT = /^\s*#/;
 const RULE = /^(?:-{3,}|={3,})\s*$/;
 
 /** The width of what leads a line: space, the branches of a tree, and a plan's `+` or `~`. */
 export function indentOf(text: string): number {
+  let spaces = 0;
+  while (text[spaces] === ' ') spaces += 1;
+  if (!LEADS.includes(text.charAt(spaces))) return spaces;
   const lead = /^(?:[\s│├└─┬]|[|`+\\]-[- ]|\| {2}|[+~] (?=\S))*/.exec(text.slice(0, 120))?.[0] ?? '';
   return lead.replaceAll('\t', '        ').length;
 }
@@ -70,6 +74,8 @@ function nest(open: OpenLines, entry: OpenEntry, indent: number): void {
 /** Records and indented text: YAML, `kubectl describe`, `git log`, a plan, a tree. */
 export function outlineRecords(entries: readonly OpenEntry[], opening: string | undefined): void {
   const open: OpenLines = [];
+  // Most lines are indented further than that, and are spared a closer look.
+  const spaces = opening?.search(/\S/) ?? 0;
   for (const entry of entries) {
     if (entry.role === 'blank') continue;
     const { text } = entry;
@@ -77,7 +83,12 @@ export function outlineRecords(entries: readonly OpenEntry[], opening: string | 
     // YAML may put a list's dash straight under its key.
     let indent = indentOf(text) + (ITEM.test(text) ? 1 : 0);
     const followsComment = previous?.role === 'record' && COMMENT.test(previous.text);
-    if (opening !== undefined && openingOf(text) === opening && !(followsComment && COMMENT.test(text))) {
+    if (
+      opening !== undefined &&
+      text[spaces] !== ' ' &&
+      openingOf(text) === opening &&
+      !(followsComment && COMMENT.test(text))
+    ) {
       entry.role = 'record';
       // Half a step less, so that the fields beside it stand under it.
       nest(open, entry, indent - 0.5);

@@ -51,8 +51,10 @@ const standsAlone = (line: LogLine): boolean =>
 
 /** Divides lines into blocks, in order. Interleaved streams are read one at a time. */
 export function findBlocks(lines: readonly LogLine[], run: Run, isWanted: (lead: LogLine) => boolean): Block[] {
-  const streams = groupBy(lines, ({ stream }) => stream);
-  const blocks = [...streams.values()].flatMap((stream) => adoptLeadIns(blocksOfStream(stream, run, isWanted), run));
+  const streams = lines.some(({ stream }) => stream !== '')
+    ? [...groupBy(lines, ({ stream }) => stream).values()]
+    : [lines];
+  const blocks = streams.flatMap((stream) => adoptLeadIns(blocksOfStream(stream, run, isWanted), run));
   return blocks.sort((a, b) => a.lead.number - b.lead.number);
 }
 
@@ -74,7 +76,8 @@ function blocksOfStream(lines: readonly LogLine[], run: Run, isWanted: (lead: Lo
       continue;
     }
     if (open && blanks > MAX_BLANK_LINES && !isUnder(line, open.lead)) open = undefined;
-    const announced = line.template.kind === 'frame' ? messageAnnouncedBy(line) : undefined;
+    const announced =
+      line.template.kind === 'frame' && line.template.indent === 0 ? messageAnnouncedBy(line) : undefined;
     if (announced) preamble = { from: at, lead: announced };
     const fit = open && line.above && !announced ? fitOf(open, line, blanks > 0) : 'no';
     blanks = 0;

@@ -1,5 +1,5 @@
 // A log's lines: what each one is, which heads which, and which follows which.
-import type { Line, Lines } from '../../input/lines.ts';
+import type { Input, Line, Lines } from '../../input/lines.ts';
 import { type Template, Templates } from '../../signals/templates.ts';
 import type { Kind } from '../../signals/traits.ts';
 import { STREAM_NAME, STREAM_PREFIX } from '../../signals/vocabulary.ts';
@@ -33,13 +33,12 @@ export interface LogLines extends Lines<LogLine> {
 }
 
 /** Judges each line, and links it to its neighbours and headings. */
-export function readLogLines(input: Lines): LogLines {
-  const { start, thinned, options } = input;
+export function readLogLines(input: Input): LogLines {
+  const { start, thinned } = input;
   const templates = thinned?.templates ?? new Templates(start.rules);
   const outline = new Outline();
   let isInScript = false;
-  const lines = input.lines.map(({ start, end, index, number, stamp, whole, text, before, after, template: known }) => {
-    if ((index & 0xfff) === 0xfff) options.checkTime();
+  const read = input.read(({ start, end, index, number, stamp, whole, text, before, after, template: known }) => {
     const template = known ?? templates.add(whole);
     const startsPart = template.role !== undefined && template.role !== 'noise';
     if (startsPart) isInScript = template.role === 'step';
@@ -52,10 +51,11 @@ export function readLogLines(input: Lines): LogLines {
     outline.add(line);
     return line;
   });
+  const { lines } = read;
   markStreams(lines);
   linkStreams(lines);
   markNamedReports(lines);
-  return { ...input, lines, templates, isCiLog: start.isRunnerLog || start.stamp !== undefined };
+  return { ...read, templates, isCiLog: start.isRunnerLog || start.stamp !== undefined };
 }
 
 export const isBlank = ({ template }: LogLine): boolean => template.kind === 'blank';

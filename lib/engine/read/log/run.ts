@@ -60,8 +60,8 @@ export function readRun({ lines, options: { exitCode }, isCiLog }: LogLines): Ru
 
 /** All of a log counts as its failed step if it is no CI job's. */
 export function isInFailedStep({ number }: LogLine, { failedSteps }: Run): boolean {
-  const holds = ({ start, end }: Step): boolean => number >= (start?.number ?? 0) && number <= end.number;
-  return failedSteps.length === 0 || failedSteps.some(holds);
+  for (const { start, end } of failedSteps) if (number <= end.number && number >= (start?.number ?? 0)) return true;
+  return failedSteps.length === 0;
 }
 
 function failedStepsOf(lines: readonly LogLine[], isCiLog: boolean): Step[] {

@@ -24,16 +24,27 @@ export function shortlistOf({ lines, run }: Log): LogLine[] {
   const content = lines.filter((line) => !isBlank(line) && line.template.role !== 'noise');
   if (content.length <= SHORTLIST_LINES) return content;
   const earlier = ordinals(content, ({ template }) => template.group);
-  const ranks = Float64Array.from(content, (line, at) => {
-    const rank = (line.template.grade + 0.02) / (1 + (earlier[at] as number) / 8);
-    if (line.template.role === 'verdict' || at === content.length - 1) return rank + 2;
-    return isInFailedStep(line, run) ? rank : rank / 4;
+  const ranks = new Float64Array(content.length);
+  content.forEach((line, at) => {
+    const { grade, role } = line.template;
+    const rank = (grade + 0.02) / (1 + (earlier[at] as number) / 8);
+    const isEnd = role === 'verdict' || at === content.length - 1;
+    ranks[at] = isEnd ? rank + 2 : isInFailedStep(line, run) ? rank : rank / 4;
   });
   for (let at = 1; at < ranks.length; at += 1)
     ranks[at] = Math.max(ranks[at] as number, 0.95 * (ranks[at - 1] as number));
   for (let at = ranks.length - 1; at > 0; at -= 1)
     ranks[at - 1] = Math.max(ranks[at - 1] as number, 0.95 * (ranks[at] as number));
-  const least = ranks.toSorted()[ranks.length - SHORTLIST_LINES] as number;
+  // A sample bounds the rank that is needed, and spares most lines the sort.
+  const step = Math.ceil(ranks.length / (8 * SHORTLIST_LINES));
+  const bound = ranks
+    .filter((_, at) => at % step === 0)
+    .sort()
+    .at(-SHORTLIST_LINES) as number;
+  const least = ranks
+    .filter((rank) => rank >= bound)
+    .sort()
+    .at(-SHORTLIST_LINES) as number;
   return content.filter((_, at) => (ranks[at] as number) >= least).slice(-2 * SHORTLIST_LINES);
 }
 

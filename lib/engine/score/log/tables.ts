@@ -46,11 +46,15 @@ const tablesOf = memoized((log: Log): Table[] => {
       tables.push({ frame: [...headOf(first), last], rows: worstFirst(rows) });
     rows = [];
   };
+  // Lines of one template differ only in what their numbers are.
+  const measured = new Map<object, boolean>();
+  const isMeasured = ({ template, body }: LogLine): boolean =>
+    measured.get(template) ?? (measured.set(template, MEASUREMENTS.test(body)).get(template) as boolean);
   for (const line of log.lines) {
     const { kind } = line.template;
     // A row that starts with a whole number between bars looks like quoted code.
     const mayBeRow = (kind === 'plain' || kind === 'source') && !log.owners[line.index];
-    const isRow = mayBeRow && MEASUREMENTS.test(line.body) && isOrdinary(line, log);
+    const isRow = mayBeRow && isMeasured(line) && isOrdinary(line, log);
     // A rule or a row with no numbers does not end a table.
     const isAway = line.number - (rows.at(-1)?.number ?? 0) > 3;
     if (rows.length > 0 && (!line.above || kind === 'banner' || line.body.trim() === '' || isAway)) close();
