@@ -48,9 +48,16 @@ function requireByFile() {
 const parserOnDemand = {
   name: 'parser-on-demand',
   setup(build) {
-    build.onResolve({ filter: /^htmlparser2$/, namespace: 'file' }, ({ path }) => ({ path, namespace: 'on-demand' }));
-    build.onLoad({ filter: /^/, namespace: 'on-demand' }, () => ({
-      contents: `export function Parser(...given) { return new (require('htmlparser2').Parser)(...given); }`,
+    // The module in between keeps the rest of the package out of the bundle.
+    const modules = {
+      htmlparser2: `export function Parser(...given) { return new (require('parser-alone').Parser)(...given); }`,
+      'parser-alone': `export { Parser } from 'htmlparser2';`,
+    };
+    build.onResolve({ filter: /^(?:htmlparser2|parser-alone)$/ }, ({ path, importer }) =>
+      importer === 'parser-alone' ? undefined : { path, namespace: 'on-demand' },
+    );
+    build.onLoad({ filter: /^/, namespace: 'on-demand' }, ({ path }) => ({
+      contents: modules[/** @type {keyof typeof modules} */ (path)],
       resolveDir: root,
     }));
   },

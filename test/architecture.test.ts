@@ -69,7 +69,7 @@ const partIn = (folder, path) => (path.startsWith(folder) ? path.slice(folder.le
 const isPure = (path) => tables.some(({ folder, parts }) => parts.get(partIn(folder, path))?.touches === 'nothing');
 
 test('the page has the tables that this test reads', () => {
-  assert.deepEqual(tables.map(({ title }) => title).sort(), ['hosts/', 'lib/', 'proxy/', 'reduce/']);
+  assert.deepEqual(tables.map(({ title }) => title).sort(), ['engine/', 'hosts/', 'lib/', 'proxy/']);
 });
 
 test('the search for cycles finds one', () => {

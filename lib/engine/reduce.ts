@@ -8,6 +8,7 @@ import { LimitReached, type Options, type Reduction, USUAL } from './contract.ts
 import { reductionOf } from './fit.ts';
 import { type Held, Holder, inputOf, LONGEST_DOCUMENT } from './input/hold.ts';
 import { type Line, type Lines, textOf } from './input/lines.ts';
+import { JSON_PLAN, LISTING_PLAN, LOG_PLAN } from './plans.ts';
 import { headlineOfLines, headlineOfValues } from './print/headline.ts';
 import { JsonPage } from './print/json.ts';
 import { LinePage } from './print/lines.ts';
@@ -27,7 +28,6 @@ import { headlinesOfListing } from './score/listing.ts';
 import { headlinesOfLog } from './score/log/failures.ts';
 import { failureIdsOf } from './score/log/ranking.ts';
 import { reportCharsOf } from './score/log/tables.ts';
-import { JSON_PLAN, LISTING_PLAN, LOG_PLAN } from './select/plans.ts';
 
 /** A log is shown whole if that takes no more than this share of the input. Otherwise its noise had better go. */
 const WHOLE_LOG_SHARE = 0.8;

@@ -1,7 +1,7 @@
 import type { LineTest } from '../engine/contract.ts';
-import { describe, type ReportedFailure } from '../engine/read/reports/failure.ts';
-import { reportedFailures } from '../engine/read/reports/index.ts';
 import { reduceText } from '../engine/reduce.ts';
+import { describe, type ReportedFailure } from '../engine/reports/failure.ts';
+import { reportedFailures } from '../engine/reports/index.ts';
 import type { CompressSettings } from '../options/compress.ts';
 import type { CheckedSection } from '../pack/document.ts';
 import type { SummaryOptions } from '../pack/pack.ts';

@@ -1,9 +1,9 @@
 import { CompressorError } from '../base/errors.ts';
 import { counted, endOf } from '../base/text.ts';
 import { asDisplayed } from '../engine/input/terminal.ts';
-import { describe } from '../engine/read/reports/failure.ts';
-import { reportedFailures } from '../engine/read/reports/index.ts';
 import { reduceText } from '../engine/reduce.ts';
+import { describe } from '../engine/reports/failure.ts';
+import { reportedFailures } from '../engine/reports/index.ts';
 import { hintOptions } from '../options/compress.ts';
 import { checkOptions, text } from '../options/option.ts';
 import type { ResultStatus, Section, ToolResult } from '../pack/types.ts';

@@ -26,7 +26,7 @@ const documentOf = (count, sections) =>
 /** `says` is what the output must name, and `isLost` marks an original that the store must refuse. */
 const OUTPUTS = {
   'invalid UTF-8, 10 MB': { input: () => Buffer.from(log(220_000).replaceAll('copied', 'copi\xe9\xff'), 'latin1') },
-  'binary, 20 MB': { input: () => bytesOf(20 * MB), says: 'not UTF-8' },
+  'binary, 20 MB': { input: () => bytesOf(20 * MB), says: 'not text' },
   'one line of one letter, 20 MB': { input: () => 'a'.repeat(20 * MB) },
   'one line of errors, 20 MB': { input: () => 'error: password token at a.js:1 '.repeat(625_000) },
   'a million redraws': { input: () => `${times(MB, (at) => `\x1b[2Kfetching ${at}`).join('\r')}\nerror: no space\n` },

@@ -17,13 +17,13 @@ const SEES_AT_MOST = {
   'hosts/common/commands.ts': 4000,
   'store/render-stats.ts': 20,
   // Only the start of a line is judged.
-  'reduce/signals/vocabulary.ts': 400,
-  'reduce/listing/shape.ts': 600,
-  'reduce/log/repeats.ts': 600,
-  'reduce/text/not-text.ts': 300,
+  'engine/signals/vocabulary.ts': 400,
+  'engine/classify/shape.ts': 600,
+  'engine/read/log/repeats.ts': 600,
+  'engine/ends.ts': 300,
 };
 /** It joins the alternatives of other files, and each of those is timed in its own. */
-const JOINER = 'reduce/signals/patterns.ts';
+const JOINER = 'engine/signals/patterns.ts';
 /** Only a string that never ends is slow here, and these patterns see valid JSON alone. */
 const JSON_STRING = String.raw`("[^"\\]*(?:\\.[^"\\]*)*")|\s+`;
 

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
-import { ByWorth } from '../../lib/engine/choose.ts';
+import { ByWorth } from '../../lib/engine/select/choose.ts';
 
 const worthOf = ({ worth }) => worth;
 

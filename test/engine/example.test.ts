@@ -3,9 +3,16 @@ import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { shorten } from '../support/shorten.ts';
 
-test('the worked example gives what its page shows', () => {
-  const page = readFileSync(new URL('../../lib/reduce/README.md', import.meta.url), 'utf8');
-  const [input, output] = [...page.matchAll(/```text\n([^`]*)```/g)].map(([, block]) => block);
-  const budgetChars = Number(/budget of (\d+)/.exec(page)[1]);
-  assert.equal(shorten(input, { exitCode: 1, budgetChars }).text, output);
-});
+const page = readFileSync(new URL('../../docs/architecture.md', import.meta.url), 'utf8');
+
+for (const title of ['A log', 'A table', 'A JSON list']) {
+  test(`${title}: the worked example gives what the architecture page shows`, () => {
+    const section = page.slice(page.indexOf(`### ${title}\n`)).split(/\n##/)[0];
+    const [input, output] = [...section.matchAll(/```text\n([^`]*)```/g)].map(([, block]) => block);
+    const budgetChars = Number(/budget of (\d+)/.exec(section)[1]);
+    assert.equal(
+      shorten(input, { exitCode: section.includes('exit code 1') ? 1 : undefined, budgetChars }).text,
+      output,
+    );
+  });
+}

@@ -92,3 +92,19 @@ test('the blanks that a model fills in select nothing', async () => {
   const { text } = await storeOf(LINES).restore({ query: '', fields: [], lines: '2' }, TOOL);
   assert.equal(text, 'line 2 é\n');
 });
+
+test('fields are found in the list of each page, and in a list five keys deep', async () => {
+  const pages = JSON.stringify([1, 2].map((page) => ({ page, items: ISSUES.slice(2 * page, 2 * page + 2) })));
+  assert.deepEqual(await rowsOf(pages, { fields: ['id'] }), [
+    ...['/0/items/0: {"id":2}', '/0/items/1: {"id":3}', '/1/items/0: {"id":4}', '/1/items/1: {"id":5}'],
+  ]);
+  const deep = JSON.stringify({ data: { viewer: { repository: { issues: { nodes: ISSUES } } } } });
+  assert.equal((await rowsOf(deep, { fields: ['id'] }))[29], '/data/viewer/repository/issues/nodes/29: {"id":29}');
+});
+
+test('the pointer that a query prints is one that can be restored, also among JSON Lines with a NaN', async () => {
+  const original = `{"id":"first","loss":NaN}\nwarming up\n${JSON_LINES}`;
+  const [pointer, record] = (await rowsOf(original, { query: 'u17' }))[0].split(/: (.*)/);
+  assert.deepEqual(JSON.parse(record), ISSUES[17]);
+  assert.deepEqual(await rowsOf(original, { pointer }), [record]);
+});

@@ -1,6 +1,7 @@
 // How much a reader cares for each value of JSON. A container passes a share of its interest on to each member.
-import { ByWorth } from '../../choose.ts';
+
 import { type Options, USUAL } from '../../contract.ts';
+import { ByWorth } from '../../select/choose.ts';
 import { isStatusLike, type KeyMeaning } from '../../signals/keys.ts';
 import type { Offer } from '../../tree.ts';
 import type { Node } from './node.ts';

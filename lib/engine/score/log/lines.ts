@@ -1,12 +1,12 @@
 // Offers a log's single lines: the best by their scores, those that say something new, and those that close a hole.
 import { present, sumOf } from '../../../base/lists.ts';
 import { memoized } from '../../../base/memo.ts';
-import { ByWorth } from '../../choose.ts';
 import { passAfter } from '../../read/log/failures.ts';
 import type { Log, LogFailure } from '../../read/log/index.ts';
 import { isBlank, type LogLine, linesAbove, linesBelow } from '../../read/log/lines.ts';
 import { introductionOf, withCompanions } from '../../read/log/parts.ts';
 import type { Report } from '../../read/log/reports.ts';
+import { ByWorth } from '../../select/choose.ts';
 import type { Scorer, Selection } from '../../select/spend.ts';
 import { PROGRESS } from '../../signals/vocabulary.ts';
 import type { Offer } from '../../tree.ts';

@@ -1,5 +1,5 @@
 import { Parser } from 'htmlparser2';
-import { parsedOrNothing } from '../../../base/json.ts';
+import { parsedOrNothing } from '../../base/json.ts';
 import type { ReportedFailure } from './failure.ts';
 import { failuresInTap } from './tap.ts';
 import { failuresInTree } from './tree.ts';

@@ -1,23 +1,23 @@
 // What each family keeps, and in what order. Each plan reads like its page in the docs.
-import type { Json } from '../read/json/index.ts';
-import { LEAST_INTEREST } from '../read/json/interest.ts';
-import type { Node } from '../read/json/node.ts';
-import type { Entry } from '../read/listing/entry.ts';
-import type { Listing } from '../read/listing/index.ts';
-import type { Log } from '../read/log/index.ts';
-import type { LogLine } from '../read/log/lines.ts';
-import { bestAnswer, closeAnswers, pinned, wholeAnswers } from '../score/answers.ts';
-import { byCause, failedUnits, oneOfEachCause, whole } from '../score/failures.ts';
-import * as json from '../score/json.ts';
-import * as listing from '../score/listing.ts';
-import { names, shortNames, testNames, topFailure } from '../score/log/failures.ts';
-import { bestLines, holes, newLines, statedEdges } from '../score/log/lines.ts';
-import { likelyFailures, newFailures } from '../score/log/ranking.ts';
-import { tables } from '../score/log/tables.ts';
-import { closingTotals, totalsOfOneRun, verdict } from '../score/log/wishes.ts';
-import { paging, SCORE, standouts } from '../score/standouts.ts';
-import type { Tree, Unit } from '../tree.ts';
-import type { Plan } from './spend.ts';
+import type { Json } from './read/json/index.ts';
+import { LEAST_INTEREST } from './read/json/interest.ts';
+import type { Node } from './read/json/node.ts';
+import type { Entry } from './read/listing/entry.ts';
+import type { Listing } from './read/listing/index.ts';
+import type { Log } from './read/log/index.ts';
+import type { LogLine } from './read/log/lines.ts';
+import { bestAnswer, closeAnswers, pinned, wholeAnswers } from './score/answers.ts';
+import { byCause, failedUnits, oneOfEachCause, whole } from './score/failures.ts';
+import * as json from './score/json.ts';
+import * as listing from './score/listing.ts';
+import { names, shortNames, testNames, topFailure } from './score/log/failures.ts';
+import { bestLines, holes, newLines, statedEdges } from './score/log/lines.ts';
+import { likelyFailures, newFailures } from './score/log/ranking.ts';
+import { tables } from './score/log/tables.ts';
+import { closingTotals, totalsOfOneRun, verdict } from './score/log/wishes.ts';
+import { paging, SCORE, standouts } from './score/standouts.ts';
+import type { Plan } from './select/spend.ts';
+import type { Tree, Unit } from './tree.ts';
 
 /** So many failures come whole before the others are named. */
 const TOP_FAILURES = 10;

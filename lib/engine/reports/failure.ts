@@ -1,6 +1,6 @@
-import { startOf } from '../../../base/text.ts';
-import { asDisplayed } from '../../input/terminal.ts';
-import { fold } from '../../print/windows.ts';
+import { startOf } from '../../base/text.ts';
+import { asDisplayed } from '../input/terminal.ts';
+import { fold } from '../print/windows.ts';
 
 /** A failed test or a diagnostic, as a report in a machine's format gives it. Each part is the report's own text. */
 export interface ReportedFailure {
