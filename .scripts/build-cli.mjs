@@ -41,24 +41,26 @@ function requireByFile() {
   };
 }
 
+/** Large modules that most inputs never need, each with the one function that it exports. They hold no state. */
+const ON_DEMAND = [
+  { bundle: 'markup', source: 'lib/engine/input/markup.ts', name: 'markupParser' },
+  { bundle: 'model', source: 'lib/engine/score/log/fitted.ts', name: 'fittedModel' },
+];
+
 /**
- * Few inputs are markup, and setting up its parser takes every process a few milliseconds. So that waits for the first use.
+ * Puts a stand-in in the place of each, which requires its bundle on the first call. The core cannot wait for `import()`.
  * @type {esbuild.Plugin}
  */
-const parserOnDemand = {
-  name: 'parser-on-demand',
+const requireOnDemand = {
+  name: 'require-on-demand',
   setup(build) {
-    // The module in between keeps the rest of the package out of the bundle.
-    const modules = {
-      htmlparser2: `export function Parser(...given) { return new (require('parser-alone').Parser)(...given); }`,
-      'parser-alone': `export { Parser } from 'htmlparser2';`,
-    };
-    build.onResolve({ filter: /^(?:htmlparser2|parser-alone)$/ }, ({ path, importer }) =>
-      importer === 'parser-alone' ? undefined : { path, namespace: 'on-demand' },
-    );
-    build.onLoad({ filter: /^/, namespace: 'on-demand' }, ({ path }) => ({
-      contents: modules[/** @type {keyof typeof modules} */ (path)],
-      resolveDir: root,
+    build.onResolve({ filter: /\.ts$/, namespace: 'file' }, ({ path, resolveDir, kind }) => {
+      const found = ON_DEMAND.find(({ source }) => join(root, source) === join(resolveDir, path));
+      return found && kind !== 'entry-point' ? { path: found.bundle, namespace: 'on-demand', pluginData: found } : null;
+    });
+    build.onResolve({ filter: /^/, namespace: 'on-demand' }, ({ path }) => ({ path, external: true }));
+    build.onLoad({ filter: /^/, namespace: 'on-demand' }, ({ pluginData: { bundle, name } }) => ({
+      contents: `export const ${name} = (...given) => require('./${bundle}.cjs').${name}(...given);`,
     }));
   },
 };
@@ -71,12 +73,16 @@ const parserOnDemand = {
  */
 export async function buildCli(out = join(root, '.build')) {
   const { metafile } = await esbuild.build({
-    entryPoints: { ...PROGRAMS, ...Object.fromEntries(lazyBundles()) },
+    entryPoints: {
+      ...PROGRAMS,
+      ...Object.fromEntries(lazyBundles()),
+      ...Object.fromEntries(ON_DEMAND.map(({ bundle, source }) => [bundle, source])),
+    },
     absWorkingDir: root,
     outdir: join(out, 'cli'),
     outExtension: { '.js': '.cjs' },
     bundle: true,
-    plugins: [requireByFile(), parserOnDemand],
+    plugins: [requireByFile(), requireOnDemand],
     format: 'cjs',
     platform: 'node',
     target: 'node20.19',

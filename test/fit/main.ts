@@ -9,11 +9,12 @@ import { BUDGETS, crossValidate, fit } from './cross-validate.ts';
 import { SOURCES } from './logs.ts';
 
 const MODEL = join(import.meta.dirname, '../../lib/engine/score/log/model.json');
+/** Each within 0.02 of its figure in docs/benchmarks.md. */
 const LEAST = {
-  ci: [0.68, 0.8, 0.89],
-  logdx: [0.78, 0.94, 0.96],
-  'tools and reports': [0.93, 0.98, 0.99],
-  runs: [0.83, 0.92, 0.96],
+  ci: [0.705, 0.81, 0.89],
+  logdx: [0.905, 0.95, 0.97],
+  'tools and reports': [0.975, 0.985, 0.99],
+  runs: [0.86, 0.93, 0.955],
 };
 
 const { values: flags } = parseArgs({ options: { check: { type: 'boolean' }, losses: { type: 'boolean' } } });

@@ -18,7 +18,7 @@ export async function builtInPatterns() {
   const composing = sources.filter(([, source]) => source.includes('new RegExp(')).map(([file]) => file);
   const composed = await patternsMadeBy(async () => {
     for (const file of composing) await import(join(lib, file));
-    // Others are made on first use: for credentials, time stamps, markup, queries and `pack`.
+    // Others are made on first use: for credentials, time stamps, markup, queries, folds and `pack`.
     const { shorten } = await import('./shorten.ts');
     for (const group of (await import('../../lib/secrets/rules.ts')).ruleGroups()) group.rules();
     const stamps = ['2026-01-02T03:04:05.1234567Z', 'job\tstep\t2026-01-02T03:04:05.1234567Z', '03:04:05'];
@@ -26,6 +26,7 @@ export async function builtInPatterns() {
     const lines = Array.from({ length: 30_000 }, (_, at) => `ERROR order ${at} of <語>${at % 999 ? '' : ' refund'}\n`);
     for (const query of ['order refund', '語 on 2026-11-03'])
       shorten(lines.join(''), { budgetChars: 999, query, family: 'listing' });
+    shorten(JSON.stringify({ log: 'a step\nerror: no room\n'.repeat(99) }), { budgetChars: 400 });
     const { pack } = await import('../../lib/api/compressor.ts');
     const sections = [{ name: 'error', kind: 'failure', priority: 0, text: ' no' }];
     pack({ schemaVersion: '1', results: [{ id: 'a', tool: 't', status: 'failed', sections }] }, { budgetChars: 999 });

@@ -1,5 +1,5 @@
-import { Parser } from 'htmlparser2';
 import { parsedOrNothing } from '../../base/json.ts';
+import { markupParser } from '../input/markup.ts';
 import type { ReportedFailure } from './failure.ts';
 import { failuresInTap } from './tap.ts';
 import { failuresInTree } from './tree.ts';
@@ -47,7 +47,7 @@ function xmlIn(lines: readonly string[]): unknown {
   const elementOf = (attributes: object): Element => Object.assign(Object.create(null), attributes, { '#text': '' });
   const root = elementOf({});
   const open = [root];
-  const parser = new Parser(
+  const parser = markupParser(
     {
       onopentag(tag, attributes) {
         const [parent = root, element] = [open.at(-1), elementOf(attributes)];

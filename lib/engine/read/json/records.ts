@@ -134,7 +134,7 @@ function kindOf(record: Node): Node | undefined {
     node.kind === 'string' &&
     node.field.meaning === 'plain' &&
     node.field.values.length <= node.field.count / 8 &&
-    !/ .*\d/.test(node.value);
+    !(isPhrase(node) && /\d/.test(node.value));
   return (
     values.find(({ field }) => field.part === 'kind') ?? (explanationOf(record) ? undefined : values.find(isCategory))
   );

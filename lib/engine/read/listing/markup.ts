@@ -1,6 +1,7 @@
-// XML and HTML, whose structure is in their tags. The parser forgives a cut-off document and a missing end tag.
-import { Parser } from 'htmlparser2';
+// XML and HTML, whose structure is in their tags.
+import type { Parser } from 'htmlparser2';
 import { textOf } from '../../input/lines.ts';
+import { markupParser } from '../../input/markup.ts';
 import type { Cells } from './columns.ts';
 import type { Entry, OpenEntry } from './entry.ts';
 
@@ -38,7 +39,7 @@ function parse(entries: readonly OpenEntry[], xmlMode: boolean, listener: Listen
       listener.onLine?.(next, open);
     return entries[reached - 1] as OpenEntry;
   };
-  const parser: Parser = new Parser(
+  const parser: Parser = markupParser(
     {
       onopentag(name, attributes) {
         const element = { name, attributes, entry: entryAt(parser.startIndex) };

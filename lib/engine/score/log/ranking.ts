@@ -1,16 +1,16 @@
 // Asks the model which of a log's lines explain the run, and ranks the failures by the answer.
 import { groupBy, sumOf } from '../../../base/lists.ts';
-import { memoized } from '../../../base/memo.ts';
+import { memoized, once } from '../../../base/memo.ts';
 import type { Log, LogFailure } from '../../read/log/index.ts';
 import type { LogLine } from '../../read/log/lines.ts';
 import { idsAcrossRuns } from '../../read/log/repeats.ts';
 import type { Report } from '../../read/log/reports.ts';
 import type { Selection } from '../../select/spend.ts';
 import { featuresOf, shortlistOf } from './features.ts';
-import fitted from './model.json' with { type: 'json' };
+import { fittedModel } from './fitted.ts';
 import { modelOf } from './model.ts';
 
-const FITTED = modelOf(fitted);
+const usualModel = once(() => modelOf(fittedModel()));
 /** A cause that is printed later ranks this much lower for each one before it. */
 const LATER_CAUSE = 0.1;
 /** The least score that makes one failure likely, and in a CI job's log all failed tests or all diagnostics together. */
@@ -20,7 +20,7 @@ const LIKELY = { alone: 0.12, test: 0.1, diagnostic: 0.4 } as const;
 const sharesOf = memoized((log: Log): ReadonlyMap<LogLine, number> => {
   // The model learnt where failed runs explain themselves, and would find as much in one that passed.
   const shortlist = log.run.isGreen ? [] : shortlistOf(log);
-  const shares = shortlist.length > 0 ? (log.options.model ?? FITTED)(shortlist, featuresOf(shortlist, log)) : [];
+  const shares = shortlist.length > 0 ? (log.options.model ?? usualModel())(shortlist, featuresOf(shortlist, log)) : [];
   return new Map(shortlist.map((line, at) => [line, shares[at] as number]));
 });
 
