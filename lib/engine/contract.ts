@@ -98,6 +98,8 @@ export interface Reduction {
   readonly family: Family;
   /** How many distinct failures the input holds. */
   readonly failures: number;
+  /** The limits that reading it reached. */
+  readonly limits: readonly string[];
   /** The size of what a run with no failure reports in tables, such as coverage or benchmarks. */
   readonly reportChars: number;
   /** Set when there is a query. */

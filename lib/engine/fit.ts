@@ -44,7 +44,8 @@ export function reductionOf<U extends Unit, T extends Tree<U>>(
     const unkept = tree.pinned.filter((unit) => !page?.has(unit)).length;
     const notes = present(
       ...(earlierIds ? changesSince(earlierIds, failureIds() ?? []) : []),
-      unnamed > 0 && `${hasMoreFailures ? 'over ' : ''}${counted(unnamed, 'more failure')}`,
+      unnamed > 0 &&
+        `${hasMoreFailures ? 'over ' : limits.length > 0 ? 'at least ' : ''}${counted(unnamed, 'more failure')}`,
       ...limits,
       ...tree.notes,
       unkept > 0 && counted(unkept, `more --keep ${family === 'json' ? 'value' : 'line'}`),
@@ -80,6 +81,7 @@ export function reductionOf<U extends Unit, T extends Tree<U>>(
   return {
     family,
     failures: distinct.length,
+    limits,
     get reportChars() {
       return subject.reportChars?.() ?? 0;
     },

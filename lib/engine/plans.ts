@@ -6,7 +6,7 @@ import type { Entry } from './read/listing/entry.ts';
 import type { Listing } from './read/listing/index.ts';
 import type { Log } from './read/log/index.ts';
 import type { LogLine } from './read/log/lines.ts';
-import { bestAnswer, closeAnswers, pinned, wholeAnswers } from './score/answers.ts';
+import { bestAnswer, bestMatch, closeAnswers, pinned, wholeAnswers } from './score/answers.ts';
 import { byCause, failedUnits, oneOfEachCause, whole } from './score/failures.ts';
 import * as json from './score/json.ts';
 import * as listing from './score/listing.ts';
@@ -27,28 +27,31 @@ function asked<U extends Unit>(): Plan<U, Tree<U>> {
   const leaves = { roomFor: whole(oneOfEachCause<U>, TOP_FAILURES), upTo: 0.2 };
   return [
     { offers: pinned, reason: 'keep', isUnlimited: true },
+    { offers: bestMatch, reason: 'query', isUnlimited: true },
     { offers: closeAnswers, reason: 'query', isUnlimited: true, share: 0.4 },
     { offers: bestAnswer, reason: 'query', isUnlimited: true, share: 0.8, leaves },
     { offers: wholeAnswers, reason: 'query', isUnlimited: true, leaves },
   ];
 }
 
-/** The scores are the model's, and add up to 1 over a log. A CI job's are spread over more lines. */
+/** The least of the model's scores, which add up to 1 over a log. A CI job's are spread over more lines. */
+const LINES = { sure: 0.03, likely: 0.002, possible: 0.0005, possibleInCiJob: 0.0001 };
+
 export const LOG_PLAN: Plan<LogLine, Log> = [
   ...asked<LogLine>(),
   { offers: topFailure, reason: 'failure' },
   { offers: whole(newFailures), reason: 'failure', leaves: { roomFor: testNames, upTo: 0.5 } },
   { offers: verdict, reason: 'verdict' },
   { offers: totalsOfOneRun, reason: 'totals' },
-  { offers: bestLines(0.03), reason: 'context', leaves: { roomFor: testNames, upTo: 0.25 } },
+  { offers: bestLines(LINES.sure), reason: 'context', leaves: { roomFor: testNames, upTo: 0.25 } },
   { offers: closingTotals, reason: 'totals' },
   { offers: whole(likelyFailures, TOP_FAILURES), reason: 'failure', leaves: { roomFor: shortNames, upTo: 0.5 } },
   { offers: names, reason: 'name', isUnlimited: true },
   { offers: whole(likelyFailures, TOP_FAILURES), reason: 'failure' },
   { offers: statedEdges, reason: 'head' },
-  { offers: bestLines(0.002), reason: 'context' },
-  { offers: tables, reason: 'report' },
-  { offers: bestLines(0.0005, 0.0001), reason: 'context' },
+  { offers: bestLines(LINES.likely), reason: 'context' },
+  { offers: tables, reason: 'table' },
+  { offers: bestLines(LINES.possible, LINES.possibleInCiJob), reason: 'context' },
   { offers: newLines, reason: 'new' },
   { offers: holes, reason: 'context' },
 ];
@@ -72,19 +75,26 @@ export const LISTING_PLAN: Plan<Entry, Listing> = [
   { offers: listing.rest, reason: 'in order', isUnlimited: true },
 ];
 
-/** An interest of 0.45 takes in the keys outside lists, and 0.25 a sample and the summary of every record. */
+/** The least interest that takes in the keys outside lists, and then a sample and the summary of every record. */
+const INTEREST = { outerKeys: 0.45, summaries: 0.25 };
+
 export const JSON_PLAN: Plan<Node, Json> = [
-  { offers: pinned, reason: 'keep', isUnlimited: true },
-  { offers: paging, reason: 'paging', share: 0.3 },
   ...asked<Node>(),
+  { offers: paging, reason: 'paging', share: 0.3 },
   { offers: whole(oneOfEachCause), reason: 'failure' },
-  { offers: standouts(SCORE.rareValue - 0.05), reason: 'odd', share: 0.35 },
-  { offers: json.details(0.45), reason: 'typical', share: 0.4 },
+  { offers: standouts(SCORE.striking), reason: 'odd', share: 0.35 },
+  {
+    offers: json.details(INTEREST.outerKeys),
+    reason: 'typical',
+    share: 0.4,
+    leaves: { roomFor: whole(byCause, TOP_FAILURES), upTo: 0.8 },
+  },
   { offers: standouts(SCORE.strong), reason: 'odd', share: 0.7, leaves: { roomFor: whole(byCause), upTo: 0.4 } },
+  { offers: whole(byCause, TOP_FAILURES), reason: 'failure', share: 0.9 },
   { offers: json.related, reason: 'related', share: 0.5, leaves: { roomFor: whole(byCause), upTo: 0.4 } },
   { offers: whole(byCause), reason: 'failure', share: 0.9 },
   { offers: json.statedEdges, reason: 'head' },
-  { offers: json.details(0.25), reason: 'typical' },
+  { offers: json.details(INTEREST.summaries), reason: 'typical' },
   { offers: standouts(SCORE.least), reason: 'odd', share: 0.5 },
   { offers: json.details(LEAST_INTEREST), reason: 'typical' },
 ];

@@ -6,10 +6,11 @@ import type { MatchedUnit } from '../engine/contract.ts';
 import { SAMPLE_CHARS } from '../engine/contract.ts';
 import { pointerLabel } from '../engine/print/markers.ts';
 import { fold } from '../engine/print/windows.ts';
+import { THINNED } from '../engine/read/lines.ts';
 import { holderFor, reduce, withDefaults } from '../engine/reduce.ts';
 import type { Reply, Rereadable, RestoreCall } from './contract.ts';
 import { nothingFound } from './matches.ts';
-import { PageLimit } from './page.ts';
+import { PageLimit } from './paging.ts';
 import { readBytes } from './segments.ts';
 import type { QuerySelection } from './selection.ts';
 
@@ -39,21 +40,20 @@ export async function* answer(
   if (fields && reduction.family !== 'json') {
     throw badOption(`${call.spell('fields')} needs JSON or JSON Lines, and the original is neither`, 'fields');
   }
-  const { matches } = reduction;
+  const { matches, limits } = reduction;
+  const unread = limits.includes(THINNED) ? `[trc: ${THINNED}; ${call.spell('find')} does]\n` : '';
   if (!matches || matches.count <= from) {
     return { notice: from > 0 ? 'no more matches' : await nothingFound(source, 'nothing matches the query') };
   }
-  let [text, next] = ['', from];
+  let [text, next] = [from === 0 && unread.length < limit.room / 4 ? unread : '', from];
   let before: MatchedUnit | undefined;
   for (; next < matches.count; next += 1) {
     const unit = matches.unit(next, Math.floor(limit.room * TEXT_SHARE));
     const block = blockOf(unit, before);
     if (before && text.length + block.length > limit.room) break;
     // The last resort for a unit that is over a whole page.
-    text +=
-      block.length <= limit.room
-        ? block
-        : startOf(`${fold(block.slice(0, -1), [], limit.room - 1, { tail: 0 })}\n`, limit.room);
+    const room = limit.room - text.length;
+    text += block.length <= room ? block : startOf(`${fold(block.slice(0, -1), [], room - 1, { tail: 0 })}\n`, room);
     before = unit;
   }
   yield toBytes(text);

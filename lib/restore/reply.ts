@@ -3,7 +3,7 @@ import { counted, countLineEnds, type Span, startOf } from '../base/text.ts';
 import { gapMarker } from '../engine/print/markers.ts';
 import type { Ending, Readable, Reply, Rereadable, RestoreCall } from './contract.ts';
 import { findRows, nothingFound, type ReplyLine } from './matches.ts';
-import { PageLimit, page } from './page.ts';
+import { PageLimit, page } from './paging.ts';
 import { asItIs, locateLines, readableOf, readSpan } from './segments.ts';
 import type { CheckedSelection, LineRange, MatchSelection } from './selection.ts';
 

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { times } from '../support/shorten.ts';
+import { shorten, times } from '../support/shorten.ts';
 import { storeOf, TOOL } from './one-original.ts';
 
 const LINES = times(60, (at) => `line ${at + 1} é\n`).join('');
@@ -107,4 +107,11 @@ test('the pointer that a query prints is one that can be restored, also among JS
   const [pointer, record] = (await rowsOf(original, { query: 'u17' }))[0].split(/: (.*)/);
   assert.deepEqual(JSON.parse(record), ISSUES[17]);
   assert.deepEqual(await rowsOf(original, { pointer }), [record]);
+});
+
+test('a last comma and a tab in a string do not change what a pointer names', async () => {
+  const original = '{"items":[{"a":"x\ty"},{"a":2},],"next":"c_2",}';
+  assert.deepEqual(await rowsOf(original, { pointer: '/items/1' }), ['{"a":2}']);
+  assert.deepEqual(await rowsOf(original, { pointer: '/next' }), ['"c_2"']);
+  assert.equal(JSON.parse(shorten(original, { fields: ['a'] }).text).items[0].a, 'x\ty');
 });

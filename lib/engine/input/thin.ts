@@ -11,11 +11,12 @@ import { startOutsideCodes } from './terminal.ts';
 /** Each purpose has its own allowance of characters, so that a flood of one sort cannot push out another. */
 const ALLOWANCES = {
   start: 2 ** 19,
-  asked: 2 ** 20,
+  asked: 2 ** 22,
   newFailure: 2 ** 21,
   failure: 2 ** 20,
   trouble: 2 ** 19,
   rare: 2 ** 20,
+  sample: 2 ** 19,
 };
 type Purpose = keyof typeof ALLOWANCES;
 /** What a line costs to hold, besides its text. */
@@ -26,11 +27,18 @@ const KEPT = {
   failures: { most: 500, before: 4, after: 8 },
   trouble: { most: 64, before: 4, after: 8 },
   rare: { most: 4, before: 0, after: 0 },
-  /** Of each of a query's terms. */
-  answers: { most: 200, before: 2, after: 8 },
+  /** Of a pattern that was kept once, and still makes up only this share of the lines. */
+  seldom: { most: 200, before: 0, after: 0, share: 0.001 },
+  /** Of each combination of a query's terms. */
+  firstAnswers: { most: 20, before: 2, after: 8 },
+  answers: { most: 200, before: 0, after: 0 },
 };
+/** A line is kept after every so many characters, or that share of all so far, so that every part can be shown. */
+const SAMPLE = { chars: 2 ** 15, share: 0.005 };
+/** With a line's neighbours come those back to the start of its record, if that is this near. They hold its name. */
+const RECORD_LINES = 40;
 const RECENT = { lines: 256, chars: 2 ** 21 };
-const MOST_TEMPLATES = 40_000;
+const MOST_TEMPLATES = 20_000;
 const MOST_TOTALS = 500;
 /** A longer line is read in parts of this size. */
 const PART_CHARS = 2 ** 20;
@@ -41,6 +49,8 @@ interface Row {
   readonly order: number;
   readonly number: number;
   readonly template: Template;
+  /** Headings of Markdown count as indented less than any other line. */
+  readonly indent: number;
   /** The nearest line above with less indentation. */
   readonly parent: Row | undefined;
   /** For a part: where it starts in its line, and the length of that line, which is known only at its end. */
@@ -58,12 +68,12 @@ export class Thinner {
   readonly #query: Query | undefined;
   readonly #left: Record<Purpose, number>;
   readonly #kept: Row[] = [];
-  /** How many lines were kept for each group, and for each term of the query. */
-  readonly #seen = new WeakMap<Group, number>();
-  readonly #seenOfTerm: number[] = [];
+  /** How many lines were kept for each group, and for each combination of the query's terms. */
+  readonly #seen = new Map<Group, number>();
+  readonly #newTemplates = new Map<Group, number>();
+  readonly #seenOfTerms = new Map<string, number>();
+  readonly #keptTemplates = new Set<Template>();
   readonly #lastTotals = new Map<Group, Row>();
-  /** The terms that have not been seen often enough yet. */
-  #sought: RegExp | undefined;
   #recent: Row[] = [];
   #recentChars = 0;
   #heading: Row | undefined;
@@ -72,6 +82,8 @@ export class Thinner {
   #unended = '';
   #longLine: { chars: number } | undefined;
   #rows = 0;
+  #chars = 0;
+  #nextSample = 0;
   #lines = 0;
   #hasMoreFailures = false;
 
@@ -126,13 +138,25 @@ export class Thinner {
     if (text === undefined) return;
     const template = this.#templates.add(text);
     let parent = template.kind === 'blank' ? undefined : this.#heading;
-    while (parent && parent.template.indent >= template.indent) parent = parent.parent;
+    const level = text[0] === '#' ? /^#{1,6}(?= )/.exec(text)?.[0].length : undefined;
+    const indent = level ? level - 7 : template.indent;
+    while (parent && parent.indent >= indent) parent = parent.parent;
     const line = this.#longLine;
     const part = line && { from: line.chars, line };
     if (line) line.chars += text.length;
     const { stamp } = this.#reader;
-    const row = { order: this.#rows++, number: this.#lines + 1, template, parent, part, stamp, text, isKept: false };
-    if (template.kind !== 'blank' && template.indent <= MOST_INDENT) this.#heading = row;
+    const row = {
+      order: this.#rows++,
+      number: this.#lines + 1,
+      template,
+      indent,
+      parent,
+      part,
+      stamp,
+      text,
+      isKept: false,
+    };
+    if (template.kind !== 'blank' && template.indent <= MOST_INDENT) this.#heading = level ? detached(row) : row;
     if (template.role === 'step' || template.role === 'command') this.#step = row;
 
     this.#recentChars += text.length;
@@ -140,7 +164,12 @@ export class Thinner {
     this.#keep(row, 'start');
     if (this.#after.lines-- > 0) this.#keep(row, this.#after.purpose);
     if (this.#options.keep.length > 0 && actionFor(text, this.#options) === 'keep') this.#keep(row, 'asked');
-    if (this.#query && this.#answers(row, this.#query)) this.#keepAround(KEPT.answers, 'asked');
+    if (this.#query) this.#search(row, this.#query);
+    this.#chars += text.length + 1;
+    if (this.#chars >= this.#nextSample && template.kind !== 'blank') {
+      this.#nextSample = this.#chars + Math.max(SAMPLE.chars, SAMPLE.share * this.#chars);
+      this.#keep(row, 'sample');
+    }
     this.#judge(row);
   }
 
@@ -160,16 +189,14 @@ export class Thinner {
     return this.#recent;
   }
 
-  #answers({ stamp, text }: Row, query: Query): boolean {
-    const seen = this.#seenOfTerm;
-    const hits = query.hitsIn(stamp + text, this.#sought);
-    for (const hit of hits) {
-      const term = query.termOfKin(hit.term) ?? hit.term;
-      seen[term] = (seen[term] ?? 0) + 1;
-      if (seen[term] === KEPT.answers.most)
-        this.#sought = query.patternFor((other) => (seen[other] ?? 0) < KEPT.answers.most);
-    }
-    return hits.length > 0;
+  #search({ stamp, text }: Row, query: Query): void {
+    const hits = query.hitsIn(stamp + text);
+    if (hits.length === 0) return;
+    const terms = hits.length === 1 ? `${hits[0]?.term}` : [...new Set(hits.map(({ term }) => term))].sort().join();
+    const earlier = this.#seenOfTerms.get(terms) ?? 0;
+    if (earlier >= KEPT.answers.most || this.#left.asked <= 0) return;
+    this.#seenOfTerms.set(terms, earlier + 1);
+    this.#keepAround(earlier < KEPT.firstAnswers.most ? KEPT.firstAnswers : KEPT.answers, 'asked');
   }
 
   #judge(row: Row): void {
@@ -179,16 +206,21 @@ export class Thinner {
       this.#lastTotals.set(group, detached(row));
     }
     // Inside JSON a word of failure is in quotes, where it gets no grade.
-    const isTrouble = grade > 0 || (count === 1 && (hits & ALARM) !== 0 && row.text.startsWith('{'));
+    const isTrouble = grade > 0 || ((hits & ALARM) !== 0 && row.text.startsWith('{'));
+    const isSeldom = count <= KEPT.seldom.most && count <= KEPT.seldom.share * this.#rows;
+    if (isSeldom && this.#keptTemplates.has(row.template)) this.#keepAround(KEPT.seldom, 'rare');
     if (!isTrouble && role !== 'job' && role !== 'clean-up' && (count > 1 || kind === 'pass')) return;
 
-    const earlier = this.#seen.get(group) ?? 0;
+    // Repeats of one template must not use up the turn of another in its group.
+    const seen = count === 1 && !isFailure ? this.#newTemplates : this.#seen;
+    const earlier = seen.get(group) ?? 0;
     const isFirst = earlier < KEPT.firstFailures.most;
     const kept = isFailure ? KEPT[isFirst ? 'firstFailures' : 'failures'] : KEPT[isTrouble ? 'trouble' : 'rare'];
     const ofFailure = earlier === 0 || role === 'verdict' ? 'newFailure' : 'failure';
     const purpose = isFailure ? ofFailure : isTrouble ? 'trouble' : 'rare';
     if (earlier < kept.most && this.#left[purpose] > 0) {
-      this.#seen.set(group, earlier + 1);
+      seen.set(group, earlier + 1);
+      this.#keptTemplates.add(row.template);
       this.#keepAround(kept, purpose);
       if (isTrouble) this.#keep(this.#step, purpose);
     } else if (isFailure && !row.isKept && !(isIdentical && count > 1)) this.#hasMoreFailures = true;
@@ -196,7 +228,11 @@ export class Thinner {
 
   /** Keeps the latest line with its neighbours. */
   #keepAround({ before, after }: { before: number; after: number }, purpose: Purpose): void {
-    for (const row of this.#recent.slice(-before - 1).reverse()) this.#keep(row, purpose);
+    const latest = this.#recent.at(-1) as Row;
+    let top = latest;
+    while (top.parent && top.parent.indent >= 0 && latest.order - top.parent.order <= RECORD_LINES) top = top.parent;
+    const reach = before > 0 ? Math.max(before, latest.order - top.order) : 0;
+    for (const row of this.#recent.slice(-reach - 1).reverse()) this.#keep(row, purpose);
     if (after > this.#after.lines) this.#after = { lines: after, purpose };
   }
 
@@ -205,7 +241,8 @@ export class Thinner {
     if (this.#left[purpose] <= 0) return;
     for (let row = first; row && !row.isKept; row = row.parent) {
       row.isKept = true;
-      this.#kept.push(detached(row));
+      // A copy, as V8 would take rows for long-lived if the first few thousand were, and then free none of them early.
+      this.#kept.push(detached({ ...row, parent: undefined }));
       this.#left[purpose] -= row.text.length + LINE_OVERHEAD;
     }
   }

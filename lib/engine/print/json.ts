@@ -6,7 +6,7 @@ import type { Header, Page, Tally } from '../page.ts';
 import type { Json } from '../read/json/index.ts';
 import { SEQUENCE } from '../read/json/layout.ts';
 import type { Node } from '../read/json/node.ts';
-import { unescaped } from '../read/json/scan.ts';
+import { unescaped, withTabsEscaped } from '../read/json/scan.ts';
 import { addRange } from './lines.ts';
 import { pointerTo } from './markers.ts';
 import { type Folder, labelOf } from './strings.ts';
@@ -271,7 +271,9 @@ const separatorOf = (container: Node): string => (container.kind === 'lines' ? '
 export function prefixOf(node: Node): string {
   const { key, source, isItem, isScalar } = node;
   const lineBreak = isItem && !isScalar && source.layout !== 'lines' ? '\n' : '';
-  return key === '' ? lineBreak : `${lineBreak}"${labelOf(key.slice(1, -1))}${key.slice(1)}:${spaceOf(node)}`;
+  return key === ''
+    ? lineBreak
+    : `${lineBreak}"${labelOf(key.slice(1, -1))}${withTabsEscaped(key.slice(1))}:${spaceOf(node)}`;
 }
 
 /** The marker for a run of members, with `addition` at its end. */

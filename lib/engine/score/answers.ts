@@ -86,6 +86,11 @@ export function closeAnswers<U extends Unit>(tree: Tree<U>): Offer<U>[] {
   return close.map((answer) => briefOf(tree, answer));
 }
 
+/** The one unit that answers best. */
+export function bestMatch<U extends Unit>(tree: Tree<U>): Offer<U>[] {
+  return [{ units: answersOf(tree)?.all[0]?.keyUnits.slice(0, 1) ?? [] }];
+}
+
 /** The best answer, as far as it fits. */
 export function bestAnswer<U extends Unit>(tree: Tree<U>, selection: Selection<U>): Iterable<Offer<U>> {
   const best = answersOf(tree)?.all[0];
@@ -98,7 +103,7 @@ export function* inFull<U extends Unit>(
   answer: Answer<U>,
   { budget }: Selection<U>,
 ): Generator<Offer<U>> {
-  yield* answer.keyUnits.slice(0, 1).map((unit) => ({ units: [unit] }));
+  yield { units: answer.keyUnits.slice(0, 1) };
   yield briefOf(tree, answer);
   yield { units: tree.wholeOf(answer.record, budget) };
   yield* tree.detailsOf(answer.record, answer.keyUnits, budget);

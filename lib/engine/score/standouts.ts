@@ -15,7 +15,9 @@ export const SCORE = {
   rareValue: 0.6,
   outlier: 0.55,
   rareKey: 0.55,
-  /** From here on, a standout goes before the overview of all records. */
+  /** From here on, a standout goes before further failures of a known cause. */
+  striking: 0.55,
+  /** From here on, it goes before the overview of all records. */
   strong: 0.35,
   /** A rare time, place or name. */
   minor: 0.35,

@@ -18,6 +18,12 @@ export function reduce(text, { chunk = text.length, keep = [], drop = [], ...giv
   return reduceHeld(holder.finish(), text.length, options);
 }
 
+/** Without the two slips that the scanner forgives. */
+export const forgiven = (text) =>
+  text.replace(/"(?:[^"\\]|\\.)*"|(?<![[{,:]\s*),(?=\s*[\]}])/g, (found) =>
+    found === ',' ? '' : found.replaceAll('\t', ' '),
+  );
+
 /** Whether the scanner takes all of a text for one value. */
 export function scansWhole(text) {
   const { stop, isWhole } = scanValue(text, skipSpace(text, 0), new Tape(), () => {});

@@ -52,3 +52,36 @@ test('thinned JSON Lines stay valid, and their markers give true line numbers', 
   assert.ok(records.some(({ id }) => id === 17_000));
   assert.equal(Number(/\d+$/.exec(records[next - 1]['[trc]'])[0]), records[next].id);
 });
+
+test('every record of a rare sort is kept, in words of failure or not', () => {
+  const record = (id) => ({ id, ok: id % 3000 !== 2999, state: id % 5000 === 4000 ? 'failed' : 'sent' });
+  const { text, failuresLeftOut } = thinned(jsonLines(times(40_000, record)));
+  assert.deepEqual([text.match(/"ok":false/g).length, text.match(/"failed"/g).length, failuresLeftOut], [13, 8, 0]);
+});
+
+test('common terms that are rare together are found', () => {
+  const line = (at) => `order ${at} of ${at === 25_000 ? 'north gold' : at % 2 ? 'north free' : 'south gold'}`;
+  assertHolds(thinned(textOf(times(30_000, line)), { query: 'north gold' }).text, line(25_000));
+});
+
+test('a failed record keeps its name, a match its heading, and a search every large file', () => {
+  const pod = (at) => [
+    '- kind: Pod',
+    '  metadata:',
+    `    name: web-${at}`,
+    '  spec:',
+    times(6, (n) => `    port${n}: ${at}`),
+    '  status:',
+    `    phase: ${at === 4007 ? 'Failed' : 'Running'}`,
+  ];
+  assertHolds(thinned(textOf(times(5000, pod))).text, 'name: web-4007');
+  const section = (at) => [
+    `## Part ${at}`,
+    '',
+    times(40, (n) => `- It is said of the ${at === 700 && n === 30 ? 'zebra' : 'horse'} that it runs far and wide.`),
+    '',
+  ];
+  assertHolds(thinned(textOf('# Manual', '', times(900, section)), { query: 'zebra' }).text, '## Part 700', 'zebra');
+  const hits = textOf(times(60_000, (at) => `src/mod${Math.floor(at / 6000)}.ts:${at}:sent();`));
+  assertHolds(thinned(hits, { command: 'rg sent' }).text, ...times(10, (at) => `src/mod${at}.ts`));
+});

@@ -1,6 +1,6 @@
 // JSON documents and JSON Lines.
 import assert from 'node:assert/strict';
-import { assertCopied, scansWhole } from '../../engine/json/support.ts';
+import { assertCopied, forgiven, scansWhole } from '../../engine/json/support.ts';
 import { EXPANSIONS, expanded, JSON_WORDS, parsedOrNothing, partsOf, seedOf, shortenChecked } from '../input.ts';
 
 const INPUTS = [
@@ -32,7 +32,7 @@ export async function fuzz(data) {
     .toWellFormed()
     .replace(/NaN|Infinity/g, 'null');
   const isDocument = parsedOrNothing(input) !== undefined;
-  assert.equal(scansWhole(input), isDocument);
+  assert.equal(scansWhole(input), parsedOrNothing(forgiven(input)) !== undefined);
   if (!/^\s*["[{]/.test(input)) return;
 
   const report = await shortenChecked(input, dials);

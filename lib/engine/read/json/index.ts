@@ -76,7 +76,7 @@ export function readJson(scan: Scan, options: Options, thinned?: Lines): Json {
     limits: present(thinned && THINNED, failed.hasMore && TOO_MANY_FAILURES),
     pinned: present(...kept.slice(0, source.mostListed).map((id) => at(tape.start(id)))),
     failures: [...failures.values()],
-    hasMoreFailures: failed.hasMore || thinned !== undefined,
+    hasMoreFailures: failed.hasMore,
     text: () => text,
     at,
     // A value never appears without the name and status of each record around it, nor a record without its failure.

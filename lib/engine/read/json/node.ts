@@ -4,7 +4,7 @@ import { gradeOfValue } from '../../signals/values.ts';
 import type { Unit } from '../../tree.ts';
 import { DEEPEST_SHOWN, type Field, type Marks } from './fields.ts';
 import { type Scan, SEQUENCE } from './layout.ts';
-import { keyOf } from './scan.ts';
+import { keyOf, withTabsEscaped } from './scan.ts';
 
 /** A hidden value is as if it were not there. A dropped one is left out like any other, and so is counted. */
 export const MARK = { hidden: 1, dropped: 2 } as const;
@@ -89,7 +89,7 @@ export class Node implements Unit {
 
   /** That, without a string's quotes. */
   get value(): string {
-    return this.kind === 'string' ? this.written.slice(1, -1) : this.written;
+    return this.kind === 'string' ? withTabsEscaped(this.written.slice(1, -1)) : this.written;
   }
 
   get size(): number {

@@ -1,4 +1,5 @@
 // The only JSON scanner. Unlike `JSON.parse` it builds no values and notes where each is written, so numbers keep their digits.
+// It forgives what people and simple programs often write: a comma before a closing bracket, and a tab in a string.
 
 const [QUOTE, BACKSLASH, COMMA, COLON, OPEN_ARRAY, OPEN_OBJECT] = [0x22, 0x5c, 0x2c, 0x3a, 0x5b, 0x7b];
 /** Each closing bracket is this far from its opening one. */
@@ -75,7 +76,7 @@ function scalarEnd(text: string, start: number): number {
     const unit = text.charCodeAt(at++);
     if (unit === QUOTE) return at;
     if (unit === BACKSLASH) at = matchEnd(ESCAPE, text, at);
-    if (unit < 0x20 || at === INVALID) break;
+    if ((unit < 0x20 && unit !== 0x09) || at === INVALID) break;
   }
   return INVALID;
 }
@@ -91,9 +92,11 @@ export function keyOf(text: string, tape: Tape, id: number): string {
   return start === tape.valueStart(id) ? '' : text.slice(start, scalarEnd(text, start));
 }
 
+export const withTabsEscaped = (written: string): string => written.replaceAll('\t', '\\t');
+
 /** A string without its quotes and escapes. */
 export function unescaped(written: string): string {
-  return written.includes('\\') ? JSON.parse(written) : written.slice(1, -1);
+  return written.includes('\\') ? JSON.parse(withTabsEscaped(written)) : written.slice(1, -1);
 }
 
 export interface Scanned {
@@ -134,15 +137,18 @@ export function scanValue(text: string, from: number, tape: Tape, checkTime: () 
       reached = end;
       at = skipSpace(text, end);
     }
-    while (open.length > 0 && text.charCodeAt(at) === bracket + TO_CLOSE) {
+    let isCommaRead = false;
+    while (open.length > 0) {
+      isCommaRead = text.charCodeAt(at) === COMMA;
+      if (isCommaRead) at = skipSpace(text, at + 1);
+      if (text.charCodeAt(at) !== bracket + TO_CLOSE) break;
       reached = at + 1;
       tape.close(open.pop() as number, reached);
       if (open.length > 0) bracket = text.charCodeAt(tape.valueStart(open[open.length - 1] as number));
       at = skipSpace(text, reached);
     }
     if (open.length === 0) return { stop: reached, isWhole: true };
-    if (text.charCodeAt(at) !== COMMA) break;
-    at = skipSpace(text, at + 1);
+    if (!isCommaRead) break;
   }
   for (const id of open) tape.close(id, reached);
   return { stop: at, isWhole: false };

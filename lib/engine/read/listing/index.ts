@@ -1,7 +1,7 @@
 // A listing as a tree. Its shape says how to outline it: which line stands under which, and where its records start.
 import { countUpTo, groupBy, present } from '../../../base/lists.ts';
 import { memoized, once } from '../../../base/memo.ts';
-import { isProse, type Shape } from '../../classify/shape.ts';
+import { isProse, MARKDOWN_HEADING, type Shape } from '../../classify/shape.ts';
 import { type Input, isPart, type Lines } from '../../input/lines.ts';
 import { isStatusLike } from '../../signals/keys.ts';
 import { mask } from '../../signals/mask.ts';
@@ -65,7 +65,7 @@ export function readListing(input: Input, shape: Shape | undefined): Listing {
     dependencies: isProse(shape) ? new Map() : dependenciesAmong(entries),
     flood: records > 0 || input.start.stamp || input.thinned || entries.some(isPart) ? undefined : floodOf(entries),
     failures: [...failed.records.values()].map((signs) => failureOf(signs.slice(0, MOST_SIGNS))),
-    hasMoreFailures: failed.hasMore || input.thinned !== undefined,
+    hasMoreFailures: failed.hasMore,
     limits: present(input.thinned && THINNED, failed.hasMore && TOO_MANY_FAILURES),
     needs: (entry) => pathFrom(entry).flatMap((above) => [above, ...above.names]),
     recordOf: (entry) => passageOf(entry)[0] as Entry,
@@ -107,13 +107,19 @@ function outline(entries: readonly OpenEntry[], shape: Shape | undefined, start:
   }
 }
 
-/** Thinning keeps what heads a line by indentation. Any other heading or name may be among the lines that it left out. */
+/** Thinning keeps what heads a line by indentation or in Markdown. Any other heading or name may be among the lines that it left out. */
 function forgetAcrossGaps(entries: readonly OpenEntry[]): void {
   const isApart = (above: Entry, below: Entry): boolean => below.number - above.number > below.index - above.index;
   for (const entry of entries) {
     const { parent, text } = entry;
     entry.names = entry.names.filter((name) => !isApart(entry, name));
-    if (parent && parent.role !== 'header' && isApart(parent, entry) && indentOf(parent.text) >= indentOf(text))
+    if (
+      parent &&
+      parent.role !== 'header' &&
+      !MARKDOWN_HEADING.test(parent.text) &&
+      isApart(parent, entry) &&
+      indentOf(parent.text) >= indentOf(text)
+    )
       entry.parent = undefined;
   }
 }
