@@ -33,7 +33,7 @@ export function compareText(a: string, b: string): number {
 }
 
 /** `1 line`, `2 lines`. */
-export function counted(count: number, noun: string): string {
+export function counted(count: number | 'some', noun: string): string {
   return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }
 

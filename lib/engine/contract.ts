@@ -72,8 +72,8 @@ export interface Frame {
 export interface Fitted {
   readonly text: string;
   readonly kept: readonly KeptRange[];
-  /** Distinct failures that the text does not show. */
-  readonly failuresLeftOut: number;
+  /** Distinct failures that the text does not show. `some` is for a number that would not be sure. */
+  readonly failuresLeftOut: number | 'some';
   /** The limits that were reached, in a few words each. The header names them too. */
   readonly limits?: readonly string[];
 }
@@ -96,8 +96,9 @@ export interface QueryMatches {
 /** What the engine found in the whole input. It can be fitted to any budget, any number of times. */
 export interface Reduction {
   readonly family: Family;
-  /** How many distinct failures the input holds. */
-  readonly failures: number;
+  readonly hasFailures: boolean;
+  /** How many, where that is sure. */
+  readonly failures: number | undefined;
   /** The limits that reading it reached. */
   readonly limits: readonly string[];
   /** The size of what a run with no failure reports in tables, such as coverage or benchmarks. */

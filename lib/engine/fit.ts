@@ -5,7 +5,7 @@ import type { Account, Family, Fitted, Frame, QueryMatches, Reduction } from './
 import type { Focus, Header, Page } from './page.ts';
 import { type Answer, answersOf, inFull } from './score/answers.ts';
 import { type Plan, spend } from './select/spend.ts';
-import type { Tree, Unit } from './tree.ts';
+import type { Failure, Tree, Unit } from './tree.ts';
 
 /** A tree, with how its family chooses and prints units. */
 export interface Subject<U extends Unit, T extends Tree<U>> {
@@ -34,18 +34,31 @@ export function reductionOf<U extends Unit, T extends Tree<U>>(
   const { family, tree, plan } = subject;
   const { failures, hasMoreFailures, limits } = tree;
   const focus = focusOf(tree);
-  const distinct = failures.filter(({ isRepeat }) => !isRepeat);
+  const distinct = failures.filter(({ isRepeat, tallied }) => !isRepeat && tallied !== 'no');
+  const sure = distinct.filter(isSure);
   // Failures that went by uncounted could not be compared.
   const failureIds = (): readonly number[] | undefined => (hasMoreFailures ? undefined : subject.failureIds?.());
 
+  function leftOutOf(page: Page<U> | undefined): Fitted['failuresLeftOut'] {
+    const unnamed = distinct.filter(({ marks }) => !marks.some((mark) => page?.has(mark)));
+    return (hasMoreFailures && failures.length > 0) || !unnamed.every(isSure) ? 'some' : unnamed.length;
+  }
+
+  function moreOf(unnamed: readonly Failure<U>[]): string {
+    const count = unnamed.filter(isSure).length;
+    if (count === 0) return 'more errors';
+    const unlisted = Math.max(0, (tree.statedFailures ?? 0) - sure.length);
+    const isLeast = limits.length > 0 || (count < unnamed.length && unlisted === 0);
+    return `${hasMoreFailures ? 'over ' : isLeast ? 'at least ' : ''}${counted(count + unlisted, 'more failure')}`;
+  }
+
   /** With no page, it is the header at its widest. */
   function headerOf({ header }: Frame, page: Page<U> | undefined, isWhole = false): Header {
-    const unnamed = failures.filter(({ marks }) => !marks.some((mark) => page?.has(mark))).length;
+    const unnamed = failures.filter(({ marks, tallied }) => tallied !== 'no' && !marks.some((mark) => page?.has(mark)));
     const unkept = tree.pinned.filter((unit) => !page?.has(unit)).length;
     const notes = present(
-      ...(earlierIds ? changesSince(earlierIds, failureIds() ?? []) : []),
-      unnamed > 0 &&
-        `${hasMoreFailures ? 'over ' : limits.length > 0 ? 'at least ' : ''}${counted(unnamed, 'more failure')}`,
+      ...(earlierIds ? changesSince(earlierIds, failureIds() ?? [], sure.length > 0) : []),
+      unnamed.length > 0 && moreOf(unnamed),
       ...limits,
       ...tree.notes,
       unkept > 0 && counted(unkept, `more --keep ${family === 'json' ? 'value' : 'line'}`),
@@ -71,16 +84,16 @@ export function reductionOf<U extends Unit, T extends Tree<U>>(
     const widest = headerOf(frame, undefined);
     const headerRoom = roomForHeader(widest, page, budget);
     const room = budget - headerRoom - page.emptyChars;
-    if (room < 0) return { text: page.printHeader(widest, budget), kept: [], failuresLeftOut: distinct.length, limits };
+    if (room < 0)
+      return { text: page.printHeader(widest, budget), kept: [], failuresLeftOut: leftOutOf(undefined), limits };
     const left = spend(plan, tree, { page, budget, room, earlierIds });
-    const leftOut = distinct.filter(({ marks }) => !marks.some((mark) => page.has(mark))).length;
-    const failuresLeftOut = leftOut || Number(hasMoreFailures && failures.length > 0);
-    return { ...page.print(headerOf(frame, page), headerRoom + left), failuresLeftOut, limits };
+    return { ...page.print(headerOf(frame, page), headerRoom + left), failuresLeftOut: leftOutOf(page), limits };
   }
 
   return {
     family,
-    failures: distinct.length,
+    hasFailures: failures.length > 0,
+    failures: tree.statedFailures ?? (hasMoreFailures || sure.length === 0 ? undefined : sure.length),
     limits,
     get reportChars() {
       return subject.reportChars?.() ?? 0;
@@ -95,6 +108,8 @@ export function reductionOf<U extends Unit, T extends Tree<U>>(
     headline: (room, mostFailures) => subject.headline(room, mostFailures, focus),
   };
 }
+
+const isSure = ({ tallied = 'sure' }: Failure<Unit>): boolean => tallied === 'sure';
 
 /** The full header where it takes little of the budget, and otherwise a shorter one that leaves room for facts. */
 function roomForHeader(header: Header, { widestTally }: Page<Unit>, budget: number): number {
@@ -143,10 +158,11 @@ function matchesOf<U extends Unit, T extends Tree<U>>(
 const LEAST_ANSWER_CHARS = 300;
 
 /** A failure that is gone may be fixed, or its test may not have run. So it is only "no longer printed". */
-function changesSince(earlierIds: ReadonlySet<number>, ids: readonly number[]): string[] {
+function changesSince(earlierIds: ReadonlySet<number>, ids: readonly number[], isCounted: boolean): string[] {
   const same = ids.filter((id) => earlierIds.has(id)).length;
   const gone = earlierIds.size - same;
   if (ids.length === 0) return present(gone > 0 && `${counted(gone, 'earlier failure')} no longer printed`);
+  if (!isCounted) return [ids.length > same ? 'new errors' : 'no new failure'];
   return present(
     ids.length > same ? counted(ids.length - same, 'new failure') : 'no new failure',
     same > 0 && `${same} as before`,

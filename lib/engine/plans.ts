@@ -5,14 +5,14 @@ import type { Node } from './read/json/node.ts';
 import type { Entry } from './read/listing/entry.ts';
 import type { Listing } from './read/listing/index.ts';
 import type { Log } from './read/log/index.ts';
-import type { LogLine } from './read/log/lines.ts';
+import type { LogLine } from './read/log/line.ts';
 import { bestAnswer, bestMatch, closeAnswers, pinned, wholeAnswers } from './score/answers.ts';
 import { byCause, failedUnits, oneOfEachCause, whole } from './score/failures.ts';
 import * as json from './score/json.ts';
 import * as listing from './score/listing.ts';
-import { names, shortNames, testNames, topFailure } from './score/log/failures.ts';
-import { bestLines, holes, newLines, statedEdges } from './score/log/lines.ts';
-import { likelyFailures, newFailures } from './score/log/ranking.ts';
+import { names, places, shortNames, testNames, topFailure } from './score/log/failures.ts';
+import { bestLines, holes, newLines, skipped, statedEdges, warnedFolders } from './score/log/lines.ts';
+import { distinctFailures, likelyFailures, newFailures } from './score/log/ranking.ts';
 import { tables } from './score/log/tables.ts';
 import { closingTotals, totalsOfOneRun, verdict } from './score/log/wishes.ts';
 import { paging, SCORE, standouts } from './score/standouts.ts';
@@ -45,12 +45,15 @@ export const LOG_PLAN: Plan<LogLine, Log> = [
   { offers: totalsOfOneRun, reason: 'totals' },
   { offers: bestLines(LINES.sure), reason: 'context', leaves: { roomFor: testNames, upTo: 0.25 } },
   { offers: closingTotals, reason: 'totals' },
-  { offers: whole(likelyFailures, TOP_FAILURES), reason: 'failure', leaves: { roomFor: shortNames, upTo: 0.5 } },
+  { offers: whole(distinctFailures, TOP_FAILURES), reason: 'failure', leaves: { roomFor: shortNames, upTo: 0.5 } },
   { offers: names, reason: 'name', isUnlimited: true },
+  { offers: places, reason: 'name', isUnlimited: true, share: 0.85 },
   { offers: whole(likelyFailures, TOP_FAILURES), reason: 'failure' },
   { offers: statedEdges, reason: 'head' },
   { offers: bestLines(LINES.likely), reason: 'context' },
   { offers: tables, reason: 'table' },
+  { offers: skipped, reason: 'skipped', share: 0.5 },
+  { offers: warnedFolders, reason: 'warning', share: 0.5 },
   { offers: bestLines(LINES.possible, LINES.possibleInCiJob), reason: 'context' },
   { offers: newLines, reason: 'new' },
   { offers: holes, reason: 'context' },

@@ -17,12 +17,17 @@ export interface Offer<U extends Unit> {
   readonly width?: number | undefined;
 }
 
+/** Whether a failure is counted: surely, not at all as it belongs to another, or with no number as it may. */
+export type Tallied = 'sure' | 'no' | 'unsure';
+
 /** A failed test, a diagnostic, or a row or record that says that it failed. */
 export interface Failure<U extends Unit> {
   /** Says what went wrong. */
   readonly message: U;
   /** With any of these shown, the reader knows of it. */
   readonly marks: readonly U[];
+  /** `sure` by default. */
+  readonly tallied?: Tallied;
   /** It differs from an earlier one only in its time. */
   readonly isRepeat?: boolean;
   /** The same for failures that say the same. */
@@ -44,6 +49,8 @@ export interface Tree<U extends Unit> {
   readonly failures: readonly Failure<U>[];
   /** Some failures went by uncounted. */
   readonly hasMoreFailures: boolean;
+  /** How many the input itself says that there are, if we found another number. */
+  readonly statedFailures?: number | undefined;
   /** The values of its records, field by field. */
   readonly columns: readonly Column[];
   /** What the units are stretches of. */

@@ -73,7 +73,7 @@ function renderWithin(
 
 function findingsOf({ limits = [], failuresLeftOut }: Fitted, masks: number, recovery: Recovery): CompressFinding[] {
   const findings = limits.map((limit) => compressFinding('table-filled', 'warning', limit));
-  if (failuresLeftOut > 0) {
+  if (failuresLeftOut !== 0) {
     const message = `${counted(failuresLeftOut, 'distinct failure')} did not fit`;
     findings.push(compressFinding('failures-left-out', 'error', message, 'raise --budget-chars or --error-lines'));
   }

@@ -82,10 +82,10 @@ function topFailure(
     return top.isError || exitCode !== undefined ? { text: describe(top, FAILURE_CHARS), others: others.length } : none;
 
   const reduction = reduceText(output, { command, exitCode, largestBudget: REASON_CHARS });
-  const { failures } = reduction;
-  if (failures === 0 && exitCode === undefined) return none;
-  const text = reduction.headline(FAILURE_CHARS, failures > 0 ? 1 : undefined);
-  return { text: text || lastLines(output), others: Math.max(0, failures - 1) };
+  const { hasFailures, failures = 1 } = reduction;
+  if (!hasFailures && exitCode === undefined) return none;
+  const text = reduction.headline(FAILURE_CHARS, hasFailures ? 1 : undefined);
+  return { text: text || lastLines(output), others: failures - 1 };
 }
 
 /** Where no line reads as a failure, a program's last words are the best guess at why it stopped. */

@@ -7,7 +7,7 @@ import type { SectionPiece } from './pieces.ts';
 export interface Excerpt {
   /** Each line has its line end. Empty if none fits. */
   readonly text: string;
-  readonly failuresLeftOut: number;
+  readonly failuresLeftOut: number | 'some';
   /** The secrets that were masked in the whole section. */
   readonly masks: number;
 }
@@ -85,7 +85,7 @@ function blockOf({ wording }: Layout, { part, wayBack, stored }: SectionPiece, e
   const notes = [];
   // The ref of a stored copy says so itself.
   if (masks > 0 && !(stored?.masks && 'ref' in stored)) notes.push(`${counted(masks, 'secret')} masked`);
-  if (failuresLeftOut > 0) notes.push(`${counted(failuresLeftOut, 'failure')} left out`);
+  if (failuresLeftOut !== 0) notes.push(`${counted(failuresLeftOut, 'failure')} left out`);
   return wording.excerptBlock(part, wayBack, notes, text.replace(/\n$/, ''));
 }
 

@@ -45,7 +45,7 @@ export function keptLinesOf(shortened, originalLines) {
     const source = originalLines[reached - 1];
     let at = 0;
     for (const [index, part] of row
-      .replace(/^\[×\d+(?: similar| of this rule)?\] /, '')
+      .replace(/^\[×\d+[^\]]*\] /, '')
       .replace(/^(?:\[source\] )?/, () => prefix)
       .split(/\[…(\d+) chars\]/)
       .entries()) {

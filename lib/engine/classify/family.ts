@@ -1,14 +1,15 @@
 // Tells a log from a listing. A log says how a run went. A listing is something that the agent asked to see, and it
 // may hold any number of failure words: a document, an issue's comments, a search for "error".
+import { groupBy } from '../../base/lists.ts';
 import type { Options } from '../contract.ts';
 import type { Line as InputLine, Start } from '../input/lines.ts';
 import { asDisplayed } from '../input/terminal.ts';
 import { GRADE } from '../signals/grade.ts';
 import { cellsOf, hitIn, isField } from '../signals/rows.ts';
 import type { Template } from '../signals/templates.ts';
-import { CLOSING_SUCCESS, EXIT_STATUS } from '../signals/vocabulary.ts';
+import { CLOSING_SUCCESS, EXIT_STATUS, PROGRESS } from '../signals/vocabulary.ts';
 import { type Purpose, purposeOf } from './command/purpose.ts';
-import { markupOf, type Shape, shapeOf } from './shape.ts';
+import { isTree, markupOf, type Shape, shapeOf } from './shape.ts';
 
 type Line = InputLine & { readonly template: Template };
 
@@ -32,8 +33,10 @@ export function outlookOf({ text, isRunnerLog }: Start, { family, command, exitC
   const purpose = purposeOf(command);
   const mayBeListing =
     family === 'listing' || (family !== 'log' && (isAsked(purpose) || (purpose.kind === 'unknown' && !isRunnerLog)));
-  if (!mayBeListing) return { family: 'log', shape: undefined };
-  const lines = text.split('\n').map(asDisplayed);
+  // A build tool may be asked to draw something.
+  const mayBeTree = (): boolean => family !== 'log' && !isRunnerLog && !exitCode && isTree(text.split('\n', 400));
+  if (!mayBeListing && !mayBeTree()) return { family: 'log', shape: undefined };
+  const lines = text.split('\n').flatMap((line) => asDisplayed(line).split('\r'));
   if (query !== undefined && text.length > HUGE_LINE_CHARS * lines.length)
     return { family: 'listing', shape: { kind: 'sentences' } };
   // A command that shows something, and is known to have succeeded, showed it.
@@ -67,7 +70,9 @@ export function isLog(input: Judged, shape: Shape | undefined): boolean {
   if (purpose.kind === 'show' || shape?.kind === 'help' || shape?.kind === 'dry run')
     return hasFailed && shape?.kind !== 'hits' && (hasLabel || hasCrash);
   if (shape?.kind === 'hits') return hasLabel || hasFailed;
-  if (isRun(input.lines, totalLines, shape)) return true;
+  if (shape?.kind === 'tree' && !hasFailed)
+    return hasLabel || input.lines.some(({ template }) => template.kind === 'pass');
+  if (purpose.kind === 'log' || isRun(input.lines, totalLines, shape, exitCode)) return true;
   if (hasFailed)
     return shape === undefined || hasLabel || hasCrash || (shape.kind !== 'paths' && input.lines.some(isFailure));
   if (shape?.kind === 'document' || shape?.kind === 'fields')
@@ -98,14 +103,39 @@ function endsInFailure(lines: readonly Line[], totalLines: number): boolean {
     .some(({ number, template }) => totalLines - number < CLOSING_LINES && template.grade === GRADE.label);
 }
 
+const testsIn = ({ text }: Line): number => Number(/(\d+) (?:examples|tests|specs|pass)/.exec(text)?.[1] ?? 0);
+
 /** It ends by saying how it went, is mostly passed tests, or has totals beside passed tests or diagnostics. */
-function isRun(lines: readonly Line[], totalLines: number, shape: Shape | undefined): boolean {
+function isRun(
+  lines: readonly Line[],
+  totalLines: number,
+  shape: Shape | undefined,
+  exitCode: number | undefined,
+): boolean {
   const count = (test: (line: Line) => boolean): number => lines.filter(test).length;
   const isClosing = ({ number, template, text }: Line): boolean =>
     totalLines - number < CLOSING_LINES &&
     (CLOSING_SUCCESS.test(text) ||
       (template.kind === 'totals' && template.group.count < totalLines / 2 && OUTCOME_WORD.test(text)));
-  if (lines.slice(-CLOSING_LINES).some(isClosing)) return true;
+  // Prose or a captured screen may mention totals too. A run that passed is cut hard, so its lines
+  // must be mostly routine, or else as few as the names of its tests.
+  const leads = groupBy(lines, ({ template }) => template.group.lead);
+  const isUsualLead = (lead: number): boolean => (leads.get(lead)?.length ?? 0) >= lines.length / ENOUGH_LINES;
+  const isRoutine = ({ template: { kind, group }, text }: Line): boolean =>
+    kind === 'pass' ||
+    kind === 'blank' ||
+    kind === 'totals' ||
+    group.count >= ENOUGH_LINES ||
+    isUsualLead(group.lead) ||
+    PROGRESS.test(text);
+  const closing = lines.slice(-CLOSING_LINES).filter(isClosing);
+  const hasFailed = exitCode === undefined ? shape?.kind !== 'document' && closing.some(isFailure) : exitCode !== 0;
+  if (
+    closing.length > 0 &&
+    (hasFailed ||
+      (shape?.kind !== 'document' && 2 * Math.max(count(isRoutine), ...closing.map(testsIn)) > lines.length))
+  )
+    return true;
   const passes = count(({ template }) => template.kind === 'pass');
   if (!shape && passes > lines.length / 2) return true;
   // In a document, a warning is only a word.

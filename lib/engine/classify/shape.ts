@@ -11,6 +11,10 @@ export type Shape =
   /** Mostly `key: value`, as in YAML, `kubectl describe` and `env`. */
   | { readonly kind: 'fields' }
   | { readonly kind: 'xml' }
+  /** Data as a language prints it, such as a Python dict. */
+  | { readonly kind: 'literal' }
+  /** Drawn with branches, as dependencies are. */
+  | { readonly kind: 'tree' }
   /** A few huge lines, in which a query can only find its answer part by part. */
   | { readonly kind: 'sentences' };
 
@@ -29,6 +33,10 @@ export const MARKDOWN_HEADING = /^(#{1,6}) \S/;
 export const FENCE = /^\s{0,8}(?:```|~~~)/;
 const FLAG = /^\s+(?:-\w, )?--?[a-z][\w-]*(?:[ =,[]|$)/i;
 const DRY_RUN = /^.{0,40}?\b(?:would \w|dry.?run\b)/i;
+const LITERAL = /^\s*(?:[A-Za-z]\w* ?)?(?:[[({]\s*(?:[A-Z]\w* ?(?=[({]))?){1,4}(?:'[^'\n]*': |\w+(?:: |=\S))/;
+const BRANCH = /^(?:\[INFO\] )?[\s|│]*(?:[├└]─|[+\\|`]-+ )/;
+/** One word with separators in it, as the name of a target, a package or a test is. */
+const NAME = /^(?=.*\w[/:.]+\w)[^\s,;|=]+$/;
 const SEPARATORS = [/\t/, /\s*[|│]\s*/, /,/, /;/, / {2,}/];
 /** A header of an HTTP response, or a few lines from a wrapper, may come first. */
 const PREAMBLE = /(?:[^<\r\n].{0,300}\r?\n|\r?\n){0,30}?\s{0,99}/.source;
@@ -36,8 +44,9 @@ const PREAMBLE = /(?:[^<\r\n].{0,300}\r?\n|\r?\n){0,30}?\s{0,99}/.source;
 export const isProse = (shape: Shape | undefined): boolean =>
   shape?.kind === 'document' || shape?.kind === 'html' || shape?.kind === 'sentences';
 
-/** Markup is never a log, whatever it reports. */
-export function markupOf(start: string): { readonly kind: 'xml' | 'html' } | undefined {
+/** Markup and data are never a log, whatever they report. */
+export function markupOf(start: string): { readonly kind: 'xml' | 'html' | 'literal' } | undefined {
+  if (LITERAL.test(start.slice(0, 300)) && !/\n[^\s\]})[{(]/.test(start)) return { kind: 'literal' };
   if (!start.slice(0, 4000).includes('<')) return undefined;
   const isHtml = new RegExp(`^${PREAMBLE}<(?:!doctype html|html)\\b`, 'i').test(start);
   if (!isHtml && !/^\s*<(?:\?xml\b|!--|[A-Za-z][\w:.-]*(?:\s|>))/.test(start)) return undefined;
@@ -47,6 +56,9 @@ export function markupOf(start: string): { readonly kind: 'xml' | 'html' } | und
   if (!/^\s*<(?:\?xml|!doctype|testsuite)/i.test(start) && tags < Math.max(8, lines.length / 4)) return undefined;
   return { kind: isHtml || /<\/(?:div|li|td|h[1-3])>/.test(start.slice(0, 8000)) ? 'html' : 'xml' };
 }
+
+export const isTree = (lines: readonly string[]): boolean =>
+  lines.filter((line) => BRANCH.test(line)).length >= 0.4 * lines.length;
 
 /** Where the command searched or listed files, fewer hits or paths are enough. */
 export function shapeOf(firstLines: readonly string[], purpose: PurposeKind): Shape | undefined {
@@ -62,10 +74,14 @@ export function shapeOf(firstLines: readonly string[], purpose: PurposeKind): Sh
     return isSearch || shareOf((line) => DIAGNOSTIC.test(line)) < 0.3 ? { kind: 'hits' } : undefined;
   if (/^\s*usage\b/i.test(filled[0] ?? '') || shareOf((line) => FLAG.test(line)) >= 0.25) return { kind: 'help' };
   if (shareOf((line) => DRY_RUN.test(line)) >= 0.3) return { kind: 'dry run' };
+  if (isTree(lines)) return { kind: 'tree' };
+  if (shareOf((line) => NAME.test(line)) >= 0.8) return { kind: 'paths' };
   if (isFolderByFolder(firstLines)) return { kind: 'paths' };
   if (purpose === 'files' && shareOf(pathIn) >= 0.5) return { kind: 'paths' };
   if (isMarkdown(firstLines)) return { kind: 'document' };
-  const separator = SEPARATORS.find((candidate) => hasColumns(lines, candidate));
+  const titles = titlesOfTables(filled);
+  const rows = lines.filter((line) => !titles.has(line));
+  const separator = SEPARATORS.find((candidate) => hasColumns(rows, candidate));
   if (separator) return { kind: 'table', separator };
   if (shareOf((line) => isField(line) || /^\s*#/.test(line)) >= 0.45) return { kind: 'fields' };
   if (shareOf(pathIn) >= 0.7) return { kind: 'paths' };
@@ -93,6 +109,17 @@ function isMarkdown(lines: readonly string[]): boolean {
   const isUnindented = (line: string): boolean => /^[^\s#]/.test(line) && !FIELD.test(line);
   const marked = lines.filter((line) => hasMarkup(line) && isUnindented(line));
   return subheadings.length >= 2 && marked.length >= lines.length / 12;
+}
+
+/** Where one header comes again and again, the line over each. */
+function titlesOfTables(lines: readonly string[]): Set<string> {
+  const header = lines.slice(1, 4).find((line) => !/\d/.test(line) && cellsOf(line, / {2,}|[\t|]/).length >= 3);
+  const words = (line = ''): string => line.slice(0, JUDGED_LINE_CHARS).replace(/\s+/g, '');
+  return new Set(
+    header === undefined
+      ? []
+      : lines.filter((_, at) => lines[at + 1]?.[0] === header[0] && words(lines[at + 1]) === words(header)),
+  );
 }
 
 /** Nearly all lines have three cells or more, and about as many as each other. */

@@ -11,6 +11,8 @@ import { displayed, NOT_DISPLAYED, NUL_RUN, type Removed } from './terminal.ts';
 const JUDGED = { chars: 65_536, lines: 200 };
 /** Patterns see no more of a line than this. */
 const READ_CHARS = 16_384;
+/** In a longer line, each row that a carriage return ends is a part of its own. */
+const ROWS_CHARS = 600;
 
 /** A line, or a part of a long one. Its span, in the text that `textOf` gives, includes its stamp. */
 export interface Line extends Span {
@@ -114,11 +116,18 @@ export function inputOfText(text: string, options: Options): Input {
     const reader = new LineReader(start, options);
     const lines: L[] = [];
     let totalLines = 0;
+    function readRows(whole: string): void {
+      for (const { 0: row, index: before } of whole.matchAll(/[^\r]+\r*|\r+/g)) {
+        const after = whole.length - before - row.length;
+        lines.push(recordOf(lineAfter(lines, totalLines, before === 0 ? reader.stamp : '', row, { before, after })));
+      }
+    }
     for (let from = 0; from < text.length; ) {
       if ((++totalLines & 0xfff) === 0) options.checkTime();
       const next = text.indexOf('\n', from) + 1 || text.length + 1;
       const whole = reader.read(text.slice(from, next - 1));
-      if (whole !== undefined) lines.push(recordOf(lineAfter(lines, totalLines, reader.stamp, whole)));
+      if (whole !== undefined && whole.length > ROWS_CHARS && whole.includes('\r')) readRows(whole);
+      else if (whole !== undefined) lines.push(recordOf(lineAfter(lines, totalLines, reader.stamp, whole)));
       from = next;
     }
     return { options, start, lines, totalLines, notes: reader.notes };
@@ -138,7 +147,7 @@ function lineAfter(lines: readonly Line[], number: number, stamp: string, whole:
     number,
     stamp,
     whole,
-    text: startOf(whole, READ_CHARS),
+    text: startOf(rest && whole.endsWith('\r') ? whole.trimEnd() : whole, READ_CHARS),
     before: rest?.before ?? 0,
     after: rest?.after ?? 0,
     template: rest?.template,

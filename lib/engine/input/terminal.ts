@@ -141,9 +141,8 @@ function isReplaced(state: string, next: string, earlier: string, isErased: bool
   // Rows of data hold one another by chance, so it takes words to be a status.
   const hasWords = /\p{L}{3}/u.test(stem);
   if (stem === '' || (hasWords && next.slice(0, stem.length + 8).includes(stem))) return true;
-  const isCounter = isMeter || (hasWords && /\d/.test(state));
-  const endsMeter = (): boolean => isMeter && METER.test(earlier) && isCoveredBy(state, earlier);
-  return isCounter && (isCoveredBy(state, next) || endsMeter()) && alarmIn(state) < 0;
+  const endsMeter = (): boolean => METER.test(earlier) && isCoveredBy(state, earlier);
+  return isMeter && (isCoveredBy(state, next) || endsMeter()) && alarmIn(state) < 0;
 }
 
 /** Whether `other` covers `state`, and has each of its words. */

@@ -20,7 +20,7 @@ export function foldMarker(chars: number): string {
 }
 
 /** Leads a line that stands for `count` lines, itself included. */
-export function countMarker(count: number, likeness?: 'similar' | 'of this rule'): string {
+export function countMarker(count: number, likeness = ''): string {
   return likeness ? `[×${count} ${likeness}] ` : `[×${count}] `;
 }
 

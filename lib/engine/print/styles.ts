@@ -1,4 +1,5 @@
-// How wide the lines of a log and of a listing are printed, around what they are folded, and which carry a count.
+// How wide the lines of a log and of a listing are printed, and around what they are folded.
+import { firstOfEach, groupBy, sumOf } from '../../base/lists.ts';
 import { memoized } from '../../base/memo.ts';
 import { purposeOf } from '../classify/command/purpose.ts';
 import { USUAL } from '../contract.ts';
@@ -9,14 +10,17 @@ import type { Entry } from '../read/listing/entry.ts';
 import { placeCharsOf } from '../read/listing/files.ts';
 import type { Listing } from '../read/listing/index.ts';
 import type { Log } from '../read/log/index.ts';
-import type { LogLine } from '../read/log/lines.ts';
+import type { LogLine } from '../read/log/line.ts';
+import { isValue, partnerOf, wordingOf } from '../read/log/parts.ts';
 import { alarmIn } from '../signals/grade.ts';
 import { anyOf } from '../signals/patterns.ts';
-import { MEASUREMENTS, PLACE } from '../signals/vocabulary.ts';
+import { LEADING_PLACE, PLACE, RULE_CODE } from '../signals/vocabulary.ts';
+import { repeatsOf } from './counts.ts';
+import { differenceFrom, differenceWithin } from './difference.ts';
 import { GapContents } from './gaps.ts';
-import type { Repeats, Style } from './lines.ts';
+import type { Style } from './lines.ts';
 import { countMarker } from './markers.ts';
-import { failuresIn, fold } from './windows.ts';
+import { failuresIn, fold, partsOf } from './windows.ts';
 
 const REASON = anyOf([
   /\b[Cc]aused by\b/, // Max retries exceeded (Caused by NewConnectionError)
@@ -34,13 +38,13 @@ function foldLine<L extends Line>(
   line: L,
   width: number,
   focus: Focus<L>,
-  guess: (line: L) => number,
+  guess: (line: L) => number | number[],
   head?: number,
 ): string {
   if (line.whole.length <= width) return line.whole;
   const asked = focus.placesIn(line.whole, line);
   const known = asked.length > 0 ? asked : failuresOf(line);
-  return fold(line.whole, known.length > 0 ? known : [guess(line)], Math.floor(width), { head, lineEnd: '\r' });
+  return fold(line.whole, known.length > 0 ? known : [guess(line)].flat(), Math.floor(width), { head, lineEnd: '\r' });
 }
 
 /** A label at the start is shown anyway, so a cause or a message further on matters more. */
@@ -56,12 +60,17 @@ const ANSWER_SHARE = 1 / 3;
 
 /** Few lines are longer, so a fold leaves this much wherever the budget allows. */
 const FULL_LINE_CHARS = 260;
+const MARKER_CHARS = 16;
 /** A budget holds at least the first number of folded lines, and where they are over full width, the second. */
 const LINES_A_BUDGET = { messages: [3, 6], others: [4, 8] } as const;
 /** What each of several failures in one line can use, and the share of a budget that all such lines may take. */
 const CROWDED = { charsEach: 400, share: 0.7 };
-/** From so many on, ordinary lines get a count, and identical ones a count of their own within their group. */
-const MANY = { ordinary: 5, identical: 20 };
+/** Of one error in so many wordings, each is printed in full once. */
+const MOST_WORDINGS = 3;
+/** Of a further place with no rule's code, so much of the message tells which error it is. */
+const BRIEF_CHARS = 30;
+/** Two windows need so much, one on each value of a comparison. */
+const COMPARISON_CHARS = 400;
 
 /** The times of a service's log are facts, and a CI runner's are not. */
 export function hidesStamps({ start: { stamp, isRunnerLog }, options: { command = '' } }: Log): boolean {
@@ -86,8 +95,12 @@ export function styleOfLog(log: Log, budget: number, focus: Focus<LogLine>): Sty
       Math.min((isMessage ? 2 : 1) * USUAL.lineChars, within),
       Math.min(ofFailures, (CROWDED.share * budget) / (crowded.size || 1)),
       focus.isAnswer(line) ? ANSWER_SHARE * budget : 0,
+      line.whole.length > within && isMessage && differenceWithin(line.whole).length > 0
+        ? Math.min(COMPARISON_CHARS, budget / 3)
+        : 0,
     );
   };
+  const isCrowded = sumOf(log.failures, ({ message }) => message.whole.length + MARKER_CHARS) > CROWDED.share * budget;
   const hides = hidesStamps(log);
   // Lines are compared without their times and job names, so with those they are only similar.
   const showsLeads =
@@ -95,15 +108,23 @@ export function styleOfLog(log: Log, budget: number, focus: Focus<LogLine>): Sty
     (!hides || log.lines.slice(0, 100).some(({ stamp }) => columnsBefore(stamp) !== ''));
   return {
     hidesStamps: hides,
-    textOf: (line) => foldLogLine(line, widthOf(line), focus),
-    repeatsOf: memoized((line: LogLine) =>
-      isCounted(line, log) ? repeatsOf(line, focus.isAnswer(line), showsLeads) : undefined,
-    ),
+    textOf(line) {
+      const isBrief = isCrowded && briefLinesOf(log).has(line) && !focus.isAnswer(line) && !log.pinned.includes(line);
+      return isBrief ? briefly(line) : foldLogLine(line, widthOf(line), focus);
+    },
+    repeatsOf: memoized((line: LogLine) => repeatsOf(line, log, focus.isAnswer(line), showsLeads)),
   };
 }
 
 export function foldLogLine(line: LogLine, width: number, focus: Focus<LogLine>): string {
-  return foldLine(line, width, focus, ({ text, template }) => {
+  return foldLine(line, width, focus, ({ text, template, whole }) => {
+    const partner = isValue(line) ? partnerOf(line) : undefined;
+    const difference = partner
+      ? differenceFrom(whole, partner.whole)
+      : template.grade > 0
+        ? differenceWithin(whole)
+        : [];
+    if (difference.length > 0) return difference;
     const place = template.kind === 'frame' || template.isPlaced ? text.search(PLACE) : -1;
     if (place >= 0) return text.lastIndexOf('/', place);
     // Build tools say what they were doing, with its coordinates, and only then what went wrong.
@@ -113,33 +134,27 @@ export function foldLogLine(line: LogLine, width: number, focus: Focus<LogLine>)
   });
 }
 
-function isCounted(line: LogLine, { owners }: Log): boolean {
-  const { kind, role, group } = line.template;
-  const owner = owners[line.index];
-  if (owner) return owner.message === line && kind !== 'value';
-  const isOrdinary = kind === 'plain' || kind === 'entry' || kind === 'pass';
-  return isOrdinary && !role && !line.parent && group.count >= MANY.ordinary && !MEASUREMENTS.test(line.text);
-}
+/** Where the failures do not all fit, the messages of those that only show another place of a known error. */
+const briefLinesOf = memoized((log: Log): ReadonlySet<LogLine> => {
+  const placed = log.failures.flatMap(({ message, testName }) =>
+    message.template.isPlaced && testName.length === 0 ? message : [],
+  );
+  const further = [...groupBy(placed, ({ template }) => template.group).values()].flatMap((alike) => {
+    const firsts = new Set(firstOfEach(alike, wordingOf).slice(0, MOST_WORDINGS));
+    return alike.filter((line) => !firsts.has(line));
+  });
+  return new Set(further);
+});
 
-/** An answer stands for itself, and not for the lines that only look like it. */
-function repeatsOf({ template, parent, banner }: LogLine, isAnswer: boolean, showsLeads: boolean): Repeats | undefined {
-  const { count, group, isIdentical, isPlaced } = template;
-  // A small count of identical lines would hide a large one of similar lines.
-  const isMostOfGroup = isAnswer || 2 * count >= group.count || (count >= MANY.identical && !isPlaced);
-  if (count > 1 && isIdentical && isMostOfGroup) {
-    // Inside one report among several, a count would be read as that report's own.
-    return {
-      of: template,
-      marker: countMarker(count, showsLeads ? 'similar' : undefined),
-      needlessAt: parent || banner ? 2 : count,
-    };
-  }
-  if (isAnswer || group.count <= (isPlaced ? 1 : 2) || group.fixedWords === 0) return undefined;
-  return {
-    of: group,
-    marker: countMarker(group.count, group.isOfRule ? 'of this rule' : 'similar'),
-    needlessAt: group.count,
-  };
+/** A diagnostic's place, and what tells which error it is. */
+function briefly({ whole, text, body }: LogLine): string {
+  const end = text.length - body.length + (LEADING_PLACE.exec(body)?.[0].length ?? 0);
+  const code = RULE_CODE.exec(body)?.slice(1).join('');
+  const start = code ? text.lastIndexOf(code) : end;
+  return partsOf(whole, [
+    { start: 0, end },
+    { start, end: start + (code?.length ?? BRIEF_CHARS) },
+  ]).join('');
 }
 
 // Listings. The agent asked for their lines, so they are folded only as far as the budget demands.

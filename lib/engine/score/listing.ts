@@ -33,7 +33,7 @@ const orderOf = memoized((listing: Listing): Order => {
     (line) => line.role !== 'blank' && (line.whole !== flood?.text || line === firstOfFlood),
   );
   if (shape?.kind === 'hits' || shape?.kind === 'paths') return orderOfFiles(lines, listing);
-  if (shape?.kind === 'table') return { overview: [], start: () => [], rest: () => singly(lines) };
+  if (shape?.kind === 'table') return orderOfTables(lines);
   return records > 1 ? orderOfRecords(lines) : orderOfOutline(lines, listing);
 });
 
@@ -107,6 +107,18 @@ function* singly(lines: Iterable<Entry>): Generator<Piece> {
   for (const line of lines) yield [line];
 }
 
+/** The heading of each table, and then their rows by turns, the short tables' first. */
+function orderOfTables(lines: readonly Entry[]): Order {
+  const overview = lines.filter(({ role }) => role === 'heading');
+  function* all(): Generator<Entry> {
+    const tables =
+      overview.length > 0 ? [...groupBy(lines, ({ role, parent }) => role === 'row' && parent).values()] : [];
+    yield* byTurns(tables.filter(([{ role }]) => role === 'row').sort((a, b) => a.length - b.length));
+    yield* lines;
+  }
+  return { overview, start: () => [], rest: () => singly(all()) };
+}
+
 /** Every file before any gets a second match, all matches before any context, and the project before its dependencies. */
 function orderOfFiles(lines: readonly Entry[], { dependencies }: Listing): Order {
   const rows = lines.filter(isFileRow);
@@ -133,7 +145,7 @@ function byFile(rows: readonly Entry[]): Piece[] {
   const root: Folder = { files: [], folders: new Map() };
   for (const [path, file] of groupBy(rows, (row) => row.path)) {
     let folder = root;
-    for (const name of path.split(/[/\\]/, 32).slice(0, -1)) {
+    for (const name of path.split(/[/\\]/.test(path) ? /[/\\:]+/ : /[.:_-]+/, 32).slice(0, -1)) {
       const inner = folder.folders.get(name) ?? { files: [], folders: new Map() };
       folder.folders.set(name, inner);
       folder = inner;

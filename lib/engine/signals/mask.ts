@@ -58,6 +58,7 @@ export function mask(text: string, level: Level, fixed?: number[]): number {
     if (kind > DIGIT) {
       at += 1;
       isQuoted = kind === QUOTE || (isQuoted && kind === JOINER);
+      isJoined = code === SLASH || (isJoined && kind === JOINER);
       if (masksNames) continue;
     } else {
       const start = at;

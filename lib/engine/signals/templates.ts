@@ -14,8 +14,6 @@ export interface Group {
   readonly fixedWords: number;
   /** The first of those. */
   readonly lead: number;
-  /** It holds a linter's findings that differ in their wording too. */
-  readonly isOfRule: boolean;
 }
 
 /** Lines that differ only in numbers, ids and lower-case paths. */
@@ -30,7 +28,7 @@ export interface Template extends Traits {
   readonly hits: number;
 }
 
-type OpenGroup = Group & { count: number; isOfRule: boolean; readonly wording: number };
+type OpenGroup = Group & { count: number };
 type OpenTemplate = Template & {
   count: number;
   isIdentical: boolean;
@@ -107,10 +105,9 @@ export class Templates {
       ((rule ? hashOfText(rule) : wording) + KINDS.indexOf(kind) * 7919 + Math.round(grade * 100)) & 0x3fffffff;
     let group = this.#groups.get(id);
     if (!group) {
-      group = { id, count: 0, fixedWords: fixed.length, lead: fixed[0] ?? 0, isOfRule: false, wording };
+      group = { id, count: 0, fixedWords: fixed.length, lead: fixed[0] ?? 0 };
       if (this.#hasRoom(this.#groups, grade)) this.#groups.set(id, group);
     }
-    if (group.wording !== wording) group.isOfRule = true;
     return group;
   }
 

@@ -58,7 +58,7 @@ export interface Traits extends Judgement {
 
 /** A tool's own forms need no word from the lists, so they get past the prefilter by themselves. */
 const TOOL_FORM = anyOf(
-  formsOf('failure', 'warning', 'finding', 'title', 'pass', 'expected-failure', 'opener', 'note'),
+  formsOf('failure', 'warning', 'finding', 'title', 'pass', 'expected-failure', 'opener', 'note', 'totals'),
 );
 
 const as = (kind: Kind, grade = 0): Judgement => ({ kind, grade });

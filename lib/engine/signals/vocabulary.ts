@@ -136,6 +136,7 @@ export const FINDING = anyOf(formsOf('finding'));
 /** The rule that a linter's finding names. */
 export const RULE_CODE = anyOf([
   /(?:^|:\d+:? )([A-Z]{1,5}\d{3,4}):? /, // a.py:3:80: E501 line too long
+  /\b(?:error|warning) ([A-Z]{2,4}\d{3,5}): /, // a.ts(3,1): error TS2339: no such property
   /^\s*\d+:\d+ +(?:error|warning) .* {2}([@a-z][\w/-]{2,60})$/, // 1:38  warning  unused  no-unused-vars
   /:\d+:? .* [[(](-W[\w=+-]+|[a-z]+(?:[-/][a-z]+)+)[\])]$/, // a.py:3: error: Bad call  [arg-type]
 ]);
@@ -178,9 +179,10 @@ export const HARMLESS_STATUS = anyOf(
 export const FAILED_TITLE = anyOf([
   /^\s*(?:-{3} |\[ {0,3})?(?:FAIL|FAILED|FAILURE|FEHLGESCHLAGEN|PROBLEM)\b/, // --- FAIL: TestSum
   /^\s*Failure:\s*$/, // Failure:
+  /^\s*[[(]fail(?:ed)?[\])] /, // [fail] adds
   /^\s*[✗✘✕✖❌×⨯] ?\S/, // ✕ refunds (3 ms)
   /(?:\s|\.{3})(?:FAIL|FAILED|ERROR)!?\]?\s*(?:[[(][^\])]{0,24}[\])])?\s*$/, // test_a FAILED [ 50%]
-  /\.{3} ?(?:\*{3})?[Ff]ailed\b/, // mypy......Failed
+  /\.{3} ?(?:\*{3})?(?:[Ff]ailed\b|fail$)/, // mypy......Failed
   /\S \(FAILED\b/, // keeps tags (FAILED - 1)
   ...formsOf('title'),
 ]);
@@ -192,11 +194,14 @@ export const BARE_OUTCOME = anyOf([
 export const PASSED = anyOf([
   /^\s*(?:-{3} |\[ {0,8})?(?:ok|OK|PASS|PASSED|Passed|SKIP|SKIPPED)\b(?!.{0,3}\d+ (?:tests?|passed))/, // ok 6 - adds
   /^\s*[✓✔√✅○↓]/, // ✓ adds
+  /^\s*[[(](?:pass(?:ed)?|ok|skip(?:ped)?)[\])] /, // [pass] adds
   /(?:\s|\.{3})(?:PASSED|PASS|SKIPPED|OK)\b\]?\s*(?:[[(].{0,80}[\])])?\s*$/, // test_a PASSED [ 50%]
   /\] (?:PASSED|SKIPPED) /, // [gw1] PASSED test_a
-  /\.{3} {0,4}(?:ok|[Pp]assed|ignored|[Ss]kipped)\b/, // test a::b ... ok
+  /\.{3} {0,4}(?:ok|pass|[Pp]assed|ignored|[Ss]kipped)\b/, // test a::b ... ok
   ...formsOf('pass'),
 ]);
+/** A test that did not simply pass. */
+export const NOT_RUN = /\b(?:skip(?:ped)?|xfail|xpass|todo|pending|ignored)\b/i;
 /** A test that failed as it was declared to. */
 export const EXPECTED_FAILURE = anyOf([/\(TODO\)/, /\bexpected failure\b/, ...formsOf('expected-failure')]);
 export const PROGRESS_DOTS = /^(?:\S{1,200} )?[.sx]{4,}\s*(?:\[ *\d+%\])?$/;
@@ -206,6 +211,8 @@ export const TOTALS = anyOf(
   [
     `(?<![\\w.:/#=-])\\d+'? ${oneOf(words.COUNTED_WORDS)}\\b(?![/.=]\\w)`, // 1 failed, 3 passed
     /(?:^\W{0,4}|[,;] |\] )(?:tests(?: run)?|pass(?:ed)?|fail(?:ed|ures)?|errors)[:= ] *\d+(?:[,;.]|\s*$)/, // # fail 1
+    /^(?:FAILED|OK) \((?:failures|errors|skipped|expected failures)=\d/, // FAILED (errors=1)
+    ...formsOf('totals'),
     /\bbuild (?:success(?:ful)?|succeeded|fail(?:ed|ure))\b/, // the build failed
     /(?<![\w.])\d+ (?:out )?of \d+ [a-z]+ [a-z]/, // 3 of 40 checks broke
   ],
@@ -215,10 +222,25 @@ export const FAILING_TOTALS = anyOf(
   [
     /(?<![\w.=])[1-9]\d*'? (?:[a-z]+ ){0,2}(?:fail|error|problem|offense)\w*(?![\w=]|: ?0)/, // 2 tests failed
     /\b(?:fail(?:ed|ures)?|errors)[:= ] *[1-9]/, // failures: 2
-    /\bbuild fail/, // build failed
+    /\bbuild fail|\bsome tests failed/, // build failed
   ],
   'i',
 );
+/** Captures a number of failures in a line of totals. */
+export const FAILED_COUNT = anyOf(
+  [
+    /(?<![\w.=])(\d+)'? (?:(?:test|spec|example|check)s? )?(?:fail(?:ed|ing|ures?)?|errors?|errored|exceptions?)\b(?![:=]| +\d+(?! [a-z]))/, // 2 tests failed
+    /(?<!expected |\d )\b(?:fail(?:ed|ures?)?|errors)[:= ] *(\d+)\b(?! [a-z]{4})/, // failures: 2
+    /\+\d+(?: ~\d+)? -(\d+):/, // +77 -3:
+  ],
+  'gi',
+);
+/** Such totals count what holds the tests. */
+export const OF_SUITES =
+  /^\W*(?:test )?(?:suites?|files?|snapshots?|packages?)\b|^\W*\d+ (?:suites?|files?|snapshots?)\b/i;
+/** A banner over a part of a runner's output, which names no test. */
+export const SECTION_TITLE =
+  /^[\W_]*(?:(?:short|test|tests|session|starts|summary|info|failures?|failed|failing|errors?|warnings?|suites?|unhandled|captured|console|live|std(?:out|err)|log|call|setup|teardown|results?|\d+)(?:[\W_]+|$))+$/i;
 /** How a build, an install or a test run with no totals says that it went well. */
 export const CLOSING_SUCCESS = anyOf([
   /^\W*Successfully (?:installed|built)/, // Successfully installed six-1.16.0
@@ -252,6 +274,7 @@ export const CAPTION = /^\s*(?:● |\d{1,4}\)(?: |$))/;
 export const BANNER = anyOf([
   /^\s*(?!--- FAIL)([-=_*#~⎯─━═])\1{2,}[ [<]+[^-=_*#~⎯─━═\s]/, // ==== FAILURES ====
   /^== \S.* ==$/, // == Migrating ==
+  /^═+╡ \S/, // ══╡ EXCEPTION ╞══
   ...formsOf('banner'),
 ]);
 export const TRACE_OPENER = anyOf(formsOf('opener'));
@@ -289,7 +312,7 @@ export const PLACE = anyOf([
 export const BARE_PLACE = /^\S{1,240}:\d+(?::\d+)?:?$/;
 export const LEADING_PLACE = anyOf([
   /^\s*(?![\dT[/-]{1,16}:\d\d:\d\d)(?:[A-Z]:)?[^\s:(]{1,240}(?::\d+(?::\d+)?:?|\(\d+,\d+\):)\s/, // a.c:3:1: x
-  /^\s*\d+:\d+\s/, // 25:27  error
+  /^\s*[1-9]\d*:(?:0|[1-9]\d*)\s/, // 25:27  error
 ]);
 export const FRAME = anyOf([
   /^\s*(?:at|by(?= 0x)) \S.{0,380}(?:\d[).]?|\)|\d\]|>)(?: \{| ~?\[.{0,80}\])?\s*$/, // at a.B.run(B.java:13)

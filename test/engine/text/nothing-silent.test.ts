@@ -40,7 +40,7 @@ test('a state that the next one replaces goes', () => {
     ['[1/9] Generating undo.h', '[2/9] Linking nvim'],
     ['    opens a window: \x1b[2K', '  1) closes it'],
     ['===( 1;0  0/? )==========', '===( 2;0  1/? )==========', '     ', 't1.sh ... ok'],
-    ['collecting 9 items', 'collecting 11 items'],
+    ['collecting 9 items', '\x1b[Kcollecting 11 items'],
     ['⠋ resolving', '⠙ resolving', 'resolving: done'],
     ['Executed 5 of 90 (1 FAILED)', '\x1b[2KExecuted 6 of 90 (2 FAILED)'],
     [CURL_START, CURL_END],
@@ -91,8 +91,8 @@ test('a log with CR line ends keeps each failure and its totals', () => {
 
 test('a failure among redraws is kept, and the redraws are counted', () => {
   for (const count of [300, 3000]) {
-    const { text } = shorten([...chatter(count), 'ERROR: it broke', ...chatter(count)].join('\r'));
-    assertHolds(text, `${2 * count - 2} redraws removed`, 'ERROR: it broke');
+    const { text } = shorten([...chatter(count), 'ERROR: it broke', ...chatter(count)].join('\r\x1b[K'));
+    assertHolds(text, `${2 * count - 1} redraws removed`, 'ERROR: it broke');
   }
   assertHolds(shorten(textOf(chatter(300), 'fetching\rERROR: disk full\r50%', chatter(300))).text, 'ERROR: disk full');
 });

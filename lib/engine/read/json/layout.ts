@@ -96,7 +96,7 @@ function scanParts(text: string, checkTime: () => void): Scan | undefined {
     OPENING.lastIndex = at;
     const start = OPENING.exec(text)?.index ?? text.length;
     // What follows the last whole member of a value that broke off is the rest of that member, and no text around it.
-    const isRemnant = isCutOff && start === text.length && !text.slice(at).trim().includes('\n');
+    const isRemnant = isCutOff && start === text.length && /^[\s,]*(?:"[^\n]*|\S{0,32})\s*$/.test(text.slice(at));
     if (!isRemnant) textChars += start - at;
     if (
       textChars > MOST_TEXT.ofParts * text.length ||

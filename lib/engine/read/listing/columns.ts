@@ -8,6 +8,8 @@ import { type Entry, recordAround } from './entry.ts';
 import { placeCharsOf } from './files.ts';
 
 const MOST = { keys: 2000, cells: 24, amounts: 6 };
+/** As in `- button "Save"`. Such items are compared with those of their kind. */
+const ITEM_KIND = /^\s*- [a-z]+/;
 const READ_CHARS = 600;
 const AMOUNT = /(?<![^\s,;|])\d{1,15}(?:\.\d+)?[KMGT]?(?:i?B|ms|s|%)?(?![^\s,;|])/g;
 
@@ -48,6 +50,7 @@ export function columnsOf(
   // In prose, failure words are ordinary and no line is like another.
   if (kind === 'html' || kind === 'help' || kind === 'sentences' || (kind === 'document' && records === 0)) return [];
   const [cells, texts, amounts] = [new Cells(), new Cells(), new Cells()];
+  const hasOwnFields = kind === 'xml' || kind === 'literal';
   const hasRows = kind === 'table' || kind === 'hits' || kind === 'paths';
   let names: string[] = [];
   for (const entry of entries) {
@@ -63,13 +66,17 @@ export function columnsOf(
     else if (role === 'text' || role === 'record' || role === 'path') {
       // What people write may quote an `Error:`, which is no field of its record.
       const mayBeField =
-        !hasRows && kind !== 'xml' && (parent || role === 'record') && (/^[\sa-z]/.test(text) || isField(text));
+        !hasRows && !hasOwnFields && (parent || role === 'record') && (/^[\sa-z]/.test(text) || isField(text));
       const field = mayBeField ? FIELD.exec(text) : null;
       if (field) fields.add(field[1] as string, unquoted(field[2] ?? ''), entry);
       // Each commit's message is unlike the others, which makes none of them odd. So such text is compared apart.
       const isInside = role === 'text' && recordAround(entry) !== undefined;
-      const isCompared = isInside ? !field && kind !== 'xml' && kind !== 'document' : role !== 'path';
-      if (isCompared && !BLANK.test(text)) texts.add(isInside ? 'inside' : role, text.trim(), entry);
+      const isCompared = isInside ? !field && !hasOwnFields && kind !== 'document' : role !== 'path';
+      if (isCompared && !BLANK.test(text))
+        texts.add(isInside ? (ITEM_KIND.exec(text)?.[0] ?? 'inside') : role, text.trim(), entry);
+      // Rows that end in a path may differ in what they say of it.
+      if (role === 'path' && text.endsWith(entry.path) && text.length > entry.path.length)
+        texts.add('lead', text.slice(0, -entry.path.length).trim(), entry);
       if (records === 0)
         text
           .match(AMOUNT)
@@ -96,6 +103,8 @@ export function columnsOf(
     ...texts.columns((key) => {
       // Among rows, any other line is a rare one.
       if (key === 'text') return head(hasRows ? key : '', 'message', entries.length);
+      if (ITEM_KIND.test(key)) return head(key, 'plain', records);
+      if (key === 'lead') return head('', 'message', entries.length);
       // A match is source text, and a record's own text may quote any error.
       return head('', key === 'match' ? 'name' : 'plain', records);
     }),

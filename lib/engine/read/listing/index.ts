@@ -12,6 +12,7 @@ import { outwards, THINNED, treeOfLines } from '../lines.ts';
 import { Cells, columnsOf } from './columns.ts';
 import { continuesBlock, type Entry, entryOf, type OpenEntry, pathFrom, recordAround } from './entry.ts';
 import { dependenciesAmong, outlineHits, outlinePaths } from './files.ts';
+import { outlineLiteral } from './literal.ts';
 import { outlineHtml, outlineXml } from './markup.ts';
 import { PART_STARTS, splitLongLines } from './parts.ts';
 import { findRecordOpening, indentOf, outlineDocument, outlineRecords, outlineTable } from './text.ts';
@@ -32,10 +33,7 @@ const MOST_SIGNS = 3;
 const FLOOD = { share: 1 / 4, leastLines: 10, probes: 31 };
 
 export function readListing(input: Input, shape: Shape | undefined): Listing {
-  const starts =
-    shape?.kind === 'xml' || shape?.kind === 'html' || shape?.kind === 'sentences'
-      ? PART_STARTS[shape.kind]
-      : undefined;
+  const starts = shape && (PART_STARTS as Partial<Record<Shape['kind'], RegExp>>)[shape.kind];
   const read = input.read(entryOf);
   const entries = starts ? splitLongLines(read.lines, starts).map(entryOf) : read.lines;
   const fields = new Cells();
@@ -93,15 +91,16 @@ function outline(entries: readonly OpenEntry[], shape: Shape | undefined, start:
   else if (shape?.kind === 'table') outlineTable(entries, shape.separator);
   else if (shape?.kind === 'xml') outlineXml(entries, start, fields);
   else if (shape?.kind === 'html') outlineHtml(entries);
+  else if (shape?.kind === 'literal') outlineLiteral(entries, fields);
   else if (shape?.kind === 'help' || shape?.kind === 'sentences') outlineDocument(entries, shape.kind === 'help');
   else {
     const firstLines = entries.slice(0, start.split('\n').length).map(({ text }) => text);
     const opening = findRecordOpening(firstLines);
     // Prose may come in records too, as an issue's comments and commits' messages do. Those start with fields.
     const [first = '', second = ''] = firstLines;
-    const startsWithFields = opening !== undefined && first.startsWith(opening) && isField(second);
+    const startsWithFields = opening !== undefined && first.startsWith(opening.word) && isField(second);
     const hasRecords =
-      startsWithFields || (opening?.endsWith(':') && !firstLines.some((line) => line.startsWith('## ')));
+      startsWithFields || (opening?.word.endsWith(':') && !firstLines.some((line) => line.startsWith('## ')));
     if (shape?.kind === 'document' && !hasRecords) outlineDocument(entries, false);
     else outlineRecords(entries, opening);
   }

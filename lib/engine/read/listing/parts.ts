@@ -7,10 +7,11 @@ const PART_CHARS = 600;
 /** Enough to see the name of a tag that starts just within a part's reach. */
 const LOOKAHEAD_CHARS = 16;
 
-/** Where a long line may be split: before any tag of XML, a tag of HTML that starts a block, or a sentence. */
+/** Where a long line may be split: before any tag of XML, a tag of HTML that starts a block, a record, or a sentence. */
 export const PART_STARTS = {
   xml: /<[A-Za-z]/g,
   html: /<(?:h[1-6]|p|li|dt|dd|tr|pre|div|ul|ol|dl|table|section|article|main|header|footer|aside|nav|form|script|style|svg|title|meta|link|body|blockquote)[\s>]|(?<=<\/(?:script|style)>)/gi,
+  literal: /(?<=[[(,] ?)(?=\{|[A-Z]\w{0,40}\()|(?<=[}\]], )(?=['\w])/g,
   sentences: /(?<=[.!?] |[。！？]|\\n|\},)/g,
 } as const;
 

@@ -8,7 +8,7 @@ import type { OpenEntry } from './entry.ts';
 const MAX_DEPTH = 10;
 /** Headings nest as if they were indented by their level less this, so that all text stands under them. */
 const HEADING_INDENT = -10;
-const NAME_FIELD = /^\s*(?:- )?"?(?:name|id|title|key)"?:\s+\S/i;
+const NAME_FIELD = /^\s*(?:- )?"?(?:name|id|title|key)"?(?::|\s+[=|:])\s+\S/i;
 const TREE_BRANCH = /[│├└]|[|`]--|^\s*\|$/;
 /** Of a section of a help page or a manual. */
 const TITLE = /^(?:[A-Za-z[].{0,80}:|[A-Z][A-Z ]{2,40})$/;
@@ -19,6 +19,8 @@ const RULE = /^(?:-{3,}|={3,})\s*$/;
 
 /** The width of what leads a line: space, the branches of a tree, and a plan's `+` or `~`. */
 export function indentOf(text: string): number {
+  // Maven puts its level before each line of a tree.
+  if (text.startsWith('[INFO] ')) return indentOf(text.slice('[INFO] '.length));
   let spaces = 0;
   while (text[spaces] === ' ') spaces += 1;
   if (!LEADS.includes(text.charAt(spaces))) return spaces;
@@ -26,16 +28,22 @@ export function indentOf(text: string): number {
   return lead.replaceAll('\t', '        ').length;
 }
 
+/** What the lines that start records have in common, or else the lines so far below those. */
+export interface Opening {
+  readonly word: string;
+  readonly linesAbove: number;
+}
+
 /** A line's indentation and first word, without numbers. The first lines of records share it. */
 function openingOf(text: string): string {
-  return (/^\s*\S{0,40}/.exec(text)?.[0] ?? '').replace(/\d+/g, '');
+  return (/^\s*(?:- )?\S{0,40}/.exec(text)?.[0] ?? '').replace(/\d+/g, '');
 }
 
 /**
  * The opening of the lines that start records, if there is one. It comes again and again, each time with the same
  * opening a line or two below. Of several, it is the least indented, then one that starts the text or paragraphs, then the first.
  */
-export function findRecordOpening(firstLines: readonly string[]): string | undefined {
+export function findRecordOpening(firstLines: readonly string[]): Opening | undefined {
   const openings = firstLines.map(openingOf);
   const places = groupBy(openings.keys(), (at) => openings[at] as string);
   const isBlank = (opening = ''): boolean => opening.trim() === '';
@@ -58,7 +66,11 @@ export function findRecordOpening(firstLines: readonly string[]): string | undef
   });
   const rankOf = ([opening, starts]: [string, number[]]): number =>
     opening.search(/\S/) + (starts[0] === 0 || holdsForMost(starts, (start) => isBlank(openings[start - 1])) ? 0 : 0.5);
-  return found.sort((a, b) => rankOf(a) - rankOf(b))[0]?.[0];
+  const [word, starts = []] = found.sort((a, b) => rankOf(a) - rankOf(b))[0] ?? [];
+  // The first line of a record may be a name, and so unlike that of any other.
+  const startsParagraphs = (linesAbove: number): boolean =>
+    holdsForMost(starts, (start) => isBlank(openings[start - linesAbove - 1]));
+  return word === undefined ? undefined : { word, linesAbove: [0, 1, 2].find(startsParagraphs) ?? 0 };
 }
 
 /** The lines that later ones may stand under, the innermost last. */
@@ -72,10 +84,16 @@ function nest(open: OpenLines, entry: OpenEntry, indent: number): void {
 }
 
 /** Records and indented text: YAML, `kubectl describe`, `git log`, a plan, a tree. */
-export function outlineRecords(entries: readonly OpenEntry[], opening: string | undefined): void {
+export function outlineRecords(entries: readonly OpenEntry[], opening: Opening | undefined): void {
   const open: OpenLines = [];
   // Most lines are indented further than that, and are spared a closer look.
-  const spaces = opening?.search(/\S/) ?? 0;
+  const spaces = opening?.word.search(/\S/) ?? 0;
+  const opensRecord = ({ index }: OpenEntry, { word, linesAbove }: Opening): boolean => {
+    const text = entries[index + linesAbove]?.text ?? '';
+    return (
+      text[spaces] !== ' ' && openingOf(text) === word && (linesAbove === 0 || entries[index - 1]?.role !== 'text')
+    );
+  };
   for (const entry of entries) {
     if (entry.role === 'blank') continue;
     const { text } = entry;
@@ -83,12 +101,7 @@ export function outlineRecords(entries: readonly OpenEntry[], opening: string | 
     // YAML may put a list's dash straight under its key.
     let indent = indentOf(text) + (ITEM.test(text) ? 1 : 0);
     const followsComment = previous?.role === 'record' && COMMENT.test(previous.text);
-    if (
-      opening !== undefined &&
-      text[spaces] !== ' ' &&
-      openingOf(text) === opening &&
-      !(followsComment && COMMENT.test(text))
-    ) {
+    if (opening && opensRecord(entry, opening) && !(followsComment && COMMENT.test(text))) {
       entry.role = 'record';
       // Half a step less, so that the fields beside it stand under it.
       nest(open, entry, indent - 0.5);
@@ -105,6 +118,12 @@ export function outlineRecords(entries: readonly OpenEntry[], opening: string | 
     const isUnnamed =
       owner && !NAME_FIELD.test(owner.text) && owner.names.every((name) => name.text.startsWith('kind:'));
     if (isUnnamed && owner.names.length < 2) owner.names = [...owner.names, entry];
+  }
+  // A line such as `[[package]]` or `- row:` only says that a record starts.
+  for (const entry of opening ? entries : []) {
+    const next = entries[entry.index + 1];
+    if (entry.role === 'record' && entry.names.length === 0 && next?.parent === entry && /[:\]+-]\s*$/.test(entry.text))
+      entry.names = [next];
   }
 }
 
@@ -154,14 +173,29 @@ export function outlineDocument(entries: readonly OpenEntry[], isHelp: boolean):
 const isUnderline = (text: string, title: string): boolean =>
   /^([-=~])\1{2,}$/.test(text) && Math.abs(text.length - title.length) <= 3;
 
-/** Every row stands under the first, which is the header if the table has one. */
+/** Every row stands under the first, which is the header if there is one. A header that comes again starts a table of its own. */
 export function outlineTable(entries: readonly OpenEntry[], separator: RegExp): void {
-  let header: OpenEntry | undefined;
+  const wordsOf = ({ text }: OpenEntry): string => text.slice(0, 600).replace(/\s+/g, '');
+  let [first, header, above]: (OpenEntry | undefined)[] = [];
   for (const entry of entries) {
     const text = entry.text.slice(0, 600).trim();
-    if (BLANK.test(text) || text.split(separator, 3).length < 3) continue;
-    entry.parent = header;
-    entry.role = header ? 'row' : 'header';
-    header ??= entry;
+    if (BLANK.test(text)) continue;
+    if (text.split(separator, 3).length >= 3) {
+      first ??= entry;
+      const isHeader =
+        entry === first ||
+        ((above?.role === 'text' || entries[entry.index - 1]?.role === 'blank') && wordsOf(entry) === wordsOf(first));
+      // The line over each of several tables says what it is of.
+      if (isHeader && entry !== first) for (const own of [first, entry]) headBy(own, entries);
+      if (isHeader) header = entry;
+      else entry.parent = header;
+      entry.role = isHeader ? 'header' : 'row';
+    }
+    above = entry;
   }
+}
+
+function headBy(header: OpenEntry, entries: readonly OpenEntry[]): void {
+  const heading = entries.slice(Math.max(0, header.index - 3), header.index).findLast(({ text }) => !BLANK.test(text));
+  if (heading && heading.role !== 'row') header.parent = Object.assign(heading, { role: 'heading' });
 }

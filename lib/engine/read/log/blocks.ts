@@ -1,7 +1,9 @@
 import { groupBy } from '../../../base/lists.ts';
 import { GRADE, hasFailureLabel } from '../../signals/grade.ts';
-import { ANNOUNCEMENT, BARE_PLACE, PLACE } from '../../signals/vocabulary.ts';
-import { type LogLine, linesAbove, linesBelow, opensDiff } from './lines.ts';
+import { ANNOUNCEMENT, BARE_PLACE, PLACE, SECTION_TITLE } from '../../signals/vocabulary.ts';
+import { isAlarm } from './context.ts';
+import { type LogLine, linesAbove, linesBelow } from './line.ts';
+import { opensDiff } from './lines.ts';
 import { isStrong, type Run } from './run.ts';
 
 /** One failure or warning as it was printed: the lines that belong together. */
@@ -35,6 +37,7 @@ const RECORD_LINES = 8;
 const opensBlock = (line: LogLine): boolean =>
   line.template.grade > 0 &&
   line.template.kind !== 'totals' &&
+  line.body.length > 1 &&
   !line.isScript &&
   !line.isName &&
   !isQuotedByFrame(line);
@@ -148,6 +151,8 @@ function fitOf(block: Block, line: LogLine, afterBlank: boolean): 'yes' | 'loose
   if (opensDiff(line, line.below) || (line.above && opensDiff(line.above, line))) return 'yes';
   if (kind === 'pass' || kind === 'totals' || kind === 'title' || kind === 'banner' || kind === 'caption') return 'no';
   const isIndented = indent > (block.caption?.template.kind === 'caption' ? block.caption : block.lead).template.indent;
+  if (isBoxed(block, line)) return 'yes';
+  if (block.lead.template.kind === 'title' && !isIndented && SECTION_TITLE.test(line.body)) return 'no';
   if (opensBlock(line)) return explains(block, line, isIndented, afterBlank) ? 'yes' : 'no';
   if (kind === 'entry') return isIndented ? 'yes' : isSameRecord(block.lead, line) ? 'loose' : 'no';
   if (kind !== 'plain' || isIndented || (!afterBlank && isField(block, line))) return 'yes';
@@ -163,6 +168,19 @@ function fitOf(block: Block, line: LogLine, afterBlank: boolean): 'yes' | 'loose
     if (next.template.indent > indent && opensBlock(next) && (block.message || !line.text.endsWith(':'))) return 'no';
   }
   return afterBlank && block.message && !block.caption?.isName ? 'no' : 'loose';
+}
+
+/** All that stands in one box is one report: behind the same bar, or under a banner that says that something failed. */
+export function isBoxed({ message: lead, caption, lines }: Block, line: LogLine): boolean {
+  if (!lead) return false;
+  if (caption && line.banner === caption && caption.template.fill === '═') return isAlarm(caption);
+  const since = linesAbove(line, line.index - (lines.at(-1) ?? lead).index);
+  return (
+    /^[│┃║]/.test(lead.text) &&
+    isStrong(lead) &&
+    [line, ...since].every(({ text }) => text[0] === lead.text[0]) &&
+    !(isStrong(line) && line.template.group.lead === lead.template.group.lead)
+  );
 }
 
 /** A build tool puts its level before every line of one report. A line with a label of its own is another report. */

@@ -3,9 +3,9 @@ import { GRADE } from '../../signals/grade.ts';
 import type { Group } from '../../signals/templates.ts';
 import { FOLLOW_ON, IGNORED, TOOL_FOLLOW_ON } from '../../signals/vocabulary.ts';
 import { findBlocks } from './blocks.ts';
-import { type LogLine, linesBelow } from './lines.ts';
+import { type LogLine, linesBelow } from './line.ts';
 import { findOriginals, wordsOfName } from './repeats.ts';
-import { isTitled, type Report, reportOf } from './reports.ts';
+import { headsTest, isTitled, type Report, reportOf } from './reports.ts';
 import { isExitStatus, isInFailedStep, isStrong, type Run } from './run.ts';
 
 /** What a report means for the run. */
@@ -36,6 +36,8 @@ export interface Findings {
   readonly found: readonly Found[];
   /** There were more reports of failure than are read. */
   readonly hasMore: boolean;
+  /** How many failed tests only hold others that failed. */
+  readonly parents: number;
   readonly standings: ReadonlyMap<Report, Standing>;
   /** The report that each line belongs to, by the line's index. */
   readonly owners: readonly (Report | undefined)[];
@@ -45,11 +47,10 @@ export interface Findings {
 interface Company {
   readonly hasNamed: boolean;
   readonly hasTitled: boolean;
+  readonly hasTests: boolean;
   /** Whether reports with no failure label count: a linter's findings, and trouble told in prose. */
   readonly countsFindings: boolean;
   readonly countsTrouble: boolean;
-  /** Titles that only say that a group of tests failed. */
-  readonly suites: ReadonlySet<Report>;
   /** The reports that a list of failed tests names. */
   readonly mentioned: ReadonlySet<Report>;
   readonly headings: ReadonlySet<LogLine>;
@@ -72,12 +73,16 @@ export function findFailures(lines: readonly LogLine[], run: Run): Findings {
   };
   const reports = findBlocks(lines, run, isWanted).map(reportOf);
   const inFailedSteps = reports.filter(({ message }) => isInFailedStep(message, run));
-  const originals = findOriginals(inFailedSteps);
+  const parents = parentsAmong(inFailedSteps);
+  const originals = findOriginals(inFailedSteps.filter((report) => !parents.has(report)));
   const company = companyOf(inFailedSteps, originals, run);
 
   const standings = new Map(reports.map((report): [Report, Standing] => [report, 'elsewhere']));
   for (const report of inFailedSteps) {
-    standings.set(report, originals.has(report) ? 'repeat' : standingOf(report, run, company));
+    standings.set(
+      report,
+      parents.has(report) ? 'follow-on' : originals.has(report) ? 'repeat' : standingOf(report, run, company),
+    );
   }
   // A repeat of what is no failure means what the first one does.
   for (const [report, original] of originals) {
@@ -95,7 +100,13 @@ export function findFailures(lines: readonly LogLine[], run: Run): Findings {
   const failures = new Map<Report, { report: Report; repeats: Report[] }>();
   for (const [report, standing] of standings) if (standing === 'failure') failures.set(report, { report, repeats: [] });
   for (const report of inFailedSteps) failures.get(originals.get(report) as Report)?.repeats.push(report);
-  return { found: [...failures.values()], hasMore, standings, owners: ownersOf(reports, lines.length) };
+  return {
+    found: [...failures.values()],
+    hasMore,
+    parents: parents.size,
+    standings,
+    owners: ownersOf(reports, lines.length),
+  };
 }
 
 function companyOf(reports: readonly Report[], originals: ReadonlyMap<Report, Report>, run: Run): Company {
@@ -104,26 +115,32 @@ function companyOf(reports: readonly Report[], originals: ReadonlyMap<Report, Re
   return {
     hasNamed: strong.some(({ isNamed }) => isNamed),
     hasTitled: strong.some(({ block }) => isTitled(block)),
+    hasTests: strong.some(({ name }) => name !== undefined && headsTest(name)),
     // A linter's findings have no failure word. They are the failures when the run failed and nothing else did.
     countsFindings: run.hasFailedStatus && !labelled.some(({ isNamed }) => isNamed),
     countsTrouble:
       run.hasFailedStatus &&
       !reports.some(({ grade, isNamed, message }) => (isNamed || grade >= GRADE.report) && !isAfterword(message)),
-    suites: suitesAmong(reports),
     mentioned: new Set([...originals].filter(([{ isMention }]) => isMention).map(([, original]) => original)),
     headings: new Set(reports.flatMap(({ grade, headings }) => (grade >= GRADE.placed ? headings : []))),
   };
 }
 
-/** A runner may close a suite with a title of its own, under the failed tests that the suite's name heads. */
-function suitesAmong(reports: readonly Report[]): Set<Report> {
-  const suites = new Set<Report>();
-  const headings = new Set<string>();
-  for (const report of reports.filter(({ block }) => isTitled(block))) {
-    if (headings.has(`${report.block.lead.template.indent} ${wordsOfName(report.block.lead)}`)) suites.add(report);
-    for (const heading of report.headings) headings.add(`${heading.template.indent} ${wordsOfName(heading)}`);
+/** The failed tests that only hold others. Such a one stands over them, or closes them under the name that opened them. */
+function parentsAmong(reports: readonly Report[]): Set<Report> {
+  const titled = new Map(reports.filter(({ block }) => isTitled(block)).map((report) => [report.block.lead, report]));
+  const keyOf = (line: LogLine): string => `${line.template.indent} ${wordsOfName(line)}`;
+  const parents = new Set<Report>();
+  const open = new Set<string>();
+  for (const [title, report] of titled) {
+    if (open.size > 0 && open.delete(keyOf(title))) parents.add(report);
+    for (let { parent } = title; parent; parent = parent.parent) {
+      const over = titled.get(parent);
+      if (!over) open.add(keyOf(parent));
+      else if (!over.block.message || headsTest(parent)) parents.add(over);
+    }
   }
-  return suites;
+  return parents;
 }
 
 const isAfterword = (message: LogLine): boolean => isExitStatus(message) || FOLLOW_ON.test(message.text);
@@ -145,14 +162,21 @@ function standingOf(report: Report, run: Run, company: Company): Standing {
   )
     return 'stray';
   if (!isSure && company.hasNamed && !isNamed && (grade < GRADE.report || block.lead.template.isLogged)) return 'stray';
-  const isOnlyHeading = company.suites.has(report) || (!block.message && company.headings.has(block.lead));
   const isOnlyStatus = isExitStatus(message) && (block.lines.length === 1 || message.template.role === 'verdict');
   const isFollowOn =
     TOOL_FOLLOW_ON.test(message.text) ||
+    (!block.message && TOOL_FOLLOW_ON.test(block.lead.text)) ||
     isLoneOutcome(report) ||
     (!isTitled(block) && !block.caption && FOLLOW_ON.test(message.text));
-  return isOnlyHeading || isOnlyStatus || isFollowOn ? 'follow-on' : 'failure';
+  const isOnlyHeading = !block.message && company.headings.has(block.lead) && !headsTest(block.lead);
+  return isOnlyHeading || (company.hasTests && namesFile(report)) || isOnlyStatus || isFollowOn
+    ? 'follow-on'
+    : 'failure';
 }
+
+/** A title such as `FAIL cart.test.js`, with no error of its own. */
+const namesFile = ({ block, message }: Report): boolean =>
+  isTitled(block) && !headsTest(block.lead) && !/::|#/.test(block.lead.body) && (!block.message || !isStrong(message));
 
 function isHarmless(report: Report, company: Company): boolean {
   const { block, headings, message, isNamed } = report;

@@ -2,19 +2,23 @@
 import { present } from '../../../base/lists.ts';
 import { once } from '../../../base/memo.ts';
 import { ANNOUNCEMENT } from '../../signals/vocabulary.ts';
-import type { Failure, Tree } from '../../tree.ts';
+import type { Failure, Tallied, Tree } from '../../tree.ts';
 import { TOO_MANY_FAILURES } from '../failed.ts';
 import { outwards, THINNED, treeOfLines } from '../lines.ts';
+import { countOf } from './count.ts';
 import { type Findings, type Found, findFailures } from './failures.ts';
-import { isBlank, type LogLine, type LogLines, linesBelow } from './lines.ts';
-import { briefOf, causeOf, testNameOf, wholeOf } from './parts.ts';
-import { type Run, readRun } from './run.ts';
+import { isBlank, type LogLine, linesBelow } from './line.ts';
+import type { LogLines } from './lines.ts';
+import { briefOf, causeOf, sayingOf, testNameOf, wholeOf } from './parts.ts';
+import { isInFailedStep, type Run, readRun } from './run.ts';
 
 export interface LogFailure extends Failure<LogLine>, Found {
   /** The lines that name it, if it is a test. */
   readonly testName: readonly LogLine[];
   /** The line of the runner's summary that names it. */
   readonly summary: readonly LogLine[] | undefined;
+  /** The same for failures of which one says it all: tests with one message and the same values, or like diagnostics. */
+  saying(): string;
   /** The least that tells which failure it is. */
   name(): readonly LogLine[];
 }
@@ -29,14 +33,20 @@ const MOST_LINES_UNDER = 30;
 
 export function readLog(input: LogLines): Log {
   const run = readRun(input);
-  const { found, hasMore, standings, owners } = findFailures(input.lines, run);
+  const { found, hasMore, parents, standings, owners } = findFailures(input.lines, run);
+  const failures = found.map((one) => failureOf(one, owners));
+  const totals = input.lines.filter(
+    (line) => line.template.kind === 'totals' && line.template.grade > 0 && isInFailedStep(line, run),
+  );
+  const { tallied, stated } = countOf(failures, parents, totals);
   return {
     ...input,
     ...treeOfLines(input),
     run,
     standings,
     owners,
-    failures: found.map((one) => failureOf(one, owners)),
+    failures: failures.map((failure, at) => ({ ...failure, tallied: tallied[at] as Tallied })),
+    statedFailures: stated,
     hasMoreFailures: hasMore || input.thinned?.hasMoreFailures === true,
     limits: present(input.thinned && THINNED, hasMore && TOO_MANY_FAILURES),
     columns: [],
@@ -66,6 +76,7 @@ function failureOf({ report, repeats }: Found, owners: Findings['owners']): LogF
     message: report.message,
     marks: present(report.message, testName.at(-1), ...inRepeats),
     cause: once(() => causeOf(report)),
+    saying: once(() => sayingOf(report, testName.length > 0)),
     whole: once(() => [...wholeOf(report), ...(outcome ?? [])]),
     name: () => outcome ?? (testName.length > 0 ? testName : briefOf(report)),
   };

@@ -1,28 +1,11 @@
 // A log's lines: what each one is, which heads which, and which follows which.
-import type { Input, Line, Lines } from '../../input/lines.ts';
-import { type Template, Templates } from '../../signals/templates.ts';
+import type { Input, Lines } from '../../input/lines.ts';
+import { Templates } from '../../signals/templates.ts';
 import type { Kind } from '../../signals/traits.ts';
 import { STREAM_NAME, STREAM_PREFIX } from '../../signals/vocabulary.ts';
 import type { Draft } from '../../tree.ts';
-
-export interface LogLine extends Line {
-  readonly template: Template;
-  /** `text` without the label that a wrapper puts before each line. */
-  readonly body: string;
-  /** The label of its stream, where several are interleaved. Empty for most lines. */
-  readonly stream: string;
-  /** The lines right before and after it in its stream, unless they were dropped or thinned out. */
-  readonly above: LogLine | undefined;
-  readonly below: LogLine | undefined;
-  /** The nearest line above with less indentation. */
-  readonly parent: LogLine | undefined;
-  /** The nearest banner above that still governs. */
-  readonly banner: LogLine | undefined;
-  /** It is the bare name of a failed test, over its report. */
-  readonly isName: boolean;
-  /** It is part of a step's script, which a CI runner prints before it runs it. */
-  readonly isScript: boolean;
-}
+import { judgeInContext } from './context.ts';
+import type { LogLine } from './line.ts';
 
 type OpenLine = Draft<LogLine>;
 
@@ -39,7 +22,7 @@ export function readLogLines(input: Input): LogLines {
   const outline = new Outline();
   let isInScript = false;
   const read = input.read(({ start, end, index, number, stamp, whole, text, before, after, template: known }) => {
-    const template = known ?? templates.add(whole);
+    const template = known ?? templates.add(whole.endsWith('\r') ? text : whole);
     const startsPart = template.role !== undefined && template.role !== 'noise';
     if (startsPart) isInScript = template.role === 'step';
     const body = template.hasPrefix ? text.replace(STREAM_PREFIX, '') : text;
@@ -54,23 +37,9 @@ export function readLogLines(input: Input): LogLines {
   const { lines } = read;
   markStreams(lines);
   linkStreams(lines);
+  judgeInContext(lines);
   markNamedReports(lines);
   return { ...read, templates, isCiLog: start.isRunnerLog || start.stamp !== undefined };
-}
-
-export const isBlank = ({ template }: LogLine): boolean => template.kind === 'blank';
-
-/** Up to `count` lines that lead up to this one with no gap, the nearest first. */
-export function linesAbove(line: LogLine, count: number): LogLine[] {
-  const lines: LogLine[] = [];
-  for (let { above } = line; above && lines.length < count; above = above.above) lines.push(above);
-  return lines;
-}
-
-export function linesBelow(line: LogLine, count: number): LogLine[] {
-  const lines: LogLine[] = [];
-  for (let { below } = line; below && lines.length < count; below = below.below) lines.push(below);
-  return lines;
 }
 
 /** A line that is indented further heads nothing, which bounds the chain of parents. */
@@ -111,7 +80,8 @@ class Outline {
       this.#outer = this.#banner;
       this.#banner = line;
     } else {
-      if (kind === 'pass' && indent < 4) this.#banner = undefined;
+      const closesBox = kind === 'blank' && this.#banner?.template.fill === '═' && line.body.startsWith('═');
+      if (closesBox || (kind === 'pass' && indent < 4)) this.#banner = undefined;
       line.banner = this.#banner;
     }
   }
@@ -136,7 +106,7 @@ function linkStreams(lines: readonly OpenLine[]): void {
   const lasts = new Map<string, OpenLine>();
   let number = 0;
   for (const line of lines) {
-    if (line.number !== number + 1) lasts.clear();
+    if (line.number > number + 1) lasts.clear();
     number = line.number;
     const above = lasts.get(line.stream);
     line.above = above;

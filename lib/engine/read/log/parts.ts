@@ -1,17 +1,19 @@
 // The rules for reading: which lines make a failure whole, which name it, and what no line may be shown without.
-import { present } from '../../../base/lists.ts';
+import { present, sumOf } from '../../../base/lists.ts';
 import { memoized } from '../../../base/memo.ts';
 import { inOrder } from '../../input/lines.ts';
 import { GRADE } from '../../signals/grade.ts';
-import { COMPARISON, LIBRARY_CODE, PLACE, UNDERLINE } from '../../signals/vocabulary.ts';
-import type { Block } from './blocks.ts';
-import { isBlank, type LogLine, linesAbove, linesBelow } from './lines.ts';
+import { pathIn } from '../../signals/rows.ts';
+import { COMPARISON, LEADING_PLACE, LIBRARY_CODE, PLACE, SECTION_TITLE, UNDERLINE } from '../../signals/vocabulary.ts';
+import { type Block, isBoxed } from './blocks.ts';
+import { isBlank, type LogLine, linesAbove, linesBelow } from './line.ts';
 import { wordsOfName } from './repeats.ts';
 import { headsTest, isOwnPlace, isTitled, type Report } from './reports.ts';
 import { isStrong } from './run.ts';
 
 /** A block this small is shown as it stands. */
-const SHORT = { lines: 5, chars: 360 };
+const SHORT = { lines: 5, chars: 360, boxChars: 500 };
+const TEST_FILE = /(?:^|[/_.])(?:test|spec)s?[/_.]/;
 const MAX_VALUES = 2;
 const PLACE_LINES_ABOVE = { usual: 3, ofLibrary: 12 };
 /** How near the other value of a comparison is. */
@@ -30,12 +32,16 @@ const LABELLED_MARKS = /^[\s|│]*\^+ \S/;
 export function wholeOf(report: Report): readonly LogLine[] {
   const { block, message, headings } = report;
   const content = block.lines.filter((line) => !isBlank(line));
-  if (isShort(content)) {
+  if (isShort(content) || isSmallBox(block, content)) {
     const place = content.some(isOwnPlace) ? [] : present(ownPlaceAbove(report));
     return inOrder([...headings, ...place, ...content.flatMap(withCompanions)]);
   }
   const cause = deepestCauseOf(block, message);
-  const places = present(placeOf(message, report), cause && placeOf(cause, report));
+  // Where the error is deep in the code under test, the reader also needs the line of the test that led there.
+  const inTest =
+    block.caption?.template.kind === 'banner' &&
+    content.find((line) => line.template.kind === 'frame' && isOwnPlace(line) && TEST_FILE.test(line.body));
+  const places = present(placeOf(message, report), cause && placeOf(cause, report), inTest);
   const saysMore = isStrong(block.lead) && (block.lead.template.kind !== 'message' || !block.caption);
   const told = [message, ...exceptionUnder(message, content), ...valuesOf(block, message)];
   return inOrder([
@@ -56,6 +62,7 @@ export function testNameOf(report: Report, isShared: (heading: LogLine) => boole
   const { block, name, message, isNamed } = report;
   // With no heading, a line such as "check dates failed" over its details is the name.
   if (!name) return block.lines.length > 1 && /\S failed\.?$/.test(block.lead.text) ? [block.lead] : [];
+  if (name.template.kind !== 'title' && SECTION_TITLE.test(name.body) && /[a-z]/i.test(name.body)) return [];
   const isMarked = isTitled(block) || name.isName || headsTest(name);
   if (!isMarked && (!isNamed || isShared(name) || endsInColon(name) || isDiagnostic(report))) return [];
   const caption = captionLinesOf(report);
@@ -119,6 +126,9 @@ const endsInColon = ({ body }: LogLine): boolean => /(?::|: [|>]-?)\s*$/.test(bo
 const nextContent = (line: LogLine): LogLine | undefined =>
   linesBelow(line, 3).find((next) => !isBlank(next) && !LEGEND.test(next.body));
 
+const isSmallBox = (block: Block, content: readonly LogLine[]): boolean =>
+  isBoxed(block, content.at(-1) as LogLine) && sumOf(content, ({ body }) => body.length) <= SHORT.boxChars;
+
 function isShort(content: readonly LogLine[]): boolean {
   if (content.length > SHORT.lines || content.reduce((sum, { body }) => sum + body.length, 0) > SHORT.chars)
     return false;
@@ -126,7 +136,7 @@ function isShort(content: readonly LogLine[]): boolean {
 }
 
 /** What was wanted goes with what came, and a removed line with the one that was added in its place. */
-function partnerOf(line: LogLine): LogLine | undefined {
+export function partnerOf(line: LogLine): LogLine | undefined {
   if (LEGEND.test(line.body)) return undefined;
   const sign = CHANGE.exec(line.body)?.[1];
   const isPartner = ({ body }: LogLine): boolean => {
@@ -226,4 +236,34 @@ export function causeOf({ block, message }: Report): string {
   const detail = block.lines.find(({ template, body }) => template.kind === 'source' && LABELLED_MARKS.test(body));
   const said = endsInColon(message) || message.template.group.fixedWords < 3 ? nextContent(message) : undefined;
   return [message.template.group.id, said?.template.group.id, detail?.template.words].join(' ');
+}
+
+/** What a message says, but for its place and its numbers. Unlike its cause, this tells one type or name from another. */
+export const wordingOf = ({ body }: LogLine): string =>
+  body
+    .slice(0, 400)
+    .replace(LEADING_PLACE, '')
+    .replace(/(?<![A-Z]|\d)\d+|0x[\da-f]+/g, '')
+    .trim();
+
+/** The file that a line names or, where a linter lists its findings by file, that it stands under. */
+export function fileOf({ body, parent }: LogLine): string {
+  const place = LEADING_PLACE.exec(body)?.[0]
+    .replace(/[:(]?\d+(?:[:,]\d+)?\)?:?\s$/, '')
+    .trim();
+  return place || (place === '' ? parent?.body : pathIn(body)) || '';
+}
+
+export function sayingOf(report: Report, isTest: boolean): string {
+  if (!isTest) return `${causeOf(report)} ${wordingOf(report.message)}`;
+  const { block, message } = report;
+  const said = [message, ...valuesOf(block, message), ...(endsInColon(message) ? present(nextContent(message)) : [])];
+  return said
+    .map(({ body }) =>
+      body
+        .replace(LEADING_PLACE, '')
+        .replace(/0x[\da-f]+/g, '')
+        .trim(),
+    )
+    .join('\n');
 }

@@ -3,20 +3,22 @@ import { hashOfText } from '../../../base/text.ts';
 import { GRADE } from '../../signals/grade.ts';
 import { anyOf } from '../../signals/patterns.ts';
 import { ANNOUNCEMENT } from '../../signals/vocabulary.ts';
-import type { LogLine } from './lines.ts';
+import type { LogLine } from './line.ts';
 import { headsTest, isOwnPlace, isTitled, type Report } from './reports.ts';
 
 /** What differs each time that one failure is printed. */
 const OCCASION = anyOf(
   [
     /\d{4}[-/]\d\d[-/]\d\d[T ]?|\d\d:\d\d:\d\d[\d.,Z+:]*/, // 2026-01-02T03:04:05.100Z
-    /(?<![\w.])\d[\d.]* ?(?:[mµn]?s|sec(?:onds?)?)\b/, // 12 ms
     /\[ *\d+%\]|\[gw\d+\]/, // [ 50%]
     /^\s*(?:not ok \d+|\d+\))/, // not ok 5
     /\b0x[\da-f]{4,}|@[\da-f]{6,8}\b/, // <Cart at 0x7f6285a9a210>
   ],
   'g',
 );
+const DURATION = /(?<![\w.])\d[\d.]* ?(?:[mµn]?s|sec(?:onds?)?)\b/g;
+/** In a test's name a duration may be what tells it from the next. The runner's own comes last, in brackets or after a mark. */
+const TIME_TAKEN = /[[(]\d[\d.]* ?(?:[mµn]?s|sec(?:onds?)?)[\])](?=[^A-Za-z]*$)|(?<=^\s*[✗✘✕✖×] .{1,600}) \d[\d.]*m?s$/;
 /** What also differs once the code is edited and run again. */
 const EDITED = anyOf(
   [
@@ -35,8 +37,12 @@ const COMPARED_LINES = 12;
 const COMPARED_CHARS = 600;
 const MAX_CANDIDATES = 64;
 
-const steady = (line: LogLine | undefined): string =>
-  line?.body.slice(0, COMPARED_CHARS).replace(OCCASION, '').trim() ?? '';
+const steady = (line: LogLine | undefined, isName: boolean): string =>
+  line?.body
+    .slice(0, COMPARED_CHARS)
+    .replace(OCCASION, '')
+    .replace(isName ? TIME_TAKEN : DURATION, '')
+    .trim() ?? '';
 
 /** A number for each report that is the same in another run, whatever its times, durations, addresses and line numbers. */
 export function idsAcrossRuns(reports: readonly Report[]): number[] {
@@ -47,7 +53,11 @@ export function idsAcrossRuns(reports: readonly Report[]): number[] {
       ...report.block.lines.filter(({ template }) => template.kind === 'value').slice(0, 2),
     ];
     const identity = [report.name, ...said]
-      .map((line) => steady(line).replace(EDITED, '').replace(/\s+/g, ' '))
+      .map((line) =>
+        steady(line, line === report.name)
+          .replace(EDITED, '')
+          .replace(/\s+/g, ' '),
+      )
       .join('\n');
     // One rule broken at three lines of a file is three failures that read the same.
     const nth = counts.get(identity) ?? 0;
@@ -71,9 +81,12 @@ export function findOriginals(reports: readonly Report[]): Map<Report, Report> {
     if (banner) byBanner.set(banner, first ?? report);
   }
 
-  const distinct = [...firsts.values()];
+  for (const [early, late] of printedTwice([...firsts.values()].filter((report) => !originals.has(report))))
+    originals.set(early, late);
+  const distinct = [...firsts.values()].filter(
+    (report) => !originals.has(report) || report.message.template.kind === 'detail',
+  );
   const mentions = distinct.filter(({ isMention }) => isMention);
-  if (mentions.length === 0) return originals;
   const names = new NameIndex();
   // What a failed test printed after its announcement is its report, in any words. Its last remark tells most.
   const remarks = new Map<LogLine, Report | undefined>();
@@ -88,10 +101,15 @@ export function findOriginals(reports: readonly Report[]): Map<Report, Report> {
     }
   }
   for (const [name, report] of remarks) if (report) names.add(wordsOfName(name), report);
+  const takenBy = new Map<string, Set<Report>>();
   // The last mention is the runner's summary, which says more than the progress line did.
   for (const mention of mentions.reverse()) {
     const words = wordsOfName(mention.block.lead);
-    const original = names.find(words);
+    // In one list of names, each is another test.
+    const form = formOf(mention.block.lead);
+    const taken = takenBy.get(form) ?? new Set<Report>();
+    const original = names.find(words, taken);
+    takenBy.set(form, taken.add(original ?? mention));
     if (original) originals.set(mention, original);
     else names.add(words, mention);
   }
@@ -99,25 +117,52 @@ export function findOriginals(reports: readonly Report[]): Map<Report, Report> {
   return originals;
 }
 
+/** How a line marks its test as failed: by what it starts with, or else by something further on. */
+export const formOf = ({ body }: LogLine): string =>
+  /^\s*(?:\d*([^\w\s]|_)|(not ok)|FAIL|ERROR)/.exec(body)?.slice(1).join('') ?? 'later';
+
+/** A runner may tell of a failed test as it happens, and again in full at the end, under a heading of another form. */
+function printedTwice(reports: readonly Report[]): [early: Report, late: Report][] {
+  const headed = reports.filter(
+    ({ name, isMention, grade }) => name && !isMention && grade >= GRADE.report && headsTest(name),
+  );
+  const [first, ...others] = headed;
+  const isEarly = ({ name }: Report): boolean => formOf(name as LogLine) === formOf(first?.name as LogLine);
+  const later = others.filter((report) => !isEarly(report));
+  const names = new NameIndex();
+  for (const report of later) names.add(wordsOfName(report.name as LogLine), report);
+  const taken = new Set<Report>();
+  return headed.flatMap((early): [Report, Report][] => {
+    const late = isEarly(early) && names.find(wordsOfName(early.name as LogLine), taken);
+    return late && late.block.lead.index > early.block.lead.index && taken.add(late) ? [[early, late]] : [];
+  });
+}
+
 function identityInRun({ message, name, block, isNamed, grade }: Report): string {
   // Warnings are many and are never counted, so their text will do.
   if (grade < GRADE.placed) return message.text;
   // A diagnostic names its own file and line, whatever heading it is printed under.
   const isDiagnostic = !isTitled(block) && !block.caption && !(name && headsTest(name)) && isOwnPlace(message);
-  if (!isNamed || message.template.isLogged) return steady(message);
-  if (isDiagnostic && message === block.lead) return message.stream + steady(message);
+  if (!isNamed || message.template.isLogged) return steady(message, message === name);
+  if (isDiagnostic && message === block.lead) return message.stream + steady(message, false);
   const details = block.lines
     .slice(0, COMPARED_LINES)
-    .filter(({ template: { kind } }) => kind === 'frame' || kind === 'value' || kind === 'detail');
+    .filter(
+      (line) => ['frame', 'value', 'detail'].includes(line.template.kind) || (line !== message && isOwnPlace(line)),
+    );
   // A second printing may go into more or less detail, so only the first details are compared.
-  return message.stream + [name, message, ...details.slice(0, 3)].map(steady).join('\n');
+  const suite = isTitled(block) ? block.lead.parent : undefined;
+  return (
+    message.stream +
+    [suite, name, message, ...details.slice(0, 3)].map((line) => steady(line, line === name)).join('\n')
+  );
 }
 
 /** The words that tell one test's name from another's. */
 export function wordsOfName(line: LogLine): string[] {
   return [
     ...new Set(
-      steady(line)
+      steady(line, true)
         .replace(FRAMING, ' ')
         .match(/(?!×)[A-Za-z\d\xc0-\u1fff\u3040-\ud7ff][\w\xc0-\u1fff\u3040-\ud7ff]*/g),
     ),
@@ -136,14 +181,15 @@ class NameIndex {
   }
 
   /** The report whose name holds all these words, or else the longest name that they hold. */
-  find(words: readonly string[]): Report | undefined {
+  find(words: readonly string[], taken?: ReadonlySet<Report>): Report | undefined {
     const lists = words.map((word) => this.#byWord.get(word)).filter((list) => list !== undefined);
     const rarest = lists.sort((a, b) => a.length - b.length).slice(0, 2);
     let best: Report | undefined;
     let mostShared = 0;
     for (const named of rarest.flatMap((list) => list.slice(0, MAX_CANDIDATES))) {
       const shared = named.words.filter((word) => words.includes(word)).length;
-      if (shared <= mostShared || shared < Math.min(words.length, named.words.length)) continue;
+      if (taken?.has(named.report) || shared <= mostShared || shared < Math.min(words.length, named.words.length))
+        continue;
       best = named.report;
       mostShared = shared;
     }

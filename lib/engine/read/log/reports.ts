@@ -2,7 +2,7 @@ import { inOrder } from '../../input/lines.ts';
 import { GRADE } from '../../signals/grade.ts';
 import { ANNOUNCEMENT, LIBRARY_CODE, PLACE } from '../../signals/vocabulary.ts';
 import type { Block } from './blocks.ts';
-import type { LogLine } from './lines.ts';
+import type { LogLine } from './line.ts';
 import { isStrong } from './run.ts';
 
 /** A block, with what it says and whose it is. */
@@ -54,7 +54,11 @@ export function reportOf(block: Block): Report {
       message.template.isPlaced ||
       (isStrong(message) && !lead.template.isLogged && lines.some(isOwnPlace)) ||
       (block.grade === GRADE.placed && lines[1]?.template.kind === 'frame'),
-    isMention: isTitled(block) && lines.length <= 2 && !block.message,
+    isMention:
+      isTitled(block) &&
+      !block.message &&
+      lines.every(({ template }, at) => at < 2 || template.indent <= lead.template.indent) &&
+      lines.length <= 4,
   };
 }
 

@@ -1,6 +1,7 @@
 import { GRADE } from '../../signals/grade.ts';
 import { CLOSING_SUCCESS, EXIT_STATUS } from '../../signals/vocabulary.ts';
-import type { LogLine, LogLines } from './lines.ts';
+import type { LogLine } from './line.ts';
+import type { LogLines } from './lines.ts';
 
 /** What a log says of the run as a whole. */
 export interface Run {

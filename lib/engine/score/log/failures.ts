@@ -1,7 +1,8 @@
 // A log's own ways to show a failure in less than full.
-import { present } from '../../../base/lists.ts';
+import { groupBy, present } from '../../../base/lists.ts';
 import type { Log, LogFailure } from '../../read/log/index.ts';
-import type { LogLine } from '../../read/log/lines.ts';
+import type { LogLine } from '../../read/log/line.ts';
+import { fileOf } from '../../read/log/parts.ts';
 import { mostOffersIn, type Selection } from '../../select/spend.ts';
 import type { Offer } from '../../tree.ts';
 import { likelyFailures, rankingOf, scoresOf } from './ranking.ts';
@@ -44,6 +45,19 @@ export function* names(log: Log, selection: Selection<LogLine>): Generator<Offer
     if (testName.length === 0 && selection.isAtLimit) continue;
     yield { units: summary && (fitsAll || selection.costOf(summary) <= selection.costOf(name())) ? summary : name() };
   }
+}
+
+/** The further places of diagnostics: one in each file, and then the rest. */
+export function* places(log: Log, selection: Selection<LogLine>): Generator<Offer<LogLine>> {
+  const placed = likelyFailures(log, selection).filter(
+    ({ message, testName }) => message.template.isPlaced && testName.length === 0,
+  );
+  const byFile = groupBy(placed.slice(0, 10 * mostOffersIn(selection.left)), ({ message }) => fileOf(message));
+  // Places that follow each other need no marker between them.
+  const inFileOrder = [...byFile.values()].map((failures) =>
+    failures.sort((a, b) => a.message.index - b.message.index),
+  );
+  for (const { name } of [...inFileOrder.map(([first]) => first), ...inFileOrder.flat()]) yield { units: name() };
 }
 
 /** The lines that say most in the least room, best first, in sets that belong together. */

@@ -3,7 +3,7 @@
 import { memoized } from '../../../base/memo.ts';
 import { STANDINGS } from '../../read/log/failures.ts';
 import type { Log } from '../../read/log/index.ts';
-import { isBlank, type LogLine } from '../../read/log/lines.ts';
+import { isBlank, type LogLine } from '../../read/log/line.ts';
 import { wholeOf } from '../../read/log/parts.ts';
 import type { Report } from '../../read/log/reports.ts';
 import { isInFailedStep, isStrong } from '../../read/log/run.ts';

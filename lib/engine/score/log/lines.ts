@@ -1,14 +1,15 @@
 // Offers a log's single lines: the best by their scores, those that say something new, and those that close a hole.
-import { present, sumOf } from '../../../base/lists.ts';
+import { firstOfEach, present, sumOf } from '../../../base/lists.ts';
 import { memoized } from '../../../base/memo.ts';
 import { passAfter } from '../../read/log/failures.ts';
 import type { Log, LogFailure } from '../../read/log/index.ts';
-import { isBlank, type LogLine, linesAbove, linesBelow } from '../../read/log/lines.ts';
-import { introductionOf, withCompanions } from '../../read/log/parts.ts';
+import { isBlank, type LogLine, linesAbove, linesBelow } from '../../read/log/line.ts';
+import { fileOf, introductionOf, withCompanions } from '../../read/log/parts.ts';
 import type { Report } from '../../read/log/reports.ts';
 import { ByWorth } from '../../select/choose.ts';
 import type { Scorer, Selection } from '../../select/spend.ts';
-import { PROGRESS } from '../../signals/vocabulary.ts';
+import { GRADE } from '../../signals/grade.ts';
+import { NOT_RUN, PROGRESS } from '../../signals/vocabulary.ts';
 import type { Offer } from '../../tree.ts';
 import { edgesOf } from '../edges.ts';
 import { isLibraryFrame, isOrdinary, unwantedOf } from './noise.ts';
@@ -26,8 +27,9 @@ const BASE_CHARS = 10;
 const SIMILAR_DISCOUNT = 0.2;
 /** Lines that say something new are a mere sample if they would take more than this many times the room. */
 const MOST_NEW_PER_ROOM = 1.5;
-/** Of errors that did no harm, of one report's frames, and of the steps' scripts. */
-const MOST_SHOWN = { asides: 2, frames: 12, scriptLines: 4 };
+/** Of errors that did no harm, of one report's frames, of the steps' scripts, of skipped tests, and of folders with a warning. */
+const MOST_SHOWN = { asides: 2, frames: 12, scriptLines: 4, skips: 12, folders: 12 };
+const RECORD_LINES = 6;
 const HOLE = { lines: 2, chars: 80 };
 
 const failuresByReport = memoized(({ failures }: Log) => new Map(failures.map((failure) => [failure.report, failure])));
@@ -81,6 +83,25 @@ export function* newLines(log: Log, selection: Selection<LogLine>): Generator<Of
   for (const line of lines.sort((a, b) => (scores.get(b) ?? 0) - (scores.get(a) ?? 0) || b.number - a.number)) {
     if (!judge.isShown(line)) yield { units: judge.unitOf(line) };
   }
+}
+
+/** Tests that were skipped or are expected to fail, where they are few. The last lines, a summary, have the reasons whole. */
+export function skipped({ lines }: Log, selection: Selection<LogLine>): Offer<LogLine>[] {
+  const passes = lines.filter(({ template }) => template.kind === 'pass');
+  const rare = passes.filter(({ template, body }) => template.group.count <= MOST_SHOWN.skips && NOT_RUN.test(body));
+  const kept = firstOfEach(rare.reverse(), ({ template }) => template.group).slice(0, MOST_SHOWN.skips);
+  return kept.flatMap((line) => (selection.has(line) ? [] : { units: [line] }));
+}
+
+/** In a failed run, a warning that is given for many files is shown for one in each of the top folders. */
+export function warnedFolders({ lines, run }: Log): Offer<LogLine>[] {
+  const warnings = lines.filter(
+    (line) => line.template.grade === GRADE.warning && run.isRoutine(line) && run.hasFailedStatus,
+  );
+  const folderOf = (line: LogLine): string => `${line.template.group.id} ${fileOf(line).split(/[/\\]/, 1)}`;
+  return firstOfEach(warnings.slice(0, 5000), folderOf)
+    .slice(0, MOST_SHOWN.folders)
+    .map((line) => ({ units: [line] }));
 }
 
 /** The first and last lines, where the caller said how many. */
@@ -196,11 +217,21 @@ class Judge {
     let outermost = parent;
     while (outermost?.parent) outermost = outermost.parent;
     if (parent?.template.kind === 'entry' || !this.#log.isCiLog) above.push(...present(outermost, parent));
+    if (!this.#log.isCiLog) above.push(...this.#startOfRecord(line));
     const first = linesBelow(line, 3).find((next) => !isBlank(next));
     if (!first || (first.parent !== line && first.banner !== line)) return [...above, line];
     const whole = this.#wholeFor(first);
     if (whole) return [...above, line, ...whole];
     return this.#isFiller(first, this.#ofGroup(first.template.group)) ? [] : [...above, line, first];
+  }
+
+  /** A short paragraph with a line that many others have is a record, and its first line says which. */
+  #startOfRecord(line: LogLine): LogLine[] {
+    const [above, below] = [linesAbove(line, RECORD_LINES), linesBelow(line, RECORD_LINES)];
+    const [start, end] = [above.findIndex(isBlank), below.findIndex(isBlank)];
+    const isRecord =
+      start > 0 && end >= 0 && [...above.slice(0, start), ...below.slice(0, end)].some(this.#log.run.isRoutine);
+    return isRecord ? [above[start - 1] as LogLine] : [];
   }
 
   /** The model would fill any budget. These lines are not worth spare room, whatever it thinks of them. */

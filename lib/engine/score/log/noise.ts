@@ -1,7 +1,7 @@
 // The lines of a log that are not worth room, whatever their score.
 import { memoized } from '../../../base/memo.ts';
 import type { Log } from '../../read/log/index.ts';
-import { type LogLine, linesBelow } from '../../read/log/lines.ts';
+import { type LogLine, linesBelow } from '../../read/log/line.ts';
 import { isInFailedStep, isStrong } from '../../read/log/run.ts';
 import { LIBRARY_CODE, PROGRESS } from '../../signals/vocabulary.ts';
 

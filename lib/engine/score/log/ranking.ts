@@ -1,8 +1,9 @@
 // Asks the model which of a log's lines explain the run, and ranks the failures by the answer.
-import { groupBy, sumOf } from '../../../base/lists.ts';
+import { byTurns, firstOfEach, groupBy, sumOf } from '../../../base/lists.ts';
 import { memoized, once } from '../../../base/memo.ts';
 import type { Log, LogFailure } from '../../read/log/index.ts';
-import type { LogLine } from '../../read/log/lines.ts';
+import type { LogLine } from '../../read/log/line.ts';
+import { wordingOf } from '../../read/log/parts.ts';
 import { idsAcrossRuns } from '../../read/log/repeats.ts';
 import type { Report } from '../../read/log/reports.ts';
 import type { Selection } from '../../select/spend.ts';
@@ -54,7 +55,7 @@ export const rankingOf = memoized((log: Log): Ranking => {
   const seenTests = new Set<LogLine | undefined>();
   const entries = [...groupBy(log.failures, (failure) => failure.cause()).values()].flatMap((alike, order) => {
     const score = sumOf(alike, scoreOf);
-    return alike.map((failure, nth) => {
+    return byTurns(groupBy(alike, ({ message }) => wordingOf(message)).values()).map((failure, nth) => {
       const isSecondCheck = failure.testName.length > 0 && seenTests.has(failure.testName.at(-1));
       seenTests.add(failure.testName.at(-1));
       return { failure, score, isSecondCheck, nth, rank: score / (1 + order * LATER_CAUSE) };
@@ -73,18 +74,31 @@ export const rankingOf = memoized((log: Log): Ranking => {
   return { ranked: entries.map(({ failure }) => failure), likely: likely.map(({ failure }) => failure) };
 });
 
-/** A number for each failure, which is the same for it in the next run. */
-export const failureIdsOf = memoized(({ failures }: Log): readonly number[] =>
-  idsAcrossRuns(failures.map(({ report }) => report)),
-);
+/** The failures that are compared with another run's, each with a number that is the same for it there. */
+const comparedOf = memoized(({ failures }: Log): ReadonlyMap<LogFailure, number> => {
+  const sure = failures.filter(({ tallied }) => tallied === 'sure');
+  const compared = sure.length > 0 ? sure : failures;
+  const ids = idsAcrossRuns(compared.map(({ report }) => report));
+  return new Map(compared.map((failure, at) => [failure, ids[at] as number]));
+});
+
+export const failureIdsOf = (log: Log): readonly number[] => [...comparedOf(log).values()];
 
 /** Those that the last run did not have. If all are new, none stands out. */
 export function newFailures(log: Log, { earlierIds }: Selection<LogLine>): readonly LogFailure[] {
   if (!earlierIds) return [];
-  const fresh = new Set(log.failures.filter((_, at) => !earlierIds.has(failureIdsOf(log)[at] as number)));
-  return fresh.size < log.failures.length ? rankingOf(log).ranked.filter((failure) => fresh.has(failure)) : [];
+  const ids = comparedOf(log);
+  const fresh = rankingOf(log).ranked.filter(
+    (failure) => ids.has(failure) && !earlierIds.has(ids.get(failure) as number),
+  );
+  return fresh.length < ids.size ? fresh : [];
 }
 
 export function likelyFailures(log: Log, selection: Selection<LogLine>): readonly LogFailure[] {
   return [...new Set([...newFailures(log, selection), ...rankingOf(log).likely])];
+}
+
+/** Those that say something of their own. Of failures that say the same, one is enough until all are named. */
+export function distinctFailures(log: Log, selection: Selection<LogLine>): readonly LogFailure[] {
+  return firstOfEach(likelyFailures(log, selection), ({ saying }) => saying());
 }

@@ -2,7 +2,7 @@
 import { byTurns, sumOf } from '../../../base/lists.ts';
 import { memoized } from '../../../base/memo.ts';
 import type { Log } from '../../read/log/index.ts';
-import { isBlank, type LogLine } from '../../read/log/lines.ts';
+import { isBlank, type LogLine } from '../../read/log/line.ts';
 import type { Selection } from '../../select/spend.ts';
 import { MEASUREMENTS } from '../../signals/vocabulary.ts';
 import type { Offer } from '../../tree.ts';

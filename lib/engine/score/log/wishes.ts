@@ -2,7 +2,7 @@
 import { firstOfEach } from '../../../base/lists.ts';
 import { memoized } from '../../../base/memo.ts';
 import type { Log } from '../../read/log/index.ts';
-import { isBlank, type LogLine, linesAbove, linesBelow } from '../../read/log/lines.ts';
+import { isBlank, type LogLine, linesAbove, linesBelow } from '../../read/log/line.ts';
 import { isOwnPlace } from '../../read/log/reports.ts';
 import { isInFailedStep } from '../../read/log/run.ts';
 import { GRADE } from '../../signals/grade.ts';
@@ -98,6 +98,8 @@ export const wishesOf = memoized((log: Log): ReadonlyMap<LogLine, Wish> => {
   const { head, tail } = edgesOf(log);
   wish(head.filter((line) => !isBlank(line)).slice(0, 1), 'head', LEAST.first);
   wish(tail.filter((line) => !isBlank(line)).slice(0, 1), 'tail', LEAST.last);
+  // With no failure and no outcome to show, the reader wants a look at the lines themselves.
+  if (ranked.length === 0 && !run.tellsOutcome) wish([...head, ...tail], 'head', LEAST.first);
   const warnings = [...standings].filter(
     ([, standing]) => standing === 'warning' || (run.isGreen && standing === 'stray'),
   );

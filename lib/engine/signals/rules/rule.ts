@@ -29,6 +29,8 @@ export type FormRole =
   | 'expected-failure'
   /** Says that a test or a task starts. Failure words in it mean nothing. */
   | 'announcement'
+  /** Counts the run's outcomes. */
+  | 'totals'
   /** Closes a run that went well. */
   | 'success'
   /** Heads a section of the output. */

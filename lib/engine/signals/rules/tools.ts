@@ -18,9 +18,9 @@ export const TOOLS: readonly ToolRule[] = [
       { role: 'detail', match: /^E(?: {2,}|\s*$)/ },
       { role: 'source', match: /^> {3}/ },
       { role: 'banner', match: /^_{1,2} [^_\s].{60,} _{1,2}$/ },
-      { role: 'title', match: /^\s*ERROR:? \S+::/ },
+      { role: 'title', match: /^\s*ERROR:? \S+::|^ERROR \S+\.py(?: - |$)/ },
       { role: 'pass', match: /(?:^|\s)X(?:FAIL|PASS)\b/ },
-      { role: 'frame', match: /^\s*\S+:\d+: \w+(?:Error|Exception|Failure|Warning)$/ },
+      { role: 'frame', match: /^\s*\S+:\d+: (?:\w+(?:Error|Exception|Failure|Warning)|Failed)$/ },
     ],
   },
   {
@@ -30,7 +30,23 @@ export const TOOLS: readonly ToolRule[] = [
       { role: 'finding', match: /:\d+: [CRW](?:\d{3,4}:?|:) / },
     ],
   },
-  { id: 'node', lines: [{ role: 'library', match: /node_modules|[( ]node:[a-z]|<anonymous>\)|\(native/ }] },
+  {
+    id: 'node',
+    lines: [
+      { role: 'announcement', match: /^\s*▶ / },
+      { role: 'library', match: /node_modules|[( ]node:[a-z]|<anonymous>\)|\(native/ },
+    ],
+  },
+  {
+    id: 'dart',
+    lines: [
+      { role: 'totals', match: /^\d\d:\d\d \+\d+[ ~\d-]*: (?:Some tests failed|All tests passed)/ },
+      { role: 'title', match: /^\d\d:\d\d \+\d+[ ~\d-]*: .* \[E\]$/ },
+      // Each line has the tally so far, and names the test that runs next.
+      { role: 'pass', match: /^\d\d:\d\d \+\d+[ ~\d-]*: (?!Some tests failed|All tests passed)/ },
+      { role: 'library', match: /\(package:(?:flutter|test|matcher)\w*\/|\(dart:/ },
+    ],
+  },
   {
     id: 'tap',
     lines: [
