@@ -32,7 +32,7 @@ export function reductionOf<U extends Unit, T extends Tree<U>>(
   earlierIds?: ReadonlySet<number>,
 ): Reduction {
   const { family, tree, plan } = subject;
-  const { failures, hasMoreFailures, limits } = tree;
+  const { failures, hasMoreFailures, statedFailures: stated, limits } = tree;
   const focus = focusOf(tree);
   const distinct = failures.filter(({ isRepeat, tallied }) => !isRepeat && tallied !== 'no');
   const sure = distinct.filter(isSure);
@@ -47,8 +47,8 @@ export function reductionOf<U extends Unit, T extends Tree<U>>(
   function moreOf(unnamed: readonly Failure<U>[]): string {
     const count = unnamed.filter(isSure).length;
     if (count === 0) return 'more errors';
-    const unlisted = Math.max(0, (tree.statedFailures ?? 0) - sure.length);
-    const isLeast = limits.length > 0 || (count < unnamed.length && unlisted === 0);
+    const unlisted = typeof stated === 'number' ? Math.max(0, stated - sure.length) : 0;
+    const isLeast = limits.length > 0 || stated === 'unclear' || (count < unnamed.length && unlisted === 0);
     return `${hasMoreFailures ? 'over ' : isLeast ? 'at least ' : ''}${counted(count + unlisted, 'more failure')}`;
   }
 
@@ -93,7 +93,7 @@ export function reductionOf<U extends Unit, T extends Tree<U>>(
   return {
     family,
     hasFailures: failures.length > 0,
-    failures: tree.statedFailures ?? (hasMoreFailures || sure.length === 0 ? undefined : sure.length),
+    failures: typeof stated === 'number' ? stated : stated || hasMoreFailures ? undefined : sure.length || undefined,
     limits,
     get reportChars() {
       return subject.reportChars?.() ?? 0;

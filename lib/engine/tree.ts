@@ -49,8 +49,8 @@ export interface Tree<U extends Unit> {
   readonly failures: readonly Failure<U>[];
   /** Some failures went by uncounted. */
   readonly hasMoreFailures: boolean;
-  /** How many the input itself says that there are, if we found another number. */
-  readonly statedFailures?: number | undefined;
+  /** How many the input itself says that there are, if we found another number. It may say so in several ways. */
+  readonly statedFailures?: number | 'unclear' | undefined;
   /** The values of its records, field by field. */
   readonly columns: readonly Column[];
   /** What the units are stretches of. */

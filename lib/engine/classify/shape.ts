@@ -79,9 +79,7 @@ export function shapeOf(firstLines: readonly string[], purpose: PurposeKind): Sh
   if (isFolderByFolder(firstLines)) return { kind: 'paths' };
   if (purpose === 'files' && shareOf(pathIn) >= 0.5) return { kind: 'paths' };
   if (isMarkdown(firstLines)) return { kind: 'document' };
-  const titles = titlesOfTables(filled);
-  const rows = lines.filter((line) => !titles.has(line));
-  const separator = SEPARATORS.find((candidate) => hasColumns(rows, candidate));
+  const separator = SEPARATORS.find((candidate) => hasColumns(lines, candidate));
   if (separator) return { kind: 'table', separator };
   if (shareOf((line) => isField(line) || /^\s*#/.test(line)) >= 0.45) return { kind: 'fields' };
   if (shareOf(pathIn) >= 0.7) return { kind: 'paths' };
@@ -109,17 +107,6 @@ function isMarkdown(lines: readonly string[]): boolean {
   const isUnindented = (line: string): boolean => /^[^\s#]/.test(line) && !FIELD.test(line);
   const marked = lines.filter((line) => hasMarkup(line) && isUnindented(line));
   return subheadings.length >= 2 && marked.length >= lines.length / 12;
-}
-
-/** Where one header comes again and again, the line over each. */
-function titlesOfTables(lines: readonly string[]): Set<string> {
-  const header = lines.slice(1, 4).find((line) => !/\d/.test(line) && cellsOf(line, / {2,}|[\t|]/).length >= 3);
-  const words = (line = ''): string => line.slice(0, JUDGED_LINE_CHARS).replace(/\s+/g, '');
-  return new Set(
-    header === undefined
-      ? []
-      : lines.filter((_, at) => lines[at + 1]?.[0] === header[0] && words(lines[at + 1]) === words(header)),
-  );
 }
 
 /** Nearly all lines have three cells or more, and about as many as each other. */

@@ -23,6 +23,7 @@ interface Order {
 }
 
 const MOST_CHARS = { block: 800, record: 3000 };
+const MOST_RECORDS = 2000;
 /** As in "3 directories, 40 files" and "(1500 rows)". */
 const CLOSING_COUNT = /^\D{0,24}\b\d+ [a-z]{2}/;
 
@@ -169,14 +170,17 @@ function byDistanceFromMatch(lines: readonly Entry[]): Entry[] {
   return [...distances].sort(([a, near], [b, far]) => near - far || a.index - b.index).map(([line]) => line);
 }
 
-/** Every record's name, and then whole records from the top. */
+/** Every record's name, and then whole records from the top, any that are much shorter first. */
 function orderOfRecords(lines: readonly Entry[]): Order {
   function* inRecords(): Generator<Piece> {
     for (const line of lines) if (recordAround(line)) yield [line];
   }
   function* all(): Generator<Piece> {
-    for (const record of runsOf(lines, recordAround)) {
-      if (!recordAround(record[0])) continue;
+    const records: Piece[] = [];
+    for (const record of runsOf(lines, recordAround))
+      if (recordAround(record[0]) && records.push(record) === MOST_RECORDS) break;
+    const sizeOf = (record: Piece): number => Math.floor(Math.log2(record.length) / 2);
+    for (const record of records.sort((a, b) => sizeOf(a) - sizeOf(b))) {
       if (sumOf(record, ({ text }) => text.length + 1) <= MOST_CHARS.record) yield record;
       else yield* singly(record);
     }

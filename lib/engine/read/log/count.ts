@@ -1,7 +1,7 @@
 // How many failures a run had. Our own count must agree with the run's totals, or else it is not given.
 import { firstOfEach, groupBy, sumOf } from '../../../base/lists.ts';
 import { FAILED_COUNT, OF_SUITES } from '../../signals/vocabulary.ts';
-import type { Tallied } from '../../tree.ts';
+import type { Tallied, Tree, Unit } from '../../tree.ts';
 import type { LogLine } from './line.ts';
 import { formOf } from './repeats.ts';
 import type { Report } from './reports.ts';
@@ -20,8 +20,7 @@ interface Counted {
 export interface Count {
   /** For each failure, in order. */
   readonly tallied: readonly Tallied[];
-  /** What the totals state, where they can be read in only one way and we found another number. */
-  readonly stated: number | undefined;
+  readonly stated: Tree<Unit>['statedFailures'];
 }
 
 /** `parents` is how many failed tests only hold others. Some runners count those too. */
@@ -62,8 +61,8 @@ export function countOf(failures: readonly Counted[], parents: number, totals: r
   const named = tests.length > 0 ? tests : diagnostics;
   const found = named.length === 0 && isOneEach ? failures : named;
   if (stated.length === 0) return { tallied: tally(found, 'unsure'), stated: undefined };
-  const only = stated.length === 1 ? stated[0] : undefined;
-  return { tallied: tally(only !== undefined && found.length < only ? found : [], 'unsure'), stated: only };
+  const isFewer = found.length < Math.max(...stated);
+  return { tallied: tally(isFewer ? found : [], 'unsure'), stated: stated.length === 1 ? stated[0] : 'unclear' };
 }
 
 /** The number of failures that each form of totals gives. Lines of one form add up, unless the last sums up the others. */
