@@ -24,6 +24,19 @@ for (const [name, start, detail, others] of [
   ['tape.tap', '/repo/test/tape.cjs:1:56 sums the prices: ', 'expected: 42\nactual: 41', 1],
   ['vitest.tap', '/repo/v.spec.js:2:52 totals: ', 'expected 2 to be 3', 2],
   ['mocha.tap', 'test/m.cjs:1:94 cart sums the prices: ', '41 !== 42', 1],
+  ['eslint-checkstyle.xml', '/repo/l.js:1:9 eslint.rules.no-undef: ', "'tax' is not defined.", 1],
+  ['gotestsum.xml', 'TestMain: ', 'shop/bad [build failed]', 4],
+  ['go.jsonl', 'bad/bad_test.go:3:27 shop/bad: ', 'undefined: missing', 3],
+  ['xmlrunner.xml', '/repo/ut.py:3 ut.Cart test_list: ', 'AssertionError: Lists differ', 4],
+  ['vitest.xml', 't/bad.test.js:1:1: ', "Cannot find module './gone'", 4],
+  ['vitest.json', '/repo/t/bad.test.js: ', "Cannot find module './gone'", 4],
+  ['nunit2.xml', 'Shop.CartTests.Pays(2): ', 'InvalidOperationException : no card', 3],
+  ['testng.xml', 'CartT.java:2 sums: ', 'expected [42] but found [41]', 1],
+  ['rspec.json', '/repo/spec/cart_spec.rb:2 Cart sums the prices: ', 'got: 41', 1],
+  ['pytest.json', 'test_cart.py:10 test_cart.py::test_total: assert', '41 == 42', 2],
+  ['playwright.json', '/repo/pw/cart.spec.js:2:45 sums the prices: ', 'Received: 41', 1],
+  ['cucumber.json', '/repo/features/s.js:2:63 sums the prices: ', '41 !== 42', 1],
+  ['ctrf.json', '/repo/t/cart.test.js:2:40 cart sums the prices: ', 'Received: 41', 3],
 ]) {
   test(`${name} gives its first failure with place, name and message, the exit code and the count of others`, () => {
     const reason = reasonOf(fixture(name), 1);

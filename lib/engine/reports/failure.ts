@@ -13,17 +13,23 @@ export interface ReportedFailure {
   readonly isError: boolean;
 }
 
-const STACK_FRAME = /^\s+(?:at \S|File ".*", line \d)/;
+export const STACK_FRAME = /^\s+(?:at \S|File ".*", line \d)|^goroutine \d+ \[/;
 /** `cart.js:12:5`, `"cart.py", line 12`, `Cart.cs:line 12` and `t/cart.t line 12`. */
-const PLACE = /(?<![\w./\\@-])([\w./\\@-]{1,300}\.[a-z]\w{0,5})(?::|", line |:line | line )(\d+(?::\d+)?)/gi;
-const NOT_OUR_CODE = /node_modules|site-packages|\/lib\/python|^internal\//;
+const PLACE =
+  /(?<![\w./\\@-])((?:[a-z]:(?=\\))?[\w./\\@-]{1,300}\.[a-z]\w{0,5})(?::|", line |:line | line )(\d+(?::\d+)?)/gi;
+const NOT_OUR_CODE =
+  /node_modules|site-packages|\/lib\/(?:python|ruby)|\/gems\/|^internal\/.*js$|\/src\/(?:testing|runtime)\/\w+\.go$/;
+/** A JVM frame gives a file without its folder, so only the package tells whose it is. */
+const JVM_LIBRARY_FRAME = /\bat (?:org\.(?:junit|testng|assertj|hamcrest|opentest4j)|junit|java|jdk|sun)\..*/g;
 const SEARCHED_CHARS = 20_000;
 
 /** `src/cart.js:3:7 no-undef: 'total' is not defined.`, within `room`. The message gets at least a third of it. */
 export function describe({ name, message, place }: ReportedFailure, room: number): string {
   const third = Math.floor(room / 3);
   const subject = [place && foldedStart(place, third), name && foldedEnd(name, third)].filter(Boolean).join(' ');
-  const lines = message.trim().split('\n', 50).map(asDisplayed);
+  const whole = message.trim();
+  const unplaced = place && whole.startsWith(`${place}: `) ? whole.slice(place.length + 2) : whole;
+  const lines = unplaced.split('\n', 50).map(asDisplayed);
   const firstFrame = lines.findIndex((line, at) => at > 0 && STACK_FRAME.test(line));
   const said = lines.slice(0, firstFrame < 0 ? undefined : firstFrame).filter((line) => line.trim());
   return foldedEnd([subject, said.join('\n')].filter(Boolean).join(': '), room);
@@ -34,7 +40,7 @@ const foldedStart = (text: string, room: number): string => fold(text, [], room,
 
 /** The place in a stack trace: the first in the file that `hint` names, or else the first in the project's own code. */
 export function placeIn(trace: string, hint = ''): string | undefined {
-  const places = [...startOf(trace, SEARCHED_CHARS).matchAll(PLACE)].filter(
+  const places = [...startOf(trace, SEARCHED_CHARS).replace(JVM_LIBRARY_FRAME, '').matchAll(PLACE)].filter(
     ([, file = '']) => !NOT_OUR_CODE.test(file),
   );
   const words = hint.split(/[^\w-]+/);

@@ -1,6 +1,9 @@
 import { parsedOrNothing } from '../../base/json.ts';
 import { markupParser } from '../input/markup.ts';
 import type { ReportedFailure } from './failure.ts';
+import { failuresInGoEvents, isGoEvents } from './go.ts';
+import { isGeneric } from './message.ts';
+import { failuresInSarif, isSarif } from './sarif.ts';
 import { failuresInTap } from './tap.ts';
 import { failuresInTree } from './tree.ts';
 
@@ -13,13 +16,22 @@ const LEAST_LINE_SHARE = 1 / 4;
  * None if the text is no such report.
  */
 export function reportedFailures(text: string): ReportedFailure[] {
-  const lines = text.split(/\r?\n/);
-  const isTap = lines.some((line) => /^(?:TAP version \d+|1\.\.\d+)\s*(?:#|$)/.test(line));
-  const all = isTap
-    ? failuresInTap(lines)
-    : failuresInTree(xmlIn(lines) ?? jsonIn(lines) ?? longJsonLineIn(lines, text.length));
+  const all = failuresIn(text);
   const errors = all.filter(({ isError }) => isError);
-  return errors.length > 0 ? errors : all;
+  // A test that says nothing, such as the parent of a failed subtest, is a poor one to show first.
+  const isMute = ({ message }: ReportedFailure): number => Number(isGeneric(message));
+  return (errors.length > 0 ? errors : all).sort((a, b) => isMute(a) - isMute(b));
+}
+
+function failuresIn(text: string): ReportedFailure[] {
+  const lines = text.split(/\r?\n/);
+  // XML comes first, since it may hold the TAP that a test printed.
+  const inXml = failuresInTree(xmlIn(lines));
+  if (inXml.length > 0) return inXml;
+  if (lines.some((line) => /^(?:TAP version \d+|1\.\.\d+)\s*(?:#|$)/.test(line))) return failuresInTap(lines);
+  const json = jsonIn(lines) ?? longJsonLineIn(lines, text.length);
+  if (isSarif(json)) return failuresInSarif(json);
+  return isGoEvents(json) ? failuresInGoEvents(json) : failuresInTree(json);
 }
 
 function jsonIn(lines: readonly string[]): unknown {
@@ -39,12 +51,16 @@ function longJsonLineIn(lines: readonly string[], chars: number): unknown {
   return line && parsedOrNothing(line);
 }
 
-/** An element becomes a record of its attributes, its text, and a list for each kind of child. */
+/** An element becomes a record of its attributes, its text, its position, and a list for each kind of child. */
 function xmlIn(lines: readonly string[]): unknown {
-  const start = lines.slice(0, MOST_OUTER_LINES).findIndex((line) => /^<(?:\?xml|test|checkstyle)/.test(line));
+  const start = lines
+    .slice(0, MOST_OUTER_LINES)
+    .findIndex((line) => /^<(?:\?xml|[Tt]est|checkstyle|assembl)/.test(line));
   if (start < 0) return undefined;
   type Element = Record<string, unknown> & { '#text': string };
-  const elementOf = (attributes: object): Element => Object.assign(Object.create(null), attributes, { '#text': '' });
+  let count = 0;
+  const elementOf = (attributes: object): Element =>
+    Object.assign(Object.create(null), attributes, { '#text': '', '#at': count++ });
   const root = elementOf({});
   const open = [root];
   const parser = markupParser(

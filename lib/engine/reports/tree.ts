@@ -1,137 +1,137 @@
 // Reports in JSON and XML differ in their keys and nesting, but agree on the idea: a record with a message, which says
 // how bad it is, and which has a name and a place or stands inside a record that has them.
 import { placeIn, type ReportedFailure } from './failure.ts';
+import { type Fields, fieldsOf, fileOf, KEYS, lookUp, nameOf, textOf } from './fields.ts';
+import { testsOf } from './junit.ts';
+import { bestMessage, isGeneric } from './message.ts';
+import { isRecord, listAt, textAt } from './values.ts';
 
-/** Keys in lower case and without `_` or `-`, the most telling first. `#text` is the text of an XML element. */
-const KEYS = {
-  message: ['message', 'msg', 'text', 'issuetext', 'failuremessages', 'longrepr', '#text', 'description'],
-  /** The message may be one level down, as in SARIF's `message.text`. */
-  messageHolder: ['message', 'extra', 'err', 'crash'],
-  trace: ['#text', 'stack', 'stacktrace', 'failuremessages', 'longrepr'],
-  rule: ['ruleid', 'rule', 'checkid', 'checkname', 'copname', 'symbol', 'fromlinter', 'code', 'category', 'source'],
-  name: ['fullname', 'fulltitle', 'nodeid', 'name', 'title'],
-  file: ['filepath', 'file', 'filename', 'uri', 'path'],
-  line: ['line', 'startline', 'linestart', 'linenumber', 'lineno', 'row', 'begin'],
-  column: ['column', 'startcolumn', 'columnstart', 'col'],
-  placeHolder: [
-    'location',
-    'locations',
-    'physicallocation',
-    'artifactlocation',
-    'region',
-    'spans',
-    'lines',
-    'positions',
-    'range',
-    'start',
-    'begin',
-    'pos',
-  ],
-  severity: ['severity', 'level', 'type', 'issueseverity'],
-  outcome: ['status', 'outcome', 'result', 'state'],
-} as const;
-
-const SEVERE = /^(?:2|error|fatal|critical|blocker|major|high)$/i;
+const SEVERE = /^(?:2|error|fatal|fatal error|critical|blocker|major|high)$/i;
 const MILD = /^(?:[01]|warn|warning|info|information|note|help|hint|none|style|convention|refactor|minor|low|medium)$/i;
-const FAILED = /^(?:fail|failed|failure|error|errored|broken)$/i;
+const FAILED = /^(?:fail|failed|failure|error|errored|broken|timeout|timedout|unexpected)$/i;
+/** A test that ended so did not fail the run, whatever went wrong on the way. */
+const NOT_FAILED = /^(?:pass|passed|success|flaky|expected|xfailed|skip|skipped|pending|todo|ignored)$/i;
 const FAILURE_KEY = /^(?:failures?|errors?)$/;
+/** The lists whose items are tests. */
+const TEST_KEY = /^(?:test(?:case|method)?s?|unittestresult|assertionresults|examples)$/;
 /** What stands under these did not fail the run: it was silenced, skipped, or passed when it was tried again. */
 const EXCUSED_KEY = /^(?:suppress|skipped|flaky|rerun|pending|passes)/;
-const PATH = /^(?=\S*[\\/])\S*\.\w+$/;
-const FILE_NAME = /^[\w-]+\.[a-z]{1,3}$/;
-const DEEPEST = 24;
-
-type Fields = ReadonlyMap<string, unknown>;
+const PRINTED_LINES = 5;
+const DEEPEST = 48;
 
 /** What a record takes from those around it. */
 interface Surroundings {
   /** The key or the tag that it stands under. */
   readonly key: string;
   readonly depth: number;
+  readonly isListed?: boolean;
+  readonly isInTest?: boolean;
   readonly name?: string | undefined;
   readonly file?: string | undefined;
   readonly line?: string | undefined;
 }
 
-export function failuresInTree(value: unknown, around: Surroundings = { key: '', depth: 0 }): ReportedFailure[] {
-  if (typeof value !== 'object' || value === null || around.depth > DEEPEST) return [];
+interface Found extends ReportedFailure {
+  /** A `remark` has no name or file of its own, so it is about the test or the suite that holds it. */
+  readonly role: 'test' | 'remark' | 'diagnostic';
+}
+
+export function failuresInTree(value: unknown): ReportedFailure[] {
+  return foundIn(value, { key: '', depth: 0 }).map(({ role: _, ...failure }) => failure);
+}
+
+function foundIn(value: unknown, around: Surroundings): Found[] {
+  if (!isRecord(value) || around.depth > DEEPEST) return [];
+  const { key } = around;
   const depth = around.depth + 1;
-  if (Array.isArray(value)) return value.flatMap((item) => failuresInTree(item, { ...around, depth }));
+  if (Array.isArray(value)) return value.flatMap((item) => foundIn(item, { ...around, depth }));
 
   const fields = fieldsOf(value);
-  if (isExcused(fields, around.key)) return [];
-  const ownFile = fileOf(fields, around.key);
-  const name = nameOf(fields, ownFile) ?? around.name;
+  if (isExcused(fields, key)) return [];
+  // Cucumber lists its scenarios as elements.
+  const isTest = around.isListed === true && (TEST_KEY.test(key) || (key === 'elements' && fields.has('steps')));
+  const ownFile = fileOf(fields, key);
+  // Inside a test, a name is that of a step or an exception.
+  const ownName = isTest || !around.isInTest ? nameOf(fields, ownFile) : undefined;
+  const name = ownName ?? (isTest && ownFile ? undefined : around.name);
   const line = lookUp(fields, KEYS.line, KEYS.placeHolder) ?? (ownFile ? undefined : around.line);
-  const here = { depth, name, file: ownFile ?? around.file, line };
-  const inner = [...fields].flatMap(([key, member]) =>
-    EXCUSED_KEY.test(key) ? [] : failuresInTree(member, { ...here, key }),
-  );
+  const here = { key, depth, name, file: ownFile ?? around.file, line, isInTest: isTest || around.isInTest === true };
+  const inner = membersOf(fields).flatMap(({ member, ...where }) => foundIn(member, { ...here, ...where }));
+
+  if (inner.some(({ role }) => role === 'test')) return testsOfSuite(inner);
+  if (isTest) return failureOfTest(fields, inner, here);
   // A suite may repeat the messages of its tests, and a diagnostic may hold notes and fixes with messages of their own.
-  if (inner.some(({ isError }) => isError)) return inner;
-  const own = failureOf(fields, { ...here, key: around.key });
-  return own ? [own] : inner;
+  const own = inner.some(({ isError }) => isError) ? undefined : failureOf(fields, here, false);
+  const found: Found[] = own ? [{ ...own, role: 'remark' }] : inner;
+  if (around.isInTest || !(ownName ?? ownFile)) return found;
+  // A suite that failed with no failed test, as in its teardown, counts as one.
+  const role = key === 'testsuite' ? 'test' : 'diagnostic';
+  return found.map((failure) => (failure.role === 'remark' ? { ...failure, role } : failure));
 }
 
-/** A SARIF result that was suppressed, or a JUnit test that was expected to fail. */
+/** The records in a record. XML's are held by tag, and get their order back here. */
+function membersOf(fields: Fields): { key: string; member: unknown; isListed: boolean }[] {
+  return [...fields]
+    .filter(([key, value]) => isRecord(value) && !EXCUSED_KEY.test(key))
+    .flatMap(([key, value]) => {
+      const isListed = Array.isArray(value);
+      const members = !isListed ? [value] : key === 'testcase' ? testsOf(fields) : value;
+      return members.map((member) => ({ key, member, isListed }));
+    })
+    .sort((a, b) => Number(textAt(a.member, '#at')) - Number(textAt(b.member, '#at')));
+}
+
+/** A result that was suppressed, or a JUnit test that was expected to fail. */
 function isExcused(fields: Fields, key: string): boolean {
-  return Object(fields.get('suppressions')).length > 0 || (key === 'testcase' && fields.has('skipped'));
+  const has = (list: string): boolean => listAt(fields.get(list)).length > 0;
+  return has('suppressions') || has('suppressionstates') || (key === 'testcase' && has('skipped') && !has('error'));
 }
 
-function failureOf(fields: Fields, { key, name, file, line }: Surroundings): ReportedFailure | undefined {
+/** A suite that failed for its tests is not one more, but it may know why they did, as when its setup broke. */
+function testsOfSuite(inner: readonly Found[]): Found[] {
+  const cause = inner.find(({ role, message }) => role === 'remark' && !isGeneric(message));
+  return inner
+    .filter(({ role }) => role !== 'remark')
+    .map((test) =>
+      cause && isGeneric(test.message) ? { ...test, message: cause.message, place: test.place ?? cause.place } : test,
+    );
+}
+
+/** A test fails once, however many assertions, stages and attempts it tells of. */
+function failureOfTest(fields: Fields, inner: readonly Found[], here: Surroundings): Found[] {
+  if (hasOutcome(fields, NOT_FAILED)) return [];
+  const errors = [...inner, failureOf(fields, here, true)].filter((failure) => failure?.isError);
+  const first = errors.find((failure) => failure && !isGeneric(failure.message)) ?? errors[0];
+  if (!first) return [];
+  const printed = isGeneric(first.message) ? lookUp(fields, KEYS.printed) : undefined;
+  const message = printed?.split('\n').slice(-PRINTED_LINES).join('\n') ?? first.message;
+  return [{ ...first, name: here.name, message, role: 'test' }];
+}
+
+const hasOutcome = (fields: Fields, outcome: RegExp): boolean =>
+  KEYS.outcome.some((key) => outcome.test(textOf(fields.get(key))));
+
+function failureOf(fields: Fields, here: Surroundings, isTest: boolean): ReportedFailure | undefined {
+  const { key, name, file, line, isInTest } = here;
   const severities = KEYS.severity.map((severity) => lookUp(fields, [severity], ['extra']) ?? '');
-  const hasFailed = FAILURE_KEY.test(key) || KEYS.outcome.some((outcome) => FAILED.test(textOf(fields.get(outcome))));
-  const isMild = severities.some((severity) => MILD.test(severity));
-  const isError = !isMild && (hasFailed || severities.some((severity) => SEVERE.test(severity)));
-  // JUnit's `<failure/>` need not say anything.
-  const message = lookUp(fields, KEYS.message, KEYS.messageHolder) ?? (key === 'failure' ? '' : undefined);
+  const hasFailed = FAILURE_KEY.test(key) || hasOutcome(fields, FAILED);
+  // A linter that writes JUnit calls some of its failures warnings, and counts them all.
+  const isMild = !(isInTest && hasFailed) && severities.some((severity) => MILD.test(severity));
+  const isError = !isMild && (hasFailed || (!isInTest && severities.some((severity) => SEVERE.test(severity))));
+  // A failed test need not say anything, and neither need JUnit's `<failure/>` and `<error/>`.
+  const mayBeMute = isTest || key === 'failure' || (isInTest && key === 'error' && fields.has('#text'));
+  const said =
+    lookUp(fields, KEYS.message, KEYS.messageHolder) ?? lookUp(fields, ['description']) ?? (mayBeMute ? '' : undefined);
   const isNamed = (hasFailed && name) || fields.has('ruleid');
-  if (message === undefined || !(isError ? file || isNamed : file && line)) return undefined;
+  if (said === undefined || !(isError ? file || isNamed : file && line)) return undefined;
 
   const column = lookUp(fields, KEYS.column, KEYS.placeHolder);
   const stated = file && [file, line, line && column].filter(Boolean).join(':');
   const trace = lookUp(fields, KEYS.trace, KEYS.messageHolder) ?? '';
   const place = (hasFailed && !column && placeIn(trace, `${file} ${name}`)) || stated;
-  const rule = lookUp(fields, KEYS.rule, []) ?? lookUp(fieldsOf(Object(fields.get('code'))), ['code', 'value'], []);
+  const rule =
+    KEYS.rule.map((rule) => textAt(fields.get(rule))).find(Boolean) ??
+    lookUp(fieldsOf(Object(fields.get('code'))), ['code', 'value']);
+  const message = hasFailed ? bestMessage(said, trace) : said;
   return { name: rule && !/\s/.test(rule) ? rule : name, message, place, isError };
-}
-
-function fieldsOf(record: object): Fields {
-  return new Map(Object.entries(record).map(([key, value]) => [key.toLowerCase().replace(/[_-]/g, ''), value]));
-}
-
-/** A string or a number, or the first of a list of them. Empty for anything else. */
-function textOf(value: unknown): string {
-  const first = Array.isArray(value) ? value[0] : value;
-  return typeof first === 'string' || typeof first === 'number' ? String(first).trim() : '';
-}
-
-/** The first text under one of `keys`, in the record or else in the records that it has under `holders`. */
-function lookUp(fields: Fields, keys: readonly string[], holders: readonly string[], depth = 0): string | undefined {
-  const own = keys.map((key) => textOf(fields.get(key))).find(Boolean);
-  if (own || depth > holders.length) return own;
-  for (const holder of holders) {
-    const [inner] = [fields.get(holder)].flat();
-    const found = typeof inner === 'object' && inner && lookUp(fieldsOf(inner), keys, holders, depth + 1);
-    if (found) return found;
-  }
-  return undefined;
-}
-
-/** Some reports call a file's path its name or its source. */
-function fileOf(fields: Fields, key: string): string | undefined {
-  const others = [textOf(fields.get('name')), textOf(fields.get('source'))];
-  const file = lookUp(fields, KEYS.file, KEYS.placeHolder);
-  // The path of a GraphQL error is a list of keys.
-  if (file && !Array.isArray(fields.get('path'))) return file;
-  const isFile = (text: string): boolean =>
-    key === 'file' || PATH.test(text) || (key === 'testsuite' && FILE_NAME.test(text));
-  return others.find((text) => text && text.length < 1000 && isFile(text));
-}
-
-function nameOf(fields: Fields, file: string | undefined): string | undefined {
-  const name = lookUp(fields, KEYS.name, []);
-  if (!name || name === file) return undefined;
-  const owner = textOf(fields.get('classname'));
-  return owner && !name.includes(owner) && !owner.startsWith('/') ? `${owner} ${name}` : name;
 }
