@@ -1,5 +1,5 @@
 import { DEEPEST_SHELL, innerCommandOf, invocationOf } from './programs.ts';
-import { parseScript, type Script } from './shell.ts';
+import { parseAsTyped, type Script } from './shell.ts';
 
 /** Steps that prepare or announce the work, and print little themselves. */
 const PREPARES = /^(?:cd|pushd|popd|export|unset|set|source|\.|for|echo|printf|mkdir|rm|sleep|true|:|\[|test|)$/;
@@ -8,7 +8,7 @@ const PLAIN_NAME = /^[\w.+-]{1,40}$/;
 
 /** The base name of the first program in a command line that does its work: `npm` for `cd app && npm test | tail`. */
 export function mainProgramOf(command: string | undefined): string | undefined {
-  const program = programsIn(parseScript(command ?? ''), 0).find((name) => !PREPARES.test(name));
+  const program = programsIn(parseAsTyped(command ?? ''), 0).find((name) => !PREPARES.test(name));
   return program !== undefined && PLAIN_NAME.test(program) ? program : undefined;
 }
 
@@ -17,6 +17,6 @@ function programsIn(script: Script, depth: number): string[] {
     if (first?.group) return programsIn(first.group, depth);
     const call = invocationOf(first?.words ?? []);
     const inner = depth < DEEPEST_SHELL ? innerCommandOf(call) : undefined;
-    return inner === undefined ? call.program : programsIn(parseScript(inner), depth + 1);
+    return inner === undefined ? call.program : programsIn(parseAsTyped(inner), depth + 1);
   });
 }

@@ -130,15 +130,15 @@ interface Viewer {
 }
 
 const VIEWERS: readonly Viewer[] = [
-  { name: /^(?:g?cat|zcat|tac|less|more|expand|colordiff|delta|out-string|out-host)$/ },
+  { name: /^(?:g?cat|zcat|tac|less|more|expand|colordiff|delta)$/ },
   // In a POSIX shell `type node` names a program.
   { name: /^type$/, unless: /^[^./\\]*$/ },
   { name: /^g?(?:head|tail)$/, valued: /^(?:-[nc]|--lines|--bytes)$/, unless: /^(?:-[fF]|--follow)/ },
   { name: /^(?:nl|pr|fold)$/, valued: /^-[bwsvinl]$/ },
   { name: /^bat(?:cat)?$/, valued: /^(?:-[rlH]|--(?:line-range|language|style|paging|color|theme))$/ },
   {
-    name: /^(?:get-content|gc|select-object|select)$/,
-    valued: /^-(?:totalcount|head|tail|first|last|skip|encoding)$/i,
+    name: /^(?:get-content|gc)$/,
+    valued: /^-(?:totalcount|head|tail|first|last|encoding|readcount|delimiter|erroraction|ea|exclude)$/i,
   },
   { name: /^g?sed$/, script: /^/, unless: /^(?:-[a-zA-Z]{0,3}i|--in-place)/ },
   { name: /^[gmn]?awk$/, valued: /^-[Fv]$/, script: /^[^{]*$|\$0|\bprint ?[;}]/ },
@@ -147,7 +147,11 @@ const VIEWERS: readonly Viewer[] = [
   { name: /^(?:e?grep|rg)$/, script: /^(?:|\^|\$|\.|\.\*)$/, unless: /^-[a-zA-Z]{0,3}[clLq]/ },
 ];
 /** Programs that copy their input, at most with narrower lines or other line ends. */
-const PASSES_STDIN = /^(?:tee(?: |$)|cut -c ?[\d-]+$|tr -d \\r$|dos2unix$)/;
+const PASSES_STDIN = anyOf([
+  /^(?:tee(?: |$)|cut -c ?[\d-]+$|tr -d \\r$|dos2unix$)/, // tee copy.txt
+  /^(?:select(?:-object)?|out-(?:string|host|default)|tee-object)(?: |$)/, // select-object -Skip 40
+  /^write-(?:output|host)$/, // write-host
+]);
 /** `print(open('a.py').read())` and its like, in `python -c` or `node -e`. */
 const INLINE_READ =
   /(?:print|write|console\.log)\((?:open|(?:pathlib\.)?Path|[\w.'"():]{0,24}readFileSync)\(['"]([^'"]{1,300})['"]/;

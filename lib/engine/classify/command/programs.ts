@@ -73,7 +73,9 @@ export function innerCommandOf({ program, args }: Invocation): string | undefine
   const isPosix = /^(?:(?:ba|z|da|k|a|fi)?sh|su)$/.test(program);
   if (!isPosix && !/^(?:pwsh|powershell|cmd)$/.test(program)) return undefined;
   const flag = args.findIndex((arg) => (isPosix ? /^-(?=[a-z]{1,4}$).*c/ : /^(?:-c|-command|\/c)$/i).test(arg));
-  if (flag < 0) return undefined;
+  // Windows PowerShell needs no flag before a command.
+  if (flag < 0)
+    return program === 'powershell' ? args.find((arg) => /^\S+ .*\S$/s.test(arg) && !arg.endsWith('.ps1')) : undefined;
   return isPosix ? args[pastFlags(args, flag, undefined)] : args.slice(flag + 1).join(' ');
 }
 

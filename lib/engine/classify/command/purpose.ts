@@ -3,7 +3,7 @@ import { anyOf } from '../../signals/patterns.ts';
 import { isLogFile } from './files.ts';
 import { filesViewedBy } from './printed.ts';
 import { DEEPEST_SHELL, type Invocation, innerCommandOf, invocationOf, pastFlags } from './programs.ts';
-import { type Pipeline, parseScript, type Script, type Stage } from './shell.ts';
+import { type Pipeline, parseAsTyped, type Script, type Stage } from './shell.ts';
 
 /**
  * - `job` tests, builds, checks or installs, and `log` prints the log of an earlier job or of a service.
@@ -85,7 +85,7 @@ const BOUND = anyOf([
 ]);
 
 export function purposeOf(command: string | undefined): Purpose {
-  return purposeOfChain(parseScript(command ?? ''), 0) ?? { kind: 'unknown', isBounded: false, isFiltered: false };
+  return purposeOfChain(parseAsTyped(command ?? ''), 0) ?? { kind: 'unknown', isBounded: false, isFiltered: false };
 }
 
 /** Nothing, if no part of the chain prints anything to speak of. */
@@ -130,7 +130,7 @@ function purposeOfPipeline(pipeline: Pipeline, depth: number): Purpose | undefin
 function purposeOfStage({ group }: Stage, call: Invocation, depth: number): Purpose | undefined {
   if (group) return purposeOfChain(group, depth);
   const inner = depth < DEEPEST_SHELL ? innerCommandOf(call) : undefined;
-  if (inner !== undefined) return purposeOfChain(parseScript(inner), depth + 1);
+  if (inner !== undefined) return purposeOfChain(parseAsTyped(inner), depth + 1);
   const kind = kindOfProgram(call);
   return kind && { kind, isBounded: isBound(call), isFiltered: false };
 }

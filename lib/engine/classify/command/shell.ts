@@ -1,5 +1,6 @@
 import { type ParseEntry, parse, quote } from 'shell-quote';
 import { anyOf } from '../../signals/patterns.ts';
+import { respelledReads } from './powershell.ts';
 
 /** One program with its arguments, or a group: `( … )`, `{ … }`, a loop or an `if`. */
 export interface Stage {
@@ -35,6 +36,17 @@ const MISREAD = anyOf(
 
 /** The pipelines of a command line. Nothing is expanded or run: `$name` and `$(…)` stay words. */
 export function parseScript(command: string): Script {
+  return scriptOf(respelledReads(judgedPartOf(command)));
+}
+
+/** The same, but PowerShell's reads are not respelled, so the programs are those that were typed. */
+export function parseAsTyped(command: string): Script {
+  return scriptOf(judgedPartOf(command));
+}
+
+const judgedPartOf = (command: string): string => withoutHeredocs(command).slice(0, JUDGED_CHARS);
+
+function scriptOf(command: string): Script {
   const outer: OpenStage[][][] = [];
   let script: OpenStage[][] = [[{ words: [] }]];
   let redirect: string | undefined;
@@ -72,9 +84,10 @@ function wordOf(token: ParseEntry): string | undefined {
   return 'pattern' in token ? token.pattern : undefined;
 }
 
+/** Respelled PowerShell is longer than what was typed. */
 function tokensOf(command: string): ParseEntry[] {
-  const text = withoutHeredocs(command)
-    .slice(0, JUDGED_CHARS)
+  const text = command
+    .slice(0, 4 * JUDGED_CHARS)
     .replace(/([|&])[ \t]*\r?\n/g, '$1 ')
     .replace(MISREAD, respell);
   try {
