@@ -27,8 +27,8 @@ const STATIC_READ = /\[(?:system\.)?io\.file\]::read(?:alltext|alllines|lines)$/
 /** `cat` and `type` are POSIX programs too, so they need PowerShell's syntax beside them. */
 const READS = anyOf(
   [
-    /(?:^|[;|&({=\n]|\bin )[ \t]*(?:get-content|gc) /, // Get-Content a.cs
-    /io\.file\]::read/, // [IO.File]::ReadAllText('a.cs')
+    /(?:^|[;|&({=\n]|\bin )[ \t]*(?:get-content|gc) /, // gc a.cs
+    /io\.file\]::read/i, // [IO.File]::ReadAllText('a.cs')
     /\b(?:cat|type) [^|;\n()]{1,300}(?:\)\[|\| *(?:%|foreach|select-object|where-object))/, // (cat a.cs)[1..9]
     /\$\w+ ?= ?[@(]{0,2}(?:cat|type) /, // $lines = cat a.cs
   ],
