@@ -22,6 +22,11 @@ export type LineModel = (
   features: Readonly<Record<string, Int32Array>>,
 ) => Float64Array;
 
+export interface Around {
+  readonly before: string;
+  readonly after: string;
+}
+
 export interface Options {
   readonly command: string | undefined;
   /** It may be known only once the input has ended. */
@@ -42,6 +47,8 @@ export interface Options {
   readonly query: string | undefined;
   /** Of each JSON record only these are kept. `b.c` is the field `c` of `b`. */
   readonly fields: readonly string[] | undefined;
+  /** Protected text, in whole lines, that stood before and after the input. It is printed as it is. */
+  readonly around?: Around;
   /** No `fit` will ask for more. */
   readonly largestBudget: number;
   /** Only `npm run fit` gives one, to try a model in place of the committed one. */

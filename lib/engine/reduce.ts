@@ -86,7 +86,7 @@ function jsonIn(text: string, { family, maxDepth, checkTime, readsDeepJsonAsLine
   throw new LimitReached('maxDepth');
 }
 
-function reduceLines(held: Held, chars: number, options: Options): Reduction {
+export function reduceLines(held: Held, chars: number, options: Options): Reduction {
   const input = inputOf(held, options);
   const { family, shape } = outlookOf(input.start, options);
   if (family === 'listing') return reduceListing(readListing(input, shape));

@@ -26,6 +26,7 @@ export async function compressStream(
   const recovery = await writer.finish(reading.unstored, reading.masks);
   const isRepeat =
     reading.kind === 'reduced' &&
+    !reading.protectedChars &&
     'ref' in recovery &&
     (await wasSentBefore(recovery.ref, reading.secretsHash, request, store));
 

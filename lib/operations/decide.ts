@@ -83,7 +83,10 @@ function cutOf(reading: Reading, settings: CompressSettings): Cut {
 }
 
 function budgetOf(reading: Reading, settings: CompressSettings): number {
-  if (settings.budgetChars !== undefined) return settings.budgetChars;
+  return settings.budgetChars ?? defaultBudgetOf(reading, settings) + (reading.protectedChars ?? 0);
+}
+
+function defaultBudgetOf(reading: Reading, settings: CompressSettings): number {
   // An agent that has limited or filtered the output itself wants to see all that is left.
   const { isBounded, isFiltered } = purposeOf(settings.command);
   if (isBounded || isFiltered) return largestBudget(settings);
@@ -131,12 +134,16 @@ function worthwhileCut(reading: Reading, cut: Cut, request: CompressRequest): Cu
   }
 }
 
-/** After a fault of ours the original is shown, unless it was too large to hold or a budget is stated. */
+/** After a fault of ours the original is shown, unless it was too large to hold or a budget is stated. Protected text is always shown. */
 export function afterTrouble(trouble: Trouble, reading: Reading, settings: CompressSettings): Pass | Cut {
   const { original } = reading;
-  if ('limit' in trouble || !original || settings.budgetChars !== undefined) {
+  if (
+    !original ||
+    (reading.protectedChars === undefined && ('limit' in trouble || settings.budgetChars !== undefined))
+  ) {
     return headAndTail(trouble, reading, settings);
   }
+  if ('limit' in trouble) return { kind: 'pass', original, findings: pastLimit(trouble.limit).findings };
   const message = `internal error, so the original is shown: ${trouble.fault}`;
   return { kind: 'pass', original, findings: [compressFinding('internal-error', 'warning', message)] };
 }

@@ -35,7 +35,7 @@ function excerptsOf(
   const { text, masks } = maskText(section.text ?? '', isMasking);
   const above = result.parts.flatMap((part) => (part.section.kind === 'failure' && part.section.text) || []).join('\n');
 
-  const [top, ...others] = above ? reportedFailures(text) : [];
+  const [top, ...others] = (above && reportedFailures(text)) || [];
   if (top && above.includes(describe(top, LISTED_CHARS).slice(0, COMPARED_CHARS))) {
     return (room) => ({ ...listOf(others, room), masks });
   }

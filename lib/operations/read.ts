@@ -1,18 +1,20 @@
-import { toBytes } from '../base/bytes.ts';
+import { joinBytes, toBytes } from '../base/bytes.ts';
 import type { Clock } from '../base/clock.ts';
+import { decode } from '../base/decode.ts';
 import { messageOf } from '../base/errors.ts';
 import { flagOf } from '../base/option-names.ts';
 import { startOf } from '../base/text.ts';
-import { protectedReason } from '../engine/classify/protected.ts';
+import { reduceRun } from '../engine/beside.ts';
+import { mayHoldRun, protectedReason } from '../engine/classify/protected.ts';
 import { isText } from '../engine/classify/text.ts';
 import { type Family, LimitReached, type Options, type Reduction, SAMPLE_CHARS } from '../engine/contract.ts';
 import { Ends } from '../engine/input/ends.ts';
-import type { Holder } from '../engine/input/hold.ts';
+import { type Holder, LONGEST_DOCUMENT } from '../engine/input/hold.ts';
 import { holderFor, reduce } from '../engine/reduce.ts';
 import type { CompressSettings } from '../options/compress.ts';
 import { createScreen, type Screen, type ScreenedBlock } from '../secrets/screen.ts';
 import type { OriginalWriter } from './keep.ts';
-import { type CompressRequest, largestBudget, questionOf } from './request.ts';
+import { type CompressRequest, hasRoomBeside, largestBudget, questionOf } from './request.ts';
 
 /** Up to here the original stays in memory, so that it can be printed if shortening fails. */
 const HELD_BYTES = 16 * 2 ** 20;
@@ -33,7 +35,7 @@ type Route =
   | { readonly kind: 'not-text' | 'unknown' };
 
 type Content =
-  | { readonly kind: 'reduced'; readonly reduction: Reduction }
+  | { readonly kind: 'reduced'; readonly reduction: Reduction; readonly protectedChars?: number }
   | { readonly kind: 'protected'; readonly reason: string }
   | { readonly kind: 'binary' }
   | { readonly kind: 'failed'; readonly trouble: Trouble };
@@ -41,6 +43,8 @@ type Content =
 /** All that is known of an input once it has ended. */
 export type Reading = Content & {
   readonly family: Family;
+  /** The size of the protected text that stands beside a reduced run. */
+  readonly protectedChars?: number;
   readonly exitCode: number | undefined;
   readonly ends: Ends;
   readonly sample: string;
@@ -92,6 +96,7 @@ export async function compilePatterns(settings: CompressSettings): Promise<LineP
 
 /** One pass over an input: masks it, finds its kind from a sample, and holds it if it is text that may be shortened. */
 class InputReader {
+  readonly #request: CompressRequest;
   readonly #settings: CompressSettings;
   readonly #options: Omit<Options, 'exitCode'> & { exitCode: number | undefined };
   readonly #screen: Screen;
@@ -108,7 +113,9 @@ class InputReader {
   #bytes = 0;
   #chars = 0;
 
-  constructor({ settings, clock }: CompressRequest, patterns: LinePatterns) {
+  constructor(request: CompressRequest, patterns: LinePatterns) {
+    const { settings, clock } = request;
+    this.#request = request;
     this.#settings = settings;
     this.#stopwatch = new Stopwatch(clock, settings.timeoutMs);
     this.#screen = createScreen(settings.secrets !== 'keep');
@@ -143,10 +150,10 @@ class InputReader {
     this.#take(this.#stopwatch.timeScreening(() => this.#screen.end()));
     const found = this.#route ?? this.#findRoute();
     const content = this.#contentOf(found);
-    const family = content.kind === 'reduced' ? content.reduction.family : 'listing';
+    const unreduced = found.kind === 'protected' ? 'protected' : 'listing';
     return {
       ...content,
-      family: found.kind === 'protected' ? 'protected' : family,
+      family: content.kind === 'reduced' ? content.reduction.family : unreduced,
       exitCode,
       ends: this.#ends,
       sample: this.#sample,
@@ -166,7 +173,17 @@ class InputReader {
       found.kind === 'text' && this.#attempt(() => reduce(found.holder.finish(), this.#chars, this.#options));
     if (reduction) return { kind: 'reduced', reduction };
     if (this.#trouble) return { kind: 'failed', trouble: this.#trouble };
-    return found.kind === 'protected' ? found : { kind: 'binary' };
+    return found.kind === 'protected' ? (this.#runBeside() ?? found) : { kind: 'binary' };
+  }
+
+  /** The run beside a diff or a file. With any doubt or trouble, all of the text stays protected. */
+  #runBeside(): Content | undefined {
+    const original = this.#bytes <= LONGEST_DOCUMENT && isText(this.#sample) && this.#original;
+    if (!original || !mayHoldRun(this.#settings, this.#options.family)) return undefined;
+    const [masked, source] = [decode(joinBytes(this.#unstored)), decode(joinBytes(original))];
+    const run = this.#attempt(() => reduceRun(masked, source, this.#options));
+    if (!run || !hasRoomBeside(run.before + run.after, this.#request)) return undefined;
+    return { kind: 'reduced', reduction: run.reduction, protectedChars: run.before.length + run.after.length };
   }
 
   #take(blocks: readonly ScreenedBlock[]): void {

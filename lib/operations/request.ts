@@ -2,7 +2,7 @@ import type { Clock } from '../base/clock.ts';
 import type { Options } from '../engine/contract.ts';
 import type { CompressSettings } from '../options/compress.ts';
 import type { Run } from '../store/contract.ts';
-import type { Cap } from './shrink.ts';
+import { type Cap, meetsCap } from './shrink.ts';
 
 /**
  * How the reader of a result can restore: at a shell, or through the tool of this exact name. A reader that has a
@@ -34,6 +34,9 @@ export interface CompressRequest {
   readonly wrap?: ((text: string) => string) | undefined;
 }
 
+/** Enough for the header and the top failure. */
+const LEAST_RUN_CHARS = 600;
+
 /** Whether a text of this size is too small to shorten. */
 export function isSmall(chars: number, settings: Pick<CompressSettings, 'budgetChars' | 'minChars'>): boolean {
   return settings.budgetChars === undefined ? chars < settings.minChars : chars <= settings.budgetChars;
@@ -42,6 +45,14 @@ export function isSmall(chars: number, settings: Pick<CompressSettings, 'budgetC
 export function largestBudget(settings: CompressSettings): number {
   const { budgetChars, logBudgetChars, jsonBudgetChars, listingBudgetChars } = settings;
   return budgetChars ?? Math.max(logBudgetChars, jsonBudgetChars, listingBudgetChars);
+}
+
+/** Whether every limit leaves room for a run beside this protected text. */
+export function hasRoomBeside(text: string, { settings, tokens, ceiling }: CompressRequest): boolean {
+  const least = text + ' a'.repeat(LEAST_RUN_CHARS / 2);
+  const { budgetChars = Infinity, maxProtectedChars = Infinity } = settings;
+  const fits = least.length <= budgetChars && text.length <= maxProtectedChars;
+  return text === '' || (fits && meetsCap(least, tokens) && meetsCap(least, ceiling));
 }
 
 /** The query and the fields, where they ask for anything. Models fill the arguments that they do not need with blanks. */

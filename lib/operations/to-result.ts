@@ -66,7 +66,7 @@ function reasonOf(output: string, command: string | undefined, exitCode: number 
   const notes = exitCode === undefined ? [] : [`exit ${exitCode}`];
   if (others > 0) notes.push(counted(others, 'more failure'));
   if (notes.length === 0) return text;
-  if (text === '') return `[${notes.join(', ')}, no output]`;
+  if (text === '') return `[${notes.join(', ')}${lastLines(output) ? '' : ', no output'}]`;
   return `${text}${text.includes('\n') ? '\n' : ' '}[${notes.join(', ')}]`;
 }
 
@@ -77,7 +77,9 @@ function topFailure(
   exitCode: number | undefined,
 ): { text: string; others: number } {
   const none = { text: '', others: 0 };
-  const [top, ...others] = reportedFailures(output);
+  const reported = reportedFailures(output);
+  if (reported?.length === 0) return none;
+  const [top, ...others] = reported ?? [];
   if (top)
     return top.isError || exitCode !== undefined ? { text: describe(top, FAILURE_CHARS), others: others.length } : none;
 

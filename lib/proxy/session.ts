@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import { parsedOrNothing } from '../base/json.ts';
-import { protectedReason } from '../engine/classify/protected.ts';
+import { mayHoldRun, protectedReason } from '../engine/classify/protected.ts';
 import { isSmall } from '../operations/request.ts';
 import type { CompressSettings } from '../options/compress.ts';
 import * as mcp from './messages.ts';
@@ -131,6 +131,7 @@ export class Session {
   #staysWhole({ tool, command }: Call): boolean {
     if (this.#hasUneditedList || this.#appTools.has(tool)) return true;
     const { skipTools, maxProtectedChars } = this.#settings;
-    return maxProtectedChars === undefined && protectedReason('', { tool, command, skipTools }) !== undefined;
+    const origin = { tool, command, skipTools };
+    return maxProtectedChars === undefined && protectedReason('', origin) !== undefined && !mayHoldRun(origin);
   }
 }

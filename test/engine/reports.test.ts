@@ -3,9 +3,10 @@ import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { describe } from '../../lib/engine/reports/failure.ts';
 import { reportedFailures } from '../../lib/engine/reports/index.ts';
+import { toResult } from '../../lib/operations/to-result.ts';
 
 const fixture = (name) => readFileSync(new URL(`../fixtures/reports/${name}`, import.meta.url), 'utf8');
-const listed = (report) => reportedFailures(report).map((failure) => describe(failure, 300));
+const listed = (report) => (reportedFailures(report) ?? []).map((failure) => describe(failure, 300));
 
 const suite = (totals, ...cases) => `<testsuite name="s" ${totals}>${cases.join('\n')}</testsuite>`;
 const testcase = (name, body = '') => `<testcase name="${name}">${body}</testcase>`;
@@ -220,4 +221,11 @@ test('TAP: what a block of YAML quotes is no test, and comments may hold a trace
     '# OSError: no',
   ];
   assert.deepEqual(tap('not ok 1 - a', ...traceback), ['a.py:3 a: OSError: no']);
+});
+
+test('a report whose results are all excused gives no failure', () => {
+  const output = sarif([result({ level: 'error', baselineState: 'absent' })]);
+  const reasonsOf = (exitCode) => toResult({ id: 'a', tool: 'lint', output, exitCode }).sections.slice(0, -1);
+  assert.deepEqual(reasonsOf(undefined), []);
+  assert.equal(reasonsOf(2)[0].text, '[exit 2]');
 });

@@ -15,6 +15,10 @@ const COMMIT = /^commit [\da-f]{7,64}\b/;
 const MAIL = /^From [\da-f]{40,64} /;
 /** How `git range-diff` pairs two commits. The difference between their patches follows, indented. */
 const COMMIT_PAIR = /^ *(?:\d+|-): +(?:[\da-f]{7,64}|-{7,64}) [=!<>] +(?:\d+|-): +(?:[\da-f]{7,64}|-{7,64}) /m;
+const GIT_START = anyOf([
+  /^diff --(?:git|cc|combined) /, // diff --git a/x b/x
+  /^(?:commit|From) [\da-f]{7,64}\b/, // commit 5d41c0a
+]);
 const ENVELOPE = '*** Begin Patch';
 const PATCH_STRING = anyOf([
   /^@@ -\d+(?:,\d+)? \+\d/, // @@ -1,2 +1,3 @@
@@ -51,6 +55,17 @@ export function isMostlyDiff(sample: string): boolean {
     start = end;
   }
   return reader.sawChange && chars.diff > chars.other;
+}
+
+/** For each line, whether it belongs to a diff or a commit as git prints them. A failed assertion's diff does not. */
+export function linesOfGitDiffs(lines: readonly string[]): boolean[] {
+  let reader: DiffReader | undefined;
+  return lines.map((written) => {
+    const line = reader || written.startsWith('\x1b') ? withoutColour(written) : written;
+    if (GIT_START.test(line)) reader ??= new DiffReader();
+    if (reader?.classify(line) === 'other') reader = undefined;
+    return reader !== undefined;
+  });
 }
 
 /** Whether the inside of a JSON string, as written, is a patch. */

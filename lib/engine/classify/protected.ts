@@ -2,6 +2,7 @@ import type { Family } from '../contract.ts';
 import { anyOf } from '../signals/patterns.ts';
 import { printedBy, switchesOff } from './command/printed.ts';
 import { parseScript } from './command/shell.ts';
+import { stepsOf } from './command/steps.ts';
 import { isMostlyDiff, isMostlyJsonPatches } from './diff.ts';
 
 /** Where an output came from, as far as anyone told us. */
@@ -43,6 +44,12 @@ export function protectedReason(sample: string, origin: Producer, family?: Famil
   if (printed === 'source' || READING_TOOL.test(tool)) return 'a file read';
   if (printed === 'diff' || isMostlyDiff(sample) || isMostlyJsonPatches(sample)) return 'a diff';
   return printed && isCode(sample, printed === 'download of code') ? 'a file read' : undefined;
+}
+
+/** Whether only a part of the output is protected, and a run may stand beside it, as in `git diff; npm test`. */
+export function mayHoldRun(origin: Producer, family?: Family): boolean {
+  const isAllProtected = protectedReason('', { ...origin, command: undefined }, family) !== undefined;
+  return !isAllProtected && !switchesOff(parseScript(origin.command ?? '')) && stepsOf(origin.command).length > 0;
 }
 
 /** A URL that ends in `.py` may still give a web page or JSON. Text from any other URL must read as code. */

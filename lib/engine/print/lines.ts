@@ -1,7 +1,7 @@
 // Prints lines, with a marker for each gap.
 import { countUpTo, sumOf } from '../../base/lists.ts';
-import { counted } from '../../base/text.ts';
-import type { Fitted, KeptRange, MatchedUnit } from '../contract.ts';
+import { counted, countLineEnds } from '../../base/text.ts';
+import type { Around, Fitted, KeptRange, MatchedUnit } from '../contract.ts';
 import { isPart, type Line, type Lines } from '../input/lines.ts';
 import { columnsBefore } from '../input/stamps.ts';
 import type { Header, Page, Tally } from '../page.ts';
@@ -36,6 +36,9 @@ export class LinePage<L extends Line> implements Page<L> {
   readonly #lines: readonly L[];
   readonly #total: number;
   readonly #style: Style<L>;
+  readonly #around: Around;
+  /** How many lines of the original stand before and after ours. */
+  readonly #outer: { readonly before: number; readonly after: number };
   readonly #kept: L[] = [];
   readonly #reasons = new Map<L, string>();
   readonly #texts = new Map<L, string>();
@@ -45,14 +48,20 @@ export class LinePage<L extends Line> implements Page<L> {
   /** The lines that were printed at the last `compact`, and the prefix that it gave each. */
   #compacted: { readonly lines: readonly L[]; readonly prefixes: readonly string[] } | undefined;
 
-  constructor({ lines, totalLines }: Pick<Lines<L>, 'lines' | 'totalLines'>, style: Style<L>) {
+  constructor(
+    { lines, totalLines, options }: Pick<Lines<L>, 'lines' | 'totalLines'> & Partial<Lines<L>>,
+    style: Style<L>,
+  ) {
+    const { before = '', after = '' } = options?.around ?? {};
+    this.#around = { before, after };
+    this.#outer = { before: countLineEnds(before), after: after === '' ? 0 : countLineEnds(after.slice(0, -1)) + 1 };
     this.#lines = lines;
     this.#total = totalLines;
     this.#style = style;
   }
 
   get emptyChars(): number {
-    return 1 + this.#costBetween(undefined, undefined);
+    return 1 + this.#around.before.length + this.#around.after.length + this.#costBetween(undefined, undefined);
   }
 
   get widestTally(): Tally {
@@ -108,7 +117,7 @@ export class LinePage<L extends Line> implements Page<L> {
     const freed = this.compact();
     const lines = this.#printedLines();
     const marked = new Set<object>();
-    let text = '';
+    let text = this.#around.before;
     lines.forEach((line, at) => {
       const repeats = this.has(line) ? this.#style.repeatsOf?.(line) : undefined;
       const standsForMore =
@@ -116,7 +125,7 @@ export class LinePage<L extends Line> implements Page<L> {
       if (repeats) marked.add(repeats.of);
       text += this.#markersBetween(lines[at - 1], line) + (standsForMore ? repeats.marker : '') + this.#printed(line);
     });
-    text += this.#markersBetween(lines.at(-1), undefined);
+    text += this.#markersBetween(lines.at(-1), undefined) + this.#around.after;
 
     const isFolded = (line: L, at: number): boolean =>
       !this.#textOf(line).endsWith(line.whole) ||
@@ -145,20 +154,24 @@ export class LinePage<L extends Line> implements Page<L> {
 
   /** "Kept 2 of 2 lines" would read as if nothing were missing. */
   #tally(keptLines: number, foldedLines: number): Tally {
-    const all = counted(this.#total, 'line');
+    const outer = this.#outer.before + this.#outer.after;
+    const all = counted(this.#total + outer, 'line');
     const whole = foldedLines > 0 ? `${all}, ${foldedLines} in part` : `all ${all}`;
     return {
-      kept: keptLines < this.#total ? `kept ${keptLines} of ${all}` : whole,
+      kept: keptLines < this.#total ? `kept ${keptLines + outer} of ${all}` : whole,
       selectors: this.#total === 1 ? 'bytes' : 'lines',
     };
   }
 
   #rangesOf(lines: readonly L[]): KeptRange[] {
-    const ranges: KeptRange[] = [];
+    const { before, after } = this.#outer;
+    const ranges: KeptRange[] = before > 0 ? [{ from: 1, to: before, reason: 'protected' }] : [];
     for (const line of lines) {
-      const reason = this.#reasons.get(line) ?? ranges.at(-1)?.reason ?? 'head';
-      if (ranges.at(-1)?.to !== line.number) addRange(ranges, { from: line.number, to: line.number, reason });
+      const [number, reason] = [before + line.number, this.#reasons.get(line) ?? ranges.at(-1)?.reason ?? 'head'];
+      if (ranges.at(-1)?.to !== number) addRange(ranges, { from: number, to: number, reason });
     }
+    const end = before + this.#total;
+    if (after > 0) ranges.push({ from: end + 1, to: end + after, reason: 'protected' });
     return ranges;
   }
 
@@ -226,7 +239,8 @@ export class LinePage<L extends Line> implements Page<L> {
     if (above && above.number === below?.number) return markers;
     if (above) markers += '\n';
     const [from, to] = [(above?.number ?? 0) + 1, (below?.number ?? this.#total + 1) - 1];
-    if (from <= to) markers += `${gapMarker(from, to, this.#style.describeGap?.(above, below))}\n`;
+    if (from <= to)
+      markers += `${gapMarker(from + this.#outer.before, to + this.#outer.before, this.#style.describeGap?.(above, below))}\n`;
     const prefix = this.#prefixOf(below);
     if (prefix !== this.#prefixOf(above)) markers += `${prefixMarker(prefix)}\n`;
     return before > 0 ? markers + foldMarker(before) : markers;

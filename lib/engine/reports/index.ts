@@ -13,25 +13,28 @@ const LEAST_LINE_SHARE = 1 / 4;
 
 /**
  * The failures of a test or lint report in JSON, JSON Lines, XML or TAP: its errors or, if it has none, its warnings.
- * None if the text is no such report.
+ * Nothing if the text is no such report, as far as we can tell.
  */
-export function reportedFailures(text: string): ReportedFailure[] {
+export function reportedFailures(text: string): ReportedFailure[] | undefined {
   const all = failuresIn(text);
+  if (!all) return undefined;
   const errors = all.filter(({ isError }) => isError);
   // A test that says nothing, such as the parent of a failed subtest, is a poor one to show first.
   const isMute = ({ message }: ReportedFailure): number => Number(isGeneric(message));
   return (errors.length > 0 ? errors : all).sort((a, b) => isMute(a) - isMute(b));
 }
 
-function failuresIn(text: string): ReportedFailure[] {
+function failuresIn(text: string): ReportedFailure[] | undefined {
   const lines = text.split(/\r?\n/);
   // XML comes first, since it may hold the TAP that a test printed.
   const inXml = failuresInTree(xmlIn(lines));
   if (inXml.length > 0) return inXml;
-  if (lines.some((line) => /^(?:TAP version \d+|1\.\.\d+)\s*(?:#|$)/.test(line))) return failuresInTap(lines);
+  const ifAny = (failures: ReportedFailure[]): ReportedFailure[] | undefined =>
+    failures.length > 0 ? failures : undefined;
+  if (lines.some((line) => /^(?:TAP version \d+|1\.\.\d+)\s*(?:#|$)/.test(line))) return ifAny(failuresInTap(lines));
   const json = jsonIn(lines) ?? longJsonLineIn(lines, text.length);
   if (isSarif(json)) return failuresInSarif(json);
-  return isGoEvents(json) ? failuresInGoEvents(json) : failuresInTree(json);
+  return ifAny(isGoEvents(json) ? failuresInGoEvents(json) : failuresInTree(json));
 }
 
 function jsonIn(lines: readonly string[]): unknown {

@@ -89,7 +89,7 @@ export function purposeOf(command: string | undefined): Purpose {
 }
 
 /** Nothing, if no part of the chain prints anything to speak of. */
-function purposeOfChain(script: Script, depth: number): Purpose | undefined {
+export function purposeOfChain(script: Script, depth: number): Purpose | undefined {
   const parts = script.flatMap((pipeline) => purposeOfPipeline(pipeline, depth) ?? []);
   if (parts.length === 0) return undefined;
   return {
