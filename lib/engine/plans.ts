@@ -72,6 +72,7 @@ export const LISTING_PLAN: Plan<Entry, Listing> = [
   { offers: listing.wholeOverview, reason: 'group' },
   { offers: listing.around('failure', 'odd'), reason: 'context', share: 0.7 },
   { offers: standouts(SCORE.least), reason: 'odd', share: 0.4 },
+  { offers: listing.around('odd'), reason: 'context', share: 0.25 },
   { offers: listing.overview, reason: 'group', isUnbroken: true, share: 0.7 },
   { offers: listing.fromTheTop, reason: 'in order', isUnbroken: true, share: 0.5 },
   { offers: listing.overview, reason: 'group' },

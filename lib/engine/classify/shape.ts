@@ -19,6 +19,7 @@ export type Shape =
   | { readonly kind: 'sentences' };
 
 const JUDGED_LINES = 200;
+const SAMPLED_RUN = 10;
 const JUDGED_LINE_CHARS = 300;
 
 /** After its place a diagnostic has a severity or a rule's code, where a search hit has source text. */
@@ -66,7 +67,10 @@ export function shapeOf(firstLines: readonly string[], purpose: PurposeKind): Sh
   const filled = firstLines.filter((line) => line.trim() !== '' && line !== '--');
   if (filled.length === 0) return undefined;
   const step = Math.ceil(filled.length / JUDGED_LINES);
-  const lines = filled.filter((_, at) => at % step === 0).map((line) => line.slice(0, JUDGED_LINE_CHARS));
+  // Runs of lines, since every third line may be the same field of each record.
+  const lines = filled
+    .filter((_, at) => Math.floor(at / SAMPLED_RUN) % step === 0)
+    .map((line) => line.slice(0, JUDGED_LINE_CHARS));
   const shareOf = (test: (line: string) => unknown): number => lines.filter(test).length / Math.max(lines.length, 1);
 
   const hits = shareOf((line) => hitIn(line, '', isSearch));

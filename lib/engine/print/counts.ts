@@ -4,7 +4,7 @@ import { memoized } from '../../base/memo.ts';
 import { isPart } from '../input/lines.ts';
 import type { Log } from '../read/log/index.ts';
 import type { LogLine } from '../read/log/line.ts';
-import { fileOf, wordingOf } from '../read/log/parts.ts';
+import { fileOf, placedLineOf, wordingOf } from '../read/log/parts.ts';
 import { MEASUREMENTS, RULE_CODE } from '../signals/vocabulary.ts';
 import type { Repeats } from './lines.ts';
 import { countMarker } from './markers.ts';
@@ -46,10 +46,12 @@ function isOrdinary({ template: { kind, role, group }, parent, text }: LogLine):
 }
 
 /** The messages of diagnostics, each once however often it is printed, by their group. */
-const diagnosticsOf = memoized(({ lines }: Log) => {
-  const placed = lines.filter(({ template }) => template.isPlaced);
+const diagnosticsOf = memoized((log: Log) => {
+  const placed = log.lines.filter(
+    (line) => placedLineOf(line) && (line.template.isPlaced || log.owners[line.index]?.message === line),
+  );
   return groupBy(
-    firstOfEach(placed, (line) => `${fileOf(line)} ${line.body}`),
+    firstOfEach(placed, (line) => `${fileOf(line)} ${placedLineOf(line)?.body} ${line.body}`),
     ({ template }) => template.group,
   );
 });
@@ -69,7 +71,7 @@ function ofNamed(line: LogLine, log: Log): Repeats | undefined {
   const repeats = (like: readonly object[], likeness: string): Repeats | undefined =>
     like.length > 1 ? { of: like, marker: countMarker(like.length, likeness), needlessAt: like.length } : undefined;
   const tests = testsOf(log).get(line);
-  if (tests || !line.template.isPlaced) return repeats(tests ?? [], 'failures');
+  if (tests || !placedLineOf(line)) return repeats(tests ?? [], 'failures');
   const ofGroup = diagnosticsOf(log).get(line.template.group) ?? [];
   const same = byWording(ofGroup).get(wordingOf(line)) ?? [];
   const isOfRule = byWording(ofGroup).size > MANY.wordings && RULE_CODE.test(line.body);

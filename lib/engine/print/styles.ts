@@ -65,10 +65,11 @@ const MARKER_CHARS = 16;
 const LINES_A_BUDGET = { messages: [3, 6], others: [4, 8] } as const;
 /** What each of several failures in one line can use, and the share of a budget that all such lines may take. */
 const CROWDED = { charsEach: 400, share: 0.7 };
-/** Of one error in so many wordings, each is printed in full once. */
-const MOST_WORDINGS = 3;
+/** Each wording of one error is printed in full once, unless there are more than `most`. */
+const WORDINGS = { most: 8, ofMany: 3 };
 /** Of a further place with no rule's code, so much of the message tells which error it is. */
 const BRIEF_CHARS = 30;
+const BRIEF_WORDS = 12;
 /** Two windows need so much, one on each value of a comparison. */
 const COMPARISON_CHARS = 400;
 
@@ -109,8 +110,10 @@ export function styleOfLog(log: Log, budget: number, focus: Focus<LogLine>): Sty
   return {
     hidesStamps: hides,
     textOf(line) {
-      const isBrief = isCrowded && briefLinesOf(log).has(line) && !focus.isAnswer(line) && !log.pinned.includes(line);
-      return isBrief ? briefly(line) : foldLogLine(line, widthOf(line), focus);
+      const first = isCrowded && briefLinesOf(log).get(line);
+      return first && !focus.isAnswer(line) && !log.pinned.includes(line)
+        ? briefly(line, first)
+        : foldLogLine(line, widthOf(line), focus);
     },
     repeatsOf: memoized((line: LogLine) => repeatsOf(line, log, focus.isAnswer(line), showsLeads)),
   };
@@ -134,27 +137,32 @@ export function foldLogLine(line: LogLine, width: number, focus: Focus<LogLine>)
   });
 }
 
-/** Where the failures do not all fit, the messages of those that only show another place of a known error. */
-const briefLinesOf = memoized((log: Log): ReadonlySet<LogLine> => {
+/** Where the failures do not all fit, the messages that only show another place of a known error, each with its first. */
+const briefLinesOf = memoized((log: Log): ReadonlyMap<LogLine, LogLine> => {
   const placed = log.failures.flatMap(({ message, testName }) =>
     message.template.isPlaced && testName.length === 0 ? message : [],
   );
   const further = [...groupBy(placed, ({ template }) => template.group).values()].flatMap((alike) => {
-    const firsts = new Set(firstOfEach(alike, wordingOf).slice(0, MOST_WORDINGS));
-    return alike.filter((line) => !firsts.has(line));
+    const wordings = firstOfEach(alike, wordingOf);
+    const firsts = new Set(wordings.length <= WORDINGS.most ? wordings : wordings.slice(0, WORDINGS.ofMany));
+    return alike.filter((line) => !firsts.has(line)).map((line) => [line, alike[0]] as const);
   });
-  return new Set(further);
+  return new Map(further);
 });
 
-/** A diagnostic's place, and what tells which error it is. */
-function briefly({ whole, text, body }: LogLine): string {
+/** A diagnostic's place, its rule or else its first words, and the words in which it differs from the first of its like. */
+function briefly({ whole, text, body }: LogLine, first: LogLine): string {
   const end = text.length - body.length + (LEADING_PLACE.exec(body)?.[0].length ?? 0);
   const code = RULE_CODE.exec(body)?.slice(1).join('');
-  const start = code ? text.lastIndexOf(code) : end;
-  return partsOf(whole, [
-    { start: 0, end },
-    { start, end: start + (code?.length ?? BRIEF_CHARS) },
-  ]).join('');
+  const known = new Set(first.body.split(' '));
+  const isTelling = (word: string, at: number): boolean =>
+    (code ? word.includes(code) : at + word.length <= end + BRIEF_CHARS) || !known.has(word);
+  const words = [...text.matchAll(/\S+/g)].filter(({ 0: word, index }) => index >= end && isTelling(word, index));
+  const spans = words.map(({ 0: word, index: start }) => ({
+    start,
+    end: start + Math.min(word.length, 2 * BRIEF_CHARS),
+  }));
+  return partsOf(whole, [{ start: 0, end }, ...spans.slice(0, BRIEF_WORDS)]).join('');
 }
 
 // Listings. The agent asked for their lines, so they are folded only as far as the budget demands.

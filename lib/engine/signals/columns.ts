@@ -106,7 +106,7 @@ const SAMPLED = 200;
 export function formsOf({ count, valueAt, offsetAt }: Column): Value[] {
   const formOf = (nth: number): string | number => {
     const start = valueAt(nth).slice(0, COMPARED_CHARS);
-    return (start.includes('://') && /^[a-z+]{2,12}:\/\/[^/]*/.exec(start)?.[0]) || mask(start, 'names');
+    return (start.includes('://') && /^"?[a-z+]{2,12}:\/\/[^/]*/.exec(start)?.[0]) || mask(start, 'names');
   };
   const step = Math.ceil(count / SAMPLED);
   const sample = new Set(Array.from({ length: Math.floor(count / step) }, (_, nth) => formOf(nth * step)));

@@ -161,7 +161,7 @@ function statusPattern(phrases: readonly string[], ...others: readonly RegExp[])
 }
 export const FAILED_STATUS = statusPattern(
   [...words.FAILURE_WORDS, ...words.FAILED_STATES, ...words.FAILED_STATUSES],
-  /fail|crit|err(?:$|_|image)|back_off|oom_?kill/,
+  /fail|crit|err(?:$|_|image)|back_off|oom_?kill|^(?:exit(?:ed)?|restarting) ?\(?-?[1-9]/,
 );
 export const TROUBLED_STATUS = statusPattern(words.TROUBLED_STATUSES, /warn|^(?:high|yellow)$/);
 export const HARMLESS_STATUS = anyOf(

@@ -28,7 +28,8 @@ const BUILD_FILE = /^(?:(?:gnu)?make|docker|container|gem|rake|just|proc|jenkins
 const SOURCE_FOLDER = /^(?:[\w.-]+\/)?(?:src|res)\//;
 const OUTPUT_WORD = /^(?:(?:sys|build|test|error|run)?logs?|logfile|(?:std)?(?:out|err)|output|errors?)$/;
 const REPORT_WORD = /^(?:results?|reports?|trace|dump|junit)$/;
-const OUTPUT_FOLDER = /^\/(?:var\/log|proc|sys|dev|tmp)\/|(?:^|[/-])(?:logs?|reports|results)\//;
+const OUTPUT_FOLDER =
+  /^\/(?:var\/log|proc|sys|dev|tmp)\/|(?:^|[/-])(?:logs?|reports|results)\/|^(?:\.\/)?(?:build|target)\//;
 
 export function kindOfFile(given: string): FileKind {
   const path = given.toLowerCase().replaceAll('\\', '/');

@@ -8,8 +8,8 @@ import { type Entry, recordAround } from './entry.ts';
 import { placeCharsOf } from './files.ts';
 
 const MOST = { keys: 2000, cells: 24, amounts: 6 };
-/** As in `- button "Save"`. Such items are compared with those of their kind. */
-const ITEM_KIND = /^\s*- [a-z]+/;
+/** As in `- button "Save"` and `resolved "https://…"`. Such items are compared with those of their kind. */
+const ITEM_KIND = /^\s*(?:- ([a-z]+)|(?:\w+=\S+ )?([a-z]+)(?= "))/;
 const READ_CHARS = 600;
 const AMOUNT = /(?<![^\s,;|])\d{1,15}(?:\.\d+)?[KMGT]?(?:i?B|ms|s|%)?(?![^\s,;|])/g;
 
@@ -67,13 +67,14 @@ export function columnsOf(
       // What people write may quote an `Error:`, which is no field of its record.
       const mayBeField =
         !hasRows && !hasOwnFields && (parent || role === 'record') && (/^[\sa-z]/.test(text) || isField(text));
-      const field = mayBeField ? FIELD.exec(text) : null;
+      const field = mayBeField && !ITEM_KIND.exec(text)?.[2] ? FIELD.exec(text) : null;
       if (field) fields.add(field[1] as string, unquoted(field[2] ?? ''), entry);
       // Each commit's message is unlike the others, which makes none of them odd. So such text is compared apart.
       const isInside = role === 'text' && recordAround(entry) !== undefined;
       const isCompared = isInside ? !field && !hasOwnFields && kind !== 'document' : role !== 'path';
-      if (isCompared && !BLANK.test(text))
-        texts.add(isInside ? (ITEM_KIND.exec(text)?.[0] ?? 'inside') : role, text.trim(), entry);
+      const item = isInside && isCompared ? ITEM_KIND.exec(text) : null;
+      if (item) texts.add(`- ${item[1] ?? item[2]}`, text.slice(item[0].length).trim(), entry);
+      else if (isCompared && !BLANK.test(text)) texts.add(isInside ? 'inside' : role, text.trim(), entry);
       // Rows that end in a path may differ in what they say of it.
       if (role === 'path' && text.endsWith(entry.path) && text.length > entry.path.length)
         texts.add('lead', text.slice(0, -entry.path.length).trim(), entry);

@@ -14,6 +14,7 @@ const BOILERPLATE_TAG = /^(?:script|style|noscript|template|svg|nav|footer|aside
 const BOILERPLATE_NAME =
   /(?<![\w-])(?:navigation|navbar|nav|sidebar|menu|menu-bar|footer|breadcrumbs?|cookie)(?![\w-])/;
 const NAME_TAG = /^\s*<(?:\w+:)?(?:name|id|title|key|artifactId|loc)>/i;
+const NAME_ATTRIBUTE = /(?:name|id|title|key)=/i;
 
 interface Element {
   readonly name: string;
@@ -82,12 +83,13 @@ export function outlineXml(entries: readonly OpenEntry[], start: string, cells: 
       if (entry.role === 'blank') return;
       const parent: OpenEntry | undefined = open[Math.min(open.length, MOST_HEADING_DEPTH) - 1]?.entry;
       entry.parent = parent;
-      // An element with no attributes is named by a child such as <name>, and a record in any case by its first child.
+      // An element that no attribute names is named by a child such as <name>, and a bare record by its first child.
       const isName = NAME_TAG.test(entry.text);
       const owners: (OpenEntry | undefined)[] =
         isName && parent?.parent?.role === 'record' ? [parent, parent.parent] : [parent];
       for (const owner of owners) {
-        if (!owner || owner.text.includes('=') || (!isName && owner.role !== 'record')) continue;
+        if (!owner || (isName ? NAME_ATTRIBUTE.test(owner.text) : owner.role !== 'record' || owner.text.includes('=')))
+          continue;
         const [name] = owner.names;
         if (!name || (isName && !NAME_TAG.test(name.text))) owner.names = [entry];
       }

@@ -103,6 +103,8 @@ export function outlineRecords(entries: readonly OpenEntry[], opening: Opening |
     const followsComment = previous?.role === 'record' && COMMENT.test(previous.text);
     if (opening && opensRecord(entry, opening) && !(followsComment && COMMENT.test(text))) {
       entry.role = 'record';
+      const sibling = open.findIndex((line) => line.entry.role === 'record');
+      if (sibling >= 0) open.length = sibling;
       // Half a step less, so that the fields beside it stand under it. A title may be indented further than those.
       const next = entries.slice(entry.index + 1, entry.index + 3).find(({ role }) => role !== 'blank');
       nest(open, entry, Math.min(indent, previous?.role === 'blank' && next ? indentOf(next.text) : indent) - 0.5);

@@ -31,8 +31,6 @@ export function countOf(failures: readonly Counted[], parents: number, totals: r
   );
   const diagnostics = failures.filter(({ testName, report }) => testName.length === 0 && report.isNamed);
   const stated = statedIn(totals);
-  const readings = [...stated, sumOf(stated, (count) => count)];
-  const agrees = ({ length }: readonly Counted[]): boolean => length > 0 && readings.includes(length);
   const tally = (sure: readonly Counted[], others: Tallied): Tallied[] => {
     const isSure = new Set(sure);
     const checks = new Set(sure.flatMap(({ testName }) => testName.slice(-1)));
@@ -43,10 +41,12 @@ export function countOf(failures: readonly Counted[], parents: number, totals: r
 
   const listed = failures.filter(({ report, summary }) => summary || report.isMention);
   const ofOneForm = groupBy(tests, ({ testName }) => formOf(testName[0] as LogLine)).values();
-  const confirmed =
-    readings.includes(tests.length + parents) && tests.length > 0
-      ? tests
-      : [tests, listed, ...ofOneForm, diagnostics, [...tests, ...diagnostics], failures].find(agrees);
+  const sets = [tests, listed, ...ofOneForm, diagnostics, [...tests, ...diagnostics], failures];
+  const [confirmed] = [...stated, sumOf(stated, (count) => count)].flatMap((count) =>
+    tests.length > 0 && tests.length + parents === count
+      ? [tests]
+      : sets.filter(({ length }) => length > 0 && length === count),
+  );
   if (confirmed) return { tallied: tally(confirmed, 'no'), stated: undefined };
   // Without a name, several error lines may well tell of one failure. Records of a service's log, and many of one form, are one each.
   const forms = groupBy(
@@ -65,7 +65,10 @@ export function countOf(failures: readonly Counted[], parents: number, totals: r
   return { tallied: tally(isFewer ? found : [], 'unsure'), stated: stated.length === 1 ? stated[0] : 'unclear' };
 }
 
-/** The number of failures that each form of totals gives. Lines of one form add up, unless the last sums up the others. */
+/**
+ * The number of failures that each form of totals gives, the last form first. Lines of one form add up, unless the last
+ * sums up the others. So do closing totals, after those of single files.
+ */
 function statedIn(totals: readonly LogLine[]): number[] {
   const countIn = ({ body }: LogLine): number =>
     OF_SUITES.test(body) ? 0 : sumOf(body.matchAll(FAILED_COUNT), ([, ...counts]) => Number(counts.join('')));
@@ -75,7 +78,8 @@ function statedIn(totals: readonly LogLine[]): number[] {
       .trim()
       .slice(0, FORM_CHARS),
   );
-  const stated = [...forms.values()].map((lines) => {
+  const lastFirst = [...forms.values()].sort((a, b) => (b.at(-1) as LogLine).index - (a.at(-1) as LogLine).index);
+  const stated = lastFirst.map((lines) => {
     const counts = lines.map(countIn).filter((count) => count > 0);
     const [last = 0, sum] = [counts.at(-1), sumOf(counts, (count) => count)];
     const isTally =
@@ -86,5 +90,7 @@ function statedIn(totals: readonly LogLine[]): number[] {
         ? [sum, last]
         : [sum];
   });
-  return [...new Set(stated.flat())].filter((count) => count > 0);
+  const [last = 0, ...others] = stated.flat().filter((count) => count > 0);
+  const sumsUp = others.length > 1 && sumOf(others, (count) => count) === last;
+  return last === 0 ? [] : sumsUp ? [last] : [...new Set([last, ...others])];
 }

@@ -1,7 +1,7 @@
 // Which reports are the run's failures. This is decided from the text alone, so no score can change a count.
 import { GRADE } from '../../signals/grade.ts';
 import type { Group } from '../../signals/templates.ts';
-import { FOLLOW_ON, IGNORED, TOOL_FOLLOW_ON } from '../../signals/vocabulary.ts';
+import { FOLLOW_ON, IGNORED, SECTION_TITLE, TOOL_FOLLOW_ON } from '../../signals/vocabulary.ts';
 import { findBlocks } from './blocks.ts';
 import { type LogLine, linesBelow } from './line.ts';
 import { findOriginals, wordsOfName } from './repeats.ts';
@@ -168,7 +168,8 @@ function standingOf(report: Report, run: Run, company: Company): Standing {
     (!block.message && TOOL_FOLLOW_ON.test(block.lead.text)) ||
     isLoneOutcome(report) ||
     (!isTitled(block) && !block.caption && FOLLOW_ON.test(message.text));
-  const isOnlyHeading = !block.message && company.headings.has(block.lead) && !headsTest(block.lead);
+  const isSection = isTitled(block) && block.lead.body.endsWith('s:') && SECTION_TITLE.test(block.lead.body);
+  const isOnlyHeading = !block.message && (isSection || (company.headings.has(block.lead) && !headsTest(block.lead)));
   return isOnlyHeading || (company.hasTests && namesFile(report)) || isOnlyStatus || isFollowOn
     ? 'follow-on'
     : 'failure';

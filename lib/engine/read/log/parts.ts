@@ -247,11 +247,22 @@ export const wordingOf = ({ body }: LogLine): string =>
     .trim();
 
 /** The file that a line names or, where a linter lists its findings by file, that it stands under. */
-export function fileOf({ body, parent }: LogLine): string {
+export function fileOf(line: LogLine): string {
+  const { body, parent } = placedLineOf(line) ?? line;
   const place = LEADING_PLACE.exec(body)?.[0]
     .replace(/[:(]?\d+(?:[:,]\d+)?\)?:?\s$/, '')
     .trim();
-  return place || (place === '' ? parent?.body : pathIn(body)) || '';
+  return place || (place === '' ? parent?.body : (/[\w./\\-]+(?=:\d)/.exec(body)?.[0] ?? pathIn(body))) || '';
+}
+
+/** The line that gives a diagnostic's place: its message, or one right under that. */
+export function placedLineOf(message: LogLine): LogLine | undefined {
+  const next = message.below;
+  return message.template.isPlaced
+    ? message
+    : next?.template.kind === 'frame' && /^\s*(?:-->|[┌╭]─)/.test(next.body)
+      ? next
+      : undefined;
 }
 
 export function sayingOf(report: Report, isTest: boolean): string {

@@ -70,14 +70,20 @@ export function idsAcrossRuns(reports: readonly Report[]): number[] {
 export function findOriginals(reports: readonly Report[]): Map<Report, Report> {
   const originals = new Map<Report, Report>();
   const firsts = new Map<string, Report>();
+  const inSuites = new Map<string, Report[]>();
   const byBanner = new Map<LogLine, Report>();
   for (const report of reports) {
-    const identity = identityInRun(report);
+    const own = identityInRun(report);
+    const suite = isTitled(report.block) ? steady(report.block.lead.parent, false) : '';
+    const identity = suite + own;
+    // A runner's closing list repeats the failed tests of all suites, without those.
+    const inSuite = suite === '' ? inSuites.get(own)?.shift() : undefined;
     // Under one test's banner, each exception of a chain has an explanation of its own.
     const banner = report.message.template.kind === 'detail' ? report.block.caption : undefined;
-    const first = firsts.get(identity) ?? (banner && byBanner.get(banner));
+    const first = inSuite ?? firsts.get(identity) ?? (banner && byBanner.get(banner));
     if (first) originals.set(report, first);
     else firsts.set(identity, report);
+    if (suite && !first) inSuites.set(own, [...(inSuites.get(own) ?? []).slice(0, MAX_CANDIDATES), report]);
     if (banner) byBanner.set(banner, first ?? report);
   }
 
@@ -151,11 +157,7 @@ function identityInRun({ message, name, block, isNamed, grade }: Report): string
       (line) => ['frame', 'value', 'detail'].includes(line.template.kind) || (line !== message && isOwnPlace(line)),
     );
   // A second printing may go into more or less detail, so only the first details are compared.
-  const suite = isTitled(block) ? block.lead.parent : undefined;
-  return (
-    message.stream +
-    [suite, name, message, ...details.slice(0, 3)].map((line) => steady(line, line === name)).join('\n')
-  );
+  return message.stream + [name, message, ...details.slice(0, 3)].map((line) => steady(line, line === name)).join('\n');
 }
 
 /** The words that tell one test's name from another's. */

@@ -2,7 +2,7 @@
 import { groupBy, present } from '../../../base/lists.ts';
 import type { Log, LogFailure } from '../../read/log/index.ts';
 import type { LogLine } from '../../read/log/line.ts';
-import { fileOf } from '../../read/log/parts.ts';
+import { fileOf, placedLineOf } from '../../read/log/parts.ts';
 import { mostOffersIn, type Selection } from '../../select/spend.ts';
 import type { Offer } from '../../tree.ts';
 import { likelyFailures, rankingOf, scoresOf } from './ranking.ts';
@@ -50,7 +50,7 @@ export function* names(log: Log, selection: Selection<LogLine>): Generator<Offer
 /** The further places of diagnostics: one in each file, and then the rest. */
 export function* places(log: Log, selection: Selection<LogLine>): Generator<Offer<LogLine>> {
   const placed = likelyFailures(log, selection).filter(
-    ({ message, testName }) => message.template.isPlaced && testName.length === 0,
+    ({ message, testName }) => placedLineOf(message) && testName.length === 0,
   );
   const byFile = groupBy(placed.slice(0, 10 * mostOffersIn(selection.left)), ({ message }) => fileOf(message));
   // Places that follow each other need no marker between them.
