@@ -179,7 +179,7 @@ function orderOfRecords(lines: readonly Entry[]): Order {
     const records: Piece[] = [];
     for (const record of runsOf(lines, recordAround))
       if (recordAround(record[0]) && records.push(record) === MOST_RECORDS) break;
-    const sizeOf = (record: Piece): number => Math.floor(Math.log2(record.length) / 2);
+    const sizeOf = (record: Piece): number => Math.floor(Math.log2(record.length));
     for (const record of records.sort((a, b) => sizeOf(a) - sizeOf(b))) {
       if (sumOf(record, ({ text }) => text.length + 1) <= MOST_CHARS.record) yield record;
       else yield* singly(record);

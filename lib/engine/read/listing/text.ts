@@ -41,7 +41,7 @@ function openingOf(text: string): string {
 
 /**
  * The opening of the lines that start records, if there is one. It comes again and again, each time with the same
- * opening a line or two below. Of several, it is the least indented, then one that starts the text or paragraphs, then the first.
+ * opening a line or two below. Of several, it is a title between blank lines, else the least indented, then one that starts the text or paragraphs, then the first.
  */
 export function findRecordOpening(firstLines: readonly string[]): Opening | undefined {
   const openings = firstLines.map(openingOf);
@@ -64,8 +64,13 @@ export function findRecordOpening(firstLines: readonly string[]): Opening | unde
       next !== opening && holdsForMost(starts, (start) => below(start).includes(next));
     return RULE.test(opening) || starts.slice(0, 3).flatMap(below).some(isUsuallyBelow);
   });
-  const rankOf = ([opening, starts]: [string, number[]]): number =>
-    opening.search(/\S/) + (starts[0] === 0 || holdsForMost(starts, (start) => isBlank(openings[start - 1])) ? 0 : 0.5);
+  const first = openings.findIndex((opening) => !isBlank(opening));
+  const rankOf = ([opening, starts]: [string, number[]]): number => {
+    const isBlankAt = (distance: number): boolean =>
+      holdsForMost(starts, (start) => isBlank(openings[start + distance]));
+    const isTitle = starts[0] === first && isBlankAt(-1) && isBlankAt(1);
+    return isTitle ? -1 : opening.search(/\S/) + (starts[0] === 0 || isBlankAt(-1) ? 0 : 0.5);
+  };
   const [word, starts = []] = found.sort((a, b) => rankOf(a) - rankOf(b))[0] ?? [];
   // The first line of a record may be a name, and so unlike that of any other.
   const startsParagraphs = (linesAbove: number): boolean =>
