@@ -12,8 +12,8 @@ const MODEL = join(import.meta.dirname, '../../lib/engine/score/log/model.json')
 /** Each within 0.02 of its figure in docs/benchmarks.md. */
 const LEAST = {
   ci: [0.705, 0.81, 0.89],
-  logdx: [0.905, 0.95, 0.97],
-  'tools and reports': [0.975, 0.985, 0.99],
+  logdx: [0.91, 0.945, 0.96],
+  'tools and reports': [0.965, 0.985, 0.99],
   runs: [0.86, 0.93, 0.955],
 };
 

@@ -130,13 +130,11 @@ function isRun(
     PROGRESS.test(text);
   const closing = lines.slice(-CLOSING_LINES).filter(isClosing);
   const hasFailed = exitCode === undefined ? shape?.kind !== 'document' && closing.some(isFailure) : exitCode !== 0;
-  if (
-    closing.length > 0 &&
-    (hasFailed ||
-      (shape?.kind !== 'document' && 2 * Math.max(count(isRoutine), ...closing.map(testsIn)) > lines.length))
-  )
-    return true;
   const passes = count(({ template }) => template.kind === 'pass');
+  // A script that runs several tools closes each, and has few lines of one sort.
+  const hasSteps = passes > 0 && lines.slice(0, -CLOSING_LINES).some(({ template }) => template.kind === 'totals');
+  const isMostlyRoutine = (): boolean => 2 * Math.max(count(isRoutine), ...closing.map(testsIn)) > lines.length;
+  if (closing.length > 0 && (hasFailed || (shape?.kind !== 'document' && (hasSteps || isMostlyRoutine())))) return true;
   if (!shape && passes > lines.length / 2) return true;
   // In a document, a warning is only a word.
   const diagnostics =
