@@ -103,7 +103,7 @@ function endsInFailure(lines: readonly Line[], totalLines: number): boolean {
     .some(({ number, template }) => totalLines - number < CLOSING_LINES && template.grade === GRADE.label);
 }
 
-const testsIn = ({ text }: Line): number => Number(/(\d+) (?:examples|tests|specs|pass)/.exec(text)?.[1] ?? 0);
+const testsIn = ({ text }: Line): number => Number(/\b(\d+) (?:examples|tests|specs|pass)/.exec(text)?.[1] ?? 0);
 
 /** It ends by saying how it went, is mostly passed tests, or has totals beside passed tests or diagnostics. */
 function isRun(

@@ -6,11 +6,12 @@ import type { OpenEntry } from './entry.ts';
 
 /** A bracket that is nested deeper heads nothing, which bounds the lines that it needs with it. */
 const MOST_DEPTH = 10;
-const STRING = /'(?:[^'\\\n]|\\.){0,4000}'|"(?:[^"\\\n]|\\.){0,4000}"/.source;
+/** One that is never closed ends with its line. */
+const STRING = /'[^'\\\n]*(?:\\(?:.|$)[^'\\\n]*)*(?:'|$)|"[^"\\\n]*(?:\\(?:.|$)[^"\\\n]*)*(?:"|$)/.source;
 /** Captures a key, a value that is no container, and a bracket. */
 const TOKEN = new RegExp(
   `(?:(${STRING}|\\b\\w{1,80}) ?(?::|=>?) ?)?(?:(${STRING}|[\\w.+-]{1,80}(?![\\w.+-]| ?[({]))|[\\w.]{0,80} ?([[\\]{}()]))`,
-  'g',
+  'gm',
 );
 const OPENS_RECORD = /^\s*(?:\{|[A-Z]\w* ?[({])/;
 const NAME_KEY = /^(?:id|name|title|key)$/i;

@@ -250,9 +250,9 @@ export const wordingOf = ({ body }: LogLine): string =>
 export function fileOf(line: LogLine): string {
   const { body, parent } = placedLineOf(line) ?? line;
   const place = LEADING_PLACE.exec(body)?.[0]
-    .replace(/[:(]?\d+(?:[:,]\d+)?\)?:?\s$/, '')
+    .replace(/[:(]?\d{1,9}(?:[:,]\d{1,9})?\)?:?\s$/, '')
     .trim();
-  return place || (place === '' ? parent?.body : (/[\w./\\-]+(?=:\d)/.exec(body)?.[0] ?? pathIn(body))) || '';
+  return place || (place === '' ? parent?.body : (/(?<![\w./\\-])[\w./\\-]+(?=:\d)/.exec(body)?.[0] ?? pathIn(body))) || '';
 }
 
 /** The line that gives a diagnostic's place: its message, or one right under that. */
