@@ -35,6 +35,8 @@ export interface ShortenOptions extends Budget {
   readonly keep?: readonly string[] | undefined;
   /** RE2 patterns of lines to leave out. */
   readonly drop?: readonly string[] | undefined;
+  /** Fields that belong to the outcome of the call, such as `['job_id', 'data.state']`. They are kept first. */
+  readonly pin?: readonly string[] | undefined;
   /** Treat the output as this family. By default it is guessed. */
   readonly family?: 'log' | 'listing' | 'json' | 'protected' | undefined;
   /** Tools whose output is protected, like a diff. */
@@ -72,6 +74,8 @@ export interface PackOptions extends Budget {
   readonly evidence?: EvidenceMode | undefined;
   /** `text` (the default) or `markdown`, in which no text of the document can become markup. */
   readonly format?: SummaryFormat | undefined;
+  /** Ids of results that must be there. One that is missing is listed as unknown, and makes the report incomplete. */
+  readonly expect?: readonly string[] | undefined;
   /** Credentials are masked in excerpts and in what is stored, unless this is `keep`. */
   readonly secrets?: 'mask' | 'refuse' | 'keep' | undefined;
   /** Default 67108864. */

@@ -2,10 +2,9 @@ import { chmodSync, renameSync, statSync, writeFileSync } from 'node:fs';
 import { lock } from 'proper-lockfile';
 import { joinBytes, toText } from '../base/bytes.ts';
 import { badOption, isCompressorError, messageOf, systemCodeOf } from '../base/errors.ts';
-import { maskText } from '../operations/keep.ts';
 import type { Outcome } from '../operations/outcome.ts';
 import type { ByteSource } from '../operations/read.ts';
-import { toResult } from '../operations/to-result.ts';
+import { type CallFacts, resultOf, statusOfExit } from '../operations/to-result.ts';
 import { packOptions } from '../options/pack.ts';
 import { parseDocument } from '../pack/document.ts';
 import type { PackDocument, ToolResult } from '../pack/types.ts';
@@ -29,19 +28,24 @@ interface RecordFlags {
   readonly command?: string | undefined;
 }
 
+/** What the caller says belongs to the outcome. */
+type Pins = Pick<CallFacts, 'pin' | 'keep'>;
+
 /** `--record FILE --id ID`: writes one run into a `pack` document. */
 export class Recorder {
   readonly #file: string;
   readonly #call: { readonly id: string; readonly tool: string; readonly command: string | undefined };
+  readonly #pins: Pins;
   readonly #chunks: Uint8Array[] = [];
   #bytes = 0;
 
-  constructor({ record, id, command }: RecordFlags, tool: string, input?: string) {
+  constructor({ record, id, command }: RecordFlags, tool: string, pins: Pins, input?: string) {
     if (record === undefined) throw badOption('--id needs --record FILE', 'id');
     if (!id) throw badOption('--record needs --id ID, which names the result', 'id');
     if (record === '-') throw badOption('--record needs a file', 'record');
     checkTarget('record', record, input);
     this.#file = record;
+    this.#pins = pins;
     this.#call = { id, tool, command };
   }
 
@@ -62,13 +66,17 @@ export class Recorder {
   }
 
   /** An output that is too large for a section is recorded as it was shortened, with the ref of the whole. */
-  end(exitCode: number | undefined, outcome: Outcome | undefined): Promise<void> {
+  end(exitCode: number | undefined, outcome: Outcome | undefined, wasStopped: boolean): Promise<void> {
     let output = toText(joinBytes(this.#chunks));
     if (this.#bytes > MOST_BYTES) {
       const start = `${output}\n[trc: only the start of ${this.#bytes} bytes was recorded]\n`;
       output = typeof outcome?.output === 'string' && outcome.usedChars <= MOST_BYTES ? outcome.output : start;
     }
-    return this.#write(toResult({ ...this.#call, exitCode, output: maskText(output).text }));
+    // CI relies on the exit code, so no text changes it. Of a step that we were told to stop, it says nothing.
+    const status = wasStopped ? 'unknown' : statusOfExit(exitCode);
+    const { id, tool } = this.#call;
+    const result = resultOf(id, tool, output, { ...this.#call, ...this.#pins, exitCode, status });
+    return this.#write(status === 'succeeded' ? withNothingRequired(result) : result);
   }
 
   async #write(result: ToolResult): Promise<void> {
@@ -83,6 +91,14 @@ export class Recorder {
       throw refusal('record', file, why);
     }
   }
+}
+
+/** Required text could put a green job over its budget, and so turn it red. */
+function withNothingRequired({ sections, ...result }: ReturnType<typeof resultOf>): ToolResult {
+  const outcome = sections.filter(({ kind }) => kind !== 'evidence').map(({ text }) => text);
+  const told =
+    outcome.length > 0 ? [{ name: 'outcome', kind: 'context', priority: 1, text: outcome.join('\n') } as const] : [];
+  return { ...result, sections: [...told, ...sections.slice(outcome.length)] };
 }
 
 async function replaceResult(file: string, result: ToolResult): Promise<void> {

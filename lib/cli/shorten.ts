@@ -78,7 +78,9 @@ async function compressWithin(
 /** With `--record`, notes in its file that the run has started. `tool` names the run unless `--tool` does. */
 export async function startRecording(flags: ShortenFlags, tool: string, input?: string): Promise<Recorder | undefined> {
   if (flags.record === undefined && flags.id === undefined) return undefined;
-  const recorder = new (await import('#record')).Recorder(flags, flags.tool || tool, input);
+  const settings = settle(compressOptions, { ...flags, ...configure(flags).settings });
+  const pins = { pin: settings.pin, keep: (await compilePatterns(settings)).keep };
+  const recorder = new (await import('#record')).Recorder(flags, flags.tool || tool, pins, input);
   await recorder.begin();
   return recorder;
 }

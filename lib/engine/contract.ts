@@ -29,6 +29,7 @@ export interface Around {
 
 export interface Options {
   readonly command: string | undefined;
+  readonly tool?: string | undefined;
   /** It may be known only once the input has ended. */
   readonly exitCode: number | undefined;
   /** Stated by the user, in place of our guess. */
@@ -47,6 +48,8 @@ export interface Options {
   readonly query: string | undefined;
   /** Of each JSON record only these are kept. `b.c` is the field `c` of `b`. */
   readonly fields: readonly string[] | undefined;
+  /** Fields that belong to the outcome. `b.c` is any `c` right under a `b`. */
+  readonly pin: readonly string[];
   /** Protected text, in whole lines, that stood before and after the input. It is printed as it is. */
   readonly around?: Around;
   /** No `fit` will ask for more. */
@@ -100,6 +103,30 @@ export interface QueryMatches {
   unit(nth: number, width: number): MatchedUnit;
 }
 
+/** These are kinds of section in `pack` too. */
+export type OutcomeKind = 'failure' | 'identifier' | 'context' | 'next-action';
+
+export interface OutcomePiece extends Span {
+  readonly kind: OutcomeKind;
+  /** As it is written, or folded. */
+  readonly text: string;
+  /** Otherwise it is kept only because we cannot tell what matters. */
+  readonly isSure: boolean;
+  readonly isPinned?: boolean | undefined;
+  /** What it says of the call as a whole. */
+  readonly verdict?: CallOutcome['verdict'];
+}
+
+/** What a reply says of the call that it answers. */
+export interface CallOutcome {
+  /** That it was refused, or is not settled. Text never makes a success. */
+  readonly verdict: 'failed' | 'unknown' | undefined;
+  /** What the caller pinned, and then the weightiest first. */
+  readonly pieces: readonly OutcomePiece[];
+  /** The call surely did nothing but read. */
+  readonly isRead: boolean;
+}
+
 /** What the engine found in the whole input. It can be fitted to any budget, any number of times. */
 export interface Reduction {
   readonly family: Family;
@@ -112,6 +139,7 @@ export interface Reduction {
   readonly reportChars: number;
   /** Set when there is a query. */
   readonly matches: QueryMatches | undefined;
+  outcome(): CallOutcome;
   fit(frame: Frame): Fitted;
   /** Only a log has these. A number for each failure, which is the same for it in the next run. */
   failureIds(): readonly number[] | undefined;

@@ -1,11 +1,12 @@
 // Fits a tree to a budget: reserves the header, spends the rest by the family's plan, and prints the page.
 import { present } from '../base/lists.ts';
+import { once } from '../base/memo.ts';
 import { counted } from '../base/text.ts';
-import type { Account, Family, Fitted, Frame, QueryMatches, Reduction } from './contract.ts';
+import type { Account, CallOutcome, Family, Fitted, Frame, OutcomePiece, QueryMatches, Reduction } from './contract.ts';
 import type { Focus, Header, Page } from './page.ts';
 import { type Answer, answersOf, inFull } from './score/answers.ts';
 import { type Plan, spend } from './select/spend.ts';
-import type { Failure, Tree, Unit } from './tree.ts';
+import type { Failure, Told, Tree, Unit } from './tree.ts';
 
 /** A tree, with how its family chooses and prints units. */
 export interface Subject<U extends Unit, T extends Tree<U>> {
@@ -14,6 +15,9 @@ export interface Subject<U extends Unit, T extends Tree<U>> {
   readonly plan: Plan<U, T>;
   /** For the header, after the tree's own. */
   readonly notes?: readonly string[];
+  outcome(): CallOutcome;
+  /** The least that a page can show a unit with, if that is more than itself. */
+  bare?(unit: U): readonly U[];
   emptyPage(budget: number, focus: Focus<U>): Page<U>;
   /** A page that shows everything unfolded, unless that is sure not to fit. */
   fullPage(budget: number, focus: Focus<U>): Page<U> | undefined;
@@ -33,7 +37,8 @@ export function reductionOf<U extends Unit, T extends Tree<U>>(
 ): Reduction {
   const { family, tree, plan } = subject;
   const { failures, hasMoreFailures, statedFailures: stated, limits } = tree;
-  const focus = focusOf(tree);
+  const outcome = once(() => unitsOfOutcome(subject));
+  const focus = focusOf(tree, outcome);
   const distinct = failures.filter(({ isRepeat, tallied }) => !isRepeat && tallied !== 'no');
   const sure = distinct.filter(isSure);
   // Failures that went by uncounted could not be compared.
@@ -86,7 +91,7 @@ export function reductionOf<U extends Unit, T extends Tree<U>>(
     const room = budget - headerRoom - page.emptyChars;
     if (room < 0)
       return { text: page.printHeader(widest, budget), kept: [], failuresLeftOut: leftOutOf(undefined), limits };
-    const left = spend(plan, tree, { page, budget, room, earlierIds });
+    const left = spend(plan, tree, { page, budget, room, earlierIds, outcome: outcome() });
     return { ...page.print(headerOf(frame, page), headerRoom + left), failuresLeftOut: leftOutOf(page), limits };
   }
 
@@ -101,6 +106,7 @@ export function reductionOf<U extends Unit, T extends Tree<U>>(
     get matches() {
       return matchesOf(subject, focus);
     },
+    outcome: subject.outcome,
     fit: (frame) => fitWhole(frame) ?? fitBest(frame),
     fitWhole,
     failureIds,
@@ -119,7 +125,17 @@ function roomForHeader(header: Header, { widestTally }: Page<Unit>, budget: numb
     .length;
 }
 
-function focusOf<U extends Unit>(tree: Tree<U>): Focus<U> {
+function unitsOfOutcome<U extends Unit, T extends Tree<U>>({ tree, outcome, bare }: Subject<U, T>): Told<U>[] {
+  return outcome().pieces.flatMap((piece) =>
+    present(tree.at(piece.start), tree.at(piece.end - 1)).map((unit) => ({
+      piece,
+      unit,
+      bare: bare?.(unit) ?? [unit],
+    })),
+  );
+}
+
+function focusOf<U extends Unit>(tree: Tree<U>, outcome: () => readonly Told<U>[]): Focus<U> {
   let records: ReadonlySet<U> | undefined;
   const isAnswer = (unit: U): boolean => {
     records ??= new Set(answersOf(tree)?.all.map(({ record }) => record));
@@ -129,7 +145,11 @@ function focusOf<U extends Unit>(tree: Tree<U>): Focus<U> {
     ...tree.options.keep.flatMap((test) => test(text)?.start ?? []),
     ...((isAnswer(unit) && answersOf(tree)?.placesIn(text)) || []),
   ];
-  return { isAnswer, placesIn };
+  const outcomeIn = (unit: U): OutcomePiece[] =>
+    outcome().flatMap(({ piece, unit: own }) =>
+      own === unit && (piece.isPinned || tree.options.maxLineChars === undefined) ? piece : [],
+    );
+  return { isAnswer, placesIn, outcomeIn };
 }
 
 /** Each answer is fitted to a page of its own. */

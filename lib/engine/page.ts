@@ -1,5 +1,5 @@
 // What the two printers have in common, and all that `spend` and `fit` know of them.
-import type { Account, Fitted, MatchedUnit } from './contract.ts';
+import type { Account, Fitted, MatchedUnit, OutcomePiece } from './contract.ts';
 import type { Unit } from './tree.ts';
 
 /** How much of the input a page shows, as the header says it. */
@@ -32,4 +32,6 @@ export interface Focus<U extends Unit> {
   isAnswer(unit: U): boolean;
   /** Where `--keep` matches a unit's text and, in an answer, where the query does. The best place first. */
   placesIn(text: string, unit: U): number[];
+  /** The pieces of the outcome that a unit holds, the weightiest first. */
+  outcomeIn(unit: U): readonly OutcomePiece[];
 }

@@ -15,18 +15,20 @@ import { bestLines, holes, newLines, skipped, statedEdges, warnedFolders } from 
 import { distinctFailures, likelyFailures, newFailures } from './score/log/ranking.ts';
 import { tables } from './score/log/tables.ts';
 import { closingTotals, totalsOfOneRun, verdict } from './score/log/wishes.ts';
+import { outcome } from './score/outcome.ts';
 import { paging, SCORE, standouts } from './score/standouts.ts';
-import type { Plan } from './select/spend.ts';
+import type { Plan, Tier } from './select/spend.ts';
 import type { Tree, Unit } from './tree.ts';
 
 /** So many failures come whole before the others are named. */
 const TOP_FAILURES = 10;
 
-/** In every family, what the caller asked for comes first. It leaves a little room for failures. */
-function asked<U extends Unit>(): Plan<U, Tree<U>> {
+/** In every family, what the caller asked for comes first, with the outcome. It leaves a little room for failures. */
+function asked<U extends Unit>(but?: 'failure'): Plan<U, Tree<U>> {
   const leaves = { roomFor: whole(oneOfEachCause<U>, TOP_FAILURES), upTo: 0.2 };
   return [
     { offers: pinned, reason: 'keep', isUnlimited: true },
+    { offers: outcome('sure', but), reason: 'outcome' },
     { offers: bestMatch, reason: 'query', isUnlimited: true },
     { offers: closeAnswers, reason: 'query', isUnlimited: true, share: 0.4 },
     { offers: bestAnswer, reason: 'query', isUnlimited: true, share: 0.8, leaves },
@@ -34,12 +36,22 @@ function asked<U extends Unit>(): Plan<U, Tree<U>> {
   ];
 }
 
+function restOfOutcome<U extends Unit>(): Tier<U, Tree<U>> {
+  return {
+    offers: outcome('all'),
+    reason: 'outcome',
+    leaves: { roomFor: whole(oneOfEachCause<U>, TOP_FAILURES), upTo: 0.4 },
+  };
+}
+
 /** The least of the model's scores, which add up to 1 over a log. A CI job's are spread over more lines. */
 const LINES = { sure: 0.03, likely: 0.002, possible: 0.0005, possibleInCiJob: 0.0001 };
 
 export const LOG_PLAN: Plan<LogLine, Log> = [
-  ...asked<LogLine>(),
+  ...asked<LogLine>('failure'),
   { offers: topFailure, reason: 'failure' },
+  { offers: outcome('sure'), reason: 'outcome' },
+  restOfOutcome<LogLine>(),
   { offers: whole(newFailures), reason: 'failure', leaves: { roomFor: testNames, upTo: 0.5 } },
   { offers: verdict, reason: 'verdict' },
   { offers: totalsOfOneRun, reason: 'totals' },
@@ -61,6 +73,7 @@ export const LOG_PLAN: Plan<LogLine, Log> = [
 
 export const LISTING_PLAN: Plan<Entry, Listing> = [
   ...asked<Entry>(),
+  restOfOutcome<Entry>(),
   { offers: listing.opening, reason: 'head', share: 0.25 },
   { offers: whole(oneOfEachCause, TOP_FAILURES), reason: 'failure', share: 0.8 },
   { offers: standouts(SCORE.strong), reason: 'odd', share: 0.8, leaves: { roomFor: failedUnits, upTo: 0.7 } },
@@ -84,6 +97,7 @@ const INTEREST = { outerKeys: 0.45, summaries: 0.25 };
 
 export const JSON_PLAN: Plan<Node, Json> = [
   ...asked<Node>(),
+  restOfOutcome<Node>(),
   { offers: paging, reason: 'paging', share: 0.3 },
   { offers: whole(oneOfEachCause), reason: 'failure' },
   { offers: standouts(SCORE.striking), reason: 'odd', share: 0.35 },

@@ -1,6 +1,6 @@
 // From a held input to a reduction: finds its family, reads its tree, and gives it that family's plan and printer.
 import { present } from '../base/lists.ts';
-import { memoized } from '../base/memo.ts';
+import { memoized, once } from '../base/memo.ts';
 import { compressOptions } from '../options/compress.ts';
 import { settle } from '../options/option.ts';
 import { isLog, outlookOf } from './classify/family.ts';
@@ -8,6 +8,7 @@ import { LimitReached, type Options, type Reduction, USUAL } from './contract.ts
 import { reductionOf } from './fit.ts';
 import { type Held, Holder, inputOf, LONGEST_DOCUMENT } from './input/hold.ts';
 import { type Line, type Lines, textOf } from './input/lines.ts';
+import { outcomeOfJson, outcomeOfListing, outcomeOfLog } from './outcome/index.ts';
 import { JSON_PLAN, LISTING_PLAN, LOG_PLAN } from './plans.ts';
 import { headlineOfLines, headlineOfValues } from './print/headline.ts';
 import { JsonPage } from './print/json.ts';
@@ -15,7 +16,7 @@ import { LinePage } from './print/lines.ts';
 import { prefixesOf } from './print/prefixes.ts';
 import { folderOf } from './print/strings.ts';
 import { foldEntry, foldLogLine, hidesStamps, styleOfListing, styleOfLog } from './print/styles.ts';
-import { type Json, readJson } from './read/json/index.ts';
+import { readJson } from './read/json/index.ts';
 import { firstWidthOf } from './read/json/interest.ts';
 import { isMuchText, mayBeDocument, type Scan, scanJson, scanLines } from './read/json/layout.ts';
 import type { Node } from './read/json/node.ts';
@@ -61,7 +62,7 @@ export function reduce(held: Held, chars: number, options: Options): Reduction {
     thinned !== undefined && mayBeJson(options) && chars > LONGEST_DOCUMENT && mayBeDocument(thinned.start.text);
   const scan =
     mayBeJson(options) && !isTooLong ? jsonIn(thinned ? textOf(thinned.lines) : (held as string), options) : undefined;
-  if (scan && (!thinned || scan.layout === 'lines')) return reduceJson(readJson(scan, options, thinned));
+  if (scan && (!thinned || scan.layout === 'lines')) return reduceJson(scan, options, thinned);
 
   const lines = isTooLong && {
     ...thinned,
@@ -106,6 +107,8 @@ function reduceLog(log: Log, chars: number): Reduction {
     family: 'log',
     tree: log,
     plan: LOG_PLAN,
+    outcome: once(() => outcomeOfLog(log)),
+    bare: (line) => log.needs(line, 0),
     notes: present(hides && 'times removed'),
     emptyPage: (budget, focus) => new LinePage(log, styleOfLog(log, budget, focus)),
     fullPage: (budget) => (log.failures.length > log.options.errorLines ? undefined : fullPageOf(log, budget, hides)),
@@ -122,6 +125,7 @@ function reduceListing(listing: Listing): Reduction {
     family: 'listing',
     tree: listing,
     plan: LISTING_PLAN,
+    outcome: once(() => outcomeOfListing(listing)),
     emptyPage: (budget, focus) => new LinePage(listing, styleOfListing(listing, budget, focus)),
     fullPage: (budget) => fullPageOf(listing, budget, false),
     headline: (room, most, focus) =>
@@ -143,17 +147,30 @@ function fullPageOf<L extends Line>(input: Lines<L>, budget: number, hides: bool
   return page;
 }
 
-function reduceJson(json: Json): Reduction {
-  const { root, options } = json;
+function reduceJson(scan: Scan, options: Options, thinned: Lines | undefined): Reduction {
+  const outcome = once(() => outcomeOfJson(scan, options));
+  const unhidden = options.fields ? outcome().pieces.filter(({ isSure }) => isSure) : [];
+  const json = readJson(scan, options, thinned, unhidden);
+  const { root } = json;
   // A tool's `stdout` inside JSON is a log like any other, so its lines are chosen as a log's are.
   const readString = memoized(({ written, size }: Node) => {
-    const inner = { ...options, command: undefined, family: undefined, fields: undefined, drop: [] };
+    const inner = {
+      ...options,
+      command: undefined,
+      family: undefined,
+      fields: undefined,
+      drop: [],
+      pin: [],
+      tool: 'read',
+    };
     return reduceLines(unescaped(written), size, inner);
   });
   return reductionOf({
     family: 'json',
     tree: json,
     plan: JSON_PLAN,
+    outcome,
+    bare: ({ path }) => path,
     emptyPage: (budget, focus) =>
       new JsonPage(json, folderOf(focus, readString), (node) => firstWidthOf(node, budget, options)),
     fullPage(budget, focus) {

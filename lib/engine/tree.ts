@@ -1,6 +1,6 @@
 // What every reader makes of its input, and all that the shared scorers know of it.
 import type { Span } from '../base/text.ts';
-import type { Options } from './contract.ts';
+import type { Options, OutcomePiece } from './contract.ts';
 import type { Column } from './signals/columns.ts';
 
 /** A stretch of the input that is shown or left out as one: a line, a part of a long line, or a JSON value. */
@@ -15,6 +15,13 @@ export interface Offer<U extends Unit> {
   readonly isBare?: boolean;
   /** Unfolds the strings of JSON among them to this many characters. */
   readonly width?: number | undefined;
+}
+
+/** A piece of the outcome, with the unit that holds it and the least that this can be shown with. */
+export interface Told<U extends Unit> {
+  readonly piece: OutcomePiece;
+  readonly unit: U;
+  readonly bare: readonly U[];
 }
 
 /** Whether a failure is counted: surely, not at all as it belongs to another, or with no number as it may. */

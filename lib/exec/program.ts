@@ -25,6 +25,8 @@ export class Program {
   ended: Promise<number> | undefined;
   /** Whether `output` ended early, because the program outlasted a signal to stop. Calling it again gives the rest. */
   wasCutShort = false;
+  /** Whether we were told to stop while the program ran. */
+  wasStopped = false;
   readonly #words: readonly string[];
   readonly #warn: (message: string) => void;
   #child: ChildProcess | undefined;
@@ -56,7 +58,10 @@ export class Program {
   #run(): Promise<number> {
     forwardSignals(
       () => this.#child,
-      () => setTimeout(() => this.#cutShort(), STOP_MS).unref(),
+      () => {
+        this.wasStopped ||= this.status === undefined;
+        setTimeout(() => this.#cutShort(), STOP_MS).unref();
+      },
     );
     return this.#start()
       .catch((error) => statusOfFailure(error, this.#words[0] ?? '', this.#warn))

@@ -51,6 +51,8 @@ const ADDS_TO_THE_STORE: ToolAnnotations = {
 };
 
 const { command, exitCode, tool, family } = hintOptions;
+/** A model has `keep` and `fields`, and each argument costs it context on every call. */
+const { pin: _, ...selection } = selectionOptions;
 const compressSignature = {
   description: 'Shorten long output to its failures, totals and rare lines. The rest can be read with restore.',
   options: {
@@ -60,7 +62,7 @@ const compressSignature = {
     tool,
     family,
     ...questionOptions,
-    ...selectionOptions,
+    ...selection,
     budgetTokens,
   },
   required: ['text'],

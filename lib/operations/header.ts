@@ -22,13 +22,15 @@ const SELECTORS = {
 } as const;
 
 export function headerFacts(
-  { exitCode, masks, family }: Reading,
+  { exitCode, masks, handles, family }: Reading,
   firstNotes: readonly string[],
   recovery: Recovery,
   { sourceWasCut, wasInterrupted, restoreRoute: route = { kind: 'shell' } }: CompressRequest,
 ): HeaderFacts {
   const notes = [...firstNotes];
-  if (masks > 0) notes.push(`${counted(masks, 'secret')} masked${family === 'protected' ? ' in the stored copy' : ''}`);
+  const onlyStored = family === 'protected' ? masks : handles;
+  if (masks > onlyStored) notes.push(`${counted(masks - onlyStored, 'secret')} masked and not restorable`);
+  if (onlyStored > 0) notes.push(`${counted(onlyStored, 'secret')} masked in the stored copy`);
   if (sourceWasCut) notes.push('original already cut by the host');
   if (wasInterrupted?.()) notes.push('interrupted');
   return { exitCode, notes, recovery, route };

@@ -5,6 +5,7 @@ import { messageOf } from '../base/errors.ts';
 import { flagOf } from '../base/option-names.ts';
 import { startOf } from '../base/text.ts';
 import { reduceRun } from '../engine/beside.ts';
+import { callOf } from '../engine/classify/call.ts';
 import { mayHoldRun, protectedReason } from '../engine/classify/protected.ts';
 import { isText } from '../engine/classify/text.ts';
 import { type Family, LimitReached, type Options, type Reduction, SAMPLE_CHARS } from '../engine/contract.ts';
@@ -51,6 +52,8 @@ export type Reading = Content & {
   readonly bytes: number;
   readonly chars: number;
   readonly masks: number;
+  /** Of those, the handles, which are masked only in the stored copy. */
+  readonly handles: number;
   readonly secretsHash: string | undefined;
   /** Screening ran out of time and skipped a part, so there is no whole copy to store. */
   readonly isPartlyScreened: boolean;
@@ -94,6 +97,12 @@ export async function compilePatterns(settings: CompressSettings): Promise<LineP
   return (await import('#pattern')).patternsOf(settings, flagOf);
 }
 
+/** The call whose reply may show its handles. What a job logs or a file holds is no reply. */
+function replyToOf(settings: CompressSettings): string | undefined {
+  const call = callOf(settings);
+  return call !== 'job' && call !== 'view' ? (settings.command ?? settings.tool ?? '').slice(0, 500) : undefined;
+}
+
 /** One pass over an input: masks it, finds its kind from a sample, and holds it if it is text that may be shortened. */
 class InputReader {
   readonly #request: CompressRequest;
@@ -118,7 +127,7 @@ class InputReader {
     this.#request = request;
     this.#settings = settings;
     this.#stopwatch = new Stopwatch(clock, settings.timeoutMs);
-    this.#screen = createScreen(settings.secrets !== 'keep');
+    this.#screen = createScreen(settings.secrets !== 'keep', replyToOf(settings));
     this.#options = {
       ...settings,
       ...patterns,
@@ -160,6 +169,7 @@ class InputReader {
       bytes: this.#bytes,
       chars: this.#chars,
       masks: this.#screen.masks,
+      handles: this.#screen.handles,
       secretsHash: this.#screen.secretsHash,
       isPartlyScreened: this.#isPartlyScreened,
       original: this.#original,

@@ -1,91 +1,153 @@
-import { CompressorError } from '../base/errors.ts';
+import { groupBy, present } from '../base/lists.ts';
 import { counted, endOf } from '../base/text.ts';
+import type { CallOutcome, LineTest, OutcomeKind, OutcomePiece, Reduction } from '../engine/contract.ts';
 import { asDisplayed } from '../engine/input/terminal.ts';
 import { reduceText } from '../engine/reduce.ts';
 import { describe } from '../engine/reports/failure.ts';
 import { reportedFailures } from '../engine/reports/index.ts';
-import { hintOptions } from '../options/compress.ts';
-import { checkOptions, text } from '../options/option.ts';
 import type { ResultStatus, Section, ToolResult } from '../pack/types.ts';
 import { maskText } from './keep.ts';
 
-/** What a tool call printed, and what is known of the call. */
-export interface RawResult {
-  readonly id: string;
-  readonly tool: string;
-  readonly output: string;
-  /** 0 means succeeded, any other number failed, and none unknown. Node reports null for a killed process. */
-  readonly exitCode?: number | null | undefined;
-  /** Helps to tell what kind of output it is. */
+/** What is known of a call beside its output. */
+export interface CallFacts {
+  readonly tool?: string | undefined;
   readonly command?: string | undefined;
+  readonly exitCode?: number | undefined;
+  /** It wins over the exit code and the text. */
+  readonly status?: ResultStatus | undefined;
+  readonly pin?: readonly string[] | undefined;
+  readonly keep?: readonly LineTest[] | undefined;
 }
 
+/** The outcome of a call, with one text for each kind of piece that it has. */
+export interface Digest extends Pick<CallOutcome, 'isRead' | 'verdict'> {
+  readonly status: ResultStatus;
+  readonly texts: ReadonlyMap<OutcomeKind, string>;
+}
+
+/** What the caller pins comes on top. */
+const OUTCOME_CHARS = 600;
 const REASON_CHARS = 300;
 /** Enough for `[exit -2147483648, 99999 more failures]`. */
 const NOTE_CHARS = 40;
 const FAILURE_CHARS = REASON_CHARS - NOTE_CHARS;
+/** A piece that may not matter leaves this much of the room unused. */
+const SPARE_CHARS = 200;
+const MOST_KEPT_LINES = 100;
 /** When results share a budget, the output of a failed call gets room first. */
 const OUTPUT_PRIORITY: Readonly<Record<ResultStatus, number>> = { failed: 1, unknown: 2, succeeded: 3 };
-
-const { tool, command, exitCode } = hintOptions;
-const rawFields = {
-  id: text('ID', 'Names the call'),
-  tool,
-  output: text('TEXT', 'What it printed'),
-  command,
-  exitCode,
+const SECTION_NAMES: Readonly<Record<OutcomeKind, string>> = {
+  failure: 'error',
+  context: 'state',
+  identifier: 'id',
+  'next-action': 'next',
 };
 
-/** Turns raw output into a result for `pack`: its top failure is required, and the whole of it is evidence. */
-export function toResult(raw: RawResult): ToolResult {
-  const given = checkOptions(rawFields, raw?.exitCode === null ? { ...raw, exitCode: undefined } : raw);
-  const { id, tool, output, exitCode, command } = given;
-  if (!id) throw missing('id', 'text that is not empty');
-  if (!tool) throw missing('tool', 'text that is not empty');
-  if (output === undefined) throw missing('output', 'text');
-
-  const status = statusOf(exitCode);
-  const reason = status === 'succeeded' ? '' : reasonOf(maskText(output).text, command, exitCode);
-  const sections: Section[] = reason ? [{ name: 'error', kind: 'failure', priority: 0, text: reason }] : [];
-  sections.push({ name: 'output', kind: 'evidence', priority: OUTPUT_PRIORITY[status], text: output });
-  return { id, tool, status, sections };
+/** Turns raw output into a result for `pack`: its outcome is required, and the whole of it is evidence. */
+export function resultOf(
+  id: string,
+  tool: string,
+  raw: string,
+  facts: CallFacts,
+): ToolResult & { sections: Section[] } {
+  const masked = maskText(raw);
+  const { status, texts } = digestOf(masked.text, facts);
+  const sections = Object.entries(SECTION_NAMES).flatMap(([kind, name]): Section[] =>
+    present(texts.get(kind as OutcomeKind)).map((text) => ({ name, kind: kind as OutcomeKind, priority: 0, text })),
+  );
+  const text = masked.masks > 0 ? masked.text : raw;
+  return {
+    id,
+    tool,
+    status,
+    sections: [...sections, { name: 'output', kind: 'evidence', priority: OUTPUT_PRIORITY[status], text }],
+  };
 }
 
-function missing(option: string, wanted: string): CompressorError {
-  return new CompressorError('BAD_OPTION', `${option} must be ${wanted}`, { option });
+/** `output` is masked already, as far as its reader needs that. */
+export function digestOf(output: string, facts: CallFacts): Digest {
+  const { tool, command, exitCode, pin = [], keep = [] } = facts;
+  const reduction = reduceText(output, { tool, command, exitCode, pin, largestBudget: OUTCOME_CHARS });
+  const { verdict, pieces, isRead } = reduction.outcome();
+  const status = facts.status ?? verdict ?? statusOfExit(exitCode);
+  const top =
+    status === 'succeeded' ? NO_REASON : topFailure(output, reduction, status === 'failed' || Boolean(exitCode));
+  const reason = status === 'succeeded' ? '' : reasonOf(top, output, exitCode, status);
+
+  const kept = (keep.length > 0 ? output.split('\n') : [])
+    .map(asDisplayed)
+    .filter((line) => keep.some((test) => test(line)));
+  let left = OUTCOME_CHARS - reason.length - Object.keys(SECTION_NAMES).length;
+  const others = pieces.filter(({ text, kind, isPinned, isSure }) => {
+    if ([reason, ...kept].some((said) => said.includes(text))) return false;
+    if (isPinned) return true;
+    // Errors that a call which succeeded only logged are no part of its outcome, and those that are counted need no room.
+    if (kind === 'failure' && ((status === 'succeeded' && !verdict) || top.others > 0)) return false;
+    if (top.isOfReport && (kind !== 'identifier' || !isSure)) return false;
+    if (text.length >= left - (isSure ? 0 : SPARE_CHARS)) return false;
+    left -= text.length + 1;
+    return true;
+  });
+  const all = [
+    ...present(reason !== '' && { kind: 'failure' as const, text: reason }),
+    ...inOrder(others).map(({ kind, text }) => ({ kind: kind === 'failure' ? ('context' as const) : kind, text })),
+    ...kept.slice(0, MOST_KEPT_LINES).map((text) => ({ kind: 'context' as const, text })),
+  ];
+  const texts = [...groupBy(all, ({ kind }) => kind)].map(([kind, some]) => [kind, joined(some)] as const);
+  return { status, verdict, isRead, texts: new Map(texts) };
 }
 
-function statusOf(exitCode: number | undefined): ResultStatus {
+const inOrder = (pieces: readonly OutcomePiece[]): OutcomePiece[] => pieces.toSorted((a, b) => a.start - b.start);
+const joined = (pieces: readonly { readonly text: string }[]): string => pieces.map(({ text }) => text).join('\n');
+
+export function statusOfExit(exitCode: number | undefined): ResultStatus {
   if (exitCode === undefined) return 'unknown';
   return exitCode === 0 ? 'succeeded' : 'failed';
 }
 
+interface TopFailure {
+  readonly text: string;
+  readonly others: number;
+  /** The output is a report of tests or of a linter, whose other values say nothing of the call. */
+  readonly isOfReport?: boolean;
+}
+
+const NO_REASON: TopFailure = { text: '', others: 0 };
+
 /** The top failure, and then in brackets the exit code and how many other failures there are. */
-function reasonOf(output: string, command: string | undefined, exitCode: number | undefined): string {
-  const { text, others } = topFailure(output, command, exitCode);
-  const notes = exitCode === undefined ? [] : [`exit ${exitCode}`];
-  if (others > 0) notes.push(counted(others, 'more failure'));
-  if (notes.length === 0) return text;
+function reasonOf(
+  { text, others }: TopFailure,
+  output: string,
+  exitCode: number | undefined,
+  status: ResultStatus,
+): string {
+  const notes = present(Boolean(exitCode) && `exit ${exitCode}`, others > 0 && counted(others, 'more failure'));
+  if (notes.length === 0) return text || (status === 'failed' ? '[no reason given]' : '');
   if (text === '') return `[${notes.join(', ')}${lastLines(output) ? '' : ', no output'}]`;
   return `${text}${text.includes('\n') ? '\n' : ' '}[${notes.join(', ')}]`;
 }
 
-/** With no exit code, only what reads as an error counts: totals and warnings may be those of a run that went well. */
-function topFailure(
-  output: string,
-  command: string | undefined,
-  exitCode: number | undefined,
-): { text: string; others: number } {
-  const none = { text: '', others: 0 };
-  const reported = reportedFailures(output);
-  if (reported?.length === 0) return none;
+/** Unless it is known to have failed, only what reads as an error counts: totals and warnings may be of a run that went well. */
+function topFailure(output: string, reduction: Reduction, hasFailed: boolean): TopFailure {
+  const { verdict, pieces, isRead } = reduction.outcome();
+  const reported = isRead && !hasFailed ? undefined : reportedFailures(output);
   const [top, ...others] = reported ?? [];
-  if (top)
-    return top.isError || exitCode !== undefined ? { text: describe(top, FAILURE_CHARS), others: others.length } : none;
+  if (reported && (!top || top.name || top.place || !verdict)) {
+    const counts = top && (top.isError || hasFailed);
+    return { text: counts ? describe(top, FAILURE_CHARS) : '', others: counts ? others.length : 0, isOfReport: true };
+  }
 
-  const reduction = reduceText(output, { command, exitCode, largestBudget: REASON_CHARS });
-  const { hasFailures, failures = 1 } = reduction;
-  if (!hasFailures && exitCode === undefined) return none;
+  // A reply gives its reason in fields. A log has its own ways to find one, unless it was cut off.
+  const { hasFailures, failures = 1, family } = reduction;
+  const isLog = family === 'log' && hasFailures;
+  if (verdict === 'unknown' || (verdict && !isLog)) {
+    const said = isLog ? [] : pieces.filter(({ kind }) => kind === 'failure');
+    const telling = pieces.filter((piece) => hasFailed && piece.verdict === verdict).slice(0, 1);
+    return { text: joined(said.length > 0 ? inOrder(said) : telling), others: 0 };
+  }
+  // Trouble somewhere in a record that the call made or read is not the call's.
+  const isRecord = family !== 'log' && pieces.some(({ kind, isSure }) => kind === 'identifier' && isSure);
+  if (!hasFailed && (!hasFailures || isRead || isRecord)) return NO_REASON;
   const text = reduction.headline(FAILURE_CHARS, hasFailures ? 1 : undefined);
   return { text: text || lastLines(output), others: failures - 1 };
 }

@@ -13,6 +13,7 @@ export const selectionOptions = {
   errorLines: wholeNumber(0, 40, 'Most distinct failures shown'),
   keep: repeatedText('REGEX', 'Keep matching lines before all others; may repeat'),
   drop: repeatedText('REGEX', 'Leave matching lines out; may repeat'),
+  pin: names('Fields that belong to the outcome, such as data.job_id'),
   skipTools: names('Tools whose output is never changed'),
 };
 

@@ -1,5 +1,5 @@
 import { secretOptions } from './compress.ts';
-import { choice, type Settled, wholeNumber } from './option.ts';
+import { choice, names, type Settled, wholeNumber } from './option.ts';
 import { storeOptions } from './store.ts';
 
 export const packOptions = {
@@ -10,6 +10,7 @@ export const packOptions = {
     'Evidence is whole or a pointer, always a pointer, or whole or an excerpt',
   ),
   format: choice(['text', 'markdown'], 'text', "Plain text, or Markdown as for a CI job's summary"),
+  expect: names('Ids of results that must be there; one that is missing makes the report incomplete'),
   maxDocumentBytes: wholeNumber(0, 64 * 2 ** 20, 'Largest document that is read'),
   maxResults: wholeNumber(0, 10_000, 'Most results in a document'),
   maxSectionsPerResult: wholeNumber(0, 1000, 'Most sections in one result'),

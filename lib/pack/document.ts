@@ -34,15 +34,16 @@ const section = objectOf({
   kind: oneOf(KINDS),
   priority,
   text: v.optional(text),
-  sourceHash: v.optional(text),
-  pointer: v.optional(text),
+  // Python writes null for what is absent, and Go an empty string.
+  sourceHash: v.nullish(text),
+  pointer: v.nullish(text),
 });
 
 const result = objectOf({
   id: label,
   tool: label,
   status: v.optional(oneOf(STATUSES)),
-  sections: v.optional(v.array(section, 'an array')),
+  sections: v.nullish(v.array(section, 'an array')),
 });
 
 export const documentSchema = objectOf({
@@ -118,19 +119,36 @@ export interface CheckedResult {
   readonly tool: string;
   readonly status: ResultStatus;
   readonly parts: readonly CheckedSection[];
+  readonly isMissing?: boolean;
 }
 
-export function outlineOf(document: PackDocument): CheckedResult[] {
-  return document.results.map(({ id, tool, status = 'unknown', sections = [] }, index) => {
+/** An id that is expected and missing gets a result whose outcome is unknown, so that the summary shows it. */
+export function outlineOf(document: PackDocument, expected: readonly string[] = []): CheckedResult[] {
+  const results = document.results.map(({ id, tool, status = 'unknown', sections }, index) => {
     const parts: CheckedSection[] = [];
     const result = { path: `/results/${index}`, id, tool, status, parts };
-    for (const section of sections) parts.push(partOf(result, section, parts.length));
+    for (const section of sections ?? []) parts.push(partOf(result, section, parts.length));
     return result;
   });
+  const missing = [...new Set(expected)].filter((id) => !results.some((result) => result.id === id));
+  return [
+    ...results,
+    ...missing.map(
+      (id): CheckedResult => ({
+        path: '/results',
+        id,
+        tool: '(missing)',
+        status: 'unknown',
+        parts: [],
+        isMissing: true,
+      }),
+    ),
+  ];
 }
 
 function partOf(result: CheckedResult, section: Section, index: number): CheckedSection {
-  const { kind, priority, sourceHash = '', pointer = '' } = section;
+  const { kind, priority } = section;
+  const [sourceHash, pointer] = [section.sourceHash ?? '', section.pointer ?? ''];
   return {
     result,
     path: `${result.path}/sections/${index}`,
@@ -167,9 +185,9 @@ export function sectionTextsOf({ results }: PackDocument, ref: string): string[]
   const wanted = ref.toLowerCase();
   const isWanted = (hash: string): boolean => hash === wanted || shortRef(hash) === wanted;
   const texts = new Set<string>();
-  for (const { text, sourceHash = '' } of results.flatMap(({ sections = [] }) => sections)) {
+  for (const { text, sourceHash } of results.flatMap(({ sections }) => sections ?? [])) {
     if (text === undefined) continue;
-    const isDeclared = SOURCE_HASH.test(sourceHash) && isWanted(sourceHash.toLowerCase());
+    const isDeclared = sourceHash && SOURCE_HASH.test(sourceHash) && isWanted(sourceHash.toLowerCase());
     if (isDeclared || (wanted.startsWith('sha256:') && isWanted(hashOf(text)))) texts.add(text);
   }
   return [...texts];

@@ -21,6 +21,7 @@ export const CONSEQUENCES: Readonly<Record<PackRuleId, Consequence>> = {
   'budget-too-small-for-required': INCOMPLETE,
   'limit-exceeded': INCOMPLETE,
   'time-budget-exceeded': INCOMPLETE,
+  'expected-result-missing': INCOMPLETE,
   'result-status-unknown': INCOMPLETE,
   'failure-reason-missing': INCOMPLETE,
   'section-text-missing': INCOMPLETE,

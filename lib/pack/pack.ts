@@ -3,6 +3,7 @@ import { toBytes } from '../base/bytes.ts';
 import type { Clock } from '../base/clock.ts';
 import { colourCode, ESCAPE } from '../base/colour.ts';
 import { hashOf } from '../base/hash.ts';
+import { quoted } from '../options/option.ts';
 import type { PackSettings } from '../options/pack.ts';
 import { type CheckedResult, type CheckedSection, outlineOf, parseDocument } from './document.ts';
 import {
@@ -58,7 +59,7 @@ function examine(input: unknown, settings: PackSettings, context: PackContext): 
   if (tooMany.length > 0 && extent.items > MOST_ITEMS_REVIEWED) return { budgetChars, findings: tooMany };
 
   const document = parseDocument(input);
-  const results = outlineOf(document);
+  const results = outlineOf(document, settings.expect);
   const canonical = isTextOnly && documentBytes !== undefined ? undefined : toBytes(canonicalize(document));
   const findings = [...exceededLimits(extent, settings, documentBytes ?? canonical?.length), ...review(results)];
   return { budgetChars, results, inputHash: canonical && hash(canonical), findings };
@@ -81,8 +82,14 @@ function* review(results: readonly CheckedResult[]): Generator<PackFinding> {
   }
 }
 
-function* reviewOutcome({ path, status, parts }: CheckedResult): Generator<PackFinding> {
-  if (status === 'unknown') {
+/** How `--record` and `toResult` end the reason of a program that failed. */
+const RECORDED_REASON = /\[exit -?\d+(?:, [\w ]+)?\]$/;
+
+function* reviewOutcome({ path, id, status, parts, isMissing }: CheckedResult): Generator<PackFinding> {
+  if (isMissing) {
+    const message = `no result has the expected id ${quoted(id)}`;
+    yield finding('expected-result-missing', path, message, 'check that its step ran, and was recorded');
+  } else if (status === 'unknown') {
     const suggestion = 'find out whether the call took effect before repeating it';
     yield finding('result-status-unknown', path, 'the outcome of the call is not known', suggestion);
   }
@@ -94,7 +101,11 @@ function* reviewOutcome({ path, status, parts }: CheckedResult): Generator<PackF
   if (!says('failure')) {
     yield finding('failure-reason-missing', path, 'the failure has no reason', 'add a section of kind failure');
   }
-  if (!says('next-action')) {
+  // Whoever only recorded a run has no way to give a next action.
+  const isRecorded = parts.some(
+    ({ section }) => section.kind === 'failure' && RECORDED_REASON.test(section.text?.slice(-60) ?? ''),
+  );
+  if (!says('next-action') && !isRecorded) {
     yield finding('next-action-missing', path, 'the failure has no next action', 'add a section of kind next-action');
   }
 }
@@ -113,11 +124,11 @@ function* reviewSections(parts: readonly CheckedSection[]): Generator<PackFindin
     if (section.text === undefined || (part.isRequired && isBlank(section.text))) {
       yield finding('section-text-missing', path, 'the section has no text', 'add its text, or remove the section');
     }
-    if (section.sourceHash !== part.sourceHash) {
+    if (section.sourceHash && !part.sourceHash) {
       const suggestion = 'write it as algorithm:hex, with 8 to 128 digits';
       yield finding('source-hash-malformed', `${path}/sourceHash`, 'the hash is malformed and was dropped', suggestion);
     }
-    if (section.pointer !== part.pointer) {
+    if (section.pointer && !part.pointer) {
       const [message, suggestion] = ['the pointer is invalid and was dropped', 'use a relative path with no ".."'];
       yield finding('retrieval-pointer-invalid', `${path}/pointer`, message, suggestion);
     }

@@ -32,7 +32,7 @@ export function packReportOf(parts: ReportParts): PackReport {
     status: packStatusOf(findings),
     inputHash: inputHash ?? null,
     summary: {
-      results: results?.length ?? null,
+      results: results?.filter(({ isMissing }) => !isMissing).length ?? null,
       sections: results?.reduce((count, result) => count + result.parts.length, 0) ?? null,
       retained: compressed?.results.reduce((count, result) => count + result.sections.length, 0) ?? 0,
       omitted: compressed?.omitted.length ?? 0,
@@ -89,7 +89,7 @@ const REFUSALS: readonly PackRuleId[] = ['budget-too-small-for-required', 'limit
 export function packTextOf({ compressed, summary, findings }: PackReport): string {
   if (compressed) return compressed.text;
   const count = (rule: PackRuleId): number => findings.filter(({ ruleId }) => ruleId === rule).length;
-  const [failed, unknown] = [count('result-failed'), count('result-status-unknown')];
+  const [failed, unknown] = [count('result-failed'), count('result-status-unknown') + count('expected-result-missing')];
   const outcomes =
     summary.results === null
       ? 'the outcomes are not known'

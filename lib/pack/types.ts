@@ -12,10 +12,10 @@ export interface Section {
   /** A whole number from 0. Lower numbers get room first. */
   readonly priority: number;
   readonly text?: string | undefined;
-  /** `algorithm:hex`, with 8 to 128 digits. SHA-256 of the text when absent. */
-  readonly sourceHash?: string | undefined;
+  /** `algorithm:hex`, with 8 to 128 digits. SHA-256 of the text when absent, null or empty. */
+  readonly sourceHash?: string | null | undefined;
   /** Where the text can be found: a relative path with no `..`. It is shown, and never followed. */
-  readonly pointer?: string | undefined;
+  readonly pointer?: string | null | undefined;
 }
 
 /** What one tool call returned. */
@@ -24,7 +24,7 @@ export interface ToolResult {
   readonly tool: string;
   /** Unknown when absent. */
   readonly status?: ResultStatus | undefined;
-  readonly sections?: readonly Section[] | undefined;
+  readonly sections?: readonly Section[] | null | undefined;
 }
 
 /** What `pack` reads. */
@@ -40,6 +40,7 @@ export type PackRuleId =
   | 'budget-too-small-for-required'
   | 'limit-exceeded'
   | 'time-budget-exceeded'
+  | 'expected-result-missing'
   | 'result-failed'
   | 'result-status-unknown'
   | 'failure-reason-missing'

@@ -87,7 +87,12 @@ function merged(secrets: Secret[]): Secret[] {
   const apart: Secret[] = [];
   for (const secret of secrets.sort((a, b) => a.start - b.start)) {
     const last = apart.at(-1);
-    if (last && secret.start < last.end) apart[apart.length - 1] = { ...last, end: Math.max(last.end, secret.end) };
+    if (last && secret.start < last.end)
+      apart[apart.length - 1] = {
+        ...last,
+        end: Math.max(last.end, secret.end),
+        isHandle: last.isHandle ?? secret.isHandle,
+      };
     else apart.push(secret);
   }
   return apart;

@@ -103,5 +103,7 @@ function locate({ input, index, 0: whole, groups = {} }: RegExpExecArray): Secre
   if (groups.rest && AFTER_CURSOR_NAME.test(input)) return undefined;
   // A token may hold dashes, but five in a row are a ruler or the start of a PEM line.
   const [token = ''] = (whole + (groups.rest ?? '')).split('-----', 1);
-  return EXAMPLE.test(token) ? undefined : { start: index, end: index + token.length };
+  return EXAMPLE.test(token)
+    ? undefined
+    : { start: index, end: index + token.length, isHandle: groups.rest ? undefined : false };
 }

@@ -14,6 +14,11 @@ export interface Secret {
   readonly end: number;
   /** A quote to put round the mask, where JSON has a number. */
   readonly quote?: string;
+  /**
+   * Whether it only lets its holder go on with one operation, as a signed link does. Such a handle may be shown to the
+   * caller. Unset if its form does not tell.
+   */
+  readonly isHandle?: boolean | undefined;
   /** A further line of a secret that has been counted. */
   readonly isContinuation?: boolean;
 }

@@ -2,16 +2,19 @@ import { joinBytes, toBytes } from '../base/bytes.ts';
 import { type Encoding, encodingOf, MARK_BYTES, withoutMark } from '../base/decode.ts';
 import { charBoundary, skipChars } from '../base/utf8.ts';
 import { Finder } from './finder.ts';
+import { isHandle } from './handles.ts';
 import { Masks } from './masks.ts';
 
 /** A part of the input after screening. Blocks may end anywhere between characters. */
 export interface ScreenedBlock {
   /** What the store gets: the source's own bytes, masks aside. */
   readonly bytes: Uint8Array;
-  /** What the engine gets: `bytes` decoded, without a byte order mark. */
+  /** What the engine gets: `bytes` decoded, without a byte order mark, and with any handles that may be shown. */
   readonly text: string;
   /** The text before masking, with that mark. */
   readonly source: string;
+  /** `bytes` decoded, where a handle makes that differ from `text`. */
+  readonly stored?: string;
   /** It was not screened, so `bytes` and `text` are empty, and `source` may only be counted. */
   readonly isSkipped?: boolean;
 }
@@ -24,6 +27,8 @@ export interface Screen {
   skipToEnd(endBytes: number): void;
   /** How many secrets were masked, each time that one appeared. */
   readonly masks: number;
+  /** How many of those are handles, which only the bytes hide. */
+  readonly handles: number;
   /** Tells apart inputs that differ only in their secrets. It must be neither printed nor stored in the clear. */
   readonly secretsHash: string | undefined;
 }
@@ -37,8 +42,9 @@ const BEHIND_BYTES = 256;
 /** After a skip, this much is read and still not shown, in case it is the rest of a secret. A block may be held back. */
 const LEAD_IN_BYTES = 2 * BLOCK_BYTES;
 
-export function createScreen(masking: boolean): Screen {
-  return new DecodingScreen(new LineScreen(masking));
+/** With `call`, a tool's name or a command, the text is a reply to whoever made that call, and keeps its handles. */
+export function createScreen(masking: boolean, call?: string): Screen {
+  return new DecodingScreen(new LineScreen(masking, call));
 }
 
 /** Screens UTF-16 as UTF-8, and hands on its own bytes. */
@@ -56,6 +62,10 @@ class DecodingScreen implements Screen {
 
   get masks(): number {
     return this.#screen.masks;
+  }
+
+  get handles(): number {
+    return this.#screen.handles;
   }
 
   get secretsHash(): string | undefined {
@@ -94,7 +104,7 @@ class DecodingScreen implements Screen {
   }
 
   /** Each unit of the text came from two bytes. Only a block with a mask in it is encoded anew. */
-  #takeUtf16({ text, source }: ScreenedBlock, isLast: boolean): Uint8Array {
+  #takeUtf16({ text: shown, stored: text = shown, source }: ScreenedBlock, isLast: boolean): Uint8Array {
     const own = this.#pending.subarray(0, isLast ? undefined : 2 * source.length);
     this.#pending = this.#pending.subarray(own.length);
     if (text === source) return own;
@@ -108,6 +118,8 @@ class DecodingScreen implements Screen {
 /** Ends each block at a line end, or at a place that depends only on the line, so that chunks make no difference. */
 class LineScreen implements Screen {
   masks = 0;
+  handles = 0;
+  readonly #call: string | undefined;
   // A streaming decoder is several times slower, and blocks end between characters anyway.
   readonly #decoder = new TextDecoder('utf-8', { ignoreBOM: true });
   readonly #finder: Finder | undefined;
@@ -121,7 +133,8 @@ class LineScreen implements Screen {
   #end: { readonly chunks: Uint8Array[]; bytes: number; readonly wantedBytes: number } | undefined;
   #isSkipping = false;
 
-  constructor(masking: boolean) {
+  constructor(masking: boolean, call: string | undefined) {
+    this.#call = call;
     this.#finder = masking ? new Finder() : undefined;
   }
 
@@ -209,13 +222,23 @@ class LineScreen implements Screen {
       chars = index;
       return bytes.subarray(start, offset);
     };
-    const parts: Uint8Array[] = [];
-    for (const { start, end, quote = '', isContinuation } of secrets) {
-      parts.push(takeUpTo(start), toBytes(quote + this.#masks.maskOf(takeUpTo(end)) + quote));
+    const [parts, shown]: [Uint8Array[], Uint8Array[]] = [[], []];
+    const earlierHandles = this.handles;
+    for (const secret of secrets) {
+      const { start, end, quote = '', isContinuation } = secret;
+      const [before, value] = [takeUpTo(start), takeUpTo(end)];
+      const mask = toBytes(quote + this.#masks.maskOf(value) + quote);
+      const isShown = this.#call !== undefined && isHandle(text, secret, this.#call);
+      parts.push(before, mask);
+      shown.push(before, isShown ? value : mask);
+      this.handles += Number(isShown);
       if (!isContinuation) this.masks += 1;
     }
-    const masked = joinBytes([...parts, takeUpTo(last)]);
-    return { block: { bytes: masked, text: this.#decoder.decode(masked), source }, end: offset };
+    const rest = takeUpTo(last);
+    const masked = joinBytes([...parts, rest]);
+    const stored = this.#decoder.decode(masked);
+    const forCaller = this.handles > earlierHandles ? this.#decoder.decode(joinBytes([...shown, rest])) : stored;
+    return { block: { bytes: masked, text: forCaller, stored, source }, end: offset };
   }
 }
 

@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
+import { toResult } from '../../lib/api/to-result.ts';
 import { describe } from '../../lib/engine/reports/failure.ts';
 import { reportedFailures } from '../../lib/engine/reports/index.ts';
-import { toResult } from '../../lib/operations/to-result.ts';
 
 const fixture = (name) => readFileSync(new URL(`../fixtures/reports/${name}`, import.meta.url), 'utf8');
 const listed = (report) => (reportedFailures(report) ?? []).map((failure) => describe(failure, 300));

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
-import { toResult } from '../../lib/operations/to-result.ts';
+import { toResult } from '../../lib/api/to-result.ts';
 import { documentOf, failingLog, pack, times } from '../support/pack.ts';
 
 /** The fixtures are what the tools printed for one small project. */

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { toResult } from '../../lib/operations/to-result.ts';
+import { toResult } from '../../lib/api/to-result.ts';
 import { documentOf, failingLog, pack, times } from '../support/pack.ts';
 
 const resultOf = (output, exitCode) => toResult({ id: 'a', tool: 'shell', output, exitCode });

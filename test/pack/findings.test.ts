@@ -46,7 +46,7 @@ const omittedWith = (more) => pack(withSections(section('evidence', 'log', 'x'.r
 
 test('a pointer that is not a relative path inside the folder is dropped, and fails the run', () => {
   const outside = ['/etc/x', '\\\\host\\x', 'C:x', 'file:///x', '~/x', ' /x', '..', 'a/../b', 'a\\..\\b', '%2E%2e/x'];
-  for (const pointer of [...outside, '', 'a\nb shell: succeeded', 'a\u202eb']) {
+  for (const pointer of [...outside, 'a\nb shell: succeeded', 'a\u202eb']) {
     const report = omittedWith({ pointer });
     assert.equal(report.status, 'fail', pointer);
     assert.equal(report.findings[0].location.pointer, '/results/0/sections/0/pointer');
@@ -59,7 +59,7 @@ test('a pointer that is not a relative path inside the folder is dropped, and fa
 });
 
 test('a malformed hash gives way to the computed one, with a warning', () => {
-  for (const sourceHash of ['', 'abcdef12', 'md5:1234567', `x:${'a'.repeat(129)}`, 'md5:0123456g', 'md5:01234567\n']) {
+  for (const sourceHash of ['abcdef12', 'md5:1234567', `x:${'a'.repeat(129)}`, 'md5:0123456g', 'md5:01234567\n']) {
     const report = omittedWith({ sourceHash });
     assert.deepEqual([report.status, report.summary.warnings], ['pass', 1], sourceHash);
     assert.deepEqual(report.compressed, omittedWith({}).compressed);

@@ -5,7 +5,7 @@ import { test } from 'node:test';
 import { root } from '../support/cli.ts';
 
 /** Node parses a bundle whole. A large library in one of these belongs behind an entry of `imports` in package.json. */
-const MOST_KILOBYTES = { 'trc-hook': 48, main: 16, pack: 128, compress: 350, run: 350, 'hook-reply': 350 };
+const MOST_KILOBYTES = { 'trc-hook': 48, main: 16, pack: 128, compress: 375, run: 375, 'hook-reply': 375 };
 
 test('the bundles that a tool call waits for stay small', () => {
   for (const [name, most] of Object.entries(MOST_KILOBYTES)) {

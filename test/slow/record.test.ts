@@ -13,7 +13,7 @@ import {
 } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { toResult } from '../../lib/operations/to-result.ts';
+import { toResult } from '../../lib/api/to-result.ts';
 import { bareEnv, bin, scratch, trc } from '../support/cli.ts';
 import { failingLog } from '../support/failing-log.ts';
 import { times } from '../support/pack.ts';

@@ -7,7 +7,7 @@ import { oneInputFlags, shortenAndPrint, startRecording } from '../shorten.ts';
 export const command: Command<typeof oneInputFlags> = {
   usage: '[FILE] [flags]',
   options: oneInputFlags,
-  commonFlags: ['budgetChars', 'budgetTokens', 'query', 'fields', 'command', 'exitCode', 'keep', 'drop', 'json'],
+  commonFlags: ['budgetChars', 'budgetTokens', 'query', 'fields', 'command', 'exitCode', 'pin', 'keep', 'drop', 'json'],
   maxArgs: 1,
   examples: [
     'trc compress build.log',
@@ -20,7 +20,7 @@ export const command: Command<typeof oneInputFlags> = {
     const input = new InterruptibleInput(file);
     const source = input.read();
     const outcome = await shortenAndPrint(recorder?.watch(source) ?? source, flags, print, () => input.wasInterrupted);
-    await recorder?.end(flags.exitCode, outcome);
+    await recorder?.end(flags.exitCode, outcome, input.wasInterrupted);
     input.endIfInterrupted();
     return flags.strict && outcome?.status === 'incomplete' ? 2 : 0;
   },

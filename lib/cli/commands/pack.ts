@@ -34,7 +34,7 @@ type Flags = Given<typeof options>;
 export const command: Command<typeof options> = {
   usage: '--results FILE --budget-chars N [flags]',
   options,
-  commonFlags: ['results', 'budgetChars', 'budgetTokens', 'evidence', 'format', 'store', 'json', 'out'],
+  commonFlags: ['results', 'budgetChars', 'budgetTokens', 'evidence', 'format', 'expect', 'store', 'json', 'out'],
   examples: [
     'trc --results results.json --budget-chars 600',
     'trc --results - --budget-chars 4000 --evidence excerpt --store < results.json',

@@ -60,7 +60,7 @@ export const command: Command<typeof options> = {
       const outcome = await shortenNext(print);
       // stdout holds one result, within the budget, whatever the program goes on to print.
       while (program.wasCutShort) await shortenNext(printAside);
-      await recorder?.end(await program.ended, outcome);
+      await recorder?.end(await program.ended, outcome, program.wasStopped);
     } catch (error) {
       // Once the program has started, no failure of ours may take the place of its status.
       if (!program.ended) throw error;

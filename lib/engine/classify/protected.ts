@@ -1,4 +1,5 @@
 import type { Family } from '../contract.ts';
+import { snakeCaseOf } from '../signals/keys.ts';
 import { anyOf } from '../signals/patterns.ts';
 import { printedBy, switchesOff } from './command/printed.ts';
 import { parseScript } from './command/shell.ts';
@@ -35,7 +36,8 @@ const CODE_SHARE = 0.25;
 export function protectedReason(sample: string, origin: Producer, family?: Family): string | undefined {
   const script = parseScript(origin.command ?? '');
   const printed = printedBy(script);
-  const tool = snakeCase(origin.tool ?? '');
+  // Hosts join a server's name to a tool's in many ways: `mcp__trc__restore`, `trc.restore`, `readFile`.
+  const tool = snakeCaseOf(origin.tool?.slice(-64) ?? '');
   if (origin.tool && origin.skipTools.includes(origin.tool)) return 'the output of a skipped tool';
   if (switchesOff(script)) return 'the output of a command with TRC_DISABLE=1';
   if (printed === 'own' || OWN_TOOL.test(tool)) return 'the output of trc';
@@ -59,12 +61,4 @@ function isCode(download: string, isNamedAsCode: boolean): boolean {
   if (isNamedAsCode || start.startsWith('#!')) return true;
   const lines = start.split('\n').filter((line) => line.trim() !== '');
   return !start.includes('\n```') && lines.filter((line) => CODE_LINE.test(line)).length > CODE_SHARE * lines.length;
-}
-
-/** Hosts join a server's name to a tool's in many ways: `mcp__trc__restore`, `trc.restore`, `readFile`. */
-function snakeCase(name: string): string {
-  return name
-    .replace(/([a-z])([A-Z])/g, '$1_$2')
-    .replace(/[^A-Za-z\d]+/g, '_')
-    .toLowerCase();
 }

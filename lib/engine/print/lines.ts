@@ -77,6 +77,7 @@ export class LinePage<L extends Line> implements Page<L> {
     let added: L | undefined;
     let counts: Set<object> | undefined;
     for (const line of lines) {
+      if (this.has(line)) continue;
       const at = placeOf(line, this.#kept);
       const kept = at > 0 ? this.#kept[at - 1] : undefined;
       const next = this.#kept[at];
@@ -95,6 +96,7 @@ export class LinePage<L extends Line> implements Page<L> {
 
   add(lines: readonly L[], reasonOf: (line: L) => string): void {
     for (const line of lines) {
+      if (this.has(line)) continue;
       this.#kept.splice(placeOf(line, this.#kept), 0, line);
       this.#reasons.set(line, reasonOf(line));
       const repeats = this.#style.repeatsOf?.(line);

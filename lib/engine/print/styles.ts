@@ -1,6 +1,7 @@
 // How wide the lines of a log and of a listing are printed, and around what they are folded.
 import { firstOfEach, groupBy, sumOf } from '../../base/lists.ts';
 import { memoized } from '../../base/memo.ts';
+import type { Span } from '../../base/text.ts';
 import { purposeOf } from '../classify/command/purpose.ts';
 import { USUAL } from '../contract.ts';
 import { isPart, type Line } from '../input/lines.ts';
@@ -43,8 +44,25 @@ function foldLine<L extends Line>(
 ): string {
   if (line.whole.length <= width) return line.whole;
   const asked = focus.placesIn(line.whole, line);
+  const told = asked.length > 0 ? [] : spansOfOutcome(line, focus, width);
+  if (told.length > 0) return partsOf(line.whole, told).join('');
   const known = asked.length > 0 ? asked : failuresOf(line);
   return fold(line.whole, known.length > 0 ? known : [guess(line)].flat(), Math.floor(width), { head, lineEnd: '\r' });
+}
+
+/** A link or a reason that is cut is of no use, so the outcome may take this many times a line's width. */
+const OUTCOME_WIDTHS = 8;
+
+/** The pieces of the outcome in a line, and as much of its start as the width then allows. */
+function spansOfOutcome<L extends Line>(line: L, focus: Focus<L>, width: number): Span[] {
+  const offset = line.end - line.whole.length;
+  const spans = focus
+    .outcomeIn(line)
+    .filter(({ start, end, kind, text }) => end - start <= (kind === 'failure' ? text.length : OUTCOME_WIDTHS * width))
+    .map(({ start, end }) => ({ start: Math.max(0, start - offset), end: end - offset }));
+  const head = width - sumOf(spans, ({ start, end }) => end - start + MARKER_CHARS);
+  const start = { start: 0, end: head > FULL_LINE_CHARS ? Math.floor(head) : 0 };
+  return spans.length > 0 ? [start, ...spans.sort((a, b) => a.start - b.start)] : [];
 }
 
 /** A label at the start is shown anyway, so a cause or a message further on matters more. */

@@ -1,7 +1,7 @@
 // The one place where a budget is spent.
 import type { Options } from '../contract.ts';
 import type { Page } from '../page.ts';
-import type { Offer, Tree, Unit } from '../tree.ts';
+import type { Offer, Told, Tree, Unit } from '../tree.ts';
 
 /** Offers units, the most wanted first. It may look at the selection between one offer and the next. */
 export type Scorer<U extends Unit, T> = (tree: T, selection: Selection<U>) => Iterable<Offer<U>>;
@@ -44,6 +44,7 @@ export interface Purse<U extends Unit> {
   readonly room: number;
   /** The failures of the last run of the same command. */
   readonly earlierIds?: ReadonlySet<number> | undefined;
+  readonly outcome?: readonly Told<U>[];
 }
 
 const outerFirst = (a: Unit, b: Unit): number => a.start - b.start || b.end - a.end;
@@ -72,6 +73,7 @@ export function spend<U extends Unit, T extends Spendable<U>>(plan: Plan<U, T>, 
 export class Selection<U extends Unit> {
   readonly budget: number;
   readonly earlierIds: ReadonlySet<number> | undefined;
+  readonly outcome: readonly Told<U>[];
   /** Each with its reason, in the order in which they were taken. */
   readonly shown = new Map<U, string>();
   readonly #tree: Spendable<U>;
@@ -82,7 +84,8 @@ export class Selection<U extends Unit> {
   #failuresLeft: number;
   #hasGrown = false;
 
-  constructor(tree: Spendable<U>, { page, budget, room, earlierIds }: Purse<U>) {
+  constructor(tree: Spendable<U>, { page, budget, room, earlierIds, outcome = [] }: Purse<U>) {
+    this.outcome = outcome;
     this.budget = budget;
     this.earlierIds = earlierIds;
     this.#tree = tree;

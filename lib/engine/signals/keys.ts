@@ -64,14 +64,17 @@ export type KeyMeaning = KeyTraits['meaning'];
 /** Documents use the same few keys again and again. */
 const known = new Map<string, KeyTraits>();
 
-/** `key` may have its quotes. */
-export function traitsOfKey(key: string): KeyTraits {
-  const words = key
+export const snakeCaseOf = (name: string): string =>
+  name
     .slice(0, JUDGED_CHARS)
     .replace(/([a-z\d])([A-Z])/g, '$1_$2')
     .toLowerCase()
     .replace(/[^a-z\d]+/g, '_')
     .replace(/^_|_$/g, '');
+
+/** `key` may have its quotes. */
+export function traitsOfKey(key: string): KeyTraits {
+  const words = snakeCaseOf(key);
   const lookUp = <Meaning>(table: readonly (readonly [Meaning, RegExp])[]): Meaning | undefined =>
     table.find(([, pattern]) => pattern.test(words))?.[0];
   const traits = known.get(words) ?? {

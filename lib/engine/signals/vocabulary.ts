@@ -22,7 +22,7 @@ const CAPITALS = oneOf([...words.FAILURE_WORDS, ...words.LEVEL_WORDS]).toUpperCa
 export const FAILURE_LABEL = anyOf(
   [
     `(?:${ALONE}${FAILURE}|${UNSPACED_FAILURE})${CODE}\\s?(?:\\)?[:：](?!:)|[\\]!])`, // error[E0382]: moved
-    /^ {0,4}(?:error|fatal|panic)\s/, // error An unexpected error occurred
+    /^ {0,4}\(?(?:error|fatal|panic)\)?\s/, // error An unexpected error occurred
     /\s\serror\s\s/, // 25:27  error  x is not defined
     /\b(?:level|lvl|severity)"?[=:] ?"?(?:err|fatal|crit|panic)/, // level=error msg=lost
   ],
@@ -122,6 +122,7 @@ export const WARNING = anyOf(
   [
     `${ALONE}${WARNING_WORD}(?: ?\\[?[A-Z]{0,4}\\d{1,6}\\]?)?(?:\\s?\\)?[:\\]!]|\\s\\s)`, // warning C4996: unsafe
     `^\\s*${WARNING_WORD}\\s`, // warning left-pad@1.3.0
+    /:\d+ warning /, // a.js:1:14 warning Missing comment
     /\w{3}Warning\b:/, // DeprecationWarning: use hold()
     /\blevel"?[=:] ?"?warn/, // level=warn
     /警告|경고|⚠/, // ⚠ slow test
@@ -212,6 +213,7 @@ export const TOTALS = anyOf(
     `(?<![\\w.:/#=-])\\d+'? ${oneOf(words.COUNTED_WORDS)}\\b(?![/.=]\\w)`, // 1 failed, 3 passed
     /(?:^\W{0,4}|[,;] |\] )(?:tests(?: run)?|pass(?:ed)?|fail(?:ed|ures)?|errors)[:= ] *\d+(?:[,;.]|\s*$)/, // # fail 1
     /^(?:FAILED|OK) \((?:failures|errors|skipped|expected failures)=\d/, // FAILED (errors=1)
+    /^\s*\d+ (?:pass|fail)$/, // 412 pass
     ...formsOf('totals'),
     /\bbuild (?:success(?:ful)?|succeeded|fail(?:ed|ure))\b/, // the build failed
     /(?<![\w.])\d+ (?:out )?of \d+ [a-z]+ [a-z]/, // 3 of 40 checks broke

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pack } from '../../../lib/api/compressor.ts';
-import { toResult } from '../../../lib/operations/to-result.ts';
+import { toResult } from '../../../lib/api/to-result.ts';
 import { root } from '../../support/cli.ts';
 import { EXPANSIONS, expanded, JSON_WORDS, partsOf, pick, seedOf } from '../input.ts';
 

@@ -1,7 +1,7 @@
 // JSON as a tree. The text is never parsed into objects, so all that is kept is copied as it is written.
 import { firstOfEach, present, sumOf } from '../../../base/lists.ts';
 import { memoized, once } from '../../../base/memo.ts';
-import { counted, countLineEnds } from '../../../base/text.ts';
+import { counted, countLineEnds, type Span } from '../../../base/text.ts';
 import { type Options, USUAL } from '../../contract.ts';
 import { actionFor, type Lines } from '../../input/lines.ts';
 import type { Failure, Tree } from '../../tree.ts';
@@ -39,10 +39,10 @@ const MOST_SIGNS = 3;
 /** An answer's links and blanks are worth less than this, and come only with the whole of it. */
 const LEAST_OF_DETAIL = 0.12;
 
-/** `thinned` are the lines that the text was joined from, if it is not the whole input. */
-export function readJson(scan: Scan, options: Options, thinned?: Lines): Json {
+/** `thinned` are the lines that the text was joined from, if it is not the whole input. `--fields` hides none of `unhidden`. */
+export function readJson(scan: Scan, options: Options, thinned?: Lines, unhidden: readonly Span[] = []): Json {
   const { text, tape, layout } = scan;
-  const { marks, kept, notes, hiddenValues } = marksOf(scan, options);
+  const { marks, kept, notes, hiddenValues } = marksOf(scan, options, unhidden);
   const { all: columns, ...fields } = fieldsOf(scan, marks, options.checkTime);
   const source = { ...scan, marks, fields, mostListed: Math.min(Math.ceil(options.largestBudget / 2), MOST_LISTED) };
   const root = new Node(source, layout === 'document' ? SEQUENCE + 1 : SEQUENCE);
@@ -124,6 +124,7 @@ export function readJson(scan: Scan, options: Options, thinned?: Lines): Json {
 function marksOf(
   scan: Scan,
   options: Options,
+  unhidden: readonly Span[],
 ): { marks?: Uint8Array; kept: number[]; notes: string[]; hiddenValues: number } {
   const { text, tape, layout, texts, isCutOff } = scan;
   const { fields, keep, drop } = options;
@@ -133,7 +134,11 @@ function marksOf(
 
   const marks = new Uint8Array(tape.length);
   const records = fields ? recordsUnder(scan, rootOf(scan).id, fields) : [];
-  const hidden = records.flatMap((id) => hiddenInRecord(scan, id, fields ?? []));
+  const unasked = records.flatMap((id) => hiddenInRecord(scan, id, fields ?? []));
+  const holdsOutcome = (id: number): boolean =>
+    unhidden.some(({ start }) => tape.start(id) <= start && start < tape.end(id));
+  const hiddenOf = (id: number): number[] => (holdsOutcome(id) ? tape.membersOf(id).flatMap(hiddenOf) : [id]);
+  const hidden = unhidden.length > 0 ? unasked.flatMap(hiddenOf) : unasked;
   for (const id of hidden) marks[id] = MARK.hidden;
   let dropped = 0;
   // A pattern sees a whole record of JSON Lines, or else one member at a time, up to its bracket if it is a container.
@@ -147,7 +152,8 @@ function marksOf(
     id = isOpened && !marks[id] ? id + 1 : tape.next(id);
   }
   if (dropped > 0) notes.unshift(`${counted(dropped, layout === 'lines' ? 'line' : 'value')} dropped`);
-  if (fields) notes.push(fieldsNote(fields, records.length > 0));
+  if (fields)
+    notes.push(fieldsNote(fields, records.length > 0) + (unasked.some(holdsOutcome) ? ' and the outcome' : ''));
   return { marks, kept, notes, hiddenValues: sumOf(hidden, (id) => tape.next(id) - id) };
 }
 

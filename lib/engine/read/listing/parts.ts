@@ -36,6 +36,7 @@ function firstPartOf(text: string, starts: RegExp): string {
   starts.lastIndex = Math.max(text.search(/\S/), 0) + 1;
   const next = starts.exec(text)?.index ?? text.length;
   if (next <= PART_CHARS) return text.slice(0, next);
-  const space = text.lastIndexOf(' ', PART_CHARS - 1);
+  const comma = text.lastIndexOf(", '", PART_CHARS - 2) + 1;
+  const space = comma > PART_CHARS / 2 ? comma : text.lastIndexOf(' ', PART_CHARS - 1);
   return startOf(text, space > PART_CHARS / 2 ? space + 1 : PART_CHARS);
 }

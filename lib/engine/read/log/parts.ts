@@ -252,7 +252,9 @@ export function fileOf(line: LogLine): string {
   const place = LEADING_PLACE.exec(body)?.[0]
     .replace(/[:(]?\d{1,9}(?:[:,]\d{1,9})?\)?:?\s$/, '')
     .trim();
-  return place || (place === '' ? parent?.body : (/(?<![\w./\\-])[\w./\\-]+(?=:\d)/.exec(body)?.[0] ?? pathIn(body))) || '';
+  return (
+    place || (place === '' ? parent?.body : (/(?<![\w./\\-])[\w./\\-]+(?=:\d)/.exec(body)?.[0] ?? pathIn(body))) || ''
+  );
 }
 
 /** The line that gives a diagnostic's place: its message, or one right under that. */

@@ -1,0 +1,196 @@
+// Why a call failed, what it made and that it is not settled survive every cut, in every format.
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { createCompressor, pack, toResult } from '../../lib/index.ts';
+import { assertHolds, assertLacks, shorten, textOf, times, word } from '../support/shorten.ts';
+
+const dull = Object.fromEntries(times(60, (at) => [`${word(at)}_setting`, word(at + 70)]));
+const pairs = (fields) =>
+  Object.entries({ ...dull, ...fields, ...Object.fromEntries(times(40, (at) => [`z_${word(at)}`, 'off'])) });
+const FORMATS = {
+  JSON: (fields) => JSON.stringify({ data: { payout: Object.fromEntries(pairs(fields)) } }, null, 2),
+  XML: (fields) =>
+    textOf(
+      '<?xml version="1.0"?>',
+      '<payout>',
+      pairs(fields).map(([k, v]) => `  <${k}>${v}</${k}>`),
+      '</payout>',
+    ),
+  YAML: (fields) =>
+    textOf(
+      'payout:',
+      pairs(fields).map(([k, v]) => `  ${k}: ${v}`),
+    ),
+  Python: (fields) =>
+    `{'payout': {${pairs(fields)
+      .map(([k, v]) => `'${k}': '${v}'`)
+      .join(', ')}}}`,
+  form: (fields) =>
+    pairs(fields)
+      .map(([k, v]) => `${k}=${v}`)
+      .join('&'),
+  HTTP: (fields) =>
+    textOf(
+      'HTTP/1.1 200 OK',
+      times(25, (at) => `X-${word(at)}: 1`),
+      '',
+      FORMATS.JSON(fields),
+    ),
+};
+const call = { id: 'a', tool: 'send_payout' };
+const textsOf = (result) => Object.fromEntries(result.sections.slice(0, -1).map(({ kind, text }) => [kind, text]));
+
+for (const [name, write] of Object.entries(FORMATS)) {
+  test(`${name}: an id, a status that will change and what to do next are kept`, () => {
+    const output = write({ id: 'po_7Hq2Lx90', status: 'processing', next_step: 'Do not send it again' });
+    const { text } = shorten(output, { tool: call.tool, budgetChars: 500 });
+    assert.ok(text.length <= 500);
+    assertHolds(text, 'po_7Hq2Lx90', 'processing', 'Do not send it again');
+    const result = toResult({ ...call, output, exitCode: 0 });
+    assert.equal(result.status, 'unknown');
+    assert.match(textsOf(result).identifier, /po_7Hq2Lx90/);
+    assert.match(textsOf(result).context, /processing/);
+    assert.match(textsOf(result)['next-action'], /Do not send it again/);
+    assert.ok(Object.values(textsOf(result)).join('').length <= 600);
+  });
+
+  test(`${name}: a refusal under exit 0 is a failure, with its reason`, () => {
+    const result = toResult({
+      ...call,
+      output: write({ status: 'declined', reason: 'The account is closed' }),
+      exitCode: 0,
+    });
+    assert.equal(result.status, 'failed');
+    assert.match(textsOf(result).failure, /The account is closed/);
+  });
+
+  test(`${name}: a pinned field is kept`, () => {
+    const [output, pin] = [write({ id: 'po_1' }), [`z_${word(30)}`]];
+    assertLacks(shorten(output, { tool: call.tool, budgetChars: 400 }).text, pin[0]);
+    assertHolds(shorten(output, { tool: call.tool, budgetChars: 400, pin }).text, pin[0]);
+    assertHolds(textsOf(toResult({ ...call, output, pin })).context, pin[0]);
+  });
+}
+
+test('text never makes a success, and a stated status wins', () => {
+  const statusOf = (output, more) => toResult({ ...call, output, ...more }).status;
+  assert.equal(statusOf('{"status":"succeeded","id":"po_1"}'), 'unknown');
+  assert.equal(statusOf('{"status":"succeeded","id":"po_1"}', { exitCode: 3 }), 'failed');
+  assert.equal(statusOf('{"status":"pending"}', { status: 'succeeded' }), 'succeeded');
+  assert.equal(statusOf('curl: (28) Operation timed out after 3001 milliseconds', { exitCode: 28 }), 'unknown');
+  assert.equal(statusOf('HTTP/2 202\nretry-after: 30\n', { exitCode: 0 }), 'unknown');
+});
+
+test('what a passing run made outranks the errors that it logged', () => {
+  const logged = (at) => [`error: ${word(at)} is missing`, `      at run (/srv/${word(at)}.test.ts:9:5)`, ''];
+  const output = textOf(
+    times(40, logged),
+    ' 412 pass',
+    ' 0 fail',
+    '[main 4be17c2] Round down',
+    times(30, (at) => ` create mode 100644 ${word(at)}.ts`),
+  );
+  const facts = { command: 'git commit -m "Round down"', exitCode: 0 };
+  assertHolds(shorten(output, { ...facts, budgetChars: 300 }).text, '4be17c2');
+  const result = toResult({ ...call, ...facts, output });
+  assert.equal(result.status, 'succeeded');
+  assert.equal(textsOf(result).identifier, '[main 4be17c2] Round down');
+});
+
+test('a plain read has no outcome, whatever its records say', () => {
+  const output = JSON.stringify(times(20, (id) => ({ id: `job_${id}`, status: id % 2 ? 'pending' : 'failed' })));
+  for (const facts of [
+    { tool: 'list_jobs' },
+    { command: 'kubectl get jobs -o json' },
+    { command: 'curl -s https://example.com/jobs' },
+  ]) {
+    const result = toResult({ ...call, ...facts, output, exitCode: 0 });
+    assert.deepEqual([result.status, textsOf(result)], ['succeeded', {}]);
+  }
+});
+
+test('the one pending record among settled ones is kept', () => {
+  const output = JSON.stringify(times(900, (at) => ({ id: `po_${at}`, state: at === 613 ? 'pending' : 'paid' })));
+  assertHolds(shorten(output, { budgetChars: 500 }).text, '{"id":"po_613","state":"pending"}');
+});
+
+test('--fields never hides an outcome', () => {
+  const reply = { id: 'ch_1', status: 402, amount: 5, error: { message: 'Your card has expired', doc: 'cards' } };
+  const { text } = shorten(JSON.stringify(reply), { fields: ['id', 'status'] });
+  assertHolds(text, 'Your card has expired', 'only the fields id,status and the outcome');
+  assertLacks(text, 'amount');
+});
+
+test('lines that match keep belong to the outcome, on top of it', () => {
+  const output = textOf(times(200, (at) => `copied ${word(at)}`));
+  assertHolds(
+    textsOf(toResult({ ...call, output, exitCode: 0, keep: [`${word(99)}$`] })).context,
+    `copied ${word(99)}`,
+  );
+});
+
+const random = 'q8ZrT2vLw9XkB4nYc7HdF3mJs6GpA1eU';
+const link = `https://files.example.com/up/a.zip?X-Amz-Credential=AKIA${'Q7RT2VLW9XKB4NYC'}%2F2026&X-Amz-Signature=${random}`;
+
+test('a handle reaches its caller, and is masked in all that is written down', async () => {
+  for (const fields of [{ upload_url: link }, { checkout_token: random }]) {
+    const [output, [handle]] = [FORMATS.JSON(fields), Object.values(fields)];
+    const compressor = createCompressor();
+    const { text, ref } = await compressor.compress(output, { tool: 'create_upload', budgetChars: 1000 });
+    assertHolds(text, handle, 'masked in the stored copy');
+    assertLacks((await compressor.restore(ref)).text, random, 'AKIA');
+    assertLacks(JSON.stringify(toResult({ ...call, output })), random, 'AKIA');
+  }
+});
+
+test('a key, a password and a token that grants access are no handles', () => {
+  const secrets = [
+    { SessionToken: random },
+    { SecretAccessKey: random },
+    { upload_password: random },
+    { checkout_token: `ghp_${random}` },
+    { token: random },
+  ];
+  for (const fields of secrets) {
+    const { text } = shorten(FORMATS.JSON(fields), {
+      command: 'aws sts assume-role',
+      budgetChars: 2000,
+      pin: Object.keys(fields),
+    });
+    assertLacks(text, random);
+    assertHolds(text, '[masked-1]', '1 secret masked and not restorable');
+  }
+  assertLacks(shorten(textOf(times(400, word), link), { command: 'npm test', budgetChars: 2000 }).text, random);
+});
+
+const documentOf = (...results) => ({ schemaVersion: '1', results });
+
+test('a result that is expected and missing makes the report incomplete', () => {
+  const lint = toResult({ id: 'lint', tool: 'eslint', output: '', exitCode: 0 });
+  assert.equal(pack(documentOf(lint), { budgetChars: 400, expect: ['lint'] }).status, 'pass');
+  const report = pack(documentOf(lint), { budgetChars: 400, expect: ['lint', 'test'] });
+  assert.deepEqual([report.status, report.findings[0].ruleId], ['incomplete', 'expected-result-missing']);
+  assert.match(report.compressed.text, /^unknown: .*\ntest \(missing\): unknown$/ms);
+});
+
+test('a recorded failure does not warn of a missing next action', () => {
+  const { findings } = pack(documentOf(toResult({ ...call, output: 'error: no', exitCode: 1 })), { budgetChars: 400 });
+  assert.deepEqual(
+    findings.map(({ ruleId }) => ruleId),
+    ['result-failed'],
+  );
+});
+
+test('null and an empty string mean absent, as Python and Go write them', () => {
+  const summaryOf = (more, sections) => {
+    const section = { name: 'log', kind: 'evidence', priority: 1, text: 'x'.repeat(900), ...more };
+    const results = [
+      { ...call, status: 'succeeded', sections: [section] },
+      { id: 'b', tool: 't', status: 'succeeded', sections },
+    ];
+    const { compressed, findings } = pack(documentOf(...results), { budgetChars: 400 });
+    return { compressed, findings };
+  };
+  for (const absent of [null, ''])
+    assert.deepEqual(summaryOf({ pointer: absent, sourceHash: absent }, null), summaryOf({}, []));
+});
