@@ -16,6 +16,9 @@ export type Call = 'view' | 'fetch' | 'job' | 'action' | 'unknown';
 const SENDS =
   /\s(?:-[a-zA-Z]*[dFT]|--(?:data[\w-]*|json|form|upload-file|post-\w+|(?:raw-)?field|input))\b|\b(?:POST|PUT|PATCH|DELETE)\b|\bhttps? .*\w:?=/;
 const SHIPS = /(?<![\w/-])(?:publish|deploy|release|push|migrate|upload)(?![\w/.-])/;
+/** A subcommand that changes something, where a later word such as `status` reads like one that shows. */
+const CHANGES =
+  /^(?!.*--(?:help|dry))(?:\S+ ){1,4}(?:upgrade|create|apply|deploy|delete|update|submit|send|restart)(?:-[a-z-]+)? /;
 const CLIENT = /(?:^|[\s;&|(])(?:curl|wget|https?|xh|(?:gh|glab) api)\s/;
 const OWN_CODE = /(?:^|[\s;&|(/])(?:python[\d.]*|node|ruby|perl|php|psql|mysql|sqlite3|duckdb|mongosh|redis-cli)\s/;
 const ONLY_SELECTS =
@@ -37,6 +40,7 @@ export const callOf = memoized(({ command, tool }: Pick<Options, 'command' | 'to
   if (kind === 'job') return SHIPS.test(judged) ? 'action' : 'job';
   if (kind === 'unknown') return 'action';
   if (kind !== 'show') return 'view';
+  if (CHANGES.test(judged)) return 'action';
   if (CLIENT.test(judged)) return SENDS.test(judged) ? 'action' : 'fetch';
   if (OWN_CODE.test(judged)) return ONLY_SELECTS.test(judged) && !WRITES_SQL.test(judged) ? 'view' : 'action';
   return 'view';

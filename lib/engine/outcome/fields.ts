@@ -1,12 +1,11 @@
 // Weighs the members of a reply by what their keys mean, and by how near they stand to the thing that the call was about.
 import { groupBy } from '../../base/lists.ts';
-import type { OutcomeKind } from '../contract.ts';
 import { GRADE } from '../signals/grade.ts';
 import { snakeCaseOf, traitsOfKey } from '../signals/keys.ts';
 import { gradeOfValue } from '../signals/values.ts';
 import { FAILED_STATUS, HARMLESS_STATUS } from '../signals/vocabulary.ts';
 import type { Member } from './members.ts';
-import { ADVICE, type Candidate, CUT_OFF, UNSETTLED_PHRASE, UNSETTLED_STATUS } from './piece.ts';
+import { ADVICE, as, type Candidate, CUT_OFF, type Judgement, UNSETTLED_PHRASE, UNSETTLED_STATUS } from './piece.ts';
 
 /** What a key is for, in snake case, and its weight. The first that matches decides. */
 const ROLES = [
@@ -15,11 +14,11 @@ const ROLES = [
   [
     'advice',
     0.8,
-    /^next_(?:step|action)|^(?:hint|suggest|remed|resolution|advice|recommend|action$|retr(?:y|i)able|should_retry)/,
+    /^next_(?:step|action)|^(?:hint|remed|resolution|retr(?:y|i)able|should_retry)|advice|suggest|recommend/,
   ], // next_step
   ['poll', 0.85, /^(?:content_|operation_)?location$|async_?operation/], // Location
   [
-    'link',
+    'step',
     0.85,
     /(?:poll|status|upload|checkout|redirect|approv\w*|signed|pay\w*|monitor|operation)_?(?:ur[li]|link)$/,
   ], // upload_url
@@ -37,8 +36,9 @@ const ROLES = [
   [
     'message',
     0.65,
-    /(?:message|msg|reason|detail|details|note|text|string|warning|explanation|cause|desc|description|title|summary)s?$/,
+    /(?:message|msg|reason|detail|details|^note$|_text|responsetext|string|warning|explanation|cause)s?$/,
   ], // message
+  ['writing', 0.4, /(?:^text|desc|description|title|summary|notes)$/], // title
   ['id', 0.9, /^(?:id|sid|uuid|guid|arn|gid|ref|reference|key|number|iid|identifier|sha|digest|ts|handle)$/], // id
   ['id', 0.65, /^(?:name|uid|slug|token)$/], // name
   [
@@ -51,7 +51,8 @@ const ROLES = [
     0.68,
     /(?:id|uuid|arn|ref|reference|number|identifier|token|confirmation|sha|hash|digest|locator|tracking_code|auth\w*_code)s?$/,
   ], // orderId
-  ['link', 0.4, /^(?:url|uri|href|link|self|self_link|(?:html|web)_url|permalink|endpoint)$/], // url
+  ['link', 0.62, /^(?:(?:html|web|browse|view)_?url|permalink)$/], // html_url
+  ['link', 0.4, /^(?:url|uri|href|link|self|self_link|endpoint)$/], // url
 ] as const;
 type RoleRow = (typeof ROLES)[number];
 type Role = RoleRow[0];
@@ -60,12 +61,15 @@ const ERROR_KEY = /^(?:err_?(?:msg|code|text|info)|fault\w+|refus\w+|declin\w+|r
 /** Such a container tells of who asked and how, and not of what came of it. */
 const BYSTANDER =
   /(?:^|_)(?:request|headers?|meta|response_metadata|trace|extensions|user|owner|author|creator|uploader|account|links|spec|config|params|parameters)$/;
+const BATCH = /(?:result|item|entrie|record|response|operation)s$/;
 const NOTHING = /^(?:|null|None|nil|undefined|<nil>|~|\[\]|\{\}|[|>]-?)$/;
 /** Letters and digits as a program makes them up, or a long number. */
 const MADE_UP = /^(?=.{6,80}$)(?=.*\d.*\d)(?!\d{4}-\d\d-|[\d.:+ -]{0,12}[.:])[\w.:/+=-]+$/;
 const TIME = /^(?:\d{4}-\d\d-\d\d|1\d{9}(?:\d{3})?$|\w{3}, \d\d \w{3} \d{4})/;
+const NO_ERROR = /^(?:0|false|ok|none|no errors?)\.?$|^(?:\d+ ?: )?(?:success|approved)/i;
+const JUDGED_CHARS = 2000;
 const REFUSAL =
-  /declin|refus|reject|denied|undeliver|bounce|unsuccess|not_?(?:approved|authori[sz]ed|found|allowed)|^(?:busy|no[_ -]answer)$/i;
+  /declin|refus|reject|denied|undeliver|bounce|unsuccess|not_?(?:approved|authori[sz]ed|found|allowed)|^(?:busy|no[_ -]answer|error|fail(?:ed|ure)?)$/i;
 
 /** How much further a container's members stand from the subject: beside an id, beside other values, or in a mere envelope. */
 const STEP = { pastSubject: 1, pastValues: 0.3, pastEnvelope: 0.05, item: 0.7, ofList: 0.8, bystander: 1 };
@@ -89,6 +93,10 @@ interface Place {
 
 const roleOf = (words: string): RoleRow | undefined => ROLES.find(([, , pattern]) => pattern.test(words));
 
+const isErrorKey = (words: string): boolean => traitsOfKey(words).meaning === 'error' || ERROR_KEY.test(words);
+const holdsError = ({ key, value, members }: Member): boolean =>
+  isErrorKey(snakeCaseOf(key)) && (members.length > 0 || !(NOTHING.test(value) || NO_ERROR.test(value)));
+
 /** The items of a longer list are data, unless `isAction` says that the call did something, perhaps to each. */
 export function* candidatesAmong(root: Member, pins: readonly string[], isAction: boolean): Generator<Candidate> {
   function* under({ members, count }: Member, outer: Place): Generator<Candidate> {
@@ -104,16 +112,19 @@ export function* candidatesAmong(root: Member, pins: readonly string[], isAction
         const { key, value } = member;
         const words = snakeCaseOf(key || (outer.path.at(-1) ?? ''));
         const role = roleOf(words);
-        const inError = outer.inError || traitsOfKey(words).meaning === 'error' || ERROR_KEY.test(words);
+        const inError = outer.inError || isErrorKey(words);
         const items = inError ? 0 : key === '' ? count : list.length;
         const isListed = items > ITEMS.few;
         if (items > ITEMS[isAction ? 'ofBatch' : 'few'] && pins.length === 0) break;
+        // In a batch, an item that was refused is what the caller has to know of.
+        const isRefused = isListed && isAction && BATCH.test(words) && member.members.some(holdsError);
         const place = {
           ...outer,
           inError,
           isAdvice: outer.isAdvice || role?.[0] === 'advice',
           path: key ? [...outer.path, key] : outer.path,
-          spread: outer.spread + nth * STEP.item + (isListed ? STEP.ofList : 0),
+          depth: isRefused ? Math.min(outer.depth, STEP.pastValues) : outer.depth,
+          spread: outer.spread + (isRefused ? 0 : nth * STEP.item + (isListed ? STEP.ofList : 0)),
         };
         if (!NOTHING.test(value)) {
           const rank = ofRole.get(role?.[0]) ?? 0;
@@ -131,7 +142,7 @@ export function* candidatesAmong(root: Member, pins: readonly string[], isAction
           ...place,
           inError: inError && !isSubject,
           hasRivals: key === '' ? outer.hasRivals : subjects > 1,
-          depth: outer.depth + further + (!isPart && BYSTANDER.test(words) ? STEP.bystander : 0),
+          depth: place.depth + further + (!isPart && BYSTANDER.test(words) ? STEP.bystander : 0),
         });
       }
     }
@@ -141,7 +152,10 @@ export function* candidatesAmong(root: Member, pins: readonly string[], isAction
 
 /** `rank` is how many members of the same role came before it. */
 function candidateOf(member: Member, words: string, role: RoleRow | undefined, place: Place, rank: number): Candidate {
-  const judged = judge(member.value, words, role, place);
+  const judged = judge(
+    { value: member.value.slice(0, JUDGED_CHARS), key: words, role: role?.[0], weight: role?.[1] ?? 0 },
+    place,
+  );
   // These belong to the call, wherever they are written.
   const isOfCall =
     role?.[0] === 'key' || role?.[0] === 'retry' || (role?.[0] === 'poll' && judged.kind === 'identifier');
@@ -161,91 +175,87 @@ function candidateOf(member: Member, words: string, role: RoleRow | undefined, p
   };
 }
 
-type Judgement = Pick<Candidate, 'kind' | 'weight' | 'verdict' | 'isMessage'>;
-
-function judge(
-  value: string,
-  words: string,
-  [role, weight = 0]: readonly [Role?, number?, ...unknown[]] = [],
-  place: Place,
-): Judgement {
-  const as = (kind: OutcomeKind, own: number, verdict?: Candidate['verdict']): Judgement => ({
-    kind,
-    weight: own,
-    verdict,
-  });
-  const start = value.slice(0, 300);
-  const isLink = /^(?:https?:\/\/|\/\w)/.test(start);
-  const isPhrase = /\w \w|[\u3040-\u9fff]/.test(start);
-  const isFlag = /^(?:true|false)$/i.test(start);
-  if (role === 'retry') return as('next-action', weight);
-  if (role === 'key') return as('identifier', weight);
-
-  if (
-    place.inError &&
-    !isLink &&
-    role !== 'aside' &&
-    role !== 'id' &&
-    !/^(?:0|false|ok|none|success\w*|no errors?)\.?$/i.test(start)
-  ) {
-    const verdict = CUT_OFF.test(start) || UNSETTLED_PHRASE.test(start) ? 'unknown' : 'failed';
-    const names = /^(?:field|param\w*|path|pointer|property|target|loc\w*)$/.test(words);
-    return as('failure', isPhrase ? 1 : names || role || place.path.length < 2 ? 0.72 : 0.5, verdict);
-  }
-  if (
-    role === 'status' ||
-    (!isPhrase && REFUSAL.test(start) && role !== 'id' && !isLink) ||
-    /^(?:ERROR|FAIL(?:ED|URE)?)$/.test(start)
-  ) {
-    const isSwitch = /^(?:success|ok|done|approved)$/.test(words);
-    if (isFlag)
-      return /^f/i.test(start) && isSwitch
-        ? as('context', 0.9, words === 'done' ? 'unknown' : 'failed')
-        : as('context', 0.35);
-    if (/^\d+$/.test(start)) return ofCode(Number(start), weight, words);
-    if (CUT_OFF.test(start) || (!isPhrase || start.length < 24 ? UNSETTLED_STATUS : UNSETTLED_PHRASE).test(start))
-      return as('context', Math.max(weight, 0.8), 'unknown');
-    const hasFailed = !HARMLESS_STATUS.test(start) && (REFUSAL.test(start) || FAILED_STATUS.test(start));
-    return hasFailed
-      ? as(isPhrase ? 'failure' : 'context', 0.95, 'failed')
-      : { ...as('context', weight * 0.8), isMessage: isPhrase };
-  }
-  if (TIME.test(start) && role !== 'id') return as('context', 0);
-  if (isPhrase && role !== 'id') {
-    const isTold = role === 'message' && !/(?:description|title|summary|text)$/.test(words);
-    if (role === 'advice' || place.isAdvice || (isTold && ADVICE.test(start)))
-      return as('next-action', 0.85, isTold && CUT_OFF.test(start) ? 'unknown' : undefined);
-    if (isTold && (CUT_OFF.test(start) || UNSETTLED_PHRASE.test(start))) return as('context', 0.85, 'unknown');
-    const grade = role === 'message' ? gradeOfValue(start, { meaning: 'message', inError: false }) : 0;
-    if (grade >= GRADE.trouble)
-      return as('failure', isTold ? 0.9 : 0.5, isTold && grade === GRADE.label ? 'failed' : undefined);
-    if (isTold) return { ...as('context', weight), isMessage: true };
-    return as('context', role === 'message' ? 0.3 : start.length <= OTHER_VALUE.chars ? OTHER_VALUE.plain : 0);
-  }
-  // A link with a signature or a token in it is the only way to go on.
-  if (isLink && /[?&](?:[\w-]*(?:sig|signature|token)|upload_?id)=/i.test(value)) return as('next-action', 0.9);
-  if (place.isAdvice && !isFlag)
-    return as('next-action', isLink && /^(?:return|cancel|success)/.test(words) ? 0.3 : 0.72);
-  if (role === 'link' || role === 'poll')
-    return isLink
-      ? as(role === 'poll' || weight < 0.5 ? 'identifier' : 'next-action', weight)
-      : as('context', OTHER_VALUE.plain);
-  if (isFlag || role === 'aside')
-    return as('context', isFlag && /ed$|^valid$/.test(words) && /^f/i.test(start) ? 0.15 : 0);
-  if (role === 'id') return as('identifier', /\d/.test(start) || weight < 0.68 ? weight : weight * 0.7);
-  if (MADE_UP.test(start) && !isLink) return as('identifier', OTHER_VALUE.madeUp);
-  return as('context', role ? 0.45 : start.length <= OTHER_VALUE.chars && start !== '0' ? OTHER_VALUE.plain : 0);
+/** A value with what its key says of it. */
+interface Keyed {
+  /** Its start. */
+  readonly value: string;
+  readonly key: string;
+  readonly role: Role | undefined;
+  readonly weight: number;
 }
 
-/** A number as a status may be one of HTTP. */
-export function ofCode(code: number, weight: number, words = 'status'): Judgement {
-  const isHttp = /status|^code$/.test(words) && code >= 200 && code < 600;
-  const verdict = !isHttp
-    ? undefined
-    : [202, 408, 502, 504].includes(code)
-      ? 'unknown'
-      : code >= 400
-        ? 'failed'
-        : undefined;
-  return { kind: 'context', weight: verdict ? Math.max(weight, 0.8) : weight * 0.6, verdict };
+const isLink = (value: string): boolean => /^(?:https?:\/\/|\/\w)/.test(value);
+const isPhrase = (value: string): boolean => /\w \w|[\u3040-\u9fff]/.test(value);
+const isFlag = (value: string): boolean => /^(?:true|false)$/i.test(value);
+
+function judge(keyed: Keyed, place: Place): Judgement {
+  const { value, role, weight } = keyed;
+  if (role === 'retry') return as('next-action', weight);
+  if (role === 'key') return as('identifier', weight);
+  if (role !== 'id' && TIME.test(value)) return as('context', 0);
+  const isWord = !isPhrase(value) && !isLink(value) && role !== 'id';
+  if (place.inError && !isLink(value) && role !== 'aside' && role !== 'id') return ofError(keyed, place);
+  if (role === 'status' || (isWord && REFUSAL.test(value))) return ofStatus(keyed);
+  return isPhrase(value) && role !== 'id' ? ofPhrase(keyed, place) : ofWord(keyed, place);
+}
+
+function ofError({ value, key, role }: Keyed, { path }: Place): Judgement {
+  // A flag inside an error says something else than the flag `error`.
+  if (NO_ERROR.test(value) || (isFlag(value) && !/err|fail/.test(key)) || /^\s*(?:at |File )/.test(value))
+    return as('context', 0);
+  const verdict = CUT_OFF.test(value) || UNSETTLED_PHRASE.test(value) ? 'unknown' : 'failed';
+  const isTelling =
+    role || path.length < 2 || /^(?:field|param\w*|path|pointer|property|target|loc\w*|error\w*)$/.test(key);
+  return as('failure', isPhrase(value) ? 1 : isTelling ? 0.72 : 0.5, verdict);
+}
+
+function ofStatus({ value, key, weight }: Keyed): Judgement {
+  if (isFlag(value)) {
+    const isOff = /^f/i.test(value) && /^(?:success|ok|done|approved)$/.test(key);
+    return isOff ? as('context', 0.9, key === 'done' ? 'unknown' : 'failed') : as('context', 0.35);
+  }
+  if (/^\d+$/.test(value))
+    return /status|^code$/.test(key) ? ofCode(Number(value), weight) : as('context', 0.6 * weight);
+  const isUnsettled = (!isPhrase(value) || value.length < 24 ? UNSETTLED_STATUS : UNSETTLED_PHRASE).test(value);
+  if (isUnsettled || CUT_OFF.test(value)) return as('context', Math.max(weight, 0.8), 'unknown');
+  if (!HARMLESS_STATUS.test(value) && (REFUSAL.test(value) || FAILED_STATUS.test(value)))
+    return as(isPhrase(value) ? 'failure' : 'context', 0.95, 'failed');
+  return { ...as('context', 0.8 * weight), isMessage: isPhrase(value) };
+}
+
+function ofPhrase({ value, role, weight }: Keyed, { isAdvice }: Place): Judgement {
+  if (role === 'message') {
+    const verdict = CUT_OFF.test(value) || UNSETTLED_PHRASE.test(value) ? 'unknown' : undefined;
+    const grade = gradeOfValue(value, { meaning: 'message', inError: false });
+    if (ADVICE.test(value) && grade < GRADE.trouble) return as('next-action', 0.85, verdict);
+    if (verdict) return as('context', 0.85, verdict);
+    if (grade >= GRADE.trouble) return as('failure', 0.9, grade === GRADE.label ? 'failed' : undefined);
+    return { ...as('context', weight), isMessage: true };
+  }
+  if (isAdvice) return as('next-action', 0.85);
+  // What people wrote into a record may hold any word.
+  if (role === 'writing') return { ...as('context', weight), isMessage: true };
+  return as('context', value.length <= OTHER_VALUE.chars ? OTHER_VALUE.plain : 0);
+}
+
+function ofWord({ value, key, role, weight }: Keyed, { isAdvice }: Place): Judgement {
+  if (isFlag(value)) return as('context', /^f/i.test(value) && /ed$|^valid$/.test(key) ? 0.15 : 0);
+  if (isLink(value)) {
+    // A link with a signature or a token in it is the only way to go on.
+    if (/[?&](?:[\w-]*(?:sig|signature|token)|upload_?id)=/i.test(value)) return as('next-action', 0.9);
+    if (role === 'poll' || role === 'link') return as('identifier', isAdvice ? 0.72 : weight);
+    if (role === 'step') return as('next-action', weight);
+  }
+  if (isAdvice) return as('next-action', /^(?:return|cancel|success)/.test(key) ? 0.3 : 0.72);
+  if (role === 'aside') return as('context', 0);
+  if (role === 'id') return as('identifier', /\d/.test(value) || weight < 0.68 ? weight : 0.7 * weight);
+  if (MADE_UP.test(value) && !isLink(value)) return as('identifier', OTHER_VALUE.madeUp);
+  if (role === 'message' || role === 'writing') return as('context', 0.45);
+  return as('context', value.length <= OTHER_VALUE.chars && value !== '0' ? OTHER_VALUE.plain : 0);
+}
+
+/** A status of HTTP. A gateway that gave up does not know how the call ended. */
+export function ofCode(code: number, weight: number): Judgement {
+  const verdict = [202, 408, 502, 504].includes(code) ? 'unknown' : code >= 400 && code < 600 ? 'failed' : undefined;
+  return as('context', verdict ? Math.min(1, Math.max(weight, 0.8)) : 0.6 * weight, verdict);
 }

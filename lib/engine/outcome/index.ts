@@ -23,6 +23,7 @@ const CHARS = { usual: 290, most: 560, piece: 240 };
 const EDGE_LINES = { usual: 150, ofRead: 30 };
 /** With nothing known of the call, a longer text is more likely a list or a log than a reply. */
 const REPLY_CHARS = 8000;
+const ECHO_CHARS = 24;
 const MOST_PINNED = 100;
 
 /** What there is to judge of one reply. */
@@ -90,12 +91,12 @@ function logOf({ thinned: _, ...input }: Lines): Log {
 
 function outcomeOf(reply: Reply): CallOutcome {
   const { call, chars, log, root, options } = reply;
-  const ofLines = log ? [...candidatesIn(log, talkIn(log, reply))] : [];
+  const ofLines = log ? candidatesIn(log, talkIn(log, reply)) : [];
   const ofFields = [...candidatesAmong(root, options.pin, call === 'action')];
   const candidates = [...ofFields, ...ofLines];
   const verdict = verdictOf(
     isRead(call) ? [...ofFields, ...ofLines.filter(({ text }) => HTTP_LINE.test(text))] : candidates,
-    call,
+    reply,
   );
 
   const isInDoubt = call === 'unknown' && chars > REPLY_CHARS;
@@ -119,11 +120,14 @@ function talkIn({ lines, run }: Log, { call, root, options }: Reply): readonly L
 }
 
 /** A call that was cut off may have taken effect, whatever error it ends in. */
-function verdictOf(candidates: readonly Candidate[], call: Call): CallOutcome['verdict'] {
+function verdictOf(candidates: readonly Candidate[], { call, options }: Reply): CallOutcome['verdict'] {
   // A job's exit code knows best. What a read finds pending or failed is only data, unless the read itself was refused.
   if (call === 'job' || call === 'view') return undefined;
   const isRefusal = ({ kind, text }: Candidate): boolean => kind === 'failure' || /\b[45]\d\d\b/.test(text);
-  const telling = candidates.filter((one) => one.verdict && (call !== 'fetch' || isRefusal(one)));
+  // A reply may repeat the caller's own words, as git does a commit's message.
+  const isEcho = ({ text }: Candidate): boolean =>
+    text.length > ECHO_CHARS && options.command?.includes(text.slice(-ECHO_CHARS, -2)) === true;
+  const telling = candidates.filter((one) => one.verdict && !isEcho(one) && (call !== 'fetch' || isRefusal(one)));
   const weightOf = ({ weight, verdict }: Candidate): number => weight + (verdict === 'unknown' ? 0.02 : 0);
   return telling.sort((a, b) => weightOf(b) - weightOf(a))[0]?.verdict;
 }

@@ -1,6 +1,5 @@
 // Weighs the lines of a command's output. What it made and how it ended are said once, and its chatter many times.
-import { groupBy } from '../../base/lists.ts';
-import type { OutcomeKind } from '../contract.ts';
+import { firstOfEach, groupBy } from '../../base/lists.ts';
 import type { Log } from '../read/log/index.ts';
 import type { LogLine } from '../read/log/line.ts';
 import { GRADE } from '../signals/grade.ts';
@@ -10,10 +9,11 @@ import type { Kind } from '../signals/traits.ts';
 import { CLOSING_SUCCESS, PROGRESS } from '../signals/vocabulary.ts';
 import { ofCode } from './fields.ts';
 import { HTTP_LINE, WIRE_MARK } from './members.ts';
-import { ADVICE, type Candidate, CUT_OFF, UNSETTLED_PHRASE } from './piece.ts';
+import { ADVICE, as, type Candidate, CUT_OFF, type Judgement, UNSETTLED_PHRASE } from './piece.ts';
 
 /** From so many lines of one shape on, they are chatter. */
 export const ROUTINE_LINES = 4;
+const NEAR_END = 7;
 const JUDGED_CHARS = 400;
 const STATUS_LINE = /^(?:< |\s*)HTTP\/[\d.]+ (\d{3})\b|awaiting response\.{3} (\d{3})\b/;
 /** What curl says of the connection and of its progress. */
@@ -26,7 +26,11 @@ const HANDLE = anyOf([
   /(?<![\w.:,-])\d{5,}(?![.,]\d| ?(?:ms|[kKM]?B\b|bytes))|#\d{2,}\b|\b(?:job|id|pid|port|number|revision|build|run)\W{1,3}\d/, // job 4418207
 ]);
 const LESSER_HANDLE = /(?<![\w.])v?\d{2,}(?![\w.%])|\bv\d|[\w-]\/[\w-]|@\d|:\d+\.\d|\w_\w/;
-const NO_CANDIDATES: ReadonlySet<Kind> = new Set(['blank', 'pass', 'frame', 'opener', 'banner']);
+const LOCAL_PATH = /(?<![\w:/])\/(?:home|Users|tmp|var|root|private)\/\S+/g;
+const DONE = /\b(?:success\w*|succeeded|completed?|finished|created|deployed|published|applied|OK)\b/i;
+const BOXED = /^\s*[│┃║]/;
+const PLANNED_VALUE = /^\s*[-+~] +\S+ += /;
+const NO_CANDIDATES: ReadonlySet<Kind> = new Set(['blank', 'frame', 'opener', 'banner']);
 
 /** Lines that start alike and are about as long, though their other words differ. */
 function shapeOf({ body }: LogLine): string {
@@ -36,71 +40,100 @@ function shapeOf({ body }: LogLine): string {
 }
 
 /** `lines` are those of the log that hold no dict or document. */
-export function* candidatesIn(log: Log, lines: readonly LogLine[]): Generator<Candidate> {
+export function candidatesIn(log: Log, lines: readonly LogLine[]): Candidate[] {
   // In YAML and among headers, a line's key says what it is worth.
   const isData = ({ text }: LogLine): boolean => isField(text.replace(WIRE_MARK, '')) || /^\s*- /.test(text);
   const isMostlyData =
     3 * lines.filter(isData).length > 2 * lines.length || lines.some(({ text }) => HTTP_LINE.test(text));
-  const statusLine = lines.findLast(({ text }) => STATUS_LINE.test(text));
-  const shapes = groupBy(lines, shapeOf);
-  const said = lines.filter(({ template }) => template.kind !== 'blank');
+  const hasTests = lines.some(({ template }) => template.kind === 'totals') && lines.some(isPass);
+  const last = lines.findLast(({ template }) => template.kind !== 'blank');
+  const talk = lines.filter((line) => {
+    const { template, text } = line;
+    if (NO_CANDIDATES.has(template.kind) || WIRE_CHATTER.test(text) || (hasTests && isPass(line))) return false;
+    if (BOXED.test(text) && !log.owners[line.index] && !HANDLE.test(text)) return false;
+    return !isMostlyData || !isData(line) || (line === last && log.run.hasFailedStatus);
+  });
+
+  const shapes = groupBy(talk, shapeOf);
   const failures = new Set(log.failures.map(({ message }) => message));
-  const seen = new Set<object>();
-  for (const [at, line] of said.entries()) {
-    const { template, body, whole } = line;
-    const as = (kind: OutcomeKind, weight: number, verdict?: Candidate['verdict']): Candidate => {
-      const text = whole.trim();
-      const start = line.end - whole.trimStart().length;
-      return { start, end: start + text.length, text, kind, weight, verdict };
+  const lasts = new Map(talk.map((line) => [line.template.group, line]));
+  const firsts = new Set(firstOfEach(talk, ({ template }) => template.group));
+  const statusLine = lines.findLast(({ text }) => STATUS_LINE.test(text));
+  const candidates = talk.flatMap((line, at) => {
+    const shape = shapes.get(shapeOf(line)) ?? [line];
+    const { count } = line.template.group;
+    const standing = {
+      fromEnd: talk.length - 1 - at,
+      alike: Math.max(count, shape.length),
+      isFirst: firsts.has(line),
+      isLast: (count > shape.length ? lasts.get(line.template.group) : shape.at(-1)) === line,
+      isFailure: failures.has(line),
     };
-    const fromEnd = said.length - 1 - at;
-    const text = body.slice(0, JUDGED_CHARS);
-    if (line === statusLine) {
-      const { weight, verdict } = ofCode(Number(STATUS_LINE.exec(line.text)?.slice(1).join('')), 1.25);
-      yield as('context', Math.min(weight, 1), verdict);
-      continue;
-    }
-    const isLastWord = fromEnd === 0 && log.run.hasFailedStatus;
-    if (
-      NO_CANDIDATES.has(template.kind) ||
-      WIRE_CHATTER.test(line.text) ||
-      (isMostlyData && isData(line) && !isLastWord)
-    )
-      continue;
-    const isFirstOfGroup = seen.size < seen.add(template.group).size;
-    const owner = log.owners[line.index];
-    const isHarmless = log.run.isGreen || (owner !== undefined && log.standings.get(owner) === 'harmless');
-    const isFailure =
-      failures.has(line) || (template.grade >= GRADE.report && !isHarmless && template.kind !== 'totals');
-    if (isFailure || (CUT_OFF.test(text) && fromEnd < 8 && !log.run.isGreen)) {
-      if (!isFirstOfGroup && fromEnd > 0) continue;
-      const isCutOff = CUT_OFF.test(text);
-      const isSure = template.grade === GRADE.label || fromEnd < 3;
-      yield as(
-        isCutOff ? 'context' : 'failure',
-        isCutOff || failures.has(line) ? 0.9 : 0.68,
-        isSure ? (isCutOff ? 'unknown' : 'failed') : undefined,
-      );
-      continue;
-    }
-    // What a test logged and a warning's details are no part of what the run made.
-    if (
-      template.grade === GRADE.warning ||
-      (owner && template.kind === 'source') ||
-      (owner && isHarmless && owner.grade >= GRADE.report)
-    )
-      continue;
-    const alike = Math.max(template.group.count, shapes.get(shapeOf(line))?.length ?? 0);
-    const nearEnd = fromEnd === 0 ? 0.2 : 0.1 / (1 + fromEnd / 4) + (at === 0 ? 0.03 : 0);
-    const isHandle = HANDLE.test(text);
-    if (alike >= ROUTINE_LINES && !CLOSING_SUCCESS.test(text)) {
-      // The last of the chatter says how far it came.
-      if (fromEnd < 2 && log.run.hasFailedStatus) yield as('context', 0.3);
-    } else if (UNSETTLED_PHRASE.test(text)) yield as('context', 0.75, fromEnd < 6 ? 'unknown' : undefined);
-    else if (PROGRESS.test(text)) yield as('context', 0.1 + nearEnd);
-    else if (template.grade >= GRADE.trouble && !log.run.isGreen) yield as('context', 0.55 + nearEnd);
-    else if (isHandle) yield as('identifier', 0.66 + nearEnd - 0.04 * (alike - 1));
-    else if (ADVICE.test(text)) yield as('next-action', 0.45 + nearEnd);
-    else yield as('context', (LESSER_HANDLE.test(text) ? 0.4 : 0.27) + nearEnd - 0.04 * (alike - 1));
+    const judged = line === statusLine ? undefined : (ofTrouble(line, standing, log) ?? ofRemark(line, standing, log));
+    return judged && judged.weight > 0 ? candidateOf(line, judged) : [];
+  });
+  if (!statusLine) return candidates;
+  const code = Number(STATUS_LINE.exec(statusLine.text)?.slice(1).join(''));
+  return [candidateOf(statusLine, ofCode(code, 1.2)), ...candidates];
+}
+
+const isPass = ({ template }: LogLine): boolean => template.kind === 'pass';
+
+function candidateOf({ whole, end }: LogLine, judged: Judgement): Candidate {
+  const [text, start] = [whole.trim(), end - whole.trimStart().length];
+  return { ...judged, start, end: start + text.length, text };
+}
+
+/** Where a line stands among the others, and among its like. */
+interface Standing {
+  readonly fromEnd: number;
+  readonly alike: number;
+  readonly isFirst: boolean;
+  readonly isLast: boolean;
+  /** It is the message of one of the log's failures. */
+  readonly isFailure: boolean;
+}
+
+/** A failure, a line that explains one, or word that the call was cut off. Nothing for any other line. */
+function ofTrouble(line: LogLine, { fromEnd, isFirst, isFailure }: Standing, log: Log): Judgement | undefined {
+  const { kind, grade } = line.template;
+  const text = line.body.slice(0, JUDGED_CHARS);
+  const owner = log.owners[line.index];
+  const standing = owner && log.standings.get(owner);
+  // What a test logged, a value in a plan and a warning's details are no part of what the run made.
+  const isHarmless = log.run.isGreen || standing === 'harmless' || PLANNED_VALUE.test(text);
+  if (grade === GRADE.warning || (owner && kind === 'source')) return as('context', 0);
+  if (isHarmless) return owner && owner.grade >= GRADE.report ? as('context', 0) : undefined;
+
+  const isError = isFailure || (grade >= GRADE.report && kind !== 'totals');
+  if (CUT_OFF.test(text) && !/^\s*If /.test(text) && (isError || fromEnd < NEAR_END)) {
+    const isFinal = log.run.hasFailedStatus || grade === GRADE.label || fromEnd < 3;
+    return as('context', isFirst || fromEnd === 0 ? 0.9 : 0, isFinal ? 'unknown' : undefined);
   }
+  if (isError) {
+    const weight = !isFirst && fromEnd > 0 ? 0 : isFailure ? 0.9 : 0.68;
+    return as('failure', weight, grade === GRADE.label || fromEnd < 3 ? 'failed' : undefined);
+  }
+  const below = standing === 'failure' && owner ? line.index - owner.message.index : 0;
+  if (below <= 0 || below > NEAR_END || kind === 'note') return undefined;
+  return as(ADVICE.test(text) ? 'next-action' : 'context', 0.8 - 0.05 * below);
+}
+
+function ofRemark(line: LogLine, { fromEnd, alike, isLast }: Standing, log: Log): Judgement {
+  const text = line.body.slice(0, JUDGED_CHARS);
+  const nearEnd = fromEnd === 0 ? 0.2 : 0.1 / (1 + fromEnd / 4);
+  const isHandle = HANDLE.test(text.replace(LOCAL_PATH, ''));
+  // The last of the chatter says how far it came.
+  if (alike >= ROUTINE_LINES && !CLOSING_SUCCESS.test(text)) {
+    const weight = 0.2 + 0.15 * Number(isHandle) + 0.2 * Number(log.run.hasFailedStatus) + 1.5 * nearEnd;
+    return as('context', isLast ? Math.min(weight, 0.68) : 0);
+  }
+  const base = nearEnd - 0.04 * (alike - 1);
+  if (UNSETTLED_PHRASE.test(text)) return as('context', 0.75, fromEnd < NEAR_END ? 'unknown' : undefined);
+  if (PROGRESS.test(text)) return as('context', 0.1 + nearEnd);
+  if (line.template.grade >= GRADE.trouble && !log.run.isGreen) return as('context', 0.55 + nearEnd);
+  if (isHandle) return as('identifier', 0.66 + base);
+  if (DONE.test(text)) return as('context', 0.55 + base);
+  if (ADVICE.test(text)) return as('next-action', 0.45 + nearEnd);
+  return as('context', (LESSER_HANDLE.test(text) ? 0.4 : 0.27) + base);
 }

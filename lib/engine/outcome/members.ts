@@ -25,6 +25,8 @@ export interface Member extends Span {
 const MOST = { items: 100, keys: 150, depth: 8 };
 const LITERAL_START = /^\s*(?:[A-Z]\w* ?)?(?:[[({]\s*(?:[A-Z]\w* ?(?=[({]))?){1,4}(?:["']|\w+[:=]|$)/;
 const XML_START = /^\s*<(?:\?xml|[A-Za-z][\w:.-]*[\s>])/;
+/** An error that Node prints inside an object. */
+const THROWN = /^\s*(?:\w+: )?\w*Error: [^'"]/;
 const FORM = /^[\w.%[\]-]+=[^&]*(?:&[\w.%[\]-]+=[^&]*){2,}$/;
 /** What curl puts before the lines that it sent and received. */
 export const WIRE_MARK = /^[<>] (?=\S)/;
@@ -76,8 +78,10 @@ export function addMembersOfLines<L extends Line>(root: Member, lines: readonly 
     const line = lines[at] as L;
     const read = LITERAL_START.test(line.text) ? addLiteral : XML_START.test(line.text) ? addXml : undefined;
     const end = read?.(root, textFrom(lines, at), startOf(line)) ?? 0;
-    if (end > 0) while ((lines[at + 1]?.start ?? Infinity) < end) at += 1;
-    else if (FORM.test(line.text)) addForm(root, line);
+    if (end > 0) {
+      for (; (lines[at + 1]?.start ?? Infinity) < end; at += 1)
+        if (THROWN.test((lines[at + 1] as L).text)) others.push(lines[at + 1] as L);
+    } else if (FORM.test(line.text)) addForm(root, line);
     else {
       addField(headers ?? root, open, line);
       others.push(line);
@@ -110,6 +114,8 @@ function addLiteral(root: Member, text: string, offset: number): number {
     const { key = '', value, bracket, start } = token;
     end = token.end;
     keys += Number(key !== '');
+    // Words with neither key nor quotes are prose, as in an error that a dict holds.
+    if (value !== undefined && key === '' && !/['"\d]/.test(text[end - 1] as string)) continue;
     if (value !== undefined) add(open.at(-1), key, offset + start, text.slice(start, end), value);
     else if (bracket && '[{('.includes(bracket)) open.push(add(open.at(-1), key, offset + start));
     else if (open.pop() && open.length <= 1) break;
@@ -166,13 +172,19 @@ function addForm(root: Member, line: Line): void {
 function addField(root: Member, open: { readonly member: Member; readonly indent: number }[], line: Line): void {
   const text = line.text.replace(WIRE_MARK, '');
   const [, key, value = ''] = isField(text) || /^\s*error:\s*$|^\s+error:/i.test(text) ? (FIELD.exec(text) ?? []) : [];
-  if (key === undefined) return;
+  if (key === undefined || /^\s*[+~] /.test(text)) return;
   const isItem = /^\s*- /.test(text);
   const indent = indentOf(text) + Number(isItem);
   while ((open.at(-1)?.indent ?? -1) >= indent) open.pop();
   if (isItem) open.push({ member: add(open.at(-1)?.member ?? root, '', line.start), indent });
   const written = text.trim().replace(/^- /, '');
   const start = startOf(line) + line.text.indexOf(written);
-  const member = add(open.at(-1)?.member ?? root, key, start, written, value.trim().replace(/^(["'])(.*)\1$/, '$2'));
+  const member = add(
+    open.at(-1)?.member ?? root,
+    key,
+    start,
+    written,
+    value.trim().replace(/^(["']?)(.*?)\1,?$/, '$2'),
+  );
   if (member.value === '') open.push({ member, indent: indent + Number(isItem) });
 }

@@ -1,5 +1,5 @@
 // The parts of an outcome, and the words in which a reply says that it is not settled.
-import type { OutcomePiece } from '../contract.ts';
+import type { OutcomeKind, OutcomePiece } from '../contract.ts';
 import { anyOf } from '../signals/patterns.ts';
 
 /** A short stretch of a reply that may belong to its outcome. */
@@ -10,6 +10,14 @@ export interface Candidate extends Omit<OutcomePiece, 'isSure'> {
   readonly isMessage?: boolean | undefined;
 }
 
+export type Judgement = Pick<Candidate, 'kind' | 'weight' | 'verdict' | 'isMessage'>;
+
+export const as = (kind: OutcomeKind, weight: number, verdict?: Candidate['verdict']): Judgement => ({
+  kind,
+  weight,
+  verdict,
+});
+
 /** From `sure` on, a piece may take an outcome past its usual size. Under `least` it is none, and in a job's output under `ofJob`. */
 export const WEIGHT = { sure: 0.7, ofJob: 0.45, least: 0.12 };
 
@@ -18,7 +26,7 @@ export const CUT_OFF = anyOf(
   [
     /(?<![a-z]-|--|\w)(?:read|gateway|request|socket)?[ _]?time[d]?[ _-]?out(?:error|exception)?\b(?![=:] ?\d| \d| of \w+ is)/, // Read timed out
     /\b(?:ETIMEDOUT|ECONNRESET|EPIPE)\b|deadline[ _]?exceeded|max attempts exceeded/, // context deadline exceeded
-    /\bconnection\b.{0,24}\b(?:lost|reset|closed unexpectedly|closed by|aborted|broken|terminated)/, // connection reset by peer
+    /\bconnection\b.{0,60}\b(?:lost|reset|closed unexpectedly|closed by|aborted|broken|terminated)/, // connection reset by peer
     /\b(?:lost|closed the) connection|has gone away|socket hang up|broken pipe|empty reply|unexpected eof/, // socket hang up
     /\bremote ?(?:end )?(?:disconnected|closed|hung up)/, // the remote end hung up unexpectedly
     /\bmay (?:still|have been|or may not)\b|\b(?:outcome|result|status|state) (?:is )?(?:unknown|uncertain)/, // it may have been applied
@@ -49,6 +57,6 @@ export const UNSETTLED_PHRASE = anyOf(
 );
 
 export const ADVICE = anyOf([
-  /(?:^\W{0,6}|[.!;:,] )(?:[Pp]lease |(?:Do not|Don't|Never) \w|[Tt]ry again|Retry |(?:Re-?run|Run|Use|Try|Check|Poll|Visit|Contact) )/, // Do not retry
+  /(?:^\W{0,6}|[.!;:,] )(?:[Pp]lease |(?:Do not|Don't|Never) \w|[Tt]ry again|Retry |Consider |(?:Re-?run|Run|Use|Try|Check|Poll|Visit|Contact) )/, // Do not retry
   /\b[Tt]o [a-z]+\b.{0,60}\b(?:run|use|visit|call)\b|\b[Yy]ou (?:must|need to|can|should)\b/, // To see its state, run x
 ]);
