@@ -113,6 +113,8 @@ export interface OutcomePiece extends Span {
   /** Otherwise it is kept only because we cannot tell what matters. */
   readonly isSure: boolean;
   readonly isPinned?: boolean | undefined;
+  /** It is a key with its value, and no line of prose. */
+  readonly isField?: boolean;
   /** What it says of the call as a whole. */
   readonly verdict?: CallOutcome['verdict'];
 }

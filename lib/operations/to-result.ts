@@ -33,6 +33,7 @@ const NOTE_CHARS = 40;
 const FAILURE_CHARS = REASON_CHARS - NOTE_CHARS;
 /** A piece that may not matter leaves this much of the room unused. */
 const SPARE_CHARS = 200;
+const FEW_FAILURES = 3;
 const MOST_KEPT_LINES = 100;
 /** When results share a budget, the output of a failed call gets room first. */
 const OUTPUT_PRIORITY: Readonly<Record<ResultStatus, number>> = { failed: 1, unknown: 2, succeeded: 3 };
@@ -139,8 +140,14 @@ function topFailure(output: string, reduction: Reduction, hasFailed: boolean): T
 
   // A reply gives its reason in fields. A log has its own ways to find one, unless it was cut off.
   const { hasFailures, failures = 1, family } = reduction;
-  const isLog = family === 'log' && hasFailures;
-  if (verdict === 'unknown' || (verdict && !isLog)) {
+  const hasFields = pieces.some(
+    (piece) => piece.kind === 'failure' && piece.isField && piece.verdict && /\w \w/.test(piece.text),
+  );
+  const isLog = family === 'log' && hasFailures && !hasFields;
+  // Of many records that failed, the first is given with the count of the others.
+  const isBatch =
+    family !== 'log' && failures > FEW_FAILURES && !pieces.some(({ kind, isSure }) => kind === 'context' && isSure);
+  if (verdict === 'unknown' || (verdict && !isLog && !isBatch)) {
     const said = isLog ? [] : pieces.filter(({ kind }) => kind === 'failure');
     const telling = pieces.filter((piece) => hasFailed && piece.verdict === verdict).slice(0, 1);
     return { text: joined(said.length > 0 ? inOrder(said) : telling), others: 0 };

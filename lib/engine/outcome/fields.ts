@@ -17,11 +17,7 @@ const ROLES = [
     /^next_(?:step|action)|^(?:hint|remed|resolution|retr(?:y|i)able|should_retry)|advice|suggest|recommend/,
   ], // next_step
   ['poll', 0.85, /^(?:content_|operation_)?location$|async_?operation/], // Location
-  [
-    'step',
-    0.85,
-    /(?:poll|status|upload|checkout|redirect|approv\w*|signed|pay\w*|monitor|operation)_?(?:ur[li]|link)$/,
-  ], // upload_url
+  ['step', 0.85, /(?:poll|status|upload|checkout|approv\w*|signed|pay\w*|monitor|operation)_?(?:ur[li]|link)$/], // upload_url
   [
     'aside',
     0,
@@ -61,7 +57,7 @@ const ERROR_KEY = /^(?:err_?(?:msg|code|text|info)|fault\w+|refus\w+|declin\w+|r
 /** Such a container tells of who asked and how, and not of what came of it. */
 const BYSTANDER =
   /(?:^|_)(?:request|headers?|meta|response_metadata|trace|extensions|user|owner|author|creator|uploader|account|links|spec|config|params|parameters)$/;
-const BATCH = /(?:result|item|entrie|record|response|operation)s$/;
+const BATCH = /^$|(?:result|item|entrie|record|response|operation)s$/;
 const NOTHING = /^(?:|null|None|nil|undefined|<nil>|~|\[\]|\{\}|[|>]-?)$/;
 /** Letters and digits as a program makes them up, or a long number. */
 const MADE_UP = /^(?=.{6,80}$)(?=.*\d.*\d)(?!\d{4}-\d\d-|[\d.:+ -]{0,12}[.:])[\w.:/+=-]+$/;
@@ -69,13 +65,14 @@ const TIME = /^(?:\d{4}-\d\d-\d\d|1\d{9}(?:\d{3})?$|\w{3}, \d\d \w{3} \d{4})/;
 const NO_ERROR = /^(?:0|false|ok|none|no errors?)\.?$|^(?:\d+ ?: )?(?:success|approved)/i;
 const JUDGED_CHARS = 2000;
 const REFUSAL =
-  /declin|refus|reject|denied|undeliver|bounce|unsuccess|not_?(?:approved|authori[sz]ed|found|allowed)|^(?:busy|no[_ -]answer|error|fail(?:ed|ure)?)$/i;
+  /declin|refus|reject|denied|undeliver|bounce|unsuccess|not_?(?:approved|authori[sz]ed|found|allowed)|^(?:busy|no[_ -]answer)$/i;
 
 /** How much further a container's members stand from the subject: beside an id, beside other values, or in a mere envelope. */
 const STEP = { pastSubject: 1, pastValues: 0.3, pastEnvelope: 0.05, item: 0.7, ofList: 0.8, bystander: 1 };
 /** Up to this distance, a status is that of the call. */
 const OWN = 0.75;
-const ITEMS = { few: 2, ofBatch: 100 };
+/** A list of more than a few is data, unless it holds the results of a batch. */
+export const ITEMS = { few: 2, ofBatch: 1000 };
 const OWN_ID = /^(?:id|sid|uuid)$/i;
 const OTHER_VALUE = { madeUp: 0.42, plain: 0.2, chars: 60 };
 
@@ -111,13 +108,15 @@ export function* candidatesAmong(root: Member, pins: readonly string[], isAction
       for (const [nth, member] of list.entries()) {
         const { key, value } = member;
         const words = snakeCaseOf(key || (outer.path.at(-1) ?? ''));
-        const role = roleOf(words);
-        const inError = outer.inError || isErrorKey(words);
+        // A link may have its name one level up.
+        const role = (words === 'href' && roleOf(`${snakeCaseOf(outer.path.at(-1) ?? '')}_url`)) || roleOf(words);
+        const inError = outer.inError || (isErrorKey(words) && !key.includes('.'));
         const items = inError ? 0 : key === '' ? count : list.length;
         const isListed = items > ITEMS.few;
         if (items > ITEMS[isAction ? 'ofBatch' : 'few'] && pins.length === 0) break;
         // In a batch, an item that was refused is what the caller has to know of.
         const isRefused = isListed && isAction && BATCH.test(words) && member.members.some(holdsError);
+        if (isListed && !isRefused && (nth > ITEMS.few || items > 100) && pins.length === 0) continue;
         const place = {
           ...outer,
           inError,
@@ -159,7 +158,10 @@ function candidateOf(member: Member, words: string, role: RoleRow | undefined, p
   // These belong to the call, wherever they are written.
   const isOfCall =
     role?.[0] === 'key' || role?.[0] === 'retry' || (role?.[0] === 'poll' && judged.kind === 'identifier');
-  const distance = isOfCall ? 0 : place.depth + place.spread * (place.inError ? 0.3 : 1);
+  const distance = isOfCall
+    ? 0
+    : Math.min(place.depth, role?.[0] === 'step' ? STEP.pastValues : Infinity) +
+      place.spread * (place.inError ? 0.3 : 1);
   const owner = place.path.at(-2) ?? '';
   const isAmbiguous =
     (distance >= STEP.pastSubject || place.hasRivals) && owner !== 'headers' && /^[\w.-]{1,30}$/.test(owner);
@@ -168,6 +170,7 @@ function candidateOf(member: Member, words: string, role: RoleRow | undefined, p
     ...judged,
     start: member.start,
     end: member.end,
+    isField: true,
     text: isAmbiguous ? `[in ${owner}] ${member.written}` : member.written,
     weight: isIdle ? 0 : judged.weight / (1 + distance * (judged.verdict ? 0.35 : 0.7)) / (1 + rank / 50),
     // One item that was refused makes a partial failure.
@@ -195,7 +198,8 @@ function judge(keyed: Keyed, place: Place): Judgement {
   if (role !== 'id' && TIME.test(value)) return as('context', 0);
   const isWord = !isPhrase(value) && !isLink(value) && role !== 'id';
   if (place.inError && !isLink(value) && role !== 'aside' && role !== 'id') return ofError(keyed, place);
-  if (role === 'status' || (isWord && REFUSAL.test(value))) return ofStatus(keyed);
+  if (role === 'status' || (isWord && (REFUSAL.test(value) || /^(?:ERROR|FAIL(?:ED|URE)?|Failure)$/.test(value))))
+    return ofStatus(keyed);
   return isPhrase(value) && role !== 'id' ? ofPhrase(keyed, place) : ofWord(keyed, place);
 }
 

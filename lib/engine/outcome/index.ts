@@ -12,7 +12,7 @@ import { type Log, type LogFailure, readLog } from '../read/log/index.ts';
 import type { LogLine } from '../read/log/line.ts';
 import { readLogLines } from '../read/log/lines.ts';
 import { alarmIn } from '../signals/grade.ts';
-import { candidatesAmong } from './fields.ts';
+import { candidatesAmong, ITEMS } from './fields.ts';
 import { candidatesIn, ROUTINE_LINES } from './lines.ts';
 import { addMembersOfLines, HTTP_LINE, type Member, membersOfJson, rootOf } from './members.ts';
 import { type Candidate, WEIGHT } from './piece.ts';
@@ -51,7 +51,10 @@ export function outcomeOfJson(scan: Scan, options: Options): CallOutcome {
     lines.push({ ...line, start, end: start + line.whole.length });
   }
   const around = { options, start: startOfInput(''), lines, totalLines: lines.length, notes: [] };
-  const root = membersOfJson(scan, options.pin.length > 0);
+  const root = membersOfJson(
+    scan,
+    options.pin.length > 0 ? 10 * ITEMS.ofBatch : ITEMS[call === 'action' ? 'ofBatch' : 'few'],
+  );
   return outcomeOf({ options, call, chars: scan.text.length, root, log: lines.length > 0 ? logOf(around) : undefined });
 }
 

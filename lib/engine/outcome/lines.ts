@@ -1,7 +1,7 @@
 // Weighs the lines of a command's output. What it made and how it ended are said once, and its chatter many times.
 import { firstOfEach, groupBy } from '../../base/lists.ts';
 import type { Log } from '../read/log/index.ts';
-import type { LogLine } from '../read/log/line.ts';
+import { type LogLine, linesAbove } from '../read/log/line.ts';
 import { GRADE } from '../signals/grade.ts';
 import { anyOf } from '../signals/patterns.ts';
 import { isField } from '../signals/rows.ts';
@@ -108,13 +108,17 @@ function ofTrouble(line: LogLine, { fromEnd, isFirst, isFailure }: Standing, log
   const isError = isFailure || (grade >= GRADE.report && kind !== 'totals');
   if (CUT_OFF.test(text) && !/^\s*If /.test(text) && (isError || fromEnd < NEAR_END)) {
     const isFinal = log.run.hasFailedStatus || grade === GRADE.label || fromEnd < 3;
-    return as('context', isFirst || fromEnd === 0 ? 0.9 : 0, isFinal ? 'unknown' : undefined);
+    return as('context', isFirst || fromEnd === 0 ? 1 : 0, isFinal ? 'unknown' : undefined);
   }
   if (isError) {
     const weight = !isFirst && fromEnd > 0 ? 0 : isFailure ? 0.9 : 0.68;
     return as('failure', weight, grade === GRADE.label || fromEnd < 3 ? 'failed' : undefined);
   }
-  const below = standing === 'failure' && owner ? line.index - owner.message.index : 0;
+  // Behind a wrapper's label of failure, the first lines say most.
+  const wrapped =
+    grade === GRADE.wrapped &&
+    linesAbove(line, NEAR_END).filter(({ template }) => template.hasPrefix && template.grade > 0).length;
+  const below = wrapped || (standing === 'failure' && owner ? line.index - owner.message.index : 0);
   if (below <= 0 || below > NEAR_END || kind === 'note') return undefined;
   return as(ADVICE.test(text) ? 'next-action' : 'context', 0.8 - 0.05 * below);
 }
@@ -126,7 +130,10 @@ function ofRemark(line: LogLine, { fromEnd, alike, isLast }: Standing, log: Log)
   // The last of the chatter says how far it came.
   if (alike >= ROUTINE_LINES && !CLOSING_SUCCESS.test(text)) {
     const weight = 0.2 + 0.15 * Number(isHandle) + 0.2 * Number(log.run.hasFailedStatus) + 1.5 * nearEnd;
-    return as('context', isLast ? Math.min(weight, 0.68) : 0);
+    return as(
+      'context',
+      isLast && !(line.template.isIdentical && line.template.count > 1) ? Math.min(weight, 0.68) : 0,
+    );
   }
   const base = nearEnd - 0.04 * (alike - 1);
   if (UNSETTLED_PHRASE.test(text)) return as('context', 0.75, fromEnd < NEAR_END ? 'unknown' : undefined);

@@ -21,12 +21,12 @@ export interface Member extends Span {
   count: number;
 }
 
-/** Of a long list or object in JSON only the start is read, unless the caller names fields. */
-const MOST = { items: 100, keys: 150, depth: 8 };
+const MOST = { keys: 150, depth: 32 };
 const LITERAL_START = /^\s*(?:[A-Z]\w* ?)?(?:[[({]\s*(?:[A-Z]\w* ?(?=[({]))?){1,4}(?:["']|\w+[:=]|$)/;
 const XML_START = /^\s*<(?:\?xml|[A-Za-z][\w:.-]*[\s>])/;
 /** An error that Node prints inside an object. */
 const THROWN = /^\s*(?:\w+: )?\w*Error: [^'"]/;
+const LABELLED_CHARS = 240;
 const FORM = /^[\w.%[\]-]+=[^&]*(?:&[\w.%[\]-]+=[^&]*){2,}$/;
 /** What curl puts before the lines that it sent and received. */
 export const WIRE_MARK = /^[<>] (?=\S)/;
@@ -40,31 +40,26 @@ function add(parent: Member | undefined, key: string, start: number, written = '
 
 export const rootOf = (): Member => add(undefined, '', 0);
 
-export function membersOfJson({ text, tape, texts, layout }: Scan, isComplete: boolean): Member {
+/** Of each list only `mostItems` are read. */
+export function membersOfJson({ text, tape, texts, layout }: Scan, mostItems: number): Member {
   function read(parent: Member, id: number, depth: number): void {
     const [start, valueStart, end] = [tape.start(id), tape.valueStart(id), tape.end(id)];
     const [key, first] = [keyOf(text, tape, id).slice(1, -1), text[valueStart]];
     if (first !== '{' && first !== '[') {
-      add(
-        parent,
-        key,
-        start,
-        text.slice(start, end),
-        first === '"' ? text.slice(valueStart + 1, end - 1) : text.slice(valueStart, end),
-      );
+      const quote = Number(first === '"');
+      add(parent, key, start, text.slice(start, end), text.slice(valueStart + quote, end - quote));
       return;
     }
     const [own, ids] = [add(parent, key, start), tape.membersOf(id)];
-    const most =
-      depth > MOST.depth * (isComplete ? 8 : 1) ? 0 : isComplete ? 10_000 : MOST[first === '[' ? 'items' : 'keys'];
-    for (const member of ids.slice(0, most)) read(own, member, depth + 1);
+    const most = depth > MOST.depth ? 0 : first === '[' ? mostItems : Math.max(MOST.keys, mostItems);
+    for (const member of ids.slice(0, most)) if (left-- > 0) read(own, member, depth + 1);
     own.count = ids.length;
   }
+  let left = MOST.keys * Math.max(20, mostItems);
   const root = rootOf();
   const values = tape.membersOf(SEQUENCE).filter((id) => !texts.has(id));
   // Of a stream of events, the last says how it ended.
-  const told = isComplete ? values.slice(0, 10_000) : values.slice(-MOST.items).reverse();
-  for (const id of told) read(root, id, 0);
+  for (const id of values.slice(-mostItems).reverse()) read(root, id, 0);
   root.count = layout === 'document' ? 1 : values.length;
   return root;
 }
@@ -74,10 +69,20 @@ export function addMembersOfLines<L extends Line>(root: Member, lines: readonly 
   const others: L[] = [];
   const open: { readonly member: Member; readonly indent: number }[] = [];
   const headers = lines.some(({ text }) => HTTP_LINE.test(text)) ? add(root, 'headers', 0) : undefined;
+  let left = 4 * READ_CHARS;
   for (let at = 0; at < lines.length; at += 1) {
     const line = lines[at] as L;
     const read = LITERAL_START.test(line.text) ? addLiteral : XML_START.test(line.text) ? addXml : undefined;
-    const end = read?.(root, textFrom(lines, at), startOf(line)) ?? 0;
+    // A program may put a label before a whole reply.
+    const from = read ? 0 : line.text.length > LABELLED_CHARS ? line.text.search(/\{["']\w+["']: ?/) : -1;
+    const isClosed =
+      line.after === 0 &&
+      read !== addXml &&
+      /[\]})]\s*$/.test(line.text.slice(-9)) &&
+      !/^\s/.test(lines[at + 1]?.text ?? '');
+    const text = from < 0 ? '' : isClosed || left < 0 ? line.whole.slice(0, READ_CHARS) : textFrom(lines, at);
+    left -= text.length;
+    const end = from < 0 ? 0 : (read ?? addLiteral)(root, text.slice(from), startOf(line) + from);
     if (end > 0) {
       for (; (lines[at + 1]?.start ?? Infinity) < end; at += 1)
         if (THROWN.test((lines[at + 1] as L).text)) others.push(lines[at + 1] as L);
@@ -139,7 +144,7 @@ function addXml(root: Member, text: string, offset: number): number {
           if (!/^(?:xmlns|xsi:|xml:)/.test(key) && at >= 0)
             add(element, key, element.start + at, tag.slice(at, at + key.length + value.length + 3), value);
         }
-        if (open.push(element) > 8 * MOST.depth) parser.pause();
+        if (open.push(element) > MOST.depth) parser.pause();
       },
       ontext(data) {
         const element = open.at(-1) as Member;

@@ -39,7 +39,7 @@ export const UNSETTLED_STATUS = anyOf(
   [
     /^(?!(?:warn|miss|fail|noth|str|pass|exist|trial|bill|shipp|sett|.{0,2})ing$)[a-z_ -]*ing$/, // provisioning
     /pending|queued|waiting|in[_ -]?(?:progress|transit|process|review|flight)|unknown|indeterminate/, // pending_build
-    /^(?:accepted|submitted|received|started|initiated|requested|held|on[_ ]?hold|unpaid|deferred)$/, // accepted
+    /^(?:accepted|submitted|received|(?:not[_ -]?)?started|initiated|requested|held|on[_ ]?hold|unpaid|deferred)$/, // accepted
     /^(?:requires?|needs)[_ -]|[_ -](?:required|needed)$|^redirect|review$/, // requires_action
   ],
   'i',

@@ -8,7 +8,7 @@ const HEADED_SHARE = 0.7;
 /** `but` leaves the reason for a failure to a later tier, which knows better. */
 export function outcome<U extends Unit>(which: 'sure' | 'all', but?: 'failure'): Scorer<U, Tree<U>> {
   return function* ({ options: { maxLineChars = Infinity } }, selection) {
-    const all = selection.outcome.filter(({ piece }) => piece.kind !== but || piece.verdict === 'unknown');
+    const all = selection.outcome.filter(({ piece }) => piece.kind !== but || piece.isField);
     const isHeaded = selection.costOf(all.map(({ unit }) => unit)) <= HEADED_SHARE * selection.left;
     for (const { piece, unit, bare } of all) {
       if (which === 'sure' && !piece.isSure) continue;
