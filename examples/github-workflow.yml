@@ -28,8 +28,8 @@ jobs:
         shell: bash
         run: |
           status=0
-          node_modules/.bin/trc --results results.json --budget-chars 3000 --evidence excerpt --format markdown \
-            >> "$GITHUB_STEP_SUMMARY" || status=$?
+          node_modules/.bin/trc --results results.json --expect test,lint,build \
+            --budget-chars 3000 --evidence excerpt --format markdown >> "$GITHUB_STEP_SUMMARY" || status=$?
 
           case $status in
             0) echo "Every step succeeded." ;;

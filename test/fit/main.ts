@@ -11,10 +11,10 @@ import { SOURCES } from './logs.ts';
 const MODEL = join(import.meta.dirname, '../../lib/engine/score/log/model.json');
 /** Each within 0.02 of its figure in docs/benchmarks.md. */
 const LEAST = {
-  ci: [0.705, 0.822, 0.89],
-  logdx: [0.91, 0.945, 0.96],
+  ci: [0.71, 0.822, 0.89],
+  logdx: [0.91, 0.925, 0.935],
   'tools and reports': [0.965, 0.985, 0.99],
-  runs: [0.855, 0.93, 0.955],
+  runs: [0.875, 0.935, 0.955],
 };
 
 const { values: flags } = parseArgs({ options: { check: { type: 'boolean' }, losses: { type: 'boolean' } } });

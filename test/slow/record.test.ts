@@ -94,4 +94,20 @@ test('a signal still reaches the program, and what it printed is recorded', asyn
   const home = scratch();
   const [code] = await once(start(home, 'a', 'echo so far; kill -TERM $PPID; exec sleep 20'), 'exit');
   assert.deepEqual([code, resultsIn(home)[0].sections[0].text], [143, 'so far [exit 143]']);
+  assert.equal(resultsIn(home)[0].status, 'unknown');
+});
+
+test('a program that crashed has failed', async () => {
+  const home = scratch();
+  await once(start(home, 'a', 'kill -SEGV $$'), 'exit');
+  assert.equal(resultsIn(home)[0].status, 'failed');
+});
+
+test('a green step stays green whatever it says, and has no required text', () => {
+  const home = scratch();
+  trc(['compress', ...recording('a'), '--exit-code', '0'], { home, input: '{"id":"dep_8841x","status":"pending"}' });
+  const [{ status, sections }] = resultsIn(home);
+  assert.deepEqual([status, sections[0].kind, sections[0].priority], ['succeeded', 'context', 1]);
+  assert.match(sections[0].text, /dep_8841x/);
+  assert.equal(trc(['--results', 'r.json', '--budget-chars', '100'], { home }).status, 0);
 });
