@@ -21,8 +21,11 @@ const SEES_AT_MOST = {
   'engine/classify/shape.ts': 600,
   'engine/read/log/repeats.ts': 600,
   'engine/ends.ts': 300,
+  'engine/outcome/lines.ts': 400,
+  'engine/outcome/fields.ts': 2000,
   // Only the start of a command is judged.
   'engine/classify/command/powershell.ts': 16_384,
+  'engine/classify/call.ts': 2000,
 };
 /** It joins the alternatives of other files, and each of those is timed in its own. */
 const JOINER = 'engine/signals/patterns.ts';

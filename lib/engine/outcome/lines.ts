@@ -48,7 +48,7 @@ export function candidatesIn(log: Log, lines: readonly LogLine[]): Candidate[] {
   const hasTests = lines.some(({ template }) => template.kind === 'totals') && lines.some(isPass);
   const last = lines.findLast(({ template }) => template.kind !== 'blank');
   const talk = lines.filter((line) => {
-    const { template, text } = line;
+    const [template, text] = [line.template, line.text.slice(0, JUDGED_CHARS)];
     if (NO_CANDIDATES.has(template.kind) || WIRE_CHATTER.test(text) || (hasTests && isPass(line))) return false;
     if (BOXED.test(text) && !log.owners[line.index] && !HANDLE.test(text)) return false;
     return !isMostlyData || !isData(line) || (line === last && log.run.hasFailedStatus);

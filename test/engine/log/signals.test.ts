@@ -547,7 +547,7 @@ test('totals, the first line, the last line and one example of the bulk are kept
     'runner 3.1 starting',
     '3 passed, 1 failed',
     'goodbye',
-    '[×600 similar] step 0',
+    '[×600 similar] step ',
   );
 });
 
