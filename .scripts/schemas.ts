@@ -3,6 +3,7 @@
 import { toJsonSchema } from '@valibot/to-json-schema';
 import * as v from 'valibot';
 import { PRODUCT } from '../lib/base/version.ts';
+import type { HistoryReport, HistoryRuleId } from '../lib/history/report.ts';
 import type { CompressReport, CompressRuleId } from '../lib/operations/report.ts';
 import type { OptionTable } from '../lib/options/option.ts';
 import { projectOptions, settingOptions } from '../lib/options/settings.ts';
@@ -96,6 +97,27 @@ const compressReport = v.strictObject({
   findings: findingsOf(Object.keys(COMPRESS_RULES) as CompressRuleId[]),
 }) satisfies v.GenericSchema<CompressReport>;
 
+const HISTORY_RULES: Record<HistoryRuleId, true> = {
+  'outcomes-left-out': true,
+  'thinking-left-out': true,
+  'not-recoverable': true,
+  'internal-error': true,
+};
+
+const historyReport = v.strictObject({
+  schemaVersion: v.literal('1'),
+  status: v.picklist(['unchanged', 'shortened', 'incomplete']),
+  results: count,
+  packed: count,
+  inputChars: count,
+  usedChars: count,
+  usedTokens: v.nullable(v.pipe(v.number(), v.minValue(0))),
+  otherChars: count,
+  argumentChars: count,
+  edited: v.boolean(),
+  findings: findingsOf(Object.keys(HISTORY_RULES) as HistoryRuleId[]),
+}) satisfies v.GenericSchema<HistoryReport>;
+
 function settingsFile(options: OptionTable) {
   const entries = Object.entries(options).map(([key, { schema, help, fallback }]) => [
     key,
@@ -111,6 +133,7 @@ export function jsonSchemas(): Record<string, object> {
     'pack-document.v1.json': titled('A document of tool results, as pack reads it', documentSchema),
     'pack-report.v1.json': titled('The report of pack --json', packReport),
     'compress-report.v1.json': titled('The report of compress --json and run --json', compressReport),
+    'history-report.v1.json': titled('The report of history', historyReport),
     'config.v1.json': titled("A user's config.json", settingsFile(settingOptions)),
     'project-config.v1.json': titled("A project's .trc.json, which can only show more", settingsFile(projectOptions)),
   };

@@ -1,8 +1,10 @@
 export { type Compressor, compress, createCompressor, pack } from './api/compressor.ts';
+export type { HistoryAnswer, HistoryOptions } from './api/history-types.ts';
 export { type RawResult, toResult } from './api/to-result.ts';
 export type { CompressOptions, CompressorOptions, CountTokens, PackOptions } from './api/types.ts';
 export { CompressorError, type ErrorCode } from './base/errors.ts';
 export type { Finding } from './base/finding.ts';
+export type { HistoryReport } from './history/report.ts';
 export type { CompressReport } from './operations/report.ts';
 export type { PackDocument, PackReport, Section, ToolResult } from './pack/types.ts';
 export type { RestoreReport, RestoreSelection } from './restore/contract.ts';

@@ -6,10 +6,13 @@ import { packDocument, packIntoStore } from '../operations/pack.ts';
 import type { CompressReport } from '../operations/report.ts';
 import type { RestoreRoute } from '../operations/request.ts';
 import { restoreText } from '../operations/restore.ts';
-import { checkOptions, text } from '../options/option.ts';
+import { restoreTool } from '../options/compress.ts';
+import { checkOptions } from '../options/option.ts';
 import type { PackDocument, PackReport } from '../pack/types.ts';
 import type { RestoreReport, RestoreSelection } from '../restore/contract.ts';
 import { memoryStore } from '../store/memory.ts';
+import { createHistory } from './history.ts';
+import type { HistoryAnswer, HistoryOptions } from './history-types.ts';
 import {
   checkCallOptions,
   checkText,
@@ -47,6 +50,11 @@ export interface Compressor {
   /** The report of `trc pack --store --json`: omitted text is stored, and its line shows the ref. */
   pack(document: PackDocument, options: PackOptions): Promise<PackReport>;
   /**
+   * The request to send in place of `body`, which is one of Anthropic Messages, OpenAI Chat Completions, OpenAI Responses
+   * or Gemini. `body` holds the originals, and is never changed. It rejects with `BAD_DOCUMENT` if that is no request.
+   */
+  history<Body extends object>(body: Body, options?: HistoryOptions): Promise<HistoryAnswer<Body>>;
+  /**
    * An original, or a part of it. It takes a report's `ref` as it is; null, which means that nothing was stored, is a
    * `BAD_OPTION`. It rejects with `REF_UNKNOWN`, `REF_EXPIRED`, `REF_DAMAGED` or `STORE_UNAVAILABLE`.
    */
@@ -55,8 +63,9 @@ export interface Compressor {
 
 /** @throws {CompressorError} `BAD_OPTION`, with the option's name */
 export function createCompressor(options: CompressorOptions = {}): Compressor {
-  const table = { ...shortenOptions, store: storeOption, restoreTool: text('NAME', 'The tool that restores') };
-  const { store = memoryStore(), restoreTool: name, ...defaults } = checkUpFront(checkOptions(table, options));
+  const table = { ...shortenOptions, store: storeOption, restoreTool };
+  const stated = checkUpFront(checkOptions(table, options));
+  const { store = memoryStore(), restoreTool: name, ...defaults } = stated;
   const restoreRoute: RestoreRoute = name ? { kind: 'tool', name } : { kind: 'shell' };
 
   return {
@@ -76,6 +85,7 @@ export function createCompressor(options: CompressorOptions = {}): Compressor {
         store,
       );
     },
+    history: createHistory(stated, store),
     restore: async (ref, selection = {}) => restoreText(store, checkText(ref, 'ref'), selection, restoreRoute),
   };
 }

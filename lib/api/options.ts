@@ -59,9 +59,9 @@ export function checkText(value: unknown, name: string): string {
 }
 
 /** The budget in tokens, with a counter that either returns a count or throws a typed error. */
-function tokenCapOf({ budgetTokens: size, countTokens }: Budget): Cap | undefined {
+export function tokenCapOf({ budgetTokens: size, countTokens }: Budget, option = 'budgetTokens'): Cap | undefined {
   if (size === undefined) return undefined;
-  if (!countTokens) throw badCounter('is needed with budgetTokens');
+  if (!countTokens) throw badCounter(`is needed with ${option}`);
   return { size, sizeOf: (text) => checkedCount(countTokens, text) };
 }
 

@@ -7,6 +7,7 @@ export const commands = {
   pack: () => import('#commands/pack'),
   compress: () => import('#commands/compress'),
   run: () => import('#commands/run'),
+  history: () => import('#commands/history'),
   restore: () => import('#commands/restore'),
   list: () => import('#commands/list'),
   stats: () => import('#commands/stats'),

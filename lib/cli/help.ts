@@ -15,6 +15,7 @@ const SUMMARIES: Readonly<Record<CommandName, string>> = {
   pack: 'Fit a document of tool results under a budget',
   compress: 'Shorten raw output from a file or stdin',
   run: 'Run a program and shorten what it prints',
+  history: "Shorten the tool results in a model's request",
   restore: 'Print an original, or a part of it',
   list: 'List the originals that are held',
   stats: 'Show what was saved, restored and is held',

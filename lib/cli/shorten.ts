@@ -4,7 +4,7 @@ import { type Outcome, reportOf } from '../operations/outcome.ts';
 import { type ByteSource, compilePatterns } from '../operations/read.ts';
 import type { CompressRequest } from '../operations/request.ts';
 import { peekForTokens, withTokens } from '../operations/tokens.ts';
-import { budgetTokens, compressOptions } from '../options/compress.ts';
+import { budgetTokens, compressOptions, restoreTool } from '../options/compress.ts';
 import { type Given, settle, text, toggle } from '../options/option.ts';
 import { storeOptions } from '../options/store.ts';
 import type { Store } from '../store/contract.ts';
@@ -26,6 +26,7 @@ export const shortenFlags = {
 export const oneInputFlags = {
   ...shortenFlags,
   budgetTokens,
+  restoreTool,
   record: text('FILE', 'Also write the run into this pack document, with credentials masked'),
   id: text('ID', 'The id of its result there; an earlier result of that id is replaced'),
 };
@@ -48,7 +49,8 @@ export async function shortenAndPrint(
   try {
     const settings = settle(compressOptions, { ...flags, ...settingsInForce(configuration) });
     // A shell has one reader, so a session id alone names it.
-    const request = { settings, clock: () => process.uptime() * 1000, agent: 'shell', wasInterrupted };
+    const restoreRoute = flags.restoreTool ? ({ kind: 'tool', name: flags.restoreTool } as const) : undefined;
+    const request = { settings, clock: () => process.uptime() * 1000, agent: 'shell', wasInterrupted, restoreRoute };
     const found = await compressWithin(configuration.disabled ? undefined : flags.budgetTokens, source, request, store);
     const outcome = flags.strict ? strictly(found) : found;
     for (const { ruleId, message } of outcome.findings) if (ruleId === 'internal-error') warn(message);

@@ -67,7 +67,7 @@ export interface Account {
   /** Such as "12 more failures", the most important first. */
   readonly notes: readonly string[];
   /** The ways to select from the original that suit its shape. */
-  readonly selectors: 'lines' | 'pointer' | 'bytes';
+  readonly selectors: 'lines' | 'pointer' | 'bytes' | 'none';
   /** No line is left out, so there is no rest to restore. */
   readonly isWhole?: boolean;
 }

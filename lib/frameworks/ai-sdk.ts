@@ -7,10 +7,10 @@ import {
   tool,
   wrapLanguageModel,
 } from 'ai';
+import type { AdapterOptions, QueryContext, ResultReport, ToolOptions } from '../api/history-types.ts';
 import { badOption } from '../base/errors.ts';
+import type { MessageVisitor } from '../history/conversation.ts';
 import { createAdapter } from './adapter.ts';
-import type { MessageVisitor } from './history.ts';
-import type { AdapterOptions, QueryContext, ResultReport, ToolOptions } from './types.ts';
 
 export type { AdapterOptions, QueryContext, ResultReport, ToolOptions };
 

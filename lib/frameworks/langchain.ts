@@ -1,8 +1,8 @@
 import { AIMessage, type BaseMessage, ToolMessage } from '@langchain/core/messages';
 import { type StructuredToolInterface, tool } from '@langchain/core/tools';
+import type { AdapterOptions, QueryContext, ResultReport, ToolOptions } from '../api/history-types.ts';
+import type { MessageVisitor } from '../history/conversation.ts';
 import { createAdapter } from './adapter.ts';
-import type { MessageVisitor } from './history.ts';
-import type { AdapterOptions, QueryContext, ResultReport, ToolOptions } from './types.ts';
 
 export type { AdapterOptions, QueryContext, ResultReport, ToolOptions };
 

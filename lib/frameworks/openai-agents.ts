@@ -1,11 +1,11 @@
 import { type Agent, type AgentInputItem, type CallModelInputFilter, tool } from '@openai/agents';
+import type { AdapterOptions, QueryContext, ResultReport, ToolOptions } from '../api/history-types.ts';
 import { callback } from '../api/options.ts';
 import { badOption } from '../base/errors.ts';
+import type { MessageVisitor } from '../history/conversation.ts';
 import { checkOptions } from '../options/option.ts';
 import type { Store } from '../store/contract.ts';
 import { createAdapter } from './adapter.ts';
-import type { MessageVisitor } from './history.ts';
-import type { AdapterOptions, QueryContext, ResultReport, ToolOptions } from './types.ts';
 
 export type { AdapterOptions, QueryContext, ResultReport, ToolOptions };
 

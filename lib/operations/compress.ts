@@ -1,7 +1,7 @@
 import { mainProgramOf } from '../engine/classify/command/label.ts';
 import type { Store } from '../store/contract.ts';
 import { asRepeat, decide } from './decide.ts';
-import { NOT_STORED, OriginalWriter } from './keep.ts';
+import { type Keeper, NOT_STORED, OriginalWriter } from './keep.ts';
 import type { Outcome } from './outcome.ts';
 import { type ByteSource, type LinePatterns, read, readWhole } from './read.ts';
 import { render, renderOriginal } from './render.ts';
@@ -15,7 +15,7 @@ import { sinceLastRun } from './runs.ts';
 export async function compressStream(
   source: ByteSource,
   request: CompressRequest,
-  store: Store | undefined,
+  store: Keeper | undefined,
 ): Promise<Outcome> {
   const writer = new OriginalWriter(store, request.settings.secrets);
   const { reading, run } = await sinceLastRun(await read(source, request, writer), request, store);
@@ -44,12 +44,12 @@ async function wasSentBefore(
   ref: string,
   secretsHash: string | undefined,
   request: CompressRequest,
-  store: Store | undefined,
+  store: Keeper | undefined,
 ): Promise<boolean> {
   const { session, keep } = request.settings;
   const { query, fields } = questionOf(request.settings);
   // With `--keep`, a query or fields, the caller asks for what the earlier answer may have lacked.
-  if (!store || !session || !request.agent || keep.length > 0 || query || fields) return false;
+  if (!store?.noteSent || !session || !request.agent || keep.length > 0 || query || fields) return false;
   // Sending the result again is always safe.
   return store.noteSent({ session, agent: request.agent }, ref, secretsHash).catch(() => false);
 }
@@ -67,7 +67,7 @@ export function labelOf({
 
 /** Counts a delivered text in the statistics. A saving counts only against what the host would have sent. */
 export async function recordSaving(
-  store: Store | undefined,
+  store: Pick<Store, 'record'> | undefined,
   { output, status, ref, inputChars, usedChars }: Outcome,
   tool: string | undefined,
   hostChars: number = inputChars,

@@ -54,7 +54,7 @@ function headerForms(account: Account, { exitCode, notes, recovery, route }: Hea
     const ref = shortRef(recovery.ref);
     const call = route.kind === 'shell' ? `trc restore ${ref}` : `${route.name} ref=${ref}`;
     const withSelectors = (start: string, kind: RestoreRoute['kind']): string =>
-      account.isWhole ? start : `${start} ${SELECTORS[kind][account.selectors]}`;
+      account.isWhole || account.selectors === 'none' ? start : `${start} ${SELECTORS[kind][account.selectors]}`;
     ways = [`${rest}: ${withSelectors(call, route.kind)}`, `${rest}: ${call}`, ref];
     if (route.kind === 'tool' && route.orProgram) {
       // The tool describes its own selectors. Where only one way fits, it is the one that this reader is sure to have.

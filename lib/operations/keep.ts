@@ -5,16 +5,19 @@ import type { CompressSettings } from '../options/compress.ts';
 import { createScreen } from '../secrets/screen.ts';
 import type { EntryWriter, Store } from '../store/contract.ts';
 
+/** As much of a store as shortening needs. */
+export type Keeper = Pick<Store, 'begin'> & Partial<Pick<Store, 'noteSent' | 'runs'>>;
+
 export const NOT_STORED: Recovery = { reason: 'storing is off', byChoice: true };
 
 /** Stores one original. It never rejects: a store that fails costs the ref, and not the result. */
 export class OriginalWriter {
-  readonly #store: Store | undefined;
+  readonly #store: Keeper | undefined;
   readonly #refusesSecrets: boolean;
   #entry: EntryWriter | undefined;
   #lost: Recovery | undefined;
 
-  constructor(store: Store | undefined, secrets: CompressSettings['secrets']) {
+  constructor(store: Keeper | undefined, secrets: CompressSettings['secrets']) {
     this.#store = store;
     this.#refusesSecrets = secrets === 'refuse';
   }
@@ -54,16 +57,20 @@ function reasonOf(error: unknown): string {
   return isCompressorError(error) ? error.message : 'the store failed';
 }
 
-/** A text as the engine would get it from a stream. */
-export function maskText(text: string, isMasking = true): { readonly text: string; readonly masks: number } {
-  const screen = createScreen(isMasking);
+/** A text as the engine would get it from a stream. With `replyTo`, it keeps its handles. */
+export function maskText(
+  text: string,
+  isMasking = true,
+  replyTo?: string,
+): { readonly text: string; readonly masks: number } {
+  const screen = createScreen(isMasking, replyTo);
   const blocks = [...screen.push(toBytes(text)), ...screen.end()];
   return { text: blocks.map((block) => block.text).join(''), masks: screen.masks };
 }
 
 /** Masks and stores a whole text. */
 export async function storeText(
-  store: Store | undefined,
+  store: Keeper | undefined,
   text: string,
   secrets: CompressSettings['secrets'] = 'mask',
 ): Promise<Recovery & { readonly masks: number }> {

@@ -98,7 +98,7 @@ export async function compilePatterns(settings: CompressSettings): Promise<LineP
 }
 
 /** The call whose reply may show its handles. What a job logs or a file holds is no reply. */
-function replyToOf(settings: CompressSettings): string | undefined {
+export function replyToOf(settings: CompressSettings): string | undefined {
   const call = callOf(settings);
   return call !== 'job' && call !== 'view' ? (settings.command ?? settings.tool ?? '').slice(0, 500) : undefined;
 }

@@ -11,7 +11,7 @@ const MOST_FAILURES = 2500;
 export async function sinceLastRun(
   reading: Reading,
   { settings: { session, command }, agent, earlierRuns }: CompressRequest,
-  store: Store | undefined,
+  store: Pick<Store, 'runs'> | undefined,
 ): Promise<{ readonly reading: Reading; readonly run?: Run }> {
   const listener = session && agent ? { session, agent } : undefined;
   if (reading.kind !== 'reduced' || !(earlierRuns || (listener && store?.runs))) return { reading };

@@ -20,9 +20,11 @@ export interface CallFacts {
 }
 
 /** The outcome of a call, with one text for each kind of piece that it has. */
-export interface Digest extends Pick<CallOutcome, 'isRead' | 'verdict'> {
+export interface Digest extends Pick<CallOutcome, 'verdict'> {
   readonly status: ResultStatus;
   readonly texts: ReadonlyMap<OutcomeKind, string>;
+  /** Some of it is more than a guess at what matters. */
+  readonly isSure: boolean;
 }
 
 /** What the caller pins comes on top. */
@@ -69,7 +71,7 @@ export function resultOf(
 export function digestOf(output: string, facts: CallFacts): Digest {
   const { tool, command, exitCode, pin = [], keep = [] } = facts;
   const reduction = reduceText(output, { tool, command, exitCode, pin, largestBudget: OUTCOME_CHARS });
-  const { verdict, pieces, isRead } = reduction.outcome();
+  const { verdict, pieces } = reduction.outcome();
   const status = facts.status ?? verdict ?? statusOfExit(exitCode);
   const top =
     status === 'succeeded' ? NO_REASON : topFailure(output, reduction, status === 'failed' || Boolean(exitCode));
@@ -95,7 +97,7 @@ export function digestOf(output: string, facts: CallFacts): Digest {
     ...kept.slice(0, MOST_KEPT_LINES).map((text) => ({ kind: 'context' as const, text })),
   ];
   const texts = [...groupBy(all, ({ kind }) => kind)].map(([kind, some]) => [kind, joined(some)] as const);
-  return { status, verdict, isRead, texts: new Map(texts) };
+  return { status, verdict, texts: new Map(texts), isSure: kept.length > 0 || others.some(({ isSure }) => isSure) };
 }
 
 const inOrder = (pieces: readonly OutcomePiece[]): OutcomePiece[] => pieces.toSorted((a, b) => a.start - b.start);

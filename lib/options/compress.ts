@@ -20,6 +20,14 @@ export const selectionOptions = {
 /** Each edge that takes it brings its own way to count. */
 export const budgetTokens = wholeNumber(1, undefined, 'Hard cap on the output, in tokens (o200k_base)');
 
+/** Caps on all the results of a conversation together. */
+export const historyOptions = {
+  historyBudgetChars: wholeNumber(1, undefined, 'Hard cap on all tool results of a conversation, in characters'),
+  historyBudgetTokens: wholeNumber(1, undefined, 'The same, in tokens (o200k_base)'),
+};
+
+export const restoreTool = text('NAME', 'The tool through which the agent restores');
+
 export const limitOptions = {
   maxInputBytes: wholeNumber(0, 2 ** 30, 'Show only the head and tail of larger input'),
   maxDepth: wholeNumber(0, 512, 'Show only the head and tail of JSON that is nested deeper'),

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
 import { createAdapter } from '../../lib/frameworks/adapter.ts';
-import { readHistory } from '../../lib/frameworks/history.ts';
+import { commandIn as commandOf } from '../../lib/history/conversation.ts';
 import { ERROR_LINE, failingLog, passingLine, refIn } from '../support/failing-log.ts';
 import { INVOICES } from '../support/invoices.ts';
 import { testRun } from '../support/shorten.ts';
@@ -32,7 +32,8 @@ test('a result keeps its bytes whether the store breaks or recovers', async () =
   const [first] = await send(history.slice(0, 1));
   store.isBroken = true;
   assert.deepEqual(await send(history.slice(0, 2)), [first, history[1]]);
-  assert.equal(await restore({ ref: refIn(first) }), '[trc: cannot restore: the store failed]');
+  assert.equal(await restore({ ref: refIn(first), lines: '9:9' }), `${passingLine(9)}\n`);
+  assert.equal(await restore({ ref: `sha256:${'0'.repeat(16)}` }), '[trc: cannot restore: the store failed]');
   assert.equal(errors.length, 3);
   store.isBroken = false;
   const sent = await send(history);
@@ -211,7 +212,6 @@ test('the history budget holds at every step, and a new adapter gives the same b
 });
 
 test('the command is found under the names and shapes that shell tools use', () => {
-  const commandOf = (input) => readHistory([[{ text: '', input }]], mapStep, assert.fail).texts[0].command;
   assert.equal(commandOf({ cmd: 'git diff' }), 'git diff');
   assert.equal(commandOf('{"command": "ls"}'), 'ls');
   assert.equal(commandOf({ command: ['bash', '-lc', "cat 'a b.ts'"] }), `bash -lc 'cat '\\''a b.ts'\\'''`);

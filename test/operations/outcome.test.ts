@@ -194,3 +194,8 @@ test('null and an empty string mean absent, as Python and Go write them', () => 
   for (const absent of [null, ''])
     assert.deepEqual(summaryOf({ pointer: absent, sourceHash: absent }, null), summaryOf({}, []));
 });
+
+test('a run that counts its failures has failed, even if one of them is a lost connection', () => {
+  const output = 'Error: connect ECONNRESET while charging order 7731\nTests: 1 failed, 69 passed, 70 total\n';
+  assert.equal(toResult({ id: 'a', tool: 'shell', output, exitCode: 1 }).status, 'failed');
+});

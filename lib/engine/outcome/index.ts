@@ -123,7 +123,7 @@ function talkIn({ lines, run }: Log, { call, root, options }: Reply): readonly L
 }
 
 /** A call that was cut off may have taken effect, whatever error it ends in. */
-function verdictOf(candidates: readonly Candidate[], { call, options }: Reply): CallOutcome['verdict'] {
+function verdictOf(candidates: readonly Candidate[], { call, options, log }: Reply): CallOutcome['verdict'] {
   // A job's exit code knows best. What a read finds pending or failed is only data, unless the read itself was refused.
   if (call === 'job' || call === 'view') return undefined;
   const isRefusal = ({ kind, text }: Candidate): boolean => kind === 'failure' || /\b[45]\d\d\b/.test(text);
@@ -132,7 +132,10 @@ function verdictOf(candidates: readonly Candidate[], { call, options }: Reply): 
     text.length > ECHO_CHARS && options.command?.includes(text.slice(-ECHO_CHARS, -2)) === true;
   const telling = candidates.filter((one) => one.verdict && !isEcho(one) && (call !== 'fetch' || isRefusal(one)));
   const weightOf = ({ weight, verdict }: Candidate): number => weight + (verdict === 'unknown' ? 0.02 : 0);
-  return telling.sort((a, b) => weightOf(b) - weightOf(a))[0]?.verdict;
+  const verdict = telling.sort((a, b) => weightOf(b) - weightOf(a))[0]?.verdict;
+  // A run that came to count its failures was not cut off, whatever one of them says.
+  const hasCounted = log?.lines.slice(-5).some(({ template }) => template.kind === 'totals' && template.grade > 0);
+  return verdict && hasCounted ? 'failed' : verdict;
 }
 
 /** The weightiest that fit. Each further piece of a kind counts for less, and so does a long one. */

@@ -1,0 +1,108 @@
+// What is left of a result once it is packed: its outcome, its ref and its rare names.
+import { parsedOrNothing } from '../base/json.ts';
+import { present } from '../base/lists.ts';
+import { once } from '../base/memo.ts';
+import type { Recovery } from '../base/ref.ts';
+import { counted, countLineEnds, endOf, startOf } from '../base/text.ts';
+import { protectedReason } from '../engine/classify/protected.ts';
+import { SAMPLE_CHARS } from '../engine/contract.ts';
+import { labelFor } from '../engine/print/markers.ts';
+import { createFrame } from '../operations/header.ts';
+import type { RestoreRoute } from '../operations/request.ts';
+import { type CallFacts, digestOf } from '../operations/to-result.ts';
+import { namesIn } from './names.ts';
+
+/** The order in which results give way. `unsure` is a call that may have done something, and shows nothing sure of it. */
+export const RANKS = ['read', 'unsure', 'succeeded', 'failed', 'unsettled'] as const;
+export type Rank = (typeof RANKS)[number];
+
+export interface Digest {
+  readonly rank: Rank;
+  /** Empty for a plain read. */
+  readonly outcome: string;
+  /** Each name once, in the order of the original. */
+  names(): readonly string[];
+  /** The header, the outcome and these names. */
+  packed(names?: readonly string[]): string;
+  /** Only how it ended, and its ref. */
+  readonly bare: string;
+  readonly elided: string;
+}
+
+export interface DigestFacts extends CallFacts {
+  readonly failed: boolean | undefined;
+  readonly skipTools: readonly string[];
+  readonly recovery: Recovery;
+  readonly route: RestoreRoute;
+}
+
+/** Of a longer text, the outcome and the names are looked for at its ends. */
+const READ_CHARS = 2 ** 23;
+const NAMED_CHARS = 2 ** 18;
+const BARE_CHARS = 60;
+const MEMBER = /^(?:\[in ([\w.-]+)\] )?(("[^"\\]*")\s*:.*)$/s;
+
+export const isJson = (text: string): boolean => parsedOrNothing(text) !== undefined;
+
+/** `text` is masked already. */
+export function digest(text: string, facts: DigestFacts): Digest {
+  const { exitCode, recovery, route } = facts;
+  const { rank, lines, ending } = outcomeOf(endsOf(text, READ_CHARS), facts);
+  const asJson = isJson(text);
+  const size = asJson
+    ? counted(text.length, 'char')
+    : counted(countLineEnds(text) + Number(!text.endsWith('\n')), 'line');
+  const account = { kept: `packed ${size}`, notes: [], selectors: 'none' } as const;
+  const headerOf = (room: number, masked = ''): string => {
+    const notes = present(ending, masked.includes('[masked-') && 'masks not restorable');
+    return createFrame(room, { exitCode, notes, recovery, route }).header(account, room);
+  };
+  const outcome = lines.join('\n');
+  const header = headerOf(Infinity, outcome);
+  const write = asJson ? asObject : asLines;
+  return {
+    rank,
+    outcome,
+    names: once(() => [...new Set(namesIn(endsOf(text, NAMED_CHARS)))]),
+    packed: (names = []) => write(header, lines, names),
+    bare: write(headerOf(BARE_CHARS), [], []),
+    elided: asJson ? '"…"' : '…',
+  };
+}
+
+const endsOf = (text: string, chars: number): string =>
+  text.length <= chars ? text : `${startOf(text, chars / 2)}\n${endOf(text, chars / 2)}`;
+
+function outcomeOf(text: string, facts: DigestFacts): { rank: Rank; lines: string[]; ending?: string | undefined } {
+  const { failed, exitCode, command, tool, skipTools, pin, keep } = facts;
+  const hasFailed = Boolean(failed || exitCode);
+  // A file may well hold the word "error", and says nothing of the call by that.
+  const isFile = protectedReason(startOf(text, SAMPLE_CHARS), { command, tool, skipTools }) !== undefined;
+  if (isFile && !hasFailed && !skipTools.includes(tool ?? '')) return { rank: 'read', lines: [] };
+
+  const status = hasFailed ? 'failed' : undefined;
+  const { verdict, texts, isSure } = digestOf(text, { command, tool, pin, keep, status, exitCode });
+  const lines = [...texts.values()].flatMap((kept) => kept.split('\n'));
+  if (verdict === 'unknown') return { rank: 'unsettled', lines, ending: 'outcome unknown' };
+  if (verdict || hasFailed) return { rank: 'failed', lines, ending: verdict || failed ? 'failed' : undefined };
+  if (texts.has('failure')) return { rank: 'failed', lines };
+  return { rank: lines.length === 0 ? 'read' : isSure ? 'succeeded' : 'unsure', lines };
+}
+
+function asLines(header: string, lines: readonly string[], names: readonly string[]): string {
+  const named = names.length > 0 ? [`[trc: names in it] ${names.join(' ')}`] : [];
+  return [header, ...lines.map((line) => labelFor(line) + line), ...named].join('\n');
+}
+
+/** JSON stays JSON. A piece that is a whole member stands as it was written, under its container's key if it needs that. */
+function asObject(header: string, lines: readonly string[], names: readonly string[]): string {
+  const members = new Map<string, string>();
+  const others = lines.filter((line) => {
+    const [, owner, member, own = ''] = MEMBER.exec(line) ?? [];
+    const key = owner ? `"${owner}"` : own;
+    if (!member || members.has(key) || key === '"[trc]"' || !isJson(`{${member}}`)) return true;
+    members.set(key, owner ? `${key}:{${member}}` : member);
+    return false;
+  });
+  return `{${[`"[trc]":${JSON.stringify(asLines(header, others, names))}`, ...members.values()].join(',')}}`;
+}
