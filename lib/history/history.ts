@@ -7,7 +7,7 @@ import { restorePage } from '../operations/restore-tool.ts';
 import { messageForModel } from '../options/tool-arguments.ts';
 import { unknownRef } from '../store/errors.ts';
 import { type MapMessage, readConversation } from './conversation.ts';
-import { RESULT_SHARE } from './packing.ts';
+import { NEWEST_SHARE } from './packing.ts';
 import { type Held, type HistorySettings, Replay } from './replay.ts';
 import type { HistoryReport } from './report.ts';
 import { KnownResults, REMEMBERED_CHARS, type Result } from './results.ts';
@@ -67,7 +67,9 @@ export class History {
       const original = held?.result.storedForm(held.text, settings);
       return (original ? storeOfTexts(() => original.text) : (store ?? storeOfTexts(unknown))).read(ref);
     };
-    const pageChars = Math.min(LARGEST_PAGE_CHARS, Math.ceil(budgetChars * RESULT_SHARE));
+    // A token seldom has fewer than two characters.
+    const pageShare = Math.min(budgetChars, 2 * (settings.budgetTokens?.size ?? Infinity)) * NEWEST_SHARE;
+    const pageChars = Math.min(LARGEST_PAGE_CHARS, Math.max(1, Math.floor(pageShare)));
     try {
       return await restorePage({ read, record: async (usage) => store?.record(usage) }, args, restoreTool, pageChars);
     } catch (error) {

@@ -2,6 +2,8 @@
 
 /** Words that are joined as in a path or a qualified name, perhaps with a line number. */
 const PHRASE = /[\p{L}\d_][\p{L}\d_./-]{3,}(?::\d{1,6})?/gu;
+/** A colour code, or a line end as JSON writes it, would run into the next word. */
+const ESCAPE = /\x1b\[[\d;]*m|\\[nt]|\\u001b\[[\d;]*m/g;
 const FILE = /^(.*[^./])\.([a-z][a-z\d]{0,4})(:\d+)?$/;
 /** `this.items` and `e.g` end as a file does. With no folder, a file needs one of these. */
 const EXTENSION =
@@ -15,7 +17,7 @@ const CHARS = { least: 6, most: 80 };
 /** The names of a text, in order and with repeats. A file comes with its nearest folder, and with its line if it has one. */
 export function namesIn(text: string): string[] {
   const names: string[] = [];
-  for (const found of text.match(PHRASE) ?? []) {
+  for (const found of text.replace(ESCAPE, ' ').match(PHRASE) ?? []) {
     if (found.length > 4 * CHARS.most) continue;
     const steps = found.replace(/(?<![./-])[./-]+$/, '').split('/');
     const last = steps.at(-1) ?? '';

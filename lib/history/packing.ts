@@ -6,15 +6,17 @@ import { type Digest, RANKS } from './digest.ts';
 import { namesIn, Shown } from './names.ts';
 
 /** Of the room that outcomes leave, an edit gives so much to whole results and to names. The rest buys many steps. */
-const SHARE = { whole: 1 / 4, names: 1 / 4 };
+const SHARE = { whole: 1 / 6, names: 1 / 3 };
 /** Past this share of the budget, outcomes would leave no room to work in. They are then cleared down to the second. */
 export const OUTCOMES = { most: 3 / 4, cleared: 3 / 5 };
-/** One result may take this share. */
-export const RESULT_SHARE = 1 / 2;
+/** One result may take the first share. The newest results always have the second, so a restored page of that size fits. */
+export const [RESULT_SHARE, NEWEST_SHARE] = [1 / 2, 1 - OUTCOMES.most];
 /** Of one result, names may take so many characters and this share of what it was. */
 const NAMES = { chars: 200, share: 0.3 };
 /** The pace that edits should keep on average. While they are ahead of it, new results get a smaller allowance. */
 const STEPS_PER_EDIT = 10;
+/** Holds a header and the outcome. An early edit is better than a result that says less. */
+export const LEAST_CHARS = 400;
 
 /** In the units of the budget. The allowance does not apply to a text that must stay whole, and the limit does. */
 export interface Room {
@@ -60,8 +62,12 @@ export class Packing {
   #total = 0;
   #steps = 0;
   #edits = 0;
-  /** Whether an outcome has had to go. */
-  isIncomplete = false;
+  /** The highest rank of which an outcome has had to go. No lower one is kept from then on. */
+  #lostRank = 0;
+
+  get isIncomplete(): boolean {
+    return this.#lostRank > 0;
+  }
 
   get texts(): string[] {
     return this.#placed.map(({ sent }) => sent.text);
@@ -109,11 +115,11 @@ export class Packing {
       const text = form === 'packed' ? (one.digest as Digest).packed() : (one.digest as Digest)[form];
       const [before, size] = [one.plain, budget.sizeOf(text)];
       if (size < before.size) one.plain = { text, size };
-      const { outcome } = one.digest as Digest;
+      const { outcome, rank } = one.digest as Digest;
       const isLost = form !== 'packed' && outcome !== '' && one.plain !== before && one.form === 'packed';
       // A text that is shorter than its ref keeps its outcome until it is elided.
       if (form !== 'bare' || one.plain !== before) one.form = form;
-      this.isIncomplete ||= isLost;
+      if (isLost) this.#lostRank = Math.max(this.#lostRank, RANKS.indexOf(rank));
       return before.size - one.plain.size;
     };
     const pack = async (one: Placed): Promise<void> => {
@@ -123,11 +129,14 @@ export class Packing {
     /** Brings the oldest down to `form`, until `excess` is gone. Returns what is left of that. */
     const shrink = (group: readonly Placed[], form: 'bare' | 'elided', excess: number): number =>
       group.reduce((left, one) => (left > 0 && one.form !== 'elided' ? left - change(one, form) : left), excess);
-    const giveUp = (group: readonly Placed[], excess: number): number =>
-      RANKS.reduce((left, rank) => {
+    /** A rank gives way only while there is an excess, and then by `more`, so that the next step need not. */
+    const giveUp = (group: readonly Placed[], excess: number, more = 0): void => {
+      RANKS.reduce((left, rank, nth) => {
         const some = group.filter(({ digest }) => digest?.rank === rank);
-        return shrink(some, 'elided', shrink(some, 'bare', left));
+        if (nth < this.#lostRank) return left - sumOf(some, (one) => change(one, 'elided'));
+        return left > 0 ? shrink(some, 'elided', shrink(some, 'bare', left + more)) - more : left;
       }, excess);
+    };
     const withOutcomes = (): Placed[] => older.filter((one) => !isWhole(one) && !isRead(one));
 
     // The oldest are packed until whole results have their share.
@@ -139,12 +148,14 @@ export class Packing {
       if (!isRead(one)) outcomes += one.plain.size;
     }
     const elided = budget.size - room;
-    if (outcomes + elided > budget.size * OUTCOMES.most)
-      giveUp(withOutcomes(), outcomes + elided - budget.size * OUTCOMES.cleared);
+    const [most, cleared] = [budget.size * OUTCOMES.most, budget.size * OUTCOMES.cleared];
+    giveUp(withOutcomes(), outcomes + elided - most, most - cleared);
 
     // The refs of reads share their room with names, and give way before any outcome does.
     const reads = older.filter(isRead);
-    const spare = this.isIncomplete ? 0 : (room - sizeOf(withOutcomes())) * SHARE.names;
+    const free = room - sizeOf(withOutcomes());
+    const owed = Math.min(sizeOf(newest), budget.size * NEWEST_SHARE);
+    const spare = this.isIncomplete ? 0 : Math.min(free * SHARE.names, free - owed);
     shrink(reads, 'bare', sizeOf(reads) - spare / 2);
     shrink(reads, 'elided', sizeOf(reads) - spare);
 
@@ -156,7 +167,9 @@ export class Packing {
 
     for (const text of said) this.#said.add(namesIn(text));
     this.#saidCount += said.length;
-    this.#addNames(all, this.isIncomplete ? 0 : Math.min(spare - sizeOf(reads), room - sizeOf(all)), budget);
+    // Names must not bring the next edit forward.
+    const ahead = (STEPS_PER_EDIT * LEAST_CHARS * sizeOf(all)) / sumOf(all, ({ plain }) => plain.text.length);
+    this.#addNames(all, this.isIncomplete ? 0 : Math.min(spare - sizeOf(reads), room - sizeOf(all) - ahead), budget);
     this.#total = elided + sumOf(all, ({ sent }) => sent.size);
     this.#live = older.filter(({ form }) => form !== 'elided' && form !== 'empty');
   }
@@ -171,7 +184,7 @@ export class Packing {
     let left = room;
     for (const one of all.toReversed()) {
       const { digest, plain, first } = one;
-      if (left <= 0 || !digest || one.form !== 'packed' || plain.text === first) continue;
+      if (!(left > 0) || !digest || one.form !== 'packed' || plain.text === first) continue;
       let chars = Math.min(NAMES.chars + NAMES.share * first.length, first.length - plain.text.length - 30);
       const names = digest.names().filter((name) => {
         if (this.#said.has(name) || shown.has(name) || name.length >= chars) return false;
@@ -191,7 +204,7 @@ export class Packing {
 
   /** A budget of less than a character or two for each result holds not even their ellipses. */
   #empty(budget: Cap): Placed[] {
-    this.isIncomplete = true;
+    this.#lostRank = RANKS.length;
     return this.#placed.filter((one) => {
       if (this.#total <= budget.size || one.sent.text === '') return false;
       this.#total -= one.sent.size;

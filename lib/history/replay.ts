@@ -7,12 +7,10 @@ import type { Outcome } from '../operations/outcome.ts';
 import type { Cap } from '../operations/shrink.ts';
 import type { Run } from '../store/contract.ts';
 import { argumentsOf, type Conversation, type ToolText } from './conversation.ts';
-import { type Forms, OUTCOMES, Packing, RESULT_SHARE } from './packing.ts';
+import { type Forms, LEAST_CHARS, OUTCOMES, Packing, RESULT_SHARE } from './packing.ts';
 import type { HistoryReport, HistoryRuleId, QueryContext } from './report.ts';
 import { type FirstForm, Result, type Shortening } from './results.ts';
 
-/** Holds a header and the outcome. An early edit is better than a result that says less. */
-const LEAST_CHARS = 400;
 /** So much of a text tells how many characters its tokens have. */
 const SAMPLE_CHARS = 20_000;
 const EARLIER_RUNS = 50;

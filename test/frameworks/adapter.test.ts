@@ -146,8 +146,8 @@ test('a packed result has its outcome, its failure and a ref that restores it', 
   const history = logs(3, 70).map((text) => ({ text, failed: true, exitCode: 2 }));
   const [oldest, , newest] = await send(history);
   assert.match(oldest, /^\[trc: packed 71 lines, exit 2, failed\. Rest: /);
-  assert.ok(oldest.includes(ERROR_LINE) && oldest.length < 450);
-  assert.equal(await restore({ ref: refIn(oldest) }), history[0].text);
+  assert.ok(oldest.includes(ERROR_LINE) && oldest.length < history[0].text.length / 2);
+  assert.equal(await restore({ ref: refIn(oldest), lines: '9:9' }), `${passingLine(9)}\n`);
   assert.equal(newest, history[2].text);
 });
 

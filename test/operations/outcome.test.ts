@@ -199,3 +199,9 @@ test('a run that counts its failures has failed, even if one of them is a lost c
   const output = 'Error: connect ECONNRESET while charging order 7731\nTests: 1 failed, 69 passed, 70 total\n';
   assert.equal(toResult({ id: 'a', tool: 'shell', output, exitCode: 1 }).status, 'failed');
 });
+
+test('a label in brackets does not hide the rest of its line', () => {
+  const output = `${'copying a file\n'.repeat(50)}[worker: 3] created job 4418207\n`;
+  const { sections } = toResult({ id: 'a', tool: 'submit', output, exitCode: 0 });
+  assert.equal(sections.find(({ kind }) => kind === 'identifier').text, '[worker: 3] created job 4418207');
+});

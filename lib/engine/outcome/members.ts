@@ -82,7 +82,14 @@ export function addMembersOfLines<L extends Line>(root: Member, lines: readonly 
       !/^\s/.test(lines[at + 1]?.text ?? '');
     const text = from < 0 ? '' : isClosed || left < 0 ? line.whole.slice(0, READ_CHARS) : textFrom(lines, at);
     left -= text.length;
+    const before = { length: root.members.length, count: root.count };
     const end = from < 0 ? 0 : (read ?? addLiteral)(root, text.slice(from), startOf(line) + from);
+    // Brackets that words follow, as in `[worker: 3] created job 12`, are only the label of a line.
+    if (end > 0 && read === addLiteral && end < line.end && /^\s*\w+ \w/.test(line.whole.slice(end - startOf(line)))) {
+      [root.members.length, root.count] = [before.length, before.count];
+      others.push(line);
+      continue;
+    }
     if (end > 0) {
       for (; (lines[at + 1]?.start ?? Infinity) < end; at += 1)
         if (THROWN.test((lines[at + 1] as L).text)) others.push(lines[at + 1] as L);
