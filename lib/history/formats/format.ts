@@ -23,30 +23,33 @@ export interface WireFormat {
 
 export const listOf = (value: unknown): readonly Json[] => (Array.isArray(value) ? value : []);
 
+export const speakerOf = (role: unknown): 'system' | 'user' | 'model' =>
+  role === 'assistant' ? 'model' : role === 'user' ? 'user' : 'system';
+
 /** The text of a message whose content is a string or a list of parts. */
 export const textsIn = (content: unknown): unknown =>
   typeof content === 'string' ? content : listOf(content).map((part) => part?.text);
 
-/** A result that is a string, or a list with text parts of this type. An absent one counts as an empty text. */
-export function mapContent(content: Json, type: string, sent: (text: string) => string): Json {
+/** A result that is a string, or a list with text parts of these types. An absent one counts as an empty text. */
+export function mapContent(content: Json, types: readonly string[], sent: (text: string) => string): Json {
   if (typeof content === 'string') return sent(content);
   if (content == null || content.length === 0) return sent('') || content;
   if (!Array.isArray(content)) return content;
   const parts = content.flatMap((part) => {
-    if (part?.type !== type) return [part];
+    if (!types.includes(part?.type)) return [part];
     const text = sent(part.text);
-    // Providers refuse an empty part.
-    return text === '' && part.text !== '' ? [] : [{ ...part, text }];
+    // Anthropic refuses an empty part. One that holds OpenAI's cache mark stays, as that has no other place.
+    return text === '' && part.text !== '' && !part.prompt_cache_breakpoint ? [] : [{ ...part, text }];
   });
   return parts.length > 0 ? parts : '';
 }
 
-/** For a body whose `tools` is a flat list. */
-export function withListed(body: Json, name: string, definition: object): object | undefined {
-  const tools = listOf(body.tools);
+/** For a body that has its tools in a flat list under `key`. */
+export function withListed(body: Json, name: string, definition: object, key = 'tools'): object | undefined {
+  const tools = listOf(body[key]);
   if (tools.length === 0) return undefined;
-  return tools.some((tool) => (tool?.function ?? tool)?.name === name) ? {} : { tools: [...tools, definition] };
+  return tools.some((tool) => (tool?.function ?? tool)?.name === name) ? {} : { [key]: [...tools, definition] };
 }
 
 /** Whether a program that the provider runs made this call, and so reads its result in place of the model. */
-export const isOfProgram = ({ caller }: Json): boolean => caller != null && caller.type !== 'direct';
+export const isOfProgram = (call: Json): boolean => call?.caller != null && call.caller.type !== 'direct';

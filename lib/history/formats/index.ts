@@ -9,8 +9,9 @@ import { responses } from './responses.ts';
 export function formatOf(body: Json): WireFormat {
   if (Array.isArray(body?.messages)) {
     const isChat =
+      body.functions ||
       listOf(body.tools).some((tool) => tool?.function ?? tool?.custom) ||
-      body.messages.some((message: Json) => message?.role === 'tool' || message?.tool_calls);
+      body.messages.some((message: Json) => ['tool', 'function'].includes(message?.role) || message?.tool_calls);
     return isChat ? chat : anthropic;
   }
   if (body?.contents != null) return gemini;
