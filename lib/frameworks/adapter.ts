@@ -1,6 +1,7 @@
 import { adapterOptions, RESTORE_TOOL, settleHistoryOptions } from '../api/history-options.ts';
 import type { AdapterOptions } from '../api/history-types.ts';
 import type { MapMessage } from '../history/conversation.ts';
+import type { Json } from '../history/formats/format.ts';
 import { History } from '../history/history.ts';
 import { restoreSignature } from '../operations/restore-tool.ts';
 import { checkOptions } from '../options/option.ts';
@@ -22,6 +23,10 @@ interface Adapter {
   };
   report(error: unknown): void;
 }
+
+/** Whether the AI SDK's metadata of a piece of reasoning marks it as Anthropic's signed or redacted thinking. */
+export const isSignedThinking = (metadata: Json): boolean =>
+  (metadata?.anthropic?.signature ?? metadata?.anthropic?.redactedData) != null;
 
 export function createAdapter<Message>(stated: AdapterOptions<Message>): Adapter {
   const given = checkOptions(adapterOptions, stated);

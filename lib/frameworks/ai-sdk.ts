@@ -9,13 +9,17 @@ import {
 } from 'ai';
 import type { AdapterOptions, QueryContext, ResultReport, ToolOptions } from '../api/history-types.ts';
 import { badOption } from '../base/errors.ts';
+import { parsedOrNothing } from '../base/json.ts';
 import type { MessageVisitor } from '../history/conversation.ts';
-import { createAdapter } from './adapter.ts';
+import { isOfProgram, type Json, textsIn } from '../history/formats/format.ts';
+import { mapShaped } from '../history/formats/shaped.ts';
+import { createAdapter, isSignedThinking } from './adapter.ts';
 
 export type { AdapterOptions, QueryContext, ResultReport, ToolOptions };
 
 type Model = Parameters<typeof wrapLanguageModel>[0]['model'];
 type Message = Parameters<NonNullable<LanguageModelMiddleware['transformParams']>>[0]['params']['prompt'][number];
+type Reply = Extract<Message, { role: 'assistant' }>;
 type ResultPart = Extract<Message['content'][number], { type: 'tool-result' }>;
 
 /** Spread it into the tools of each call that uses the middleware. */
@@ -91,49 +95,70 @@ export function compressorMiddleware(
       if (params.tools?.length && !params.tools.some((active) => active.name === name)) {
         report(badOption(`${name} is not active in this step; give prepareStep to withCompressor`, 'prepareStep'));
       }
-      return { ...params, prompt: await rewrite(params.prompt, mapMessage) };
+      const shaped = new Set(params.tools?.flatMap((active) => (active.type === 'provider' ? active.name : [])));
+      const prompt = await rewrite(params.prompt, (message, visitor) => mapMessage(message, visitor, shaped));
+      return { ...params, prompt };
     },
     tools: { restore_result: tool({ description, inputSchema: jsonSchema(schema), execute: run }) },
   };
 }
 
-/** A result inside an assistant message was made by the provider, which expects it back as it was. */
-function mapMessage(message: Message, visitor: MessageVisitor): Message {
-  if (message.role === 'assistant') {
-    for (const part of message.content) {
-      if (part.type === 'tool-call') visitor.call(part.toolCallId, part.toolName, part.input);
-    }
+/** `shaped` names the tools that the provider defines. */
+function mapMessage(message: Message, visitor: MessageVisitor, shaped: ReadonlySet<string>): Message | undefined {
+  if (message.role === 'assistant') return mapReply(message, visitor);
+  if (message.role !== 'tool') {
+    visitor.said(message.role, textsIn(message.content));
+    return message;
   }
-  if (message.role !== 'tool') return message;
   const content = message.content.map((part) =>
-    part.type === 'tool-result' ? { ...part, output: mapOutput(part, visitor) } : part,
+    part.type === 'tool-result' ? { ...part, output: mapOutput(part, visitor, shaped.has(part.toolName)) } : part,
   );
   return { ...message, content };
 }
 
-function mapOutput({ toolCallId, toolName, output }: ResultPart, visitor: MessageVisitor): ResultPart['output'] {
-  const failed = output.type === 'error-text' || output.type === 'error-json';
-  const sent = (text: string): string => visitor.text({ callId: toolCallId, tool: toolName, text, failed });
+/** A result in here was made by the provider, which expects it back as it was. */
+function mapReply(message: Reply, visitor: MessageVisitor): Reply | undefined {
+  const content = message.content.filter((part) => {
+    if (part.type === 'reasoning' && isSignedThinking(part.providerOptions)) return visitor.keepsThinking(part.text);
+    if (part.type === 'tool-call')
+      visitor.call(part.toolCallId, part.toolName, part.input, isOfProgram(part.providerOptions?.anthropic));
+    else visitor.said('model', part.type === 'text' && part.text);
+    return true;
+  });
+  return content.length > 0 ? { ...message, content } : undefined;
+}
+
+function mapOutput(part: ResultPart, visitor: MessageVisitor, isShaped: boolean): ResultPart['output'] {
+  const { toolCallId: callId, toolName: tool, output } = part;
+  const call = { callId, tool, failed: output.type === 'error-text' || output.type === 'error-json' };
+  const sent = (text: string): string => visitor.text({ ...call, text });
   switch (output.type) {
     case 'text':
     case 'error-text':
       return { ...output, value: sent(output.value) };
     case 'json':
     case 'error-json': {
+      if (isShaped && !call.failed) return { ...output, value: mapShaped(output.value, call, visitor) };
       const json = JSON.stringify(output.value ?? null);
       const text = sent(json);
-      return text === json ? output : { ...output, value: JSON.parse(text) };
+      return text === json ? output : { ...output, value: (parsedOrNothing(text) as Json) ?? text };
     }
-    case 'content':
-      return { ...output, value: output.value.map((part) => mapContent(part, sent)) };
+    case 'content': {
+      const value = output.value.flatMap((piece) => mapPiece(piece, sent) ?? []);
+      return value.length > 0 || output.value.length === 0 ? { ...output, value } : { type: 'text', value: '' };
+    }
     default:
       return output;
   }
 }
 
-/** Version 7 can also hold a text as a file, which version 6's types do not know. */
-function mapContent<Part extends { type: string }>(part: Part, sent: (text: string) => string): Part {
-  const { text, data } = Object(part);
-  if (part.type === 'text') return { ...part, text: sent(text) };
-  return part.type === 'file' && data?.type === 'text' ? { ...part, data: { ...data, text: sent(data.text) } } : part;
+/** Nothing, if no text is left: Anthropic refuses an empty part. Version 7 can also hold a text as a file. */
+function mapPiece<Piece extends { type: string }>(piece: Piece, sent: (text: string) => string): Piece | undefined {
+  const { data, text: own } = Object(piece);
+  const isFile = piece.type === 'file' && data?.type === 'text';
+  if (!isFile && piece.type !== 'text') return piece;
+  const original = isFile ? data.text : own;
+  const text = sent(original);
+  if (text === '' && original !== '') return undefined;
+  return isFile ? { ...piece, data: { ...data, text } } : { ...piece, text };
 }

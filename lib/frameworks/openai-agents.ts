@@ -3,9 +3,11 @@ import type { AdapterOptions, QueryContext, ResultReport, ToolOptions } from '..
 import { callback } from '../api/options.ts';
 import { badOption } from '../base/errors.ts';
 import type { MessageVisitor } from '../history/conversation.ts';
+import { isOfProgram, mapContent, speakerOf, textsIn } from '../history/formats/format.ts';
+import { mapShaped } from '../history/formats/shaped.ts';
 import { checkOptions } from '../options/option.ts';
 import type { Store } from '../store/contract.ts';
-import { createAdapter } from './adapter.ts';
+import { createAdapter, isSignedThinking } from './adapter.ts';
 
 export type { AdapterOptions, QueryContext, ResultReport, ToolOptions };
 
@@ -64,33 +66,42 @@ function teamOf(agent: AnyAgent): Set<AnyAgent> {
   return team;
 }
 
-function mapItem(item: AgentInputItem, visitor: MessageVisitor): AgentInputItem {
+function mapItem(item: AgentInputItem, visitor: MessageVisitor): AgentInputItem | undefined {
   switch (item.type) {
+    case undefined:
+    case 'message':
+      visitor.said(speakerOf(item.role), textsIn(item.content));
+      return item;
+    case 'reasoning':
+      // The SDK reaches Anthropic through a model of the AI SDK, and keeps that one's metadata.
+      if (isSignedThinking(item.providerData)) return visitor.keepsThinking(textsIn(item.content)) ? item : undefined;
+      visitor.said('model', undefined);
+      return item;
     case 'function_call':
-      visitor.call(item.callId, item.name, item.arguments);
+      visitor.call(item.callId, item.name, item.arguments, isOfProgram(item));
       return item;
     case 'shell_call':
-      visitor.call(item.callId, 'shell', item.action);
+      visitor.call(item.callId, 'shell', item.action, isOfProgram(item));
+      return item;
+    case 'apply_patch_call':
+      visitor.call(item.callId, 'apply_patch', item.operation, isOfProgram(item));
       return item;
     case 'function_call_result': {
       const sent = (text: string): string => visitor.text({ callId: item.callId, tool: item.name, text });
-      return { ...item, output: mapOutput(item.output, sent) };
+      return isOfProgram(item) ? item : { ...item, output: mapOutput(item.output, sent) };
     }
-    case 'shell_call_output': {
-      const output = item.output.map((ran) => {
-        const exitCode = ran.outcome.type === 'exit' ? (ran.outcome.exitCode ?? undefined) : undefined;
-        const sent = (text: string): string => visitor.text({ callId: item.callId, tool: 'shell', text, exitCode });
-        return { ...ran, stdout: sent(ran.stdout), stderr: sent(ran.stderr) };
-      });
-      return { ...item, output };
+    case 'shell_call_output':
+    case 'apply_patch_call_output': {
+      const call = { callId: item.callId, tool: item.type.replace('_call_output', '') };
+      return isOfProgram(item) ? item : mapShaped(item, call, visitor);
     }
     default:
+      if (item.type.endsWith('_call')) visitor.said('model', undefined);
       return item;
   }
 }
 
 function mapOutput(output: FunctionOutput, sent: (text: string) => string): FunctionOutput {
-  if (typeof output === 'string') return sent(output);
-  if (!Array.isArray(output)) return output.type === 'text' ? { ...output, text: sent(output.text) } : output;
-  return output.map((part) => (part.type === 'input_text' ? { ...part, text: sent(part.text) } : part));
+  if (typeof output === 'string' || Array.isArray(output)) return mapContent(output, ['input_text'], sent);
+  return output.type === 'text' ? { ...output, text: sent(output.text) } : output;
 }

@@ -83,6 +83,33 @@ export function aiSdkSuite(sdk, MockModel, adapter) {
     assert.deepEqual(params, before);
   });
 
+  test('a budget that leaves nothing of a result breaks no JSON, and sends no empty part', async () => {
+    const errors = [];
+    const content = [
+      resultOf({ type: 'json', value: { log: failingLog(50) } }),
+      resultOf({ type: 'content', value: [{ type: 'text', text: failingLog(50) }] }),
+      resultOf({ type: 'text', value: failingLog(60) }),
+    ];
+    const middleware = compressorMiddleware({ historyBudgetChars: 1, onError: (error) => errors.push(error) });
+    const { prompt } = await middleware.transformParams({ params: { prompt: [{ role: 'tool', content }] } });
+    assert.deepEqual([resultsIn(prompt), errors], [['""', '', '…'], []]);
+  });
+
+  test("an edit leaves out Anthropic's thinking, and no other vendor's", async () => {
+    const reasoning = (providerOptions) => ({ type: 'reasoning', text: 'Hm.', providerOptions });
+    const others = [reasoning({ google: { thoughtSignature: 's' } }), reasoning({ openai: { itemId: 'rs_1' } })];
+    const steps = [1, 2, 3, 4].flatMap((run) => [
+      { role: 'assistant', content: [...others, { type: 'tool-call', toolCallId: 'a', toolName: 'shell', input: {} }] },
+      { role: 'tool', content: [resultOf({ type: 'text', value: failingLog(40, run) })] },
+    ]);
+    const params = {
+      prompt: [{ role: 'assistant', content: [reasoning({ anthropic: { signature: 's' } })] }, ...steps],
+    };
+    const { prompt } = await compressorMiddleware({ historyBudgetChars: 4000 }).transformParams({ params });
+    const replies = (messages) => messages.filter(({ role }) => role === 'assistant');
+    assert.deepEqual(replies(prompt), replies(steps));
+  });
+
   test('streamText is shortened too, and activeTools gains the restore tool', async () => {
     const chunks = [{ type: 'finish', finishReason: { unified: 'stop' }, usage }];
     const model = new MockModel({ doStream: async () => ({ stream: simulateReadableStream({ chunks }) }) });

@@ -1,11 +1,13 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { Agent, handoff, MemorySession, run, setTracingDisabled, tool } from '@openai/agents';
+import { createAnthropic } from '@ai-sdk/anthropic';
+import { Agent, handoff, MemorySession, run, setTracingDisabled, tool, Usage } from '@openai/agents';
 import { assistantMessage, functionCall, ScriptedModel } from '@openai/agents/testing';
 import { hashOf } from '../../lib/base/hash.ts';
 import { attachCompressor } from '../../lib/frameworks/openai-agents.ts';
 import { failingLog, passingLine, refIn } from '../support/failing-log.ts';
 import { adapterContract, shell } from './contract.ts';
+import { anthropicContract } from './providers.ts';
 
 setTracingDisabled(true);
 
@@ -31,6 +33,34 @@ adapterContract(async ({ options, calls, execute, history = [] }) => {
   return { requests, history: result.history, kept: resultsIn(result.history) };
 });
 
+/** The SDK reaches Anthropic through an AI SDK model, and keeps that one's metadata as an item's `providerData`. */
+function bridged(model) {
+  const replying = (part) => ({ role: 'assistant', content: [part] });
+  function messageOf({ type, content, providerData, callId: toolCallId, name: toolName, output, ...item }) {
+    const call = { toolCallId, toolName };
+    if (type === 'reasoning') return replying({ type, text: content[0].text, providerOptions: providerData });
+    if (type === 'function_call') return replying({ type: 'tool-call', ...call, input: JSON.parse(item.arguments) });
+    if (!output) return { role: 'user', content: [{ type: 'text', text: content }] };
+    return { role: 'tool', content: [{ type: 'tool-result', ...call, output: { type: 'text', value: output.text } }] };
+  }
+  function itemOf({ type, text, providerMetadata, toolCallId, toolName, input }) {
+    if (type === 'reasoning') return { type, content: [{ type: 'input_text', text }], providerData: providerMetadata };
+    return type === 'text' ? assistantMessage(text) : functionCall(toolName, JSON.parse(input), { callId: toolCallId });
+  }
+  return {
+    async getResponse({ input }) {
+      const { content } = await model.doGenerate({ prompt: input.map(messageOf) });
+      return { output: content.map(itemOf), usage: new Usage() };
+    },
+  };
+}
+
+anthropicContract(async ({ fetch, options, execute }) => {
+  const model = bridged(createAnthropic({ apiKey: 'none', fetch })('claude-sonnet-4-5'));
+  const agent = scriptedAgent([], execute).clone({ model });
+  return (await run(agent, 'go', { ...attachCompressor(agent, options), maxTurns: 30 })).finalOutput;
+});
+
 async function filtered(input, options = {}) {
   const agent = new Agent({ name: 'coder' });
   return (await attachCompressor(agent, options).callModelInputFilter({ agent, modelData: { input } })).input;
@@ -50,14 +80,18 @@ test('images and unknown items keep their shape, and a shell call gives its comm
     { type: 'shell_call_output', callId: 'b', output: [ran] },
     { type: 'shell_call', callId: 'c', action: { commands: ['cd src', 'cat cases.js'] } },
     { type: 'shell_call_output', callId: 'c', output: [ran] },
-    { type: 'apply_patch_call_output', callId: 'd', output: failingLog() },
+    { type: 'computer_call_result', callId: 'd', output: { type: 'computer_screenshot', data: image.image } },
+    { type: 'function_call', callId: 'e', name: 'rows', arguments: '{}', caller: { type: 'program', callerId: 'p' } },
+    { type: 'function_call_result', callId: 'e', name: 'rows', output: failingLog() },
+    { type: 'apply_patch_call_output', callId: 'f', status: 'failed', output: failingLog() },
   ];
   const sent = await filtered(input);
   assert.ok(refIn(sent[0].output[0].text));
   assert.equal(sent[0].output[1], image);
   assert.match(sent[2].output[0].stdout, /^\[trc: .*exit 3/);
   assert.deepEqual(sent[2].output[0].outcome, ran.outcome);
-  assert.deepEqual(sent.slice(3), input.slice(3));
+  assert.deepEqual(sent.slice(3, -1), input.slice(3, -1));
+  assert.ok(sent.at(-1).status === 'failed' && refIn(sent.at(-1).output));
 });
 
 test("the application's own filter runs first", async () => {
