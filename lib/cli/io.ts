@@ -13,6 +13,20 @@ export async function* readInput(file: string): AsyncGenerator<Uint8Array> {
   }
 }
 
+/** Each line as soon as it has ended. `readline` would also end one at U+2028, which JSON may hold as it is. */
+export async function* linesIn(source: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
+  const parts: Uint8Array[] = [];
+  for await (const chunk of source) {
+    let start = 0;
+    for (let end = chunk.indexOf(0x0a); end >= 0; end = chunk.indexOf(0x0a, start)) {
+      yield Buffer.concat([...parts.splice(0), chunk.subarray(start, end)]);
+      start = end + 1;
+    }
+    parts.push(chunk.subarray(start));
+  }
+  yield Buffer.concat(parts);
+}
+
 /** Writes to stdout and waits for it. Resolves to false once the reader has gone, which is no error. */
 export function print(output: string | Uint8Array): Promise<boolean> {
   // The callback hears of a failure; without a listener Node would throw it as well.

@@ -4,8 +4,8 @@ import { scanValue, skipSpace, Tape } from '../engine/read/json/scan.ts';
 
 /** Such a number is held as an object with this one key, which no text can guess and which is never printed. */
 const keyOfNumber = once(() => crypto.randomUUID());
-/** It also matches inside strings, and only spares most texts the scan. */
-const MAY_CHANGE = /\d(?:\d{15}|[eE][+-]?\d+\s*[,\]}]|\.\d*0\s*[,\]}]|\.\d{7})|-0\b/;
+/** A number that may change, where a value may end. It also matches inside strings, and only spares most texts the scan. */
+const MAY_CHANGE = /(?:\d{16}|\d[eE][+-]?\d+|\.\d*0|\.\d{7,}|-0)\s*(?:[\]}]|,\s*(?:"|[-\d[{tfn])|$)/;
 
 export function parseExactly(json: string): unknown {
   if (!MAY_CHANGE.test(json)) return JSON.parse(json);

@@ -77,10 +77,10 @@ export class Result {
     this.#call = { tool, command: commandIn(input), exitCode };
   }
 
-  /** Whether it came from the same call. Call ids repeat between conversations. */
+  /** Whether it came from the same call, given that its id and any command in an object are the same. Call ids repeat between conversations. */
   isOf({ tool, input, failed, exitCode }: ToolText): boolean {
     const own = this.#source;
-    const isSameCall = (typeof input === 'string' && input === own.input) || commandIn(input) === this.#call.command;
+    const isSameCall = typeof input !== 'string' || input === own.input;
     return isSameCall && tool === own.tool && failed === own.failed && exitCode === own.exitCode;
   }
 
@@ -182,13 +182,15 @@ export class KnownResults {
 
   of(source: ToolText): Result {
     const calls = this.#byText.get(source.text);
-    const known = calls?.get(source.callId);
+    // A format without ids gives the same one to many calls.
+    const key = typeof source.input === 'string' ? source.callId : `${source.callId} ${commandIn(source.input)}`;
+    const known = calls?.get(key);
     if (known?.isOf(source)) return known;
     const result = new Result(source);
     // The cache measures an entry only when it is added, and a text such as "ok" would otherwise grow for ever.
     const kept = calls && calls.size * ENTRY_CHARS < REMEMBERED_CHARS / 8 ? calls : new Map<string, Result>();
     this.#byText.delete(source.text);
-    this.#byText.set(source.text, kept.set(source.callId, result));
+    this.#byText.set(source.text, kept.set(key, result));
     return result;
   }
 }

@@ -251,3 +251,10 @@ test('what is no request, and a bad option, are refused', async () => {
   await assert.rejects(history(bodyOf([]), { historyBudgetTokens: 5 }), { option: 'countTokens' });
   await assert.rejects(history(bodyOf([]), { historyBudget: 5 }), { option: 'historyBudget' });
 });
+
+test('calls with no id that return the same text are told apart', async () => {
+  const [compressor, heard] = [createCompressor(), []];
+  const steps = times(5, (n) => ({ name: 'shell', input: { command: `touch ${n}` }, text: 'ok' }));
+  for (const _ of [1, 2]) await compressor.history(bodyOf(steps, FORMATS.gemini), { onResult: () => heard.push(1) });
+  assert.equal(heard.length, 5);
+});

@@ -1,4 +1,3 @@
-import { createInterface } from 'node:readline';
 import { buffer } from 'node:stream/consumers';
 import { createHistory } from '../../api/history.ts';
 import type { HistoryOptions } from '../../api/history-types.ts';
@@ -14,7 +13,7 @@ import { memoryStore } from '../../store/memory.ts';
 import { openStore } from '../../store/open.ts';
 import type { Command } from '../command.ts';
 import { configure } from '../configure.ts';
-import { print, readInput, warn } from '../io.ts';
+import { linesIn, print, readInput, warn } from '../io.ts';
 import { shortenFlags } from '../shorten.ts';
 
 const { countTokens: _, ...perResult } = shortenOptions;
@@ -44,20 +43,17 @@ export const command: Command<typeof options> = {
 
     let exitCode = 0;
     try {
-      const requests =
-        file === '-'
-          ? createInterface({ input: process.stdin, crlfDelay: Infinity })
-          : [decode(await buffer(readInput(file)))];
-      for await (const json of requests) {
+      const input = readInput(file);
+      for await (const bytes of file === '-' ? linesIn(input) : [await buffer(input)]) {
+        const json = decode(bytes);
         if (file === '-' && !/\S/.test(json)) continue;
-        const answer = await answerTo(json.replace(/^\ufeff/, '')).catch((error: unknown) => {
+        const answer = await answerTo(json).catch((error: unknown) => {
           exitCode = 2;
           return { error: isCompressorError(error) ? error.message : 'internal error' };
         });
         if (!(await print(`${stringifyExactly(answer)}\n`))) break;
       }
     } finally {
-      process.stdin.destroy();
       await store?.close();
     }
     return exitCode;
