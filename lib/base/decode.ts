@@ -8,8 +8,9 @@ export const MARK_BYTES = 3;
 
 export const encodingOf = (start: Uint8Array): Encoding => getBOMEncoding(start) ?? 'utf-8';
 
-/** A whole input, without its byte order mark. What is invalid becomes U+FFFD. */
-export const decode = (bytes: Uint8Array): string => new TextDecoder(encodingOf(bytes)).decode(bytes);
+/** A whole input, without its byte order mark. What is invalid becomes U+FFFD, unless that is `fatal`. */
+export const decode = (bytes: Uint8Array, fatal = false): string =>
+  new TextDecoder(encodingOf(bytes), { fatal }).decode(bytes);
 
 /** The same for the first piece of an input that was decoded with its mark, so that each character has its bytes. */
 export const withoutMark = (start: string): string => (start.startsWith('\ufeff') ? start.slice(1) : start);

@@ -59,3 +59,9 @@ test('TRC_DISABLE passes every result through', () => {
 test('compress names the tool of --restore-tool', () => {
   assert.match(trc(['compress', '--restore-tool', 'more'], { input: failingLog() }).stdout, /Rest: more ref=sha256:/);
 });
+
+test('a request in another encoding is refused, and not passed on damaged', () => {
+  const input = Buffer.from('{"messages":[{"role":"user","content":"Zürich"}]}\n', 'latin1');
+  const { status, stdout } = trc(['history'], { input });
+  assert.deepEqual([status, stdout], [2, '{"error":"the request is not UTF-8"}\n']);
+});

@@ -33,7 +33,8 @@ export const command: Command<typeof options> = {
     const isNamed = store !== undefined && configuration.settings.store !== undefined;
     const history = createHistory({ ...stated, ...(isNamed && { store }) }, store ?? memoryStore());
 
-    async function answerTo(json: string): Promise<object> {
+    async function answerTo(json: string | undefined): Promise<object> {
+      if (json === undefined) throw new CompressorError('BAD_DOCUMENT', 'the request is not UTF-8');
       const body = orNothing(() => parseExactly(json));
       if (body === undefined) throw new CompressorError('BAD_DOCUMENT', 'the request is not valid JSON');
       if (!configuration.disabled) return history(body as object);
@@ -45,8 +46,8 @@ export const command: Command<typeof options> = {
     try {
       const input = readInput(file);
       for await (const bytes of file === '-' ? linesIn(input) : [await buffer(input)]) {
-        const json = decode(bytes);
-        if (file === '-' && !/\S/.test(json)) continue;
+        const json = orNothing(() => decode(bytes, true));
+        if (file === '-' && json?.trim() === '') continue;
         const answer = await answerTo(json).catch((error: unknown) => {
           exitCode = 2;
           return { error: isCompressorError(error) ? error.message : 'internal error' };
