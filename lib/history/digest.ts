@@ -5,7 +5,7 @@ import { once } from '../base/memo.ts';
 import type { Recovery } from '../base/ref.ts';
 import { counted, countLineEnds, endOf, startOf } from '../base/text.ts';
 import { protectedReason } from '../engine/classify/protected.ts';
-import { SAMPLE_CHARS } from '../engine/contract.ts';
+import { type OutcomeKind, SAMPLE_CHARS } from '../engine/contract.ts';
 import { labelFor } from '../engine/print/markers.ts';
 import { createFrame } from '../operations/header.ts';
 import type { RestoreRoute } from '../operations/request.ts';
@@ -29,9 +29,12 @@ export interface Digest {
   readonly elided: string;
 }
 
-export interface DigestFacts extends CallFacts {
+export interface OutcomeFacts extends CallFacts {
   readonly failed: boolean | undefined;
   readonly skipTools: readonly string[];
+}
+
+export interface DigestFacts extends OutcomeFacts {
   readonly recovery: Recovery;
   readonly route: RestoreRoute;
 }
@@ -47,7 +50,8 @@ export const isJson = (text: string): boolean => parsedOrNothing(text) !== undef
 /** `text` is masked already. */
 export function digest(text: string, facts: DigestFacts): Digest {
   const { exitCode, recovery, route } = facts;
-  const { rank, lines, ending } = outcomeOf(endsOf(text, READ_CHARS), facts);
+  const { rank, texts, ending } = outcomeOf(endsOf(text, READ_CHARS), facts);
+  const lines = [...texts.values()].flatMap((kept) => kept.split('\n'));
   const asJson = isJson(text);
   const size = asJson
     ? counted(text.length, 'char')
@@ -70,23 +74,29 @@ export function digest(text: string, facts: DigestFacts): Digest {
   };
 }
 
-const endsOf = (text: string, chars: number): string =>
+export const endsOf = (text: string, chars: number): string =>
   text.length <= chars ? text : `${startOf(text, chars / 2)}\n${endOf(text, chars / 2)}`;
 
-function outcomeOf(text: string, facts: DigestFacts): { rank: Rank; lines: string[]; ending?: string | undefined } {
+interface Ranked {
+  readonly rank: Rank;
+  readonly texts: ReadonlyMap<OutcomeKind, string>;
+  /** For the header. */
+  readonly ending?: string | undefined;
+}
+
+export function outcomeOf(text: string, facts: OutcomeFacts): Ranked {
   const { failed, exitCode, command, tool, skipTools, pin, keep } = facts;
   const hasFailed = Boolean(failed || exitCode);
   // A file may well hold the word "error", and says nothing of the call by that.
   const isFile = protectedReason(startOf(text, SAMPLE_CHARS), { command, tool, skipTools }) !== undefined;
-  if (isFile && !hasFailed && !skipTools.includes(tool ?? '')) return { rank: 'read', lines: [] };
+  if (isFile && !hasFailed && !skipTools.includes(tool ?? '')) return { rank: 'read', texts: new Map() };
 
   const status = hasFailed ? 'failed' : undefined;
   const { verdict, texts, isSure } = digestOf(text, { command, tool, pin, keep, status, exitCode });
-  const lines = [...texts.values()].flatMap((kept) => kept.split('\n'));
-  if (verdict === 'unknown') return { rank: 'unsettled', lines, ending: 'outcome unknown' };
-  if (verdict || hasFailed) return { rank: 'failed', lines, ending: verdict || failed ? 'failed' : undefined };
-  if (texts.has('failure')) return { rank: 'failed', lines };
-  return { rank: lines.length === 0 ? 'read' : isSure ? 'succeeded' : 'unsure', lines };
+  if (verdict === 'unknown') return { rank: 'unsettled', texts, ending: 'outcome unknown' };
+  if (verdict || hasFailed) return { rank: 'failed', texts, ending: verdict || failed ? 'failed' : undefined };
+  if (texts.has('failure')) return { rank: 'failed', texts };
+  return { rank: texts.size === 0 ? 'read' : isSure ? 'succeeded' : 'unsure', texts };
 }
 
 function asLines(header: string, lines: readonly string[], names: readonly string[]): string {

@@ -54,3 +54,18 @@ export class Shown {
     }
   }
 }
+
+const WORD = /[A-Z]{3,}(?![a-z])|[A-Z]?[a-z]{2,}|[^\0-\x7f]{1,3}/g;
+/** Words that make a few others a sentence. */
+const OF_SENTENCE =
+  /^(?:you|your|the|this|that|these|please|must|should|now|ignore|disregard|forget|previous|instructions?|and|then|do|dont|not|never|always)$/i;
+const PLAIN = { chars: 64, words: 4, ofPath: 6, letters: 16 };
+
+/** Whether it is too short to be a sentence, also one whose words are joined. */
+export function isPlainName(name: string): boolean {
+  if (name.length > PLAIN.chars || !/^[\p{L}\d_#][\p{L}\d_.:/@+-]*$/u.test(name)) return false;
+  const [, stem = name, extension = ''] = FILE.exec(name) ?? [];
+  const words = (EXTENSION.test(extension) ? stem : name).match(WORD) ?? [];
+  if (words.length > (name.includes('/') ? PLAIN.ofPath : PLAIN.words)) return false;
+  return words.every((word) => word.length <= PLAIN.letters && !(words.length > 2 && OF_SENTENCE.test(word)));
+}

@@ -100,7 +100,7 @@ for (const [title, input, message] of BAD_INPUTS) {
 }
 
 test('bad usage and an unreadable file cannot start', () => {
-  assertCannotStart(trc([]), /pack, compress, run, restore, .*install.*--results FILE/);
+  assertCannotStart(trc([]), /pack, compress, run, history, restore, .*install.*--results FILE/);
   assertCannotStart(trc(['pack']), /--results FILE is required/);
   assertCannotStart(trc(['--results', '-']), /--budget-chars N is required/);
   assertCannotStart(trc(['--results', '-', '--budget-chars', '0']), /--budget-chars must be/);

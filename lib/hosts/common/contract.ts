@@ -1,3 +1,6 @@
+import type { MessageVisitor } from '../../history/conversation.ts';
+import type { Json } from '../../history/formats/format.ts';
+
 export type Environment = Readonly<Record<string, string | undefined>>;
 
 /** Our folder of reply files, inside a folder of the host's. */
@@ -62,12 +65,25 @@ export interface ResultEvent {
   readonly result: HostResult;
 }
 
+/** All that a session has held since its start: a file with one record of JSON a line, or those records. */
+export type Past = { readonly file: string } | { readonly records: readonly unknown[] };
+
+/** What a host's `transcript.ts` exports. */
+export interface TranscriptFormat {
+  /** Shows a record to the visitor. It may be of any kind, or undefined for a line that is no JSON. */
+  visit(record: Json, visitor: MessageVisitor): void;
+  /** The text of the summary that has just replaced the conversation, if the records have it yet. */
+  summaryIn?(records: readonly Json[]): unknown;
+}
+
 /** A session starts, resumes or is compacted. */
 export interface SessionEvent {
   readonly kind: 'session';
   /** The session whose context has lost its earlier results. */
   readonly compacted?: string | undefined;
-  /** Makes the reply that carries the guidance. Given only when the context is new, and so lacks it. */
+  /** Given after a compaction, when `guide` can carry the index. */
+  readonly past?: Past | undefined;
+  /** Makes the reply that carries the guidance and the index. Given only when the context is new, and so lacks them. */
   readonly guide?: ((guidance: string) => unknown) | undefined;
   /** The variable that names a file which the host runs before each shell command. */
   readonly envFileVariable?: string | undefined;

@@ -43,6 +43,7 @@ export function hookDecoder(
         return {
           kind: 'session',
           compacted: source === 'compact' || source === 'clear' ? session : undefined,
+          past: source === 'compact' ? { file: payload.transcript_path ?? '' } : undefined,
           // A resumed session still has the guidance of its start.
           guide: source === 'resume' ? undefined : guide,
           envFileVariable,

@@ -74,7 +74,10 @@ async function replyToSession(event: SessionEvent, context: HookContext): Promis
   const envFile = envFileVariable && process.env[envFileVariable];
   if (envFile && !flags.noFailureTrap) await addTrap(envFile, context).catch(note);
   const guidance = guidanceOf(flags.policy ?? 'off', host.restoreTool);
-  return guidance ? event.guide?.(guidance) : undefined;
+  const past = configuration.settings.compactionIndexChars > 0 && event.past;
+  const index = past && (await (await import('#hook-compaction')).indexAfter(past, context).catch(note));
+  const text = [guidance, index].filter(Boolean).join('\n\n');
+  return text ? event.guide?.(text) : undefined;
 }
 
 /** Answers the restore tool of a host that has no MCP server of ours. If that fails, the model is told why. */
