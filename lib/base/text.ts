@@ -22,6 +22,11 @@ export function endOf(text: string, chars: number): string {
   return text.slice(splitsCharacter(text, from) ? from + 1 : from);
 }
 
+/** At most about `chars` of a text, from both of its ends. */
+export function endsOf(text: string, chars: number): string {
+  return text.length <= chars ? text : `${startOf(text, chars / 2)}\n${endOf(text, chars / 2)}`;
+}
+
 /** A copy that does not keep the string it was sliced from alive. */
 export function detach(slice: string): string {
   return ` ${slice}`.slice(1);

@@ -148,7 +148,17 @@ function fullPageOf<L extends Line>(input: Lines<L>, budget: number, hides: bool
 }
 
 function reduceJson(scan: Scan, options: Options, thinned: Lines | undefined): Reduction {
-  const outcome = once(() => outcomeOfJson(scan, options));
+  const outcome = once(() =>
+    outcomeOfJson(scan, options, (text) =>
+      reduce(text, text.length, {
+        ...options,
+        family: undefined,
+        fields: undefined,
+        query: undefined,
+        readsDeepJsonAsLines: true,
+      }).outcome(),
+    ),
+  );
   const unhidden = options.fields ? outcome().pieces.filter(({ isSure }) => isSure) : [];
   const json = readJson(scan, options, thinned, unhidden);
   const { root } = json;

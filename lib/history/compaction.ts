@@ -1,12 +1,11 @@
 // The index that a model gets after its host has replaced the conversation by a summary. Hosts put it where the model
 // trusts it more than it trusts a tool, so it holds only short names and single words, quoted, and never a sentence.
 import { shortRef } from '../base/ref.ts';
-import { compareText, counted } from '../base/text.ts';
+import { compareText, counted, endsOf } from '../base/text.ts';
 import { labelFor } from '../engine/print/markers.ts';
 import { type Keeper, maskText, storeText } from '../operations/keep.ts';
 import type { CompressSettings } from '../options/compress.ts';
 import type { Conversation, ToolText } from './conversation.ts';
-import { endsOf } from './digest.ts';
 import { isPlainName, namesIn, Shown } from './names.ts';
 import { type Entry, labelOf, openCallsIn } from './open-calls.ts';
 

@@ -3,7 +3,9 @@ import { parsedOrNothing } from '../base/json.ts';
 import { present } from '../base/lists.ts';
 import { once } from '../base/memo.ts';
 import type { Recovery } from '../base/ref.ts';
-import { counted, countLineEnds, endOf, startOf } from '../base/text.ts';
+import { counted, countLineEnds, endsOf, startOf } from '../base/text.ts';
+import { stepsOf } from '../engine/classify/command/steps.ts';
+import { linesOfGitDiffs } from '../engine/classify/diff.ts';
 import { protectedReason } from '../engine/classify/protected.ts';
 import { type OutcomeKind, SAMPLE_CHARS } from '../engine/contract.ts';
 import { labelFor } from '../engine/print/markers.ts';
@@ -43,7 +45,7 @@ export interface DigestFacts extends OutcomeFacts {
 const READ_CHARS = 2 ** 23;
 const NAMED_CHARS = 2 ** 18;
 const BARE_CHARS = 60;
-const MEMBER = /^(?:\[in ([\w.-]+)\] )?(("[^"\\]*")\s*:.*)$/s;
+const MEMBER = /^(?:\[in ([\w.-]+)\] )?(".*)$/s;
 
 export const isJson = (text: string): boolean => parsedOrNothing(text) !== undefined;
 
@@ -74,9 +76,6 @@ export function digest(text: string, facts: DigestFacts): Digest {
   };
 }
 
-export const endsOf = (text: string, chars: number): string =>
-  text.length <= chars ? text : `${startOf(text, chars / 2)}\n${endOf(text, chars / 2)}`;
-
 interface Ranked {
   readonly rank: Rank;
   readonly texts: ReadonlyMap<OutcomeKind, string>;
@@ -89,14 +88,28 @@ export function outcomeOf(text: string, facts: OutcomeFacts): Ranked {
   const hasFailed = Boolean(failed || exitCode);
   // A file may well hold the word "error", and says nothing of the call by that.
   const isFile = protectedReason(startOf(text, SAMPLE_CHARS), { command, tool, skipTools }) !== undefined;
-  if (isFile && !hasFailed && !skipTools.includes(tool ?? '')) return { rank: 'read', texts: new Map() };
+  const isBesideRun = isFile && stepsOf(command).length > 0;
+  if (isFile && !isBesideRun && !hasFailed && !skipTools.includes(tool ?? ''))
+    return { rank: 'read', texts: new Map() };
 
   const status = hasFailed ? 'failed' : undefined;
-  const { verdict, texts, isSure } = digestOf(text, { command, tool, pin, keep, status, exitCode });
+  const { verdict, texts, isSure } = digestOf(isBesideRun ? withoutDiffs(text) : text, {
+    ...(isBesideRun ? { tool: 'shell' } : { command, tool }),
+    pin,
+    keep,
+    status,
+    exitCode,
+  });
   if (verdict === 'unknown') return { rank: 'unsettled', texts, ending: 'outcome unknown' };
   if (verdict || hasFailed) return { rank: 'failed', texts, ending: verdict || failed ? 'failed' : undefined };
   if (texts.has('failure')) return { rank: 'failed', texts };
   return { rank: texts.size === 0 ? 'read' : isSure ? 'succeeded' : 'unsure', texts };
+}
+
+function withoutDiffs(text: string): string {
+  const lines = text.split('\n');
+  const isOfDiff = linesOfGitDiffs(lines);
+  return lines.filter((_, at) => !isOfDiff[at]).join('\n');
 }
 
 function asLines(header: string, lines: readonly string[], names: readonly string[]): string {
@@ -104,15 +117,20 @@ function asLines(header: string, lines: readonly string[], names: readonly strin
   return [header, ...lines.map((line) => labelFor(line) + line), ...named].join('\n');
 }
 
-/** JSON stays JSON. A piece that is a whole member stands as it was written, under its container's key if it needs that. */
+/** JSON stays JSON. A piece that is one member stands as it was written, under the name of its container if it has one. */
 function asObject(header: string, lines: readonly string[], names: readonly string[]): string {
-  const members = new Map<string, string>();
+  const byOwner = new Map<string, string[]>([['', []]]);
+  const taken = new Set(['[trc]']);
   const others = lines.filter((line) => {
-    const [, owner, member, own = ''] = MEMBER.exec(line) ?? [];
-    const key = owner ? `"${owner}"` : own;
-    if (!member || members.has(key) || key === '"[trc]"' || !isJson(`{${member}}`)) return true;
-    members.set(key, owner ? `${key}:{${member}}` : member);
+    const [, owner = '', member = ''] = MEMBER.exec(line) ?? [];
+    const [key, ...more] = Object.keys(parsedOrNothing(`{${member}}`) ?? {});
+    const place = owner ? `${owner} ${key}` : key;
+    const isClash = !byOwner.has(owner) && taken.has(owner);
+    if (!key || !place || more.length > 0 || isClash || taken.has(place)) return true;
+    taken.add(place).add(owner);
+    byOwner.set(owner, [...(byOwner.get(owner) ?? []), member]);
     return false;
   });
-  return `{${[`"[trc]":${JSON.stringify(asLines(header, others, names))}`, ...members.values()].join(',')}}`;
+  const members = [...byOwner].flatMap(([owner, own]) => (owner ? `"${owner}":{${own.join(',')}}` : own));
+  return `{${[`"[trc]":${JSON.stringify(asLines(header, others, names))}`, ...members].join(',')}}`;
 }

@@ -1,11 +1,13 @@
 // What is still open at the end of a conversation, and what it made, told only in short names and single words.
 import { present } from '../base/lists.ts';
+import { endsOf } from '../base/text.ts';
 import { callOf } from '../engine/classify/call.ts';
 import { mainProgramOf } from '../engine/classify/command/label.ts';
+import { stepsOf } from '../engine/classify/command/steps.ts';
 import { UNSETTLED_STATUS } from '../engine/outcome/piece.ts';
 import { maskText } from '../operations/keep.ts';
 import { argumentsOf, charsIn, commandIn, type ToolText } from './conversation.ts';
-import { endsOf, type OutcomeFacts, outcomeOf } from './digest.ts';
+import { type OutcomeFacts, outcomeOf } from './digest.ts';
 import { isPlainName, namesIn } from './names.ts';
 
 /** One call, as the index lists it. */
@@ -42,7 +44,7 @@ export function openCallsIn(texts: readonly ToolText[], facts: Pick<OutcomeFacts
     const { tool, text, input, exitCode } = source;
     const [command, said] = [commandIn(input), [] as string[]];
     charsIn(argumentsOf(input), said);
-    const kind = callOf({ command, tool });
+    const kind = stepsOf(command).includes('program') ? 'action' : callOf({ command, tool });
     const isRead = kind === 'view' || kind === 'fetch';
     const wasRepeated = laterCalls.has(`${tool} ${command ?? said}`);
     laterCalls.add(`${tool} ${command ?? said}`);
@@ -58,7 +60,7 @@ export function openCallsIn(texts: readonly ToolText[], facts: Pick<OutcomeFacts
       const status = found.flatMap(({ id }) => laterStatus.get(id) ?? [])[0];
       const isNew = found.some(({ id }) => !laterIds.has(id));
       if (rank === 'unsettled' && (!status || UNSETTLED_STATUS.test(status))) {
-        if (isNew || (found.length === 0 && !wasRepeated))
+        if (isNew || found.length === 0)
           unsettled.push({ ...entry, status: status ?? statusIn(pieces.get('context')), ...some('ids', ids) });
       } else if (rank === 'failed') {
         const names = [...new Set(namesIn(pieces.get('failure') ?? ''))].filter(isPlainName).slice(0, MOST_NAMES);

@@ -1,6 +1,7 @@
 // One conversation, gone through from its start. A later request that only adds to it goes on from where it stopped.
 import type { Finding, Severity } from '../base/finding.ts';
 import { present, runsOf, sumOf } from '../base/lists.ts';
+import { once } from '../base/memo.ts';
 import { counted, hashOfText, startOf } from '../base/text.ts';
 import { recordSaving } from '../operations/compress.ts';
 import type { Outcome } from '../operations/outcome.ts';
@@ -49,7 +50,7 @@ export class Replay {
   #renewed = 0;
   /** Sums over the first so many results, which are brought up to date only when they are asked for. */
   readonly #hashed = { results: 0, said: 0, hash: 0 };
-  readonly #needed = { results: 0, size: 0 };
+  readonly #needed = { results: 0, size: 0, ofOlder: 0 };
 
   get sent(): string[] {
     return this.#packing.texts;
@@ -119,16 +120,25 @@ export class Replay {
     return {
       first: async (index, room) => {
         const { result, text } = this.held[index] as Held;
-        const charsFor = (size: number | undefined): number | undefined => {
-          if (size === undefined || size === Infinity) return undefined;
-          const sample = startOf(text, SAMPLE_CHARS);
-          return Math.max(LEAST_CHARS, Math.ceil(size * (sample.length / (budget.sizeOf(sample) || 1))));
-        };
         // Where no ref could work, only what does not fit is cut.
-        const allowance = settings.store && charsFor(room.allowance);
-        const limit = charsFor(room.limit ?? (settings.store && budget.size * RESULT_SHARE));
-        const query = this.#queryOf(index, conversation, settings);
-        const first = await result.first(text, { allowance, limit, query, earlierRuns: this.#runs }, settings);
+        const [allowance, limit] = settings.store
+          ? [room.allowance, room.limit ?? budget.size * RESULT_SHARE]
+          : [undefined, room.limit];
+        const given = { query: this.#queryOf(index, conversation, settings), earlierRuns: this.#runs };
+        const within = (sample: string): Promise<FirstForm> => {
+          const charsPerUnit = once(() => sample.length / (budget.sizeOf(sample) || 1));
+          const charsFor = (size = Infinity): number | undefined =>
+            size < Infinity ? Math.max(LEAST_CHARS, Math.floor(size * charsPerUnit())) : undefined;
+          return result.first(text, { ...given, allowance: charsFor(allowance), limit: charsFor(limit) }, settings);
+        };
+        let first = await within(startOf(text, SAMPLE_CHARS));
+        // Further on, a text may have shorter tokens than at its start.
+        for (
+          let tries = 0;
+          settings.budgetTokens && limit && tries < 4 && budget.sizeOf(first.text) > limit;
+          tries += 1
+        )
+          first = await within(first.text);
         firsts.set(index, first);
         return first.text;
       },
@@ -197,17 +207,18 @@ export class Replay {
     };
   }
 
-  /** Names the least budget at which every outcome is within its share. */
+  /** Names the least budget at which the outcomes of earlier steps are within their share, and the newest fit beside them. */
   async #advice(settings: HistorySettings): Promise<string> {
     const [{ budgetChars, budgetTokens }, { sizeOf }, needed] = [settings, capOf(settings), this.#needed];
     for (const { result, text } of this.held.slice(needed.results)) {
       const { rank, packed, elided } = await result.digest(text, settings);
+      if (this.#startsStep[needed.results]) needed.ofOlder = needed.size;
       const shortest = rank === 'read' ? elided : packed();
       needed.size +=
         text.length > 2 * shortest.length + 400 ? sizeOf(shortest) : Math.min(sizeOf(shortest), sizeOf(text));
       needed.results += 1;
     }
-    const least = Math.ceil(needed.size / OUTCOMES.most);
+    const least = Math.ceil(Math.max(needed.size, needed.ofOlder / OUTCOMES.most));
     const tokens = budgetTokens && Math.ceil((least * budgetTokens.size) / (budgetChars ?? budgetTokens.size));
     const options = present(
       budgetChars !== undefined && `historyBudgetChars ${least}`,

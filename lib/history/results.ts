@@ -15,6 +15,7 @@ import type { CompressSettings } from '../options/compress.ts';
 import type { Run, Store } from '../store/contract.ts';
 import { commandIn, type ToolText } from './conversation.ts';
 import { type Digest, digest, isJson } from './digest.ts';
+import { stringifyExactly } from './exact-json.ts';
 
 /** The originals are mostly the application's own strings, so holding them costs little while a conversation lasts. */
 export const REMEMBERED_CHARS = 2 ** 26;
@@ -183,7 +184,10 @@ export class KnownResults {
   of(source: ToolText): Result {
     const calls = this.#byText.get(source.text);
     // A format without ids gives the same one to many calls.
-    const key = typeof source.input === 'string' ? source.callId : `${source.callId} ${commandIn(source.input)}`;
+    // An empty result may be a restore, which all its arguments decide.
+    const { callId, input, text } = source;
+    const key =
+      typeof input === 'string' ? callId : `${callId} ${text === '' ? stringifyExactly([input]) : commandIn(input)}`;
     const known = calls?.get(key);
     if (known?.isOf(source)) return known;
     const result = new Result(source);

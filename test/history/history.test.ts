@@ -71,9 +71,9 @@ test('in every format the promises hold at every step', async () => {
 
 test('a packed call that is not settled says so, and stays JSON', async () => {
   const { sent, report } = await sentFor([unsettled(1), ...times(12, read)], { historyBudgetChars: 9000 });
-  const { '[trc]': header, metadata: _, ...kept } = JSON.parse(sent[0]);
+  const { '[trc]': header, status, idempotency_key, detail } = JSON.parse(sent[0]);
   assert.match(header, /^\[trc: packed \d+ chars, outcome unknown\. Rest: restore_result ref=sha256:/);
-  assert.deepEqual(kept, { status: 'unknown', idempotency_key: 'ik_1f3a9c2', detail: 'Do not retry' });
+  assert.deepEqual([status, idempotency_key, detail], ['unknown', 'ik_1f3a9c2', 'Do not retry']);
   assert.equal(report.status, 'shortened');
 });
 
@@ -257,4 +257,39 @@ test('calls with no id that return the same text are told apart', async () => {
   const steps = times(5, (n) => ({ name: 'shell', input: { command: `touch ${n}` }, text: 'ok' }));
   for (const _ of [1, 2]) await compressor.history(bodyOf(steps, FORMATS.gemini), { onResult: () => heard.push(1) });
   assert.equal(heard.length, 5);
+});
+
+test('the members of different records are never packed into one', async () => {
+  const rows = times(12, (at) => ({ id: `po_Ab${at}Zq9x`, status: at === 9 ? 'failed' : 'paid', amount: 100 + at }));
+  const batch = { name: 'send_payouts', input: {}, text: JSON.stringify(rows, null, 4) };
+  const { sent } = await sentFor([batch, ...times(6, read)], { historyBudgetChars: 9000 });
+  const { '[trc]': _, ...items } = JSON.parse(sent[0]);
+  assert.equal(items['item.9'].status, 'failed');
+  for (const [key, kept] of Object.entries(items))
+    assert.deepEqual({ ...rows[key.slice(5)], ...kept }, rows[key.slice(5)]);
+});
+
+test('a call that does something and then shows a diff keeps its outcome', async () => {
+  const diff = `diff --git a/a.ts b/a.ts\n--- a/a.ts\n+++ b/a.ts\n@@ -1,0 +1,60 @@\n${'+const a = 1;\n'.repeat(60)}`;
+  const text = `[main 3f9a1c2] Round down\nerror: failed to push some refs\n${diff}`;
+  const call = { name: 'shell', input: { command: 'git commit -am x && git push; git diff HEAD~' }, text };
+  const [packed] = (await sentFor([call, ...times(6, read)], { historyBudgetChars: 9000 })).sent;
+  assert.ok(
+    ['packed', '3f9a1c2', 'failed to push'].every((part) => packed.includes(part)),
+    packed,
+  );
+});
+
+test('a restore that is tried again with other numbers gets its own page', async () => {
+  const [compressor, log] = [createCompressor(), run(0, 2000)];
+  const ref = refIn((await sentFor([log])).sent[0]);
+  const pageOf = async (context) =>
+    (await sentFor([log, restoring({ ref, lines: '9:9', context })], {}, compressor)).sent[1];
+  assert.notEqual(await pageOf(0), await pageOf(2));
+});
+
+test('a result gets at most half of a budget in tokens, though its tokens get shorter', async () => {
+  const text = `${'const total = price;\n'.repeat(1000)}${'見積もりの合計\n'.repeat(3000)}`;
+  const { report } = await sentFor([{ ...read(0), text }], { historyBudgetTokens: 24_000, countTokens });
+  assert.ok(report.usedTokens <= 12_000 && report.usedTokens > 8000, `${report.usedTokens}`);
 });

@@ -205,3 +205,34 @@ test('a label in brackets does not hide the rest of its line', () => {
   const { sections } = toResult({ id: 'a', tool: 'submit', output, exitCode: 0 });
   assert.equal(sections.find(({ kind }) => kind === 'identifier').text, '[worker: 3] created job 4418207');
 });
+
+const requiredOf = (tool, reply) => {
+  const { status, sections } = toResult({ id: 'a', tool, output: JSON.stringify(reply), exitCode: 0 });
+  return [
+    status,
+    sections
+      .slice(0, -1)
+      .map(({ text }) => text)
+      .join('\n'),
+  ];
+};
+
+test('the one item of a batch that is not settled is named with its place', () => {
+  const payouts = Array.from({ length: 12 }, (_, at) => ({
+    id: `po_Ab${at}Zq9x`,
+    status: at === 7 ? 'unknown' : 'paid',
+  }));
+  const [status, text] = requiredOf('send_payouts', { payouts });
+  assert.equal(status, 'unknown');
+  for (const member of ['"status":"unknown"', '"id":"po_Ab7Zq9x"'])
+    assert.ok(text.includes(`[in payouts.7] ${member}`));
+});
+
+test('an outcome is found in a string that carries the reply', () => {
+  const body = JSON.stringify({ id: 'dep_8Hk2Lq', status: 'unknown', detail: 'Do not retry' });
+  const stdout = `${'uploading a part\n'.repeat(40)}deploy dep_8Hk2Lq timed out, state unknown`;
+  for (const reply of [body, { statusCode: 200, body }, { stdout, exit_code: 0 }]) {
+    const [status, text] = requiredOf('deploy', reply);
+    assert.ok(status === 'unknown' && text.includes('dep_8Hk2Lq'), text);
+  }
+});

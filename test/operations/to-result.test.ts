@@ -40,7 +40,7 @@ test('a failure has a reason of at most 300 characters whatever was printed', ()
 test('a JSON reply gives the fields of its failure, and an excerpt that is JSON', () => {
   const items = times(500, (id) => (id === 321 ? { id, error: 'disk quota exceeded' } : { id, state: 'ready' }));
   const result = resultOf(JSON.stringify({ items }), 1);
-  assert.equal(textOf(result, 'failure'), '"error":"disk quota exceeded" [exit 1]');
+  assert.equal(textOf(result, 'failure'), '[in items.321] "error":"disk quota exceeded" [exit 1]');
   assert.match(textOf(result, 'identifier'), /"id":321$/);
   const { text } = pack(documentOf(result), { budgetChars: 700, evidence: 'excerpt' }).compressed;
   assert.ok(JSON.parse(text.split('```')[1]).items.some(({ id }) => id === 321));

@@ -86,6 +86,8 @@ interface Place {
   readonly hasRivals: boolean;
   /** The keys from the top down. */
   readonly path: readonly string[];
+  /** Names the item of a list that it is in, since the others have members of the same names. */
+  readonly item?: string | undefined;
 }
 
 const roleOf = (words: string): RoleRow | undefined => ROLES.find(([, , pattern]) => pattern.test(words));
@@ -93,6 +95,21 @@ const roleOf = (words: string): RoleRow | undefined => ROLES.find(([, , pattern]
 const isErrorKey = (words: string): boolean => traitsOfKey(words).meaning === 'error' || ERROR_KEY.test(words);
 const holdsError = ({ key, value, members }: Member): boolean =>
   isErrorKey(snakeCaseOf(key)) && (members.length > 0 || !(NOTHING.test(value) || NO_ERROR.test(value)));
+
+/** An item whose own status says that it failed, or is not settled. */
+const isTroubled = ({ members }: Member): boolean =>
+  members.some(({ key, value }) => {
+    const role = roleOf(snakeCaseOf(key));
+    const keyed = { key, value: value.slice(0, JUDGED_CHARS), role: role?.[0], weight: 1 };
+    return role?.[0] === 'status' && role[1] >= 0.9 && ofStatus(keyed).verdict !== undefined;
+  });
+
+/** The items of a batch that the caller has to know of: those that were refused, or that stand out as troubled. */
+function oddAmong(list: readonly Member[], isBatch: boolean): Set<Member> {
+  const troubled = list.filter(isTroubled);
+  const refused = isBatch ? list.filter(({ members }) => members.some(holdsError)) : [];
+  return new Set([...refused, ...(troubled.length < list.length ? troubled : [])]);
+}
 
 /** The items of a longer list are data, unless `isAction` says that the call did something, perhaps to each. */
 export function* candidatesAmong(root: Member, pins: readonly string[], isAction: boolean): Generator<Candidate> {
@@ -105,22 +122,25 @@ export function* candidatesAmong(root: Member, pins: readonly string[], isAction
     const lists = groupBy(members, ({ key }) => key);
     const ofRole = new Map<Role | undefined, number>();
     for (const list of lists.values()) {
+      const name = list[0].key || (outer.path.at(-1) ?? '');
+      const words = snakeCaseOf(name);
+      const mayBeBatch = isAction && list.length > ITEMS.few && (BATCH.test(words) || outer.depth <= OWN);
+      const odd = mayBeBatch && !outer.inError ? oddAmong(list, BATCH.test(words)) : undefined;
       for (const [nth, member] of list.entries()) {
         const { key, value } = member;
-        const words = snakeCaseOf(key || (outer.path.at(-1) ?? ''));
         // A link may have its name one level up.
         const role = (words === 'href' && roleOf(`${snakeCaseOf(outer.path.at(-1) ?? '')}_url`)) || roleOf(words);
         const inError = outer.inError || (isErrorKey(words) && !key.includes('.'));
         const items = inError ? 0 : key === '' ? count : list.length;
         const isListed = items > ITEMS.few;
         if (items > ITEMS[isAction ? 'ofBatch' : 'few'] && pins.length === 0) break;
-        // In a batch, an item that was refused is what the caller has to know of.
-        const isRefused = isListed && isAction && BATCH.test(words) && member.members.some(holdsError);
+        const isRefused = isListed && odd?.has(member) === true;
         if (isListed && !isRefused && (nth > ITEMS.few || items > 100) && pins.length === 0) continue;
         const place = {
           ...outer,
           inError,
           isAdvice: outer.isAdvice || role?.[0] === 'advice',
+          item: items > 1 && members !== root.members ? `${name || 'item'}.${nth}` : outer.item,
           path: key ? [...outer.path, key] : outer.path,
           depth: isRefused ? Math.min(outer.depth, STEP.pastValues) : outer.depth,
           spread: outer.spread + (isRefused ? 0 : nth * STEP.item + (isListed ? STEP.ofList : 0)),
@@ -162,9 +182,11 @@ function candidateOf(member: Member, words: string, role: RoleRow | undefined, p
     ? 0
     : Math.min(place.depth, role?.[0] === 'step' ? STEP.pastValues : Infinity) +
       place.spread * (place.inError ? 0.3 : 1);
-  const owner = place.path.at(-2) ?? '';
+  const owner = place.item ?? place.path.at(-2) ?? '';
   const isAmbiguous =
-    (distance >= STEP.pastSubject || place.hasRivals) && owner !== 'headers' && /^[\w.-]{1,30}$/.test(owner);
+    (distance >= STEP.pastSubject || place.hasRivals || place.item) &&
+    owner !== 'headers' &&
+    /^[\w.-]{1,30}$/.test(owner);
   const isIdle = owner === 'headers' && judged.weight <= OTHER_VALUE.madeUp && !role;
   return {
     ...judged,

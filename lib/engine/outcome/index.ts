@@ -1,5 +1,6 @@
 // The outcome of a call: why it failed, what it made, how it stands and what to do next, as short pieces of its reply.
 import { present } from '../../base/lists.ts';
+import { endsOf as endsOfText } from '../../base/text.ts';
 import { type Call, callOf } from '../classify/call.ts';
 import { isProse } from '../classify/shape.ts';
 import type { CallOutcome, Options, OutcomePiece } from '../contract.ts';
@@ -7,6 +8,7 @@ import { append, inputOfLines, type Line, type Lines, startOfInput } from '../in
 import { asDisplayed } from '../input/terminal.ts';
 import { fold } from '../print/windows.ts';
 import type { Scan } from '../read/json/layout.ts';
+import { unescaped } from '../read/json/scan.ts';
 import type { Listing } from '../read/listing/index.ts';
 import { type Log, type LogFailure, readLog } from '../read/log/index.ts';
 import type { LogLine } from '../read/log/line.ts';
@@ -25,6 +27,7 @@ const EDGE_LINES = { usual: 150, ofRead: 30 };
 const REPLY_CHARS = 8000;
 const ECHO_CHARS = 24;
 const MOST_PINNED = 100;
+const CARRIED = { depth: 3, key: /^(?:stdout|stderr|output)$/, json: /^\[?\{(?:\\n| )*\\"/ };
 
 /** What there is to judge of one reply. */
 interface Reply {
@@ -39,7 +42,8 @@ interface Reply {
 const isRead = (call: Call): boolean => call === 'view' || call === 'fetch';
 const nothingOf = (call: Call): CallOutcome => ({ verdict: undefined, pieces: [], isRead: isRead(call) });
 
-export function outcomeOfJson(scan: Scan, options: Options): CallOutcome {
+/** `readInner` gives the outcome of a text that the document only carries. */
+export function outcomeOfJson(scan: Scan, options: Options, readInner: (text: string) => CallOutcome): CallOutcome {
   const call = callOf(options);
   if (call === 'view' && options.pin.length === 0) return nothingOf(call);
   const lines: Line[] = [];
@@ -55,7 +59,31 @@ export function outcomeOfJson(scan: Scan, options: Options): CallOutcome {
     scan,
     options.pin.length > 0 ? 10 * ITEMS.ofBatch : ITEMS[call === 'action' ? 'ofBatch' : 'few'],
   );
-  return outcomeOf({ options, call, chars: scan.text.length, root, log: lines.length > 0 ? logOf(around) : undefined });
+  const log = lines.length > 0 ? logOf(around) : undefined;
+  const outer = outcomeOf({ options, call, chars: scan.text.length, root, log });
+  if (call !== 'action') return outer;
+  const inner = carriedBy(root, 0).map(({ value, start, end }) => {
+    const { verdict, pieces } = readInner(endsOfText(unescaped(`"${value}"`), 2 * REPLY_CHARS));
+    return { verdict, pieces: pieces.map((piece) => ({ ...piece, start, end })) };
+  });
+  const isCarrier = ({ start }: OutcomePiece): boolean => inner.some(({ pieces }) => pieces[0]?.start === start);
+  const pieces = [
+    ...outer.pieces.filter((piece) => piece.isPinned || !isCarrier(piece)),
+    ...inner.flatMap((one) => one.pieces),
+  ];
+  const verdict = outer.verdict ?? inner.find((one) => one.verdict)?.verdict;
+  return { ...outer, verdict, pieces: pieces.sort((a, b) => Number(b.isSure) - Number(a.isSure)) };
+}
+
+/** The strings near the top that hold a whole reply: JSON that was encoded twice, or what a program printed. */
+function carriedBy({ members, count }: Member, depth: number): Member[] {
+  if (depth > CARRIED.depth || (count > ITEMS.few && members[0]?.key === '')) return [];
+  return members.flatMap((member) => {
+    const { key, value, written } = member;
+    const isOutput = (depth === 0 || CARRIED.key.test(key)) && (value.includes('\\n') || value.length > CHARS.piece);
+    const isCarried = written.endsWith('"') && (CARRIED.json.test(value) || isOutput);
+    return isCarried ? [member] : carriedBy(member, depth + 1);
+  });
 }
 
 export function outcomeOfListing(listing: Listing): CallOutcome {

@@ -9,7 +9,7 @@ import type { Kind } from '../signals/traits.ts';
 import { CLOSING_SUCCESS, PROGRESS } from '../signals/vocabulary.ts';
 import { ofCode } from './fields.ts';
 import { HTTP_LINE, WIRE_MARK } from './members.ts';
-import { ADVICE, as, type Candidate, CUT_OFF, type Judgement, UNSETTLED_PHRASE } from './piece.ts';
+import { ADVICE, as, type Candidate, CUT_OFF, type Judgement, SAYS_UNKNOWN, UNSETTLED_PHRASE } from './piece.ts';
 
 /** From so many lines of one shape on, they are chatter. */
 export const ROUTINE_LINES = 4;
@@ -102,6 +102,7 @@ function ofTrouble(line: LogLine, { fromEnd, isFirst, isFailure }: Standing, log
   const standing = owner && log.standings.get(owner);
   // What a test logged, a value in a plan and a warning's details are no part of what the run made.
   const isHarmless = log.run.isGreen || standing === 'harmless' || PLANNED_VALUE.test(text);
+  if (fromEnd < 3 && SAYS_UNKNOWN.test(text) && kind !== 'pass') return as('context', 1, 'unknown');
   if (grade === GRADE.warning || (owner && kind === 'source')) return as('context', 0);
   if (isHarmless) return owner && owner.grade >= GRADE.report ? as('context', 0) : undefined;
 

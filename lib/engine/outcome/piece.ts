@@ -21,6 +21,8 @@ export const as = (kind: OutcomeKind, weight: number, verdict?: Candidate['verdi
 /** From `sure` on, a piece may take an outcome past its usual size. Under `least` it is none, and in a job's output under `ofJob`. */
 export const WEIGHT = { sure: 0.7, ofJob: 0.45, least: 0.12 };
 
+export const SAYS_UNKNOWN = /\b(?:outcome|result|status|state) (?:is )?(?:unknown|uncertain)/;
+
 /** The caller stopped waiting or lost the line, so the call may have taken effect. */
 export const CUT_OFF = anyOf(
   [
@@ -29,7 +31,8 @@ export const CUT_OFF = anyOf(
     /\bconnection\b.{0,60}\b(?:lost|reset|closed unexpectedly|closed by|aborted|broken|terminated)/, // connection reset by peer
     /\b(?:lost|closed the) connection|has gone away|socket hang up|broken pipe|empty reply|unexpected eof/, // socket hang up
     /\bremote ?(?:end )?(?:disconnected|closed|hung up)/, // the remote end hung up unexpectedly
-    /\bmay (?:still|have been|or may not)\b|\b(?:outcome|result|status|state) (?:is )?(?:unknown|uncertain)/, // it may have been applied
+    /\bmay (?:still|have been|or may not)\b/, // it may have been applied
+    SAYS_UNKNOWN, // the outcome is unknown
   ],
   'i',
 );
