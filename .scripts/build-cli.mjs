@@ -41,10 +41,11 @@ function requireByFile() {
   };
 }
 
-/** Large modules that most inputs never need, each with the one function that it exports. They hold no state. */
+/** Large modules that most inputs never need, each with the functions that it exports. They hold no state. */
 const ON_DEMAND = [
-  { bundle: 'markup', source: 'lib/engine/input/markup.ts', name: 'markupParser' },
-  { bundle: 'model', source: 'lib/engine/score/log/fitted.ts', name: 'fittedModel' },
+  { bundle: 'markup', source: 'lib/engine/input/markup.ts', names: ['markupParser'] },
+  { bundle: 'model', source: 'lib/engine/score/log/fitted.ts', names: ['fittedModel'] },
+  { bundle: 'find-fault', source: 'lib/base/find-fault.ts', names: ['findJsonFault', 'findEncodingFault'] },
 ];
 
 /**
@@ -59,8 +60,13 @@ const requireOnDemand = {
       return found && kind !== 'entry-point' ? { path: found.bundle, namespace: 'on-demand', pluginData: found } : null;
     });
     build.onResolve({ filter: /^/, namespace: 'on-demand' }, ({ path }) => ({ path, external: true }));
-    build.onLoad({ filter: /^/, namespace: 'on-demand' }, ({ pluginData: { bundle, name } }) => ({
-      contents: `export const ${name} = (...given) => require('./${bundle}.cjs').${name}(...given);`,
+    build.onLoad({ filter: /^/, namespace: 'on-demand' }, ({ pluginData: { bundle, names } }) => ({
+      contents: names
+        .map(
+          (/** @type {string} */ name) =>
+            `export const ${name} = (...given) => require('./${bundle}.cjs').${name}(...given);`,
+        )
+        .join('\n'),
     }));
   },
 };

@@ -20,6 +20,8 @@ export function installTools() {
   // npm hands its own flags down to scripts, so those of a global install or a dry run must be undone.
   const local = ['--global=false', '--location=project', '--prefix', root, '--dry-run=false'];
   const args = ['ci', ...local, '--include=dev', '--include=optional', '--ignore-scripts', '--no-audit', '--no-fund'];
+  // Some packages of the tests ask for a newer Node, and npm would warn of each.
+  args.push('--loglevel=error');
   const npm = process.env.npm_execpath;
   execFileSync(npm ? process.execPath : 'npm', npm ? [npm, ...args] : args, { stdio: ['ignore', 2, 2] });
 }

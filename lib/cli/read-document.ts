@@ -3,6 +3,7 @@ import { fstatSync, readFileSync, type Stats, statSync } from 'node:fs';
 import { joinBytes } from '../base/bytes.ts';
 import { decode, encodingOf } from '../base/decode.ts';
 import { CompressorError, orNothing } from '../base/errors.ts';
+import { findEncodingFault, findJsonFault } from '../base/find-fault.ts';
 import { parsedOrNothing } from '../base/json.ts';
 import { documentTooLarge, type PackFinding } from '../pack/findings.ts';
 import { repeatsAKey } from '../pack/repeated-keys.ts';
@@ -31,7 +32,7 @@ export async function readWithinLimit(
     if (bytes > maxBytes) return { tooLarge: documentTooLarge(maxBytes, undefined) };
     chunks.push(chunk);
   }
-  return { document: await parseJson(joinBytes(chunks), file === '-' ? 'stdin' : JSON.stringify(file)), bytes };
+  return { document: parseJson(joinBytes(chunks), file === '-' ? 'stdin' : JSON.stringify(file)), bytes };
 }
 
 /** Starting a stream is a noticeable part of a short run. A file that cannot be read is left to one, which says why. */
@@ -44,13 +45,12 @@ export function statInput(file: string): Stats | undefined {
   return orNothing(() => (file === '-' ? fstatSync(0) : statSync(file)));
 }
 
-async function parseJson(bytes: Uint8Array, source: string): Promise<unknown> {
+function parseJson(bytes: Uint8Array, source: string): unknown {
   const text = decode(bytes);
   // The message of `JSON.parse` is of no use: it quotes the text, and often has no position.
   const isText = encodingOf(bytes) !== 'utf-8' || isUtf8(bytes);
   const document = isText ? parsedOrNothing(text) : undefined;
   if (document !== undefined && !repeatsAKey(text, document)) return document;
 
-  const { findEncodingFault, findJsonFault } = await import('../pack/find-fault.ts');
   throw new CompressorError('BAD_DOCUMENT', `${source} ${isText ? findJsonFault(text) : findEncodingFault(bytes)}`);
 }

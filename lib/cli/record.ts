@@ -1,18 +1,24 @@
-import { chmodSync, renameSync, statSync, writeFileSync } from 'node:fs';
+import { chmodSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { lock } from 'proper-lockfile';
-import { joinBytes, toText } from '../base/bytes.ts';
+import { joinBytes } from '../base/bytes.ts';
+import { decode } from '../base/decode.ts';
 import { badOption, isCompressorError, messageOf, systemCodeOf } from '../base/errors.ts';
+import { present } from '../base/lists.ts';
+import { startOf } from '../base/text.ts';
+import { maskText } from '../operations/keep.ts';
 import type { Outcome } from '../operations/outcome.ts';
 import type { ByteSource } from '../operations/read.ts';
 import { type CallFacts, resultOf, statusOfExit } from '../operations/to-result.ts';
 import { packOptions } from '../options/pack.ts';
 import { parseDocument } from '../pack/document.ts';
-import type { PackDocument, ToolResult } from '../pack/types.ts';
+import type { PackDocument, Section, ToolResult } from '../pack/types.ts';
 import { readDocument } from './read-document.ts';
 import { checkTarget, refusal } from './target-file.ts';
 
-/** What `pack` takes of one section by default, less some room for masks. */
-const MOST_BYTES = packOptions.maxSectionChars.fallback - 2 ** 20;
+/** Up to this size, the outcome is read from the whole output. */
+const READ_BYTES = 16 * 2 ** 20;
+/** Each step rewrites the file, and `pack` has a limit, so a step's output takes no more than this of it. */
+const RECORDED = { bytes: 2 ** 20, ofRoomLeft: 1 / 4 };
 /** A string cannot be much longer. */
 const MOST_DOCUMENT_BYTES = 500 * 2 ** 20;
 /** A lock that nobody has renewed for `stale` was left by a step that was killed. The tries take about two minutes. */
@@ -53,37 +59,48 @@ export class Recorder {
   begin(): Promise<void> {
     const { id, tool } = this.#call;
     const note = { name: 'note', kind: 'context', priority: 0, text: '[started, and no end was recorded]' } as const;
-    return this.#write({ id, tool, status: 'unknown', sections: [note] });
+    return this.#write(() => ({ id, tool, status: 'unknown', sections: [note] }));
   }
 
   /** Passes a source on, and holds what it gave. */
   async *watch(source: ByteSource): AsyncGenerator<Uint8Array> {
     for await (const chunk of source) {
       this.#bytes += chunk.length;
-      if (this.#bytes <= MOST_BYTES) this.#chunks.push(chunk);
+      if (this.#bytes <= READ_BYTES) this.#chunks.push(chunk);
       yield chunk;
     }
   }
 
-  /** An output that is too large for a section is recorded as it was shortened, with the ref of the whole. */
+  /** An output that is too large for the file is recorded as it was shortened, with the ref of the whole. */
   end(exitCode: number | undefined, outcome: Outcome | undefined, wasStopped: boolean): Promise<void> {
-    let output = toText(joinBytes(this.#chunks));
-    if (this.#bytes > MOST_BYTES) {
-      const start = `${output}\n[trc: only the start of ${this.#bytes} bytes was recorded]\n`;
-      output = typeof outcome?.output === 'string' && outcome.usedChars <= MOST_BYTES ? outcome.output : start;
-    }
+    const [held, isWhole] = [decode(joinBytes(this.#chunks)), this.#bytes <= READ_BYTES];
+    const short = typeof outcome?.output === 'string' ? maskText(outcome.output).text : undefined;
     // CI relies on the exit code, so no text changes it. Of a step that we were told to stop, it says nothing.
     const status = wasStopped ? 'unknown' : statusOfExit(exitCode);
     const { id, tool } = this.#call;
-    const result = resultOf(id, tool, output, { ...this.#call, ...this.#pins, exitCode, status });
-    return this.#write(status === 'succeeded' ? withNothingRequired(result) : result);
+    const found = resultOf(id, tool, isWhole ? held : (short ?? held), {
+      ...this.#call,
+      ...this.#pins,
+      exitCode,
+      status,
+    });
+    const { sections, ...result } = status === 'succeeded' ? withNothingRequired(found) : found;
+    const evidence = sections.pop() as Section;
+    const { text: masked = '' } = evidence;
+    return this.#write((room) => {
+      const fits = (text: string): boolean => text.length <= room && Buffer.byteLength(JSON.stringify(text)) <= room;
+      // JSON may write one character as six.
+      const start = `${startOf(masked, room / 6)}\n[trc: only the start of ${this.#bytes} bytes was recorded]\n`;
+      const text = present(isWhole && masked, short).find(fits) ?? start;
+      return { ...result, sections: [...sections, { ...evidence, text }] };
+    });
   }
 
-  async #write(result: ToolResult): Promise<void> {
+  async #write(resultWithin: (bytes: number) => ToolResult): Promise<void> {
     const file = this.#file;
     try {
       const unlock = await lock(file, { ...LOCKING, onCompromised: () => {} });
-      await replaceResult(file, result).finally(unlock);
+      await replaceResult(file, resultWithin).finally(unlock);
     } catch (error) {
       const why = isCompressorError(error)
         ? `is left as it is: ${error.message}`
@@ -94,26 +111,32 @@ export class Recorder {
 }
 
 /** Required text could put a green job over its budget, and so turn it red. */
-function withNothingRequired({ sections, ...result }: ReturnType<typeof resultOf>): ToolResult {
+function withNothingRequired({ sections, ...result }: ReturnType<typeof resultOf>): ReturnType<typeof resultOf> {
   const outcome = sections.filter(({ kind }) => kind !== 'evidence').map(({ text }) => text);
   const told =
     outcome.length > 0 ? [{ name: 'outcome', kind: 'context', priority: 1, text: outcome.join('\n') } as const] : [];
   return { ...result, sections: [...told, ...sections.slice(outcome.length)] };
 }
 
-async function replaceResult(file: string, result: ToolResult): Promise<void> {
+async function replaceResult(file: string, resultWithin: (bytes: number) => ToolResult): Promise<void> {
   const stats = statSync(file, { throwIfNoEntry: false });
   // An empty file, as `mktemp` makes, holds nothing that could be lost.
   const document: PackDocument = stats?.size
     ? parseDocument(await readDocument(file, MOST_DOCUMENT_BYTES))
     : { schemaVersion: '1', results: [] };
+  const left = Math.max(0, packOptions.maxDocumentBytes.fallback - (stats?.size ?? 0));
+  const result = resultWithin(Math.min(RECORDED.bytes, left * RECORDED.ofRoomLeft));
   const at = document.results.findIndex(({ id }) => id === result.id);
   const results = document.results.filter(({ id }) => id !== result.id);
   results.splice(at < 0 ? results.length : at, 0, result);
 
   // Not `atomically`: loading it takes over the signals that `run` passes on to its program.
   const aside = `${file}.${process.pid}.tmp`;
-  writeFileSync(aside, `${JSON.stringify({ ...document, results }, null, 2)}\n`, { flag: 'wx', mode: stats?.mode });
-  if (stats) chmodSync(aside, stats.mode);
-  renameSync(aside, file);
+  try {
+    writeFileSync(aside, `${JSON.stringify({ ...document, results }, null, 2)}\n`, { flag: 'wx', mode: stats?.mode });
+    if (stats) chmodSync(aside, stats.mode);
+    renameSync(aside, file);
+  } finally {
+    rmSync(aside, { force: true });
+  }
 }

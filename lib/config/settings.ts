@@ -2,6 +2,8 @@ import { existsSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { decode } from '../base/decode.ts';
 import { CompressorError, messageOf, systemCodeOf } from '../base/errors.ts';
+import { findJsonFault } from '../base/find-fault.ts';
+import { parsedOrNothing } from '../base/json.ts';
 import { variableOf } from '../base/option-names.ts';
 import { checkOptions, type Given, settle } from '../options/option.ts';
 import { projectOptions, type Settings, settingOptions } from '../options/settings.ts';
@@ -81,14 +83,14 @@ function readProjectFile(file: string): ProjectFile {
 }
 
 function readSettingsFile(file: string): Record<string, unknown> {
-  let parsed: unknown;
+  let text: string;
   try {
-    parsed = JSON.parse(decode(readFileSync(file)).trim() || '{}');
+    text = decode(readFileSync(file));
   } catch (error) {
-    const code = systemCodeOf(error);
-    if (code) throw new CompressorError('BAD_FILE', `cannot read ${file} (${code})`);
-    throw new CompressorError('BAD_FILE', `${file} is not JSON: it may have no comment and no trailing comma`);
+    throw new CompressorError('BAD_FILE', `cannot read ${file} (${systemCodeOf(error) ?? messageOf(error)})`);
   }
+  const parsed = parsedOrNothing(text.trim() || '{}');
+  if (parsed === undefined) throw new CompressorError('BAD_FILE', `${file} ${findJsonFault(text)}`);
   if (typeof parsed !== 'object' || parsed === null || Array.isArray(parsed)) {
     throw new CompressorError('BAD_FILE', `${file} must hold a JSON object`);
   }

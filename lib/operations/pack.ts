@@ -29,6 +29,9 @@ export interface PackRequest extends Settled<typeof packOptions> {
   readonly secrets?: CompressSettings['secrets'] | undefined;
 }
 
+/** Of the texts of succeeded results that the summary only counts. More would push other originals out of the store. */
+const MOST_SPARE_TEXTS = 200;
+
 /** Packs a document with no store. Throws `BAD_DOCUMENT` if it is not one. */
 export function packDocument(document: unknown, request: PackRequest, context: PackContext): PackReport {
   const options = { excerpterFor: excerpterFor(request.secrets) };
@@ -48,6 +51,12 @@ export async function packIntoStore(
   const storedAs = (part: CheckedSection): StoredText => storedTexts.get(part) ?? { ref: ANY_REF };
   const options = { excerpterFor: excerpterFor(request.secrets), storedAs };
   let isLate: (() => boolean) | undefined;
+  const limits = (await store?.stats().catch(() => undefined))?.limits;
+  const left = {
+    entries: limits?.maxEntries ?? Infinity,
+    bytes: limits?.maxBytes ?? Infinity,
+    spare: MOST_SPARE_TEXTS,
+  };
 
   // A line that says "not recoverable" is longer than one with a ref, and may push out more text, to be stored in turn.
   for (;;) {
@@ -59,11 +68,25 @@ export async function packIntoStore(
     }
     // Storing has its own allowance: a slow store costs refs, never the summary.
     isLate ??= startTimer(context.clock, request.timeoutMs);
-    for (const { part, text } of unstored) {
+    const wanted = unstored.sort(byImportance).filter(({ part, text, shownChars }) => {
+      const isSpare = shownChars === 0 && part.result.status === 'succeeded';
+      if (isSpare && left.spare-- <= 0) storedTexts.set(part, { reason: 'too many are only counted' });
+      else if (left.entries <= 0 || text.length > left.bytes) storedTexts.set(part, { reason: 'the store is full' });
+      else [left.entries, left.bytes] = [left.entries - 1, left.bytes - text.length];
+      return !storedTexts.has(part);
+    });
+    for (const { part, text } of wanted) {
       storedTexts.set(part, isLate() ? { reason: 'over --timeout-ms' } : await storeText(store, text, request.secrets));
     }
     if (store && storedTexts.size > 1) await withdrawEvicted(store, storedTexts);
   }
+}
+
+/** The order in which texts get room in the store: those of calls that did not succeed, those with a line, and by priority. */
+function byImportance(a: Omission, b: Omission): number {
+  const rankOf = ({ part, shownChars }: Omission): number =>
+    2 * Number(part.result.status === 'succeeded') + Number(shownChars === 0);
+  return rankOf(a) - rankOf(b) || a.part.section.priority - b.part.section.priority;
 }
 
 function checkFor(document: unknown, request: PackRequest, context: PackContext): CheckedDocument {
@@ -74,18 +97,19 @@ function checkFor(document: unknown, request: PackRequest, context: PackContext)
 /** The fullest summary within both budgets. */
 function fullestSummary(checked: CheckedDocument, request: PackRequest, options: SummaryOptions): PackOutcome {
   const { tokens } = request;
-  const within = (budgetChars: number): PackOutcome => summarize({ ...checked, budgetChars }, options);
-  const fits = ({ report }: PackOutcome): boolean => !!report.compressed && meetsCap(report.compressed.text, tokens);
-  const fullest = within(checked.budgetChars);
-  const { requiredChars, usedChars } = fullest.report.summary;
-  const isOverChars = !fullest.report.compressed && request.budgetChars !== undefined;
-  if (!tokens || requiredChars === null || isOverChars || fits(fullest)) return fullest;
-
-  const best = shrinkToFit(requiredChars, Math.max(requiredChars, usedChars - 1), within, fits);
-  if (best) return best;
-  const least = within(requiredChars);
-  const text = least.report.compressed?.text;
-  return text === undefined ? least : inTokens(within(requiredChars - 1), tokens.sizeOf(text), request);
+  if (!tokens) return summarize(checked, options);
+  let neededTokens: number | undefined;
+  const lowered = (least: number, most: number, textWithin: (chars: number) => string): number => {
+    if (most < least && request.budgetChars !== undefined) return most;
+    const fullest = textWithin(Math.max(least, most));
+    if (most >= least && meetsCap(fullest, tokens)) return most;
+    const fits = (chars: number): boolean => meetsCap(textWithin(chars), tokens);
+    const best = shrinkToFit(least, Math.max(least, fullest.length - 1), (chars) => chars, fits);
+    if (best === undefined) neededTokens = tokens.sizeOf(textWithin(least));
+    return best ?? least - 1;
+  };
+  const outcome = summarize(checked, { ...options, lowered });
+  return neededTokens === undefined ? outcome : inTokens(outcome, neededTokens, request);
 }
 
 /** Rewords a refusal so that it names the tokens that would do. */
@@ -103,7 +127,7 @@ function inTokens(
   return { report: { ...report, findings }, omissions };
 }
 
-/** A full store makes room for a document's later texts by dropping its earlier ones, whose refs must not be printed. */
+/** A store may still have dropped earlier texts to make room for later ones, and their refs must not be printed. */
 async function withdrawEvicted(store: Store, storedTexts: Map<CheckedSection, StoredText>): Promise<void> {
   for (const [part, stored] of storedTexts) {
     if (!('ref' in stored)) continue;

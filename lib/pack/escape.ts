@@ -20,23 +20,34 @@ export function escapeLabel(label: string): string {
   return isOneSafeLine(label) && !LIKE_STRUCTURE.test(label) ? label : escapeText(JSON.stringify(label));
 }
 
-/** Puts text between two lines of more backticks than it has in a row, so that it cannot close them. */
+/** GitHub counts no more backticks than these in the marks of a code span, and in a fence. */
+const MOST_MARKS = { span: 80, fence: 255 };
+
+/** Puts text between two lines of more backticks, or else tildes, than it has in a row, so that it cannot close them. */
 export function fenced(text: string): string {
-  const fence = backticksAround(text, 3);
-  return `${fence}\n${text}\n${fence}\n`;
+  const fence = [...'`~']
+    .map((mark) => mark.repeat(Math.max(2, ...runsIn(text, mark)) + 1))
+    .find(({ length }) => length <= MOST_MARKS.fence);
+  return fence ? `${fence}\n${text}\n${fence}\n` : fenced(brokenUp(text, MOST_MARKS.fence - 1));
 }
 
-/** One line as Markdown's inline code, in which nothing is markup. */
+/** One line as Markdown's inline code, in which nothing is markup. Only as many backticks as opened it can close it. */
 export function codeSpan(line: string): string {
   if (line === '') return '';
-  const ticks = backticksAround(line, 1);
+  const runs = runsIn(line, '`');
+  let count = Math.min(Math.max(0, ...runs) + 1, MOST_MARKS.span);
+  while (runs.has(count)) count -= 1;
+  if (count === 0) return codeSpan(brokenUp(line, MOST_MARKS.span - 1));
   // A renderer takes one space from each end where both have one.
   const space = /^[` ]|[` ]$/.test(line) && line.trim() ? ' ' : '';
-  return ticks + space + line + space + ticks;
+  return '`'.repeat(count) + space + line + space + '`'.repeat(count);
 }
 
-function backticksAround(text: string, least: number): string {
-  let count = least;
-  for (const [run] of text.matchAll(/`+/g)) count = Math.max(count, run.length + 1);
-  return '`'.repeat(count);
+/** The lengths of the runs of a mark. */
+function runsIn(text: string, mark: string): Set<number> {
+  return new Set(text.includes(mark) ? text.match(mark === '`' ? /`+/g : /~+/g)?.map(({ length }) => length) : []);
 }
+
+/** Where no mark is left that the text does not hold, a backtick is escaped after every so many. */
+const brokenUp = (text: string, most: number): string =>
+  text.replace(/`+/g, (run) => run.replaceAll('`'.repeat(most + 1), `${'`'.repeat(most)}\\u0060`));

@@ -3,6 +3,7 @@ import { toBytes } from '../base/bytes.ts';
 import type { Clock } from '../base/clock.ts';
 import { colourCode, ESCAPE } from '../base/colour.ts';
 import { hashOf } from '../base/hash.ts';
+import { once } from '../base/memo.ts';
 import { quoted } from '../options/option.ts';
 import type { PackSettings } from '../options/pack.ts';
 import { type CheckedResult, type CheckedSection, outlineOf, parseDocument } from './document.ts';
@@ -15,10 +16,10 @@ import {
   startTimer,
   timeIsUp,
 } from './findings.ts';
-import { FOLDINGS, Layout } from './layout.ts';
+import { FOLDINGS, type Folding, Layout } from './layout.ts';
 import { groupOf, type StoredText } from './pieces.ts';
 import { type Omission, omissionFinding, packedOf, packReportOf, type ReportParts } from './report.ts';
-import { type Excerpter, select } from './select.ts';
+import { type Excerpter, inOrderOfRoom, select } from './select.ts';
 import type { PackReport, SectionKind } from './types.ts';
 import { SummaryWording } from './wording.ts';
 
@@ -147,6 +148,8 @@ export interface SummaryOptions {
   readonly excerpterFor?: ((budgetChars: number, checkTime: () => void) => Excerpter) | undefined;
   /** Given when omitted text is stored. */
   readonly storedAs?: ((part: CheckedSection) => StoredText) | undefined;
+  /** Lowers the budget until the summary meets another limit too. Below `least` there is no summary. */
+  readonly lowered?: ((least: number, most: number, textWithin: (chars: number) => string) => number) | undefined;
 }
 
 export interface PackOutcome {
@@ -172,27 +175,35 @@ export function summarize(document: CheckedDocument, options: SummaryOptions = {
 
 function fit(
   document: CheckedDocument,
-  { excerpterFor, storedAs }: SummaryOptions,
+  { excerpterFor, storedAs, lowered }: SummaryOptions,
   checkTime: () => void,
 ): PackOutcome {
-  const { results = [], budgetChars, settings, context } = document;
+  const { results = [], budgetChars: most, settings, context } = document;
   const { evidence } = settings;
   const wording = new SummaryWording(settings.format);
   const groups = results.map((result) => {
     checkTime();
-    return groupOf(result, { budgetChars, evidence, wording, storedAs, hash: context.hash ?? hashOf });
+    return groupOf(result, { budgetChars: most, evidence, wording, storedAs, hash: context.hash ?? hashOf });
   });
   const heading = wording.verdictLine(results);
-  const layouts = FOLDINGS.map((folding) => new Layout(heading, groups, folding, wording));
-  checkTime();
+  const layoutOf = (folding: Folding): Layout => new Layout(heading, groups, folding, wording);
+  const sizes = FOLDINGS.map((folding) => layoutOf(folding).chars);
+  const pieces = groups.flatMap((group) => group.pieces);
+  const optional = once(() => inOrderOfRoom(pieces));
+  const excerpter = evidence === 'excerpt' ? excerpterFor?.(most, checkTime) : undefined;
+  const within = (chars: number): Layout => {
+    checkTime();
+    const layout = layoutOf(FOLDINGS[sizes.findIndex((size) => size <= chars)] as Folding);
+    select(layout, optional(), chars, excerpter);
+    return layout;
+  };
 
   // No layout's size depends on the budget, so every budget from the smallest size up has a layout that fits.
-  const requiredChars = Math.min(...layouts.map(({ chars }) => chars));
-  const layout = layouts.find(({ chars }) => chars <= budgetChars);
-  if (!layout) return refuse({ ...document, requiredChars }, [budgetTooSmall(budgetChars, requiredChars)]);
-
-  const pieces = groups.flatMap((group) => group.pieces);
-  select(layout, pieces, budgetChars, evidence === 'excerpt' ? excerpterFor?.(budgetChars, checkTime) : undefined);
+  const requiredChars = Math.min(...sizes);
+  const budgetChars = lowered?.(requiredChars, most, (chars) => within(chars).render()) ?? most;
+  const parts = { ...document, budgetChars, requiredChars };
+  if (budgetChars < requiredChars) return refuse(parts, [budgetTooSmall(budgetChars, requiredChars)]);
+  const layout = within(budgetChars);
   checkTime();
 
   const omitted = pieces.filter((piece) => !layout.isWhole(piece));
@@ -204,7 +215,7 @@ function fit(
   });
   const findings = document.findings.concat(omissions.map(omissionFinding));
   const compressed = packedOf(groups, layout, omitted);
-  return { report: packReportOf({ ...document, requiredChars, compressed, findings }), omissions };
+  return { report: packReportOf({ ...parts, compressed, findings }), omissions };
 }
 
 /** A report with no summary. The reasons come first among its findings. */

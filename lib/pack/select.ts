@@ -22,6 +22,7 @@ const USEFUL_SHARE = 240;
 const LEAST_EXCERPT = 40;
 /** Reading a text is the costly part, so we stop after this many texts have had no line that fits. */
 const MOST_MISSES = 20;
+const COUNT_LINES_CHARS = 120;
 
 const hasOwnWayBack = (part: CheckedSection): boolean => part.sourceHash !== undefined || part.pointer !== undefined;
 const isEvidence = ({ part: { section } }: SectionPiece): boolean =>
@@ -37,9 +38,12 @@ function byPriority({ part: a }: SectionPiece, { part: b }: SectionPiece): numbe
   );
 }
 
-/** Spends what a layout leaves of the budget on optional sections. With an excerpter, evidence may be shown in part. */
+export const inOrderOfRoom = (pieces: readonly SectionPiece[]): SectionPiece[] =>
+  pieces.filter(({ part }) => !part.isRequired).sort(byPriority);
+
+/** Spends what a layout leaves of the budget on the optional sections, in order. With an excerpter, evidence may be shown in part. */
 export function select(layout: Layout, pieces: readonly SectionPiece[], budget: number, excerpter?: Excerpter): void {
-  const candidates = pieces.filter((piece) => !piece.part.isRequired && !layout.isWhole(piece)).sort(byPriority);
+  const candidates = pieces.filter((piece) => !layout.isWhole(piece));
   // A section that is shorter than its pointer line is left out only by folding, and is the first to come back.
   const short = candidates.filter((piece) => piece.least === piece.whole && layout.isListed(piece.part.result));
   keepWhole(layout, short, budget);
@@ -75,7 +79,10 @@ function keepWithExcerpts(
 function keepWhole(layout: Layout, pieces: readonly SectionPiece[], budget: number): void {
   for (const piece of pieces) {
     const { whole } = piece;
-    if (whole && !layout.isWhole(piece) && layout.costOf(piece, whole) <= budget - layout.chars)
+    // Pricing is slow, and a section that is only counted frees no more than the two lines of counts.
+    const mayFit =
+      whole && whole.length - Math.max(COUNT_LINES_CHARS, layout.blockOf(piece)?.length ?? 0) <= budget - layout.chars;
+    if (mayFit && !layout.isWhole(piece) && layout.costOf(piece, whole) <= budget - layout.chars)
       layout.show(piece, whole);
   }
 }

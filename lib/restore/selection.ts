@@ -80,7 +80,9 @@ export async function parseSelection(
       return { kind: 'bytes', span: parseRange(typed, 0) ?? malformed('A:B, with 0 <= A <= B') };
     case 'pointer': {
       if (selection.pointer === undefined) return { kind: 'pointer', path: undefined, fields, from };
-      const path = parsePointer(typed) ?? malformed('a JSON pointer, such as /items/0/id');
+      const path =
+        parsePointer(typed) ??
+        malformed('a JSON pointer, such as /items/0/id, with ~1 for a / and ~0 for a ~ inside a key');
       return { kind: 'pointer', path, fields, from };
     }
     case 'query':

@@ -30,7 +30,8 @@ export async function valuesOf(
   const walk = walkerOf(scan);
   const { found, hasWildcard } = walk.follow(path ?? []);
   const isOfLines = rootOf(scan).members ? '; it is JSON Lines, so start with the index of a record, from /0' : '';
-  const [first = refuse(`names no value in the original${isOfLines}`)] = found;
+  const escaping = path?.length ? '; inside a key, write / as ~1 and ~ as ~0' : '';
+  const [first = refuse(`names no value in the original${isOfLines}${escaping}`)] = found;
   if (!fields && !hasWildcard)
     return { parts: [toBytes(scan.text.slice(scan.tape.valueStart(first), scan.tape.end(first)))], isValue: true };
 

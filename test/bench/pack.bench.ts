@@ -26,7 +26,17 @@ function workload(sections) {
 
 const [small, large] = [workload(10_000), workload(100_000)];
 const example = [bin, '--results', join(root, 'examples/failed-refund.json'), '--budget-chars', '600'];
+const many = join(scratch(), 'many.json');
+const resultAt = (at) => {
+  const result = succeeded(`call-${at}`, section('evidence', 'output', `row ${at} of the batch\n`.repeat(40)));
+  return at % 1000 === 7 ? { ...result, status: 'unknown' } : result;
+};
+writeFileSync(many, JSON.stringify(documentOf(...times(10_000, resultAt))));
+const ofMany = (...flags) => nodeProcess([bin, '--results', many, ...flags], { status: 2 });
+const plain = ofMany('--budget-chars', '8000');
 const COMPARISONS = [
+  ['10,000 results, `--store` against none', ofMany('--budget-chars', '8000', '--store'), plain, 3, 5],
+  ['10,000 results, a budget in tokens against one in characters', ofMany('--budget-tokens', '2000'), plain, 3, 5],
   [
     'the 600-character example against `node -e 0`',
     nodeProcess(example, { status: 1 }),

@@ -127,6 +127,11 @@ test('a bad setting is refused with the place that it came from', () => {
   assertHolds(settingsIn({})([], { TRC_MIN_CHARS: 'many' }).stderr, 'TRC_MIN_CHARS must be a whole number');
   assert.match(settingsIn({ user: '{"minChar": 1}' })().stderr, /unknown option "minChar" in .*config\.json/);
   assert.match(settingsIn({ user: '{' })().stderr, /config\.json is not JSON/);
+  assert.match(
+    settingsIn({ user: '{\n"skipTools": ["a",]\n}' })().stderr,
+    /at line 2, column 18: a comma may not stand/,
+  );
+  assert.match(settingsIn({ user: '{\n\n// mine\n}' })().stderr, /at line 3, column 1: comments are not allowed/);
 });
 
 test('an interrupt prints the input so far, says so, and still ends the process by that signal', async () => {

@@ -70,12 +70,11 @@ test('a slow store costs refs and not the summary', async () => {
   let now = 0;
   const store = memoryStore();
   const slow = {
+    ...store,
     begin() {
       now += 20_000;
       return store.begin();
     },
-    read: (ref) => store.read(ref),
-    record: async () => {},
   };
   const report = await into(slow, documentOf(succeeded('a', log('one', LONG), log('two', `${LONG}!`))), {}, () => now);
   assert.match(
@@ -151,4 +150,23 @@ test('evidence of a later priority does not take the room of an excerpt, but con
     omitted.map(({ name }) => name),
     ['first', 'later'],
   );
+});
+
+test('a store that cannot hold all gets the texts of failed results, wherever those stand', async () => {
+  const store = memoryStore({ storeMaxEntries: 20 });
+  const results = times(400, (at) => (at % 100 === 3 ? failed : succeeded)(`call-${at}`, log('out', `${LONG}${at}`)));
+  const { omitted, text } = (await into(store, documentOf(...results), { budgetChars: 1500 })).compressed;
+  assert.doesNotMatch(text, /not recoverable/);
+  const stored = omitted.filter(({ ref }) => ref);
+  assert.equal(stored.length, 20);
+  for (const at of [3, 103, 203, 303])
+    assert.equal(await read(store, stored.find(({ result }) => result === `call-${at}`).ref), `${LONG}${at}`);
+});
+
+test('successes that are only counted do not flood the store', async () => {
+  const store = memoryStore();
+  await into(store, documentOf(...times(400, (at) => succeeded(`call-${at}`, log('out', `${LONG}${at}`)))), {
+    budgetChars: 200,
+  });
+  assert.equal((await store.stats()).held.entries, 200);
 });

@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { findJsonFault } from '../../lib/base/find-fault.ts';
 import { hashOf } from '../../lib/base/hash.ts';
 import { findSectionText, parseDocument } from '../../lib/pack/document.ts';
-import { findJsonFault } from '../../lib/pack/find-fault.ts';
 import { repeatsAKey } from '../../lib/pack/repeated-keys.ts';
 import { documentOf, section, succeeded } from '../support/pack.ts';
 
@@ -50,7 +50,10 @@ test('broken JSON is placed by line and column', () => {
     findJsonFault(`{\r\n  "a": ${SECRET}\r\n}`),
     'is not JSON at line 2, column 8: text outside double quotes',
   );
-  assert.equal(findJsonFault('{"a": 1,}'), 'is not JSON at line 1, column 9: key expected, or a comma too many');
+  assert.equal(
+    findJsonFault('{"a": 1,}'),
+    'is not JSON at line 1, column 8: a comma may not stand before a closing bracket',
+  );
   assert.match(findJsonFault('{}\n{}'), /line 2, column 1: more follows/);
   assert.match(findJsonFault('['.repeat(100_000)), /nested too deeply .* column 65/);
   assert.match(findJsonFault('{"a": {"a": 1}, "\\u0061": 2}'), /repeats a key at line 1, column 17/);

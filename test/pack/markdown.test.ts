@@ -56,3 +56,16 @@ test('no text of a document becomes markup, at any budget', () => {
   });
   fc.assert(property, { seed: 13, numRuns: 60 });
 });
+
+test('long runs of backticks stay inside marks that GitHub can count', () => {
+  const ticks = (count) => '`'.repeat(count);
+  const everyLength = times(90, (at) => ticks(at + 1)).join(' ');
+  const texts = [`a ${ticks(85)} *b*`, `${ticks(80)} ${ticks(79)}`, `a\n${ticks(260)}\n# b`];
+  for (const text of [...texts, everyLength, `${ticks(600)}\n${'~'.repeat(300)}\n# b`]) {
+    const document = documentOf(succeeded('a', section('identifier', 'id', text)));
+    const tokens = tokensOf(pack(document, { budgetChars: 9000, format: 'markdown' }).compressed.text);
+    const { type, markup, content } = tokens.findLast(({ type }) => type === 'fence' || type === 'code_inline');
+    assert.ok(markup.length <= (type === 'fence' ? 255 : 80));
+    assert.equal((texts.includes(text) ? content : content.replaceAll('\\u0060', '`')).trimEnd(), text);
+  }
+});

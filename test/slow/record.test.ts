@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { spawn } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import {
   chmodSync,
@@ -15,7 +15,7 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { toResult } from '../../lib/api/to-result.ts';
 import { bareEnv, bin, scratch, trc } from '../support/cli.ts';
-import { failingLog } from '../support/failing-log.ts';
+import { ERROR_LINE, failingLog, passingLine, refIn } from '../support/failing-log.ts';
 import { times } from '../support/pack.ts';
 
 const resultsIn = (home) => JSON.parse(readFileSync(join(home, 'r.json'), 'utf8')).results;
@@ -110,4 +110,29 @@ test('a green step stays green whatever it says, and has no required text', () =
   assert.deepEqual([status, sections[0].kind, sections[0].priority], ['succeeded', 'context', 1]);
   assert.match(sections[0].text, /dep_8841x/);
   assert.equal(trc(['--results', 'r.json', '--budget-chars', '100'], { home }).status, 0);
+});
+
+test('large steps leave a small file, with each outcome and a ref of each output', () => {
+  const home = scratch();
+  for (const id of ['a', 'b', 'c'])
+    trc(['compress', ...recording(id), '--exit-code', '1'], { home, input: failingLog(40_000) });
+  assert.ok(statSync(join(home, 'r.json')).size < 30_000);
+  const [error, evidence] = [resultsIn(home)[2].sections[0], resultsIn(home)[2].sections.at(-1)];
+  assert.ok(error.text.includes(ERROR_LINE));
+  assert.equal(trc(['restore', refIn(evidence.text), '--lines', '9:9'], { home }).stdout, `${passingLine(9)}\n`);
+});
+
+test('a write that fails leaves the file as it was, and no temporary one', () => {
+  const home = scratch();
+  // A limit on the size of files stands in for a full disk.
+  const script = `ulimit -f 20; exec "$@"`;
+  const args = ['-c', script, 'sh', process.execPath, bin, 'compress', '--no-store', ...recording('a')];
+  const { status, stderr } = spawnSync('sh', args, {
+    cwd: home,
+    env: bareEnv(home),
+    input: failingLog(),
+    encoding: 'utf8',
+  });
+  assert.ok(status !== 0 && resultsIn(home)[0].status === 'unknown', stderr);
+  assert.ok(!readdirSync(home).some((name) => name.endsWith('.tmp')));
 });

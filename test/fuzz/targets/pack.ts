@@ -1,7 +1,7 @@
 // The pack document: its syntax, its schema and the summary of what passes both.
 import assert from 'node:assert/strict';
 import { pack } from '../../../lib/api/compressor.ts';
-import { findJsonFault } from '../../../lib/pack/find-fault.ts';
+import { findJsonFault } from '../../../lib/base/find-fault.ts';
 import { repeatsAKey } from '../../../lib/pack/repeated-keys.ts';
 import { fixturesIn } from '../fixtures.ts';
 import { EXPANSIONS, expanded, JSON_WORDS, parsedOrNothing, partsOf, pick, seedOf, unlessRefused } from '../input.ts';

@@ -1,9 +1,9 @@
 // Says where a file stops being a JSON document, in words that follow its name and quote none of it.
 import { printParseErrorCode, visit } from 'jsonc-parser';
-import { toBytes, toText } from '../base/bytes.ts';
-import { countLineEnds } from '../base/text.ts';
+import { toBytes, toText } from './bytes.ts';
+import { countLineEnds } from './text.ts';
 
-/** Far beyond any pack document, and far within what the recursive parser can take. */
+/** Far beyond any document of ours, and far within what the recursive parser can take. */
 const MAX_DEPTH = 64;
 
 /** For the parser's codes that do not say what a person did wrong. */
@@ -38,7 +38,7 @@ export function findJsonFault(text: string): string {
   };
   const open: Set<string>[] = [];
   const begin = (offset: number): void => {
-    if (open.push(new Set()) > MAX_DEPTH) stop('is nested too deeply for a pack document', offset);
+    if (open.push(new Set()) > MAX_DEPTH) stop('is nested too deeply', offset);
   };
   const end = (): void => void open.pop();
   try {
@@ -53,7 +53,12 @@ export function findJsonFault(text: string): string {
           if (open.at(-1)?.has(key)) stop('repeats a key', offset, '; it is not clear which value holds');
           open.at(-1)?.add(key);
         },
-        onError: (code, offset) => stop('is not JSON', offset, `: ${inWords(printParseErrorCode(code))}`),
+        onError(code, offset) {
+          const before = text.slice(0, offset).trimEnd();
+          if (before.endsWith(',') && /[\]}]/.test(text.charAt(offset)))
+            stop('is not JSON', before.length - 1, ': a comma may not stand before a closing bracket');
+          stop('is not JSON', offset, `: ${inWords(printParseErrorCode(code))}`);
+        },
       },
       { disallowComments: true },
     );
