@@ -74,6 +74,7 @@ function neverFailing(store: Store, report: (error: unknown) => void): HistorySt
   return {
     read: (ref) => store.read(ref),
     record: (usage) => store.record(usage),
+    recordWhole: async (result) => store.recordWhole?.(result),
     async begin() {
       const chunks: Uint8Array[] = [];
       async function commit(): Promise<string> {

@@ -2,12 +2,13 @@ import type { Configuration } from '../config/settings.ts';
 import { compressStream, labelOf, recordSaving } from '../operations/compress.ts';
 import { type Outcome, reportOf } from '../operations/outcome.ts';
 import { type ByteSource, compilePatterns } from '../operations/read.ts';
-import type { CompressRequest } from '../operations/request.ts';
+import { type CompressRequest, isSmall } from '../operations/request.ts';
 import { peekForTokens, withTokens } from '../operations/tokens.ts';
 import { budgetTokens, compressOptions, restoreTool } from '../options/compress.ts';
 import { type Given, settle, text, toggle } from '../options/option.ts';
 import { storeOptions } from '../options/store.ts';
 import type { Store } from '../store/contract.ts';
+import { countSmallResult } from '../store/disk/small-results.ts';
 import { openStore } from '../store/open.ts';
 import { configure } from './configure.ts';
 import { print, warn } from './io.ts';
@@ -56,7 +57,10 @@ export async function shortenAndPrint(
     for (const { ruleId, message } of outcome.findings) if (ruleId === 'internal-error') warn(message);
     const output = flags.json ? `${JSON.stringify(reportOf(outcome))}\n` : outcome.output;
     for (const part of typeof output === 'string' ? [output] : output) if (!(await write(part))) break;
-    await recordSaving(store, found, settings.tool ?? labelOf(settings));
+    if (!store || configuration.disabled) return outcome;
+    if (typeof found.output !== 'string' && isSmall(found.inputChars, settings))
+      countSmallResult(configuration.folders.data, configuration.settings.store, found.inputChars);
+    else await recordSaving(store, found, settings.tool ?? labelOf(settings));
     return outcome;
   } finally {
     await store?.close();

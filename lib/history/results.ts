@@ -24,7 +24,7 @@ const PASSABLE_CHARS = 2 ** 20;
 /** No ref is shorter than this, so such a text is not worth storing. */
 const TINY_CHARS = 30;
 
-export type HistoryStore = Pick<Store, 'begin' | 'read' | 'record'>;
+export type HistoryStore = Pick<Store, 'begin' | 'read' | 'record' | 'recordWhole'>;
 
 type Call = Pick<CompressSettings, 'tool' | 'command' | 'exitCode'>;
 

@@ -65,15 +65,15 @@ export function labelOf({
   return mainProgramOf(command) ?? tool;
 }
 
-/** Counts a delivered text in the statistics. A saving counts only against what the host would have sent. */
+/** Counts a delivered text in the statistics, shortened or whole. Only what the host would have sent counts. */
 export async function recordSaving(
-  store: Pick<Store, 'record'> | undefined,
+  store: Pick<Store, 'record' | 'recordWhole'> | undefined,
   { output, status, ref, inputChars, usedChars }: Outcome,
   tool: string | undefined,
   hostChars: number = inputChars,
 ): Promise<void> {
-  if (typeof output !== 'string') return;
-  const kind = status === 'reused' ? 'reused' : 'shortened';
   const charsIn = Math.min(inputChars, hostChars);
+  if (typeof output !== 'string') return store?.recordWhole?.({ tool, chars: charsIn });
+  const kind = status === 'reused' ? 'reused' : 'shortened';
   await store?.record({ kind, tool, ref: ref ?? undefined, charsIn, charsOut: usedChars });
 }

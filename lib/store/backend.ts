@@ -1,6 +1,6 @@
 // The two parts that a store is made of: a back end that holds bytes, and a codec that turns originals into them.
 import type { ResetOutcome, Totals } from './contract.ts';
-import type { UsageRow } from './usage.ts';
+import type { Tally, UsageRow } from './usage.ts';
 
 type MaybePromise<Value> = Value | Promise<Value>;
 
@@ -48,9 +48,9 @@ export interface Backend {
   addRun(key: string, value: string): MaybePromise<void>;
   /** The newest `MAX_RUNS`, newest first. */
   runs(key: string): MaybePromise<readonly string[]>;
-  addUsage(row: UsageRow, now: number): MaybePromise<void>;
+  addUsage(tally: Tally, row: UsageRow, now: number): MaybePromise<void>;
   /** Several rows may share a day and a label. */
-  usage(now: number): MaybePromise<readonly UsageRow[]>;
+  usage(tally: Tally, now: number): MaybePromise<readonly UsageRow[]>;
   /** For a back end whose `create` does not reach the place where entries go. */
   check?(): MaybePromise<void>;
   clear(): MaybePromise<ResetOutcome>;

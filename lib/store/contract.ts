@@ -60,6 +60,25 @@ export type Usage =
     }
   | { readonly kind: 'restored'; readonly ref: string; readonly chars: number };
 
+/** A result that reached its reader as it was. */
+export interface WholeResult {
+  readonly tool: string | undefined;
+  readonly chars: number;
+}
+
+export interface WholeFigures {
+  readonly results: number;
+  readonly chars: number;
+}
+
+/** The results that passed whole. No other figure includes them. */
+export interface WholeStats extends WholeFigures {
+  /** Most characters first. Hooks, `run` and `compress` count small ones under `(small results)`. */
+  readonly byTool: readonly ({ readonly tool: string } & WholeFigures)[];
+  /** Oldest first. */
+  readonly byDay: readonly ({ readonly day: string } & WholeFigures)[];
+}
+
 export interface UsageFigures {
   /** Results that were shortened, or answered with a notice. */
   readonly results: number;
@@ -89,6 +108,10 @@ export interface StoreStats {
   readonly byTool: readonly ({ readonly tool: string } & UsageFigures)[];
   /** Oldest first. Days are UTC, as in `2026-03-01`. */
   readonly byDay: readonly ({ readonly day: string } & UsageFigures)[];
+  /** Missing, as `savedShare` is, from a store that has no `recordWhole`. */
+  readonly whole?: WholeStats | undefined;
+  /** `totals.charsSaved` as a fraction of all that was seen, which is `totals.charsIn` and `whole.chars`. */
+  readonly savedShare?: number | undefined;
   readonly held: Totals;
   readonly limits: { readonly maxEntries: number; readonly maxBytes: number; readonly ttlHours: number };
 }
@@ -138,6 +161,8 @@ export interface Store {
   list?(limit?: number): Promise<readonly HeldOriginal[]>;
   /** Rejects as a write would if the store cannot take originals now. It leaves no entry behind. */
   check?(): Promise<void>;
+  /** Counts a result that was not shortened. Never rejects. */
+  recordWhole?(result: WholeResult): Promise<void>;
 }
 
 /** Our own stores have every optional member. */

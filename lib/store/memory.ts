@@ -41,7 +41,8 @@ export function memoryBackend(limits: Limits): Backend {
   const notes = new Map<string, string>();
   const runs = new Map<string, string[]>();
   const totals = { entries: 0, bytes: 0 };
-  let usage = new UsageTable();
+  const newTallies = () => ({ usage: new UsageTable(), whole: new UsageTable() });
+  let tallies = newTallies();
 
   const remove = (id: string): void => {
     totals.bytes -= entries.get(id)?.size ?? 0;
@@ -102,14 +103,14 @@ export function memoryBackend(limits: Limits): Backend {
       if (runs.size > MAX_LISTENERS) runs.delete(oldest);
     },
     runs: (key) => runs.get(key) ?? [],
-    addUsage: (row, now) => usage.add(row, now),
-    usage: () => usage.rows(),
+    addUsage: (tally, row, now) => tallies[tally].add(row, now),
+    usage: (tally) => tallies[tally].rows(),
     clear() {
       const removed = entries.size;
       for (const id of entries.keys()) remove(id);
       notes.clear();
       runs.clear();
-      usage = new UsageTable();
+      tallies = newTallies();
       return { removed, keptNewer: 0 };
     },
     close() {},

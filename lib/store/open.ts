@@ -31,7 +31,10 @@ export async function openStore(
       ? store
       : { ...store, begin: () => Promise.reject(unavailable('the memory store ends with this command')) };
   }
-  if (isRedisUrl(where)) return onDemand(async () => (await import('./redis/index.ts')).openRedis(where, key, limits));
+  if (isRedisUrl(where))
+    return onDemand(async () =>
+      (await import('./redis/index.ts')).openRedis(where, key, limits, Date.now, folders.data),
+    );
   // The value is not shown, as it may be a mistyped URL with a password in it.
   const message = 'TRC_STORE (or "store" in config.json) must be disk, memory, off, or a redis:// or rediss:// URL';
   throw new CompressorError('BAD_OPTION', message, { option: 'store' });
@@ -46,7 +49,7 @@ export async function withStore<Value>(
   return work(store).finally(() => store?.close());
 }
 
-/** Most results pass unchanged, and should not pay for loading a store and Node's cryptography. */
+/** Most results are small, and should not pay for loading a store and Node's cryptography. */
 function onDemand(load: () => Promise<FullStore>): FullStore {
   let loading: Promise<FullStore> | undefined;
   const loaded = (): Promise<FullStore> => {
@@ -59,6 +62,7 @@ function onDemand(load: () => Promise<FullStore>): FullStore {
     noteSent: async (...args) => (await loaded()).noteSent(...args),
     forgetSession: async (session) => (await loaded()).forgetSession(session),
     record: (usage) => bestEffort(async () => (await loaded()).record(usage)),
+    recordWhole: (result) => bestEffort(async () => (await loaded()).recordWhole(result)),
     stats: async () => (await loaded()).stats(),
     reset: async () => (await loaded()).reset(),
     close: () => bestEffort(async () => (await loading)?.close()),

@@ -2,12 +2,12 @@ import type { Clock } from '../base/clock.ts';
 import { digitsOf } from '../base/ref.ts';
 import type { StoreSettings } from '../options/store.ts';
 import type { Backend, Codec, Decoded, StoredEntry } from './backend.ts';
-import type { EntryWriter, FullStore, HeldOriginal, Original, StoreStats, Usage } from './contract.ts';
+import type { EntryWriter, FullStore, HeldOriginal, Original, StoreStats, Usage, WholeResult } from './contract.ts';
 import { bestEffort, damaged, evicted, expired, newerFormat, unavailable, unknownRef, wrapErrors } from './errors.ts';
 import { isNewerFormat } from './format.ts';
 import { checkEntrySize, hasExpired, lifetimeOf } from './limits.ts';
 import { notesIn } from './notes.ts';
-import { countsOf, dayOf, NO_TOOL, recordedName, summariseUsage } from './usage.ts';
+import { countsOf, dayOf, NO_TOOL, recordedName, summariseUsage, wholeRow } from './usage.ts';
 
 /** Far below a millisecond, and still large enough to show in a file's modification time. */
 const TICK_MS = 0.005;
@@ -33,6 +33,7 @@ export function createStore(backend: Backend, codec: Codec, limits: StoreSetting
     noteSent: (listener, ref, secretsHash) => wrapErrors(() => notes.noteSent(listener, ref, secretsHash)),
     forgetSession: (session) => wrapErrors(() => notes.forgetSession(session)),
     record: (usage) => bestEffort(() => record(usage, parts)),
+    recordWhole: (result) => bestEffort(() => recordWhole(result, parts)),
     stats: () => wrapErrors(() => stats(parts)),
     reset: () => wrapErrors(() => backend.clear()),
     close: async () => backend.close(),
@@ -182,19 +183,27 @@ async function check(parts: StoreParts): Promise<void> {
   await parts.backend.check?.();
 }
 
+const labelOf = (tool: string | undefined, codec: Codec): string => (tool ? codec.label(recordedName(tool)) : NO_TOOL);
+
 async function record(usage: Usage, { backend, codec, notes, clock }: StoreParts): Promise<void> {
   const now = clock();
-  const count = (label: string) => backend.addUsage({ day: dayOf(now), label, counts: countsOf(usage) }, now);
+  const count = (label: string) => backend.addUsage('usage', { day: dayOf(now), label, counts: countsOf(usage) }, now);
   if (usage.kind === 'restored') return count((await notes.tool(idOf(usage.ref))) ?? NO_TOOL);
-  const label = usage.tool ? codec.label(recordedName(usage.tool)) : NO_TOOL;
+  const label = labelOf(usage.tool, codec);
   await Promise.all([count(label), usage.ref && notes.setTool(idOf(usage.ref), label)]);
+}
+
+async function recordWhole({ tool, chars }: WholeResult, { backend, codec, clock }: StoreParts): Promise<void> {
+  const now = clock();
+  await backend.addUsage('whole', wholeRow(labelOf(tool, codec), chars, now), now);
 }
 
 async function stats({ backend, codec, limits, clock }: StoreParts): Promise<StoreStats> {
   const now = clock();
+  const [usage, whole] = await Promise.all([backend.usage('usage', now), backend.usage('whole', now)]);
   return {
     schemaVersion: '1',
-    ...summariseUsage(await backend.usage(now), codec.readLabel, now),
+    ...summariseUsage({ usage, whole }, codec.readLabel, now),
     held: await backend.totals(now),
     limits: { maxEntries: limits.storeMaxEntries, maxBytes: limits.storeMaxBytes, ttlHours: limits.storeTtlHours },
   };

@@ -1,6 +1,6 @@
 import { runsOf } from '../base/lists.ts';
 import { compareText, startOf } from '../base/text.ts';
-import type { StoreStats, Usage, UsageFigures } from './contract.ts';
+import type { StoreStats, Usage, UsageFigures, WholeFigures } from './contract.ts';
 import { DAY_MS } from './limits.ts';
 
 export const DAYS_KEPT = 90;
@@ -11,6 +11,13 @@ const CHARS_PER_TOKEN = 4;
 /** Labels that no codec makes. */
 export const NO_TOOL = '';
 export const OTHER_TOOLS = '*';
+export const SMALL_RESULTS = '-';
+
+/**
+ * Results that passed whole have rows of their own, which use `results` and `charsIn`. So their many tools crowd out
+ * none that saved, and an earlier release that shares the store does not take them for shortened ones.
+ */
+export type Tally = 'usage' | 'whole';
 
 export const MEASURES = ['results', 'reused', 'restores', 'charsIn', 'charsOut', 'charsRestored'] as const;
 export type UsageCounts = Partial<Record<(typeof MEASURES)[number], number>>;
@@ -37,6 +44,10 @@ export function countsOf(usage: Usage): UsageCounts {
   if (usage.kind === 'restored') return { restores: 1, charsRestored: usage.chars };
   const { kind, charsIn, charsOut } = usage;
   return { results: 1, charsIn, charsOut, ...(kind === 'reused' && { reused: 1 }) };
+}
+
+export function wholeRow(label: string, chars: number, now: number): UsageRow {
+  return { day: dayOf(now), label, counts: { results: 1, charsIn: chars } };
 }
 
 function sumCounts(all: readonly UsageCounts[]): Required<UsageCounts> {
@@ -67,30 +78,50 @@ export class UsageTable {
   }
 }
 
-type UsageStats = Pick<StoreStats, 'totals' | 'estimatedTokensSaved' | 'byTool' | 'byDay'>;
+type UsageStats = Pick<StoreStats, 'totals' | 'estimatedTokensSaved' | 'byTool' | 'byDay' | 'whole' | 'savedShare'>;
 
 export function summariseUsage(
-  allRows: readonly UsageRow[],
+  tallies: Readonly<Record<Tally, readonly UsageRow[]>>,
   readLabel: (label: string) => string | undefined,
   now: number,
 ): UsageStats {
   const first = firstDayKept(now);
-  const rows = allRows.filter(({ day }) => day >= first);
+  const rows = tallies.usage.filter(({ day }) => day >= first);
+  const wholeRows = tallies.whole.filter(({ day }) => day >= first);
   const names = new Map([
     [NO_TOOL, '(unnamed)'],
     [OTHER_TOOLS, '(other)'],
+    [SMALL_RESULTS, '(small results)'],
   ]);
-  for (const { label } of rows) if (!names.has(label)) names.set(label, readLabel(label) ?? '(other)');
+  for (const { label } of [...rows, ...wholeRows])
+    if (!names.has(label)) names.set(label, readLabel(label) ?? '(other)');
 
+  const toolOf = ({ label }: UsageRow): string => names.get(label) ?? label;
   const totals = figuresOf(rows);
+  const whole = asWhole(figuresOf(wholeRows));
   return {
     totals,
     estimatedTokensSaved: Math.round(totals.charsSaved / CHARS_PER_TOKEN) || 0,
-    byTool: grouped(rows, ({ label }) => names.get(label) ?? label)
+    byTool: grouped(rows, toolOf)
       .map(([tool, figures]) => ({ tool, ...figures }))
       .sort((a, b) => b.charsIn - a.charsIn),
     byDay: grouped(rows, ({ day }) => day).map(([day, figures]) => ({ day, ...figures })),
+    whole: {
+      ...whole,
+      byTool: grouped(wholeRows, toolOf)
+        .map(([tool, figures]) => ({ tool, ...asWhole(figures) }))
+        .sort((a, b) => b.chars - a.chars),
+      byDay: grouped(wholeRows, ({ day }) => day).map(([day, figures]) => ({ day, ...asWhole(figures) })),
+    },
+    savedShare: shareOf(totals, whole.chars),
   };
+}
+
+const asWhole = ({ results, charsIn }: UsageFigures): WholeFigures => ({ results, chars: charsIn });
+
+/** The net saving as a fraction of all that was seen. */
+export function shareOf({ charsIn, charsSaved }: UsageFigures, wholeChars: number): number {
+  return charsIn + wholeChars > 0 ? charsSaved / (charsIn + wholeChars) : 0;
 }
 
 function figuresOf(rows: readonly UsageRow[]): UsageFigures {

@@ -114,7 +114,7 @@ test('the client is loaded only when Redis is named', async (t) => {
   assert.doesNotMatch(await loadedBy(input), /redis-client/);
 });
 
-test("output that passes unchanged loads no store, and so none of Node's cryptography", async () => {
+test("a small output loads no store, and so none of Node's cryptography", async () => {
   assert.match(await loadedBy(input), /^NativeModule crypto$/m);
   assert.doesNotMatch(await loadedBy('short\n'), /^NativeModule crypto$/m);
 });

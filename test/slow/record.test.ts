@@ -73,7 +73,7 @@ test('twelve steps that record at once lose nothing', async () => {
   const recorded = resultsIn(home).map(({ id, status, sections }) => `${id} ${status} ${sections.at(-1).text}`);
   const wanted = times(12, (at) => `step-${at} ${at % 2 ? 'failed' : 'succeeded'} said ${at}\n`);
   assert.deepEqual(recorded.sort(), wanted.sort());
-  assert.deepEqual(readdirSync(home), ['r.json']);
+  assert.deepEqual(readdirSync(home).sort(), ['r.json', 'trc']);
 });
 
 test('a killed step leaves a valid file in which it is unknown, and its lock does not last', async () => {

@@ -257,6 +257,17 @@ export function storeContract(name, open, options = {}) {
     assert.deepEqual(saved((await store.stats()).byDay, 'day'), ['2030-03-02: -500']);
   });
 
+  promise('what passed whole lowers the share, changes no other figure, and goes with a reset', {}, async (store) => {
+    for (let at = 0; at < 60; at += 1) await store.recordWhole({ tool: `tool ${at}`, chars: 10 });
+    await store.record(shortened('Bash', undefined, 400, 100));
+    const { totals, byTool, whole, savedShare } = await store.stats();
+    assert.deepEqual([totals.results, totals.charsIn, byTool.map(({ tool }) => tool)], [1, 400, ['Bash']]);
+    assert.deepEqual([savedShare, whole.byDay], [0.3, [{ day: '2030-03-01', results: 60, chars: 600 }]]);
+    assert.deepEqual([whole.byTool.length, whole.byTool[0]], [51, { tool: '(other)', results: 10, chars: 100 }]);
+    await store.reset();
+    assert.equal((await store.stats()).whole.results, 0);
+  });
+
   promise('endless tool names take bounded room, and still count', {}, async (store) => {
     for (let at = 0; at < 80; at += 1)
       await store.record(shortened(`${at}\x1b[2J\n`.padEnd(900, 'x'), undefined, 10, 1));

@@ -80,7 +80,7 @@ function fieldsOfValue(value, path = '') {
 
 function jsonFields() {
   const home = scratch();
-  trc(['compress'], { input: failingLog(), home });
+  for (const input of [failingLog(), 'ok']) trc(['compress'], { input, home });
   return {
     ...Object.fromEntries(filesIn('schema').map((path) => [path, fieldsOfSchema(JSON.parse(read(path)))])),
     'list --json': fieldsOfValue(JSON.parse(trc(['list', '--json'], { home }).stdout)),

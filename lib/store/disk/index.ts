@@ -14,6 +14,7 @@ import { ifPresent, inFolder, removeFile } from './files.ts';
 import { keyFile } from './key-file.ts';
 import { Ledger } from './ledger.ts';
 import { KeyedLog, usageLog } from './logs.ts';
+import { withSmallResults } from './small-results.ts';
 import { tempFiles } from './temp-files.ts';
 
 export function openDisk(
@@ -23,7 +24,8 @@ export function openDisk(
   clock: Clock = Date.now,
 ): FullStore {
   const codec = encryptedCodec(key === undefined ? keyFile(folders.config) : keyFromText(key));
-  return createStore(diskBackend(join(folders.data, 'store'), limits), codec, limits, clock);
+  const backend = withSmallResults(diskBackend(join(folders.data, 'store'), limits), folders.data);
+  return createStore(backend, codec, limits, clock);
 }
 
 /**
@@ -35,7 +37,7 @@ function diskBackend(folder: string, limits: StoreSettings): Backend {
   const temp = tempFiles(join(folder, 'tmp'));
   const notes = new KeyedLog(join(folder, 'notes.log'));
   const runs = new KeyedLog(join(folder, 'runs.log'));
-  const usage = usageLog(join(folder, 'usage'));
+  const tallies = { usage: usageLog(join(folder, 'usage')), whole: usageLog(join(folder, 'whole')) };
   const ledgerFile = join(folder, 'ledger');
 
   const moveIn = (tempPath: string, entry: NewEntry): void => {
@@ -72,12 +74,13 @@ function diskBackend(folder: string, limits: StoreSettings): Backend {
     },
     addRun: (key, value) => runs.add(key, value),
     runs: (key) => runs.newest(key, MAX_RUNS),
-    addUsage: usage.add,
-    usage: usage.rows,
+    addUsage: (tally, row, now) => tallies[tally].add(row, now),
+    usage: (tally, now) => tallies[tally].rows(now),
     clear() {
       notes.clear();
       runs.clear();
-      usage.clear();
+      tallies.usage.clear();
+      tallies.whole.clear();
       temp.clear();
       const outcomes = files.list().map(({ id }) => files.remove(id));
       removeFile(ledgerFile);

@@ -1,9 +1,9 @@
 // Notes, runs and usage are lines that are only ever appended, so that processes can share them without a lock.
-import { randomBytes } from 'node:crypto';
 import { readFileSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { MEASURES, type UsageRow, UsageTable } from '../usage.ts';
 import { appendRecord, filesIn, ifPresent, removeFile, writeNewFile } from './files.ts';
+import { USAGE_LOG_BYTES } from './quick-count.ts';
 
 const KEYED_LOG_BYTES = 2 ** 20;
 
@@ -53,17 +53,22 @@ export class KeyedLog {
   }
 }
 
-const USAGE_LOG_BYTES = 2 ** 17;
 /** Time enough for a writer that opened the log just before it was closed to finish its line. */
 const SETTLE_MS = 10_000;
 const CURRENT = 'current.log';
 const NAME = /^(?:current|\d+-[0-9a-f]{12})\.log$/;
 const LINE = /^\d{4}-\d\d-\d\d \S*(?: \d+){6};$/;
 
+/** Not from `node:crypto`, which is too slow to load for a small result. Names need only differ. */
+const randomDigits = (): string =>
+  Math.floor(Math.random() * 2 ** 48)
+    .toString(16)
+    .padStart(12, '0');
+
 /** A full log is closed by renaming it, and closed logs are later summed into one. */
 export function usageLog(folder: string) {
   const logs = (): string[] => filesIn(folder, NAME).map((name) => join(folder, name));
-  const newPath = (now: number): string => join(folder, `${Math.floor(now)}-${randomBytes(6).toString('hex')}.log`);
+  const newPath = (now: number): string => join(folder, `${Math.floor(now)}-${randomDigits()}.log`);
 
   /** Only one process wins the rename. The file still counts under its new name, and is left alone for `SETTLE_MS`. */
   function rotate(name: string, now: number): string | undefined {

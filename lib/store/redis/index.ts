@@ -3,12 +3,13 @@ import type { Clock } from '../../base/clock.ts';
 import type { StoreSettings } from '../../options/store.ts';
 import type { Backend, PendingEntry, StoredEntry } from '../backend.ts';
 import type { FullStore, ResetOutcome } from '../contract.ts';
+import { withSmallResults } from '../disk/small-results.ts';
 import { encryptedCodec, keyFromText } from '../encryption.ts';
 import { bestEffort, evicted, unavailable } from '../errors.ts';
 import { DAY_MS, HOUR_MS, lifetimeOf } from '../limits.ts';
 import { MAX_RUNS, maxNotesOf, noteLifetimeOf, RUN_LIFETIME_MS } from '../notes.ts';
 import { createStore } from '../store.ts';
-import { DAYS_KEPT, dayOf, MEASURES, type UsageRow } from '../usage.ts';
+import { DAYS_KEPT, dayOf, MEASURES, type Tally, type UsageRow } from '../usage.ts';
 import { Connection, DEADLINE_MS, within } from './connection.ts';
 import * as lua from './scripts.ts';
 
@@ -17,7 +18,7 @@ const PART_BYTES = 2 ** 19;
 /** How long the server keeps the draft of a writer that has gone quiet. */
 const DRAFT_LIFETIME_MS = HOUR_MS;
 const OUR_KEY =
-  /^trc:(?:entry:([0-9a-f]{16})|draft:[0-9a-f]{32}|usage:\d{4}-\d\d-\d\d|runs:[\w-]{24}|notes|note-order)$/;
+  /^trc:(?:entry:([0-9a-f]{16})|draft:[0-9a-f]{32}|(?:usage|whole):\d{4}-\d\d-\d\d|runs:[\w-]{24}|notes|note-order)$/;
 /** How many notes one request asks for. */
 const NOTES_AT_ONCE = 1000;
 const INDEX = [lua.ORDER, lua.SIZES];
@@ -25,18 +26,21 @@ const INDEX = [lua.ORDER, lua.SIZES];
 const SESSION_MS = 400;
 const RECORD_MS = 200;
 
-/** There is no key file here: a key that each machine made for itself would open nothing of the others'. */
+/**
+ * There is no key file here: a key that each machine made for itself would open nothing of the others'. With
+ * `dataFolder`, the statistics include the small results that this machine counted there.
+ */
 export function openRedis(
   url: string,
   key: string | undefined,
   limits: StoreSettings,
   clock: Clock = Date.now,
+  dataFolder?: string,
 ): FullStore {
   const redis = new Connection(url);
-  return withDeadlines(
-    createStore(redisBackend(redis, limits), encryptedCodec(keyFromText(key)), limits, clock),
-    redis,
-  );
+  const own = redisBackend(redis, limits);
+  const backend = dataFolder ? withSmallResults(own, dataFolder) : own;
+  return withDeadlines(createStore(backend, encryptedCodec(keyFromText(key)), limits, clock), redis);
 }
 
 /** Keeping a result takes several requests, so a slow server could meet each one's deadline and still hold it up. */
@@ -55,6 +59,7 @@ function withDeadlines(store: FullStore, redis: Connection): FullStore {
     },
     record: (usage) =>
       usage.kind === 'restored' ? store.record(usage) : bestEffort(() => within(RECORD_MS, store.record(usage))),
+    recordWhole: (result) => bestEffort(() => redis.load().then(() => within(RECORD_MS, store.recordWhole(result)))),
   };
 }
 
@@ -83,13 +88,13 @@ function redisBackend(redis: Connection, limits: StoreSettings): Backend {
     },
     addRun: (key, value) => redis.run(lua.ADD_RUN, [lua.RUNS + key], value, MAX_RUNS, RUN_LIFETIME_MS),
     runs: async (key) => (await redis.call<Buffer[]>('LRANGE', lua.RUNS + key, 0, MAX_RUNS - 1)).map(String),
-    async addUsage({ day, label, counts }) {
+    async addUsage(tally, { day, label, counts }) {
       const measures = MEASURES.map((measure) => counts[measure] ?? 0);
-      await redis.run(lua.ADD_USAGE, [lua.USAGE + day], DAYS_KEPT * DAY_MS, label, ...measures);
+      await redis.run(lua.ADD_USAGE, [lua.TALLIES[tally] + day], DAYS_KEPT * DAY_MS, label, ...measures);
     },
-    async usage(now) {
+    async usage(tally, now) {
       const days = Array.from({ length: DAYS_KEPT }, (_, ago) => dayOf(now - ago * DAY_MS));
-      return (await Promise.all(days.map((day) => usageOn(redis, day)))).flat();
+      return (await Promise.all(days.map((day) => usageOn(redis, tally, day)))).flat();
     },
     check: () => redis.run(lua.CHECK, [...INDEX, newDraftKey()]),
     clear: () => clear(redis),
@@ -148,8 +153,8 @@ async function storedValue(redis: Connection, id: string, startBytes: number): P
   };
 }
 
-async function usageOn(redis: Connection, day: string): Promise<UsageRow[]> {
-  const words = (await redis.call<Buffer[]>('HGETALL', lua.USAGE + day)).map(String);
+async function usageOn(redis: Connection, tally: Tally, day: string): Promise<UsageRow[]> {
+  const words = (await redis.call<Buffer[]>('HGETALL', lua.TALLIES[tally] + day)).map(String);
   return words.flatMap((field, at) => {
     const [label = '', index] = field.split(' ');
     const measure = at % 2 === 0 ? MEASURES[Number(index)] : undefined;

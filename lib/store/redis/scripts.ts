@@ -5,7 +5,7 @@ import { MAX_TOOLS_A_DAY, MEASURES, OTHER_TOOLS } from '../usage.ts';
 
 export const ENTRY = 'trc:entry:';
 export const DRAFT = 'trc:draft:';
-export const USAGE = 'trc:usage:';
+export const TALLIES = { usage: 'trc:usage:', whole: 'trc:whole:' } as const;
 export const RUNS = 'trc:runs:';
 /** Ids by last use. */
 export const ORDER = 'trc:order';
