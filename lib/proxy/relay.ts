@@ -1,7 +1,7 @@
 import type { Readable, Writable } from 'node:stream';
 import { messageOf } from '../base/errors.ts';
 import { replyTo } from './messages.ts';
-import type { ClientStep, ServerStep, Session } from './session.ts';
+import type { Call, ClientStep, ServerStep, Session } from './session.ts';
 import type { Thread } from './thread.ts';
 
 const NEWLINE = 0x0a;
@@ -79,6 +79,8 @@ export class Relay {
     const judged = this.#judge(bytes, (session, line) => session.fromServer(line));
     if (judged?.step.kind === 'shorten') this.#track(this.#shorten(bytes, judged.line, judged.step, judged.shortener));
     else this.#client.to.write(judged?.step.kind === 'replace' ? `${judged.step.line}\n` : bytes);
+    if (judged?.step.kind === 'count')
+      this.#track(this.#countWhole(judged.line, judged.step.call, judged.shortener.thread));
   }
 
   /** Nothing if the line cannot be judged, as when it is too long for a string. */
@@ -116,7 +118,13 @@ export class Relay {
     const failure = await new Promise((resolve) =>
       this.#client.to.write(short ? `${short.line}\n` : original, resolve),
     );
-    if (short?.saving && isAwaited && !failure) await thread.run('record', short.saving);
+    if (!isAwaited || failure) return;
+    await (short?.saving ? thread.run('record', short.saving) : this.#countWhole(line, call, thread));
+  }
+
+  /** The result has gone through, so a count that fails is not worth a warning. */
+  #countWhole(line: string, call: Call, thread: Shortener['thread']): Promise<void> {
+    return thread.run('recordWhole', line, call).catch(() => {});
   }
 
   #track(work: Promise<void>): void {

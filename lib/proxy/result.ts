@@ -1,28 +1,31 @@
 import * as v from 'valibot';
 import { parsedOrNothing } from '../base/json.ts';
+import type { ResultTraits } from '../operations/host-cuts.ts';
 import { isUnreadable, type Outcome, throwIfFaulty } from '../operations/outcome.ts';
-import { type CompressRequest, largestBudget } from '../operations/request.ts';
+import { type CompressRequest, isSmall, largestBudget } from '../operations/request.ts';
 import type { CompressSettings } from '../options/compress.ts';
 import { arrayOf, membersOf, partsOf, valueAt, withMembers } from './raw-json.ts';
-import { type Form, type Saving, savingOf } from './savings.ts';
+import { type Form, type Saving, savingOf, sentWhole } from './savings.ts';
 import type { Call } from './session.ts';
 
 /** Text blocks beside the longest stay as they are while they take no more than this share of the budget. */
 const REMARKS_SHARE = 0.25;
+/** With less room than this for each, resources would be little but headers, so they are shortened as one text. */
+const LEAST_PART_CHARS = 1000;
 
 const TextBlock = v.object({ type: v.literal('text'), text: v.string() });
 const TextResource = v.object({
   type: v.literal('resource'),
   resource: v.object({ uri: v.string(), text: v.string() }),
 });
+const WithAudience = v.object({ annotations: v.object({ audience: v.array(v.string()) }) });
 /** A file that was read, or a page that the client shows. */
 const WHOLE_RESOURCE = /^(?:file|ui):/i;
 
 export interface Services {
   readonly settings: CompressSettings;
-  /** `compress` holds each text to it. */
   readonly budgetTokens: number | undefined;
-  compress(text: string, request: Omit<CompressRequest, 'clock'>): Promise<Outcome>;
+  compress(text: string, request: Omit<CompressRequest, 'clock'>, budgetTokens: number | undefined): Promise<Outcome>;
 }
 
 export interface Shortened {
@@ -31,10 +34,8 @@ export interface Shortened {
 }
 
 type Short = Outcome & { readonly output: string };
-type Shorten = (
-  text: string,
-  more?: Pick<CompressRequest, 'wrap'> & { spentChars?: number },
-) => Promise<Short | undefined>;
+type Budgets = Pick<Services, 'settings' | 'budgetTokens'>;
+type Shorten = (text: string, budgets: Budgets, wrap?: CompressRequest['wrap']) => Promise<Short | undefined>;
 
 interface ContentBlock {
   /** As it is written in the line. */
@@ -42,7 +43,13 @@ interface ContentBlock {
   /** What a model reads of it. An image has none. */
   text: string | undefined;
   readonly kind: 'text' | 'resource' | 'other';
+  readonly uri?: string;
+  /** Equal for blocks that are meant for the same readers. */
+  readonly audience: string;
 }
+
+/** Blocks that are shortened as one text, which then takes the place of the first. */
+type Part = readonly ContentBlock[];
 
 /** A response with its long texts shortened, or nothing if all is best left whole. Rejects on a fault of ours. */
 export async function shortenResponse(line: string, call: Call, services: Services): Promise<Shortened | undefined> {
@@ -52,9 +59,7 @@ export async function shortenResponse(line: string, call: Call, services: Servic
   const structured = members.get('structuredContent');
   const shorten = shortenerFor(call, services);
 
-  // What remarks take of a budget in tokens is not known here, so under one they are shortened with the rest.
-  const remarksRoom = services.budgetTokens === undefined ? REMARKS_SHARE * largestBudget(services.settings) : 0;
-  const { after, outcomes } = await shortenBlocks(before, shorten, remarksRoom);
+  const { after, outcomes } = await shortenBlocks(before, shorten, services);
   const [outcome] = outcomes.toSorted((a, b) => b.inputChars - a.inputChars);
   const blocks: Form = { before: textOf(before, ''), after: textOf(after, ''), outcome };
   const changes: Record<string, string | undefined> = outcome
@@ -70,34 +75,47 @@ export async function shortenResponse(line: string, call: Call, services: Servic
       structuredForm = { ...blocks, before: structured };
     } else if (before.every(({ kind }) => kind === 'text')) {
       // Beside other blocks it may hold their data, such as an image's.
-      const short = await shorten(structured, { wrap: asOneLineObject });
+      const short = await shorten(structured, services, asOneLineObject);
       if (short) changes.structuredContent = short.output;
       if (short) structuredForm = { ...structuredForm, after: short.output, outcome: short };
     }
   }
 
   if (Object.keys(changes).length === 0) return undefined;
-  const traits = {
-    isError: members.get('isError') === 'true',
-    hasMedia: before.some(({ text }) => text === undefined),
-    hasSeveralParts: before.length > 1,
-  };
-  const saving = savingOf({ blocks, structured: structuredForm }, call, traits);
+  const saving = savingOf({ blocks, structured: structuredForm }, call, traitsOf(members, before));
   return { line: withMembers(line, { result: withMembers(result, changes) }), saving };
 }
 
-function blockOf(json: string): ContentBlock {
-  const block: unknown = JSON.parse(json);
-  if (v.is(TextBlock, block)) return { json, text: block.text, kind: 'text' };
-  if (!v.is(TextResource, block)) return { json, text: undefined, kind: 'other' };
-  const { uri, text } = block.resource;
-  return { json, text, kind: WHOLE_RESOURCE.test(uri) ? 'other' : 'resource' };
+/** How many characters the model gets of a response that is left as it is. */
+export function wholeCharsOf(line: string, call: Call): number {
+  const members = membersOf(valueAt(line, 'result'));
+  const blocks = partsOf(members.get('content') ?? '[]').map(blockOf);
+  const structured = members.get('structuredContent');
+  const forms = { blocks: textOf(blocks, ''), structured: structured === 'null' ? undefined : structured };
+  return sentWhole(forms, call.client, traitsOf(members, blocks));
 }
 
-function withText({ json, kind }: ContentBlock, text: string): ContentBlock {
+const traitsOf = (members: ReadonlyMap<string, string>, blocks: readonly ContentBlock[]): ResultTraits => ({
+  isError: members.get('isError') === 'true',
+  hasMedia: blocks.some(({ text }) => text === undefined),
+  hasSeveralParts: blocks.length > 1,
+});
+
+function blockOf(json: string): ContentBlock {
+  const block: unknown = JSON.parse(json);
+  const roles = v.is(WithAudience, block) ? block.annotations.audience : ['assistant', 'user'];
+  const common = { json, audience: ['assistant', 'user'].filter((role) => roles.includes(role)).join() };
+  if (v.is(TextBlock, block)) return { ...common, text: block.text, kind: 'text' };
+  if (!v.is(TextResource, block)) return { ...common, text: undefined, kind: 'other' };
+  const { uri, text } = block.resource;
+  return { ...common, uri, text, kind: WHOLE_RESOURCE.test(uri) ? 'other' : 'resource' };
+}
+
+function withText(block: ContentBlock, text: string): ContentBlock {
+  const { json, kind } = block;
   const change = { text: JSON.stringify(text) };
   const changes = kind === 'text' ? change : { resource: withMembers(valueAt(json, 'resource'), change) };
-  return { json: withMembers(json, changes), text, kind };
+  return { ...block, json: withMembers(json, changes), text };
 }
 
 const charsOf = (blocks: readonly ContentBlock[]): number =>
@@ -105,40 +123,84 @@ const charsOf = (blocks: readonly ContentBlock[]): number =>
 const textOf = (blocks: readonly ContentBlock[], between = '\n'): string =>
   blocks.map(({ text }) => text).join(between);
 
-/** The text blocks share one budget. Each embedded resource is a document with a budget of its own. */
+/** All text shares one budget. The smaller parts go first, and leave what they do not need to the larger. */
 async function shortenBlocks(
   before: readonly ContentBlock[],
   shorten: Shorten,
-  remarksRoom: number,
+  { settings, budgetTokens }: Budgets,
 ): Promise<{ after: ContentBlock[]; outcomes: Short[] }> {
-  const texts = before.filter(({ kind }) => kind === 'text');
-  // JSON with a sentence before or after it is still JSON if it is shortened alone.
-  const longest = texts.toSorted((a, b) => charsOf([b]) - charsOf([a])).slice(0, 1);
-  const remarksChars = charsOf(texts) - charsOf(longest);
-  const groups = [
-    remarksChars <= remarksRoom ? { group: longest, spentChars: remarksChars } : { group: texts, spentChars: 0 },
-    ...before.filter(({ kind }) => kind === 'resource').map((block) => ({ group: [block], spentChars: 0 })),
-  ];
+  const parts = divided(before, { settings, budgetTokens }).toSorted((a, b) => charsOf(a) - charsOf(b));
+  const isAllSmall = isSmall(charsOf(parts.flat()), settings);
+  // What a whole part takes in tokens is not known here, so each gets the same number.
+  const tokensEach = budgetTokens && Math.max(1, Math.floor(budgetTokens / parts.length));
+  let room = largestBudget(settings);
 
   const replacements = new Map<ContentBlock, ContentBlock[]>();
   const outcomes: Short[] = [];
-  for (const { group, spentChars } of groups) {
-    const short = await shorten(textOf(group), { spentChars });
+  for (const [index, part] of parts.entries()) {
+    const share = Math.max(1, Math.floor(room / (parts.length - index)));
+    const own = isAllSmall || parts.length === 1 ? settings : heldTo(share, settings);
+    const short = await shorten(sourceOf(part), { settings: own, budgetTokens: tokensEach });
+    // A protected text passes at any size, and must not take the room of the others.
+    room -= Math.min(share, short?.output.length ?? charsOf(part));
     if (!short) continue;
     outcomes.push(short);
-    for (const block of group) replacements.set(block, block === group[0] ? [withText(block, short.output)] : []);
+    for (const block of part)
+      replacements.set(block, block === part[0] ? [standingFor(part, block, short.output)] : []);
   }
   return { after: before.flatMap((block) => replacements.get(block) ?? block), outcomes };
 }
 
-function shortenerFor({ tool, command, restoreTool }: Call, { settings, budgetTokens, compress }: Services): Shorten {
-  return async (text, { wrap, spentChars = 0 } = {}) => {
-    const budgetChars = settings.budgetChars && settings.budgetChars - spentChars;
-    const own = { ...settings, budgetChars, tool, command };
+/** No part mixes audiences, since a client may give the model only the blocks that are meant for it. */
+function divided(blocks: readonly ContentBlock[], { settings, budgetTokens }: Budgets): Part[] {
+  const own = blocks.filter(({ kind }) => kind !== 'other');
+  const room = largestBudget(settings);
+  const isCrowded = own.filter(({ kind }) => kind === 'resource').length * LEAST_PART_CHARS > room;
+  const parts = [...new Set(own.map(({ audience }) => audience))].flatMap((audience): Part[] => {
+    const ofKind = (kind: string): Part => own.filter((block) => block.audience === audience && block.kind === kind);
+    const [texts, resources] = [ofKind('text'), ofKind('resource')];
+    if (budgetTokens) return [texts, resources];
+    // JSON with a sentence before or after it is still JSON if it is shortened alone.
+    const longest = texts.toSorted((a, b) => charsOf([b]) - charsOf([a])).slice(0, 1);
+    const remarks = texts.filter((block) => block !== longest[0]);
+    return [
+      ...(charsOf(remarks) <= REMARKS_SHARE * room ? [remarks, longest] : [texts]),
+      ...(isCrowded && charsOf(own) > room ? [resources] : resources.map((block) => [block])),
+    ];
+  });
+  return parts.filter((part) => part.length > 0);
+}
+
+/** Lowers the budgets without stating one, so that a cut is still made only where it is worth a restore. */
+function heldTo(share: number, settings: CompressSettings): CompressSettings {
+  if (settings.budgetChars !== undefined) return { ...settings, budgetChars: share };
+  const keys = ['minChars', 'logBudgetChars', 'jsonBudgetChars', 'listingBudgetChars'] as const;
+  return { ...settings, ...Object.fromEntries(keys.map((key) => [key, Math.min(settings[key], share)])) };
+}
+
+/** Resources that are joined lose their blocks, so each brings its address into the text. */
+function sourceOf(part: Part): string {
+  return part
+    .map(({ uri, text }) => (uri === undefined || part.length === 1 ? text : `Resource ${uri}\n${text}`))
+    .join('\n');
+}
+
+/** The text of several resources is not that of the first one's address, so it becomes a text block. */
+function standingFor(part: Part, first: ContentBlock, text: string): ContentBlock {
+  if (first.kind === 'text' || part.length === 1) return withText(first, text);
+  return withText(
+    { ...first, kind: 'text', json: withMembers(first.json, { type: '"text"', resource: undefined }) },
+    text,
+  );
+}
+
+function shortenerFor({ tool, command, restoreTool }: Call, { compress }: Services): Shorten {
+  return async (text, { settings, budgetTokens }, wrap) => {
     const restoreRoute = { kind: 'tool', name: restoreTool } as const;
-    const outcome = await compress(text, { settings: own, restoreRoute, agent: 'proxy', wrap });
+    const request = { settings: { ...settings, tool, command }, restoreRoute, agent: 'proxy', wrap };
+    const outcome = await compress(text, request, budgetTokens);
     throwIfFaulty(outcome, settings.secrets);
-    if (isUnreadable(outcome) && budgetChars === undefined && budgetTokens === undefined) return undefined;
+    if (isUnreadable(outcome) && settings.budgetChars === undefined && budgetTokens === undefined) return undefined;
     return typeof outcome.output === 'string' ? { ...outcome, output: outcome.output } : undefined;
   };
 }

@@ -60,3 +60,14 @@ export function savingOf(
   const sizes = { inputChars: sends(before, traits), usedChars: sends(after, traits) };
   return { outcome: { ...outcome, ...sizes }, tool: call.tool };
 }
+
+/** What the model gets of a result that is left as it is. A client of unknown habits is taken to send the larger form. */
+export function sentWhole(
+  { blocks, structured = blocks }: { readonly blocks: string; readonly structured: string | undefined },
+  client: string | undefined,
+  traits: ResultTraits,
+): number {
+  const { reads, sends } = CLIENTS.get(client) ?? OTHER_CLIENT;
+  const sizes = { blocks: sends(blocks, traits), structured: sends(structured, traits) };
+  return reads ? sizes[reads] : Math.max(sizes.blocks, sizes.structured);
+}

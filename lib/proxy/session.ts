@@ -24,6 +24,8 @@ export type ClientStep =
 
 export type ServerStep =
   | { readonly kind: 'pass' }
+  /** A finished result that passes, and counts in the statistics. */
+  | { readonly kind: 'count'; readonly call: Call }
   | { readonly kind: 'replace'; readonly line: string }
   | { readonly kind: 'shorten'; readonly id: Id; readonly call: Call };
 
@@ -66,6 +68,8 @@ export class Session {
 
     const { id, method, params } = message;
     this.#client ??= mcp.clientNameIn(params);
+    // A subscription stays open for as long as the connection does, so no answer is owed.
+    if (method === 'subscriptions/listen') return PASS;
     if (this.#canRestore && method === 'tools/call' && v.is(mcp.CallParams, params)) {
       if (params.name === this.#restoreTool) return { kind: 'restore', args: params.arguments, tool: params.name };
     }
@@ -84,8 +88,12 @@ export class Session {
     if (awaited?.kind === 'list' && v.is(mcp.ToolList, result)) return this.#editList(line, result);
     if (awaited?.kind !== 'result') return PASS;
     const { call } = awaited;
-    if (v.is(mcp.CreatedTask, result)) this.#tasks.set(result.task.taskId, call);
-    if (this.#isSmall(line) || !v.is(mcp.FinishedResult, result) || this.#staysWhole(call)) return PASS;
+    if (v.is(mcp.CreatedTask, result)) {
+      this.#tasks.set(result.task.taskId, call);
+      return PASS;
+    }
+    if (!v.is(mcp.FinishedResult, result)) return PASS;
+    if (this.#isSmall(line) || this.#staysWhole(call)) return this.#canRestore ? { kind: 'count', call } : PASS;
     this.#beingShortened.add(id);
     return { kind: 'shorten', id, call };
   }

@@ -11,7 +11,7 @@ import type { CompressSettings } from '../options/compress.ts';
 import { messageForModel } from '../options/tool-arguments.ts';
 import { openStore, type StoreChoice } from '../store/open.ts';
 import type { Page } from './messages.ts';
-import { type Services, shortenResponse } from './result.ts';
+import { type Services, shortenResponse, wholeCharsOf } from './result.ts';
 import type { Saving } from './savings.ts';
 import type { Call } from './session.ts';
 
@@ -38,9 +38,9 @@ async function* slicesOf(bytes: Uint8Array): AsyncGenerator<Uint8Array> {
 const services: Services = {
   settings,
   budgetTokens,
-  async compress(text, given) {
+  async compress(text, given, tokens) {
     let request: CompressRequest = { ...given, clock };
-    if (budgetTokens) request = withTokens(request, text, (await import('#tokenizer')).tokenCap(budgetTokens));
+    if (tokens) request = withTokens(request, text, (await import('#tokenizer')).tokenCap(tokens));
     return compressStream(slicesOf(toBytes(text)), request, await opening);
   },
 };
@@ -48,6 +48,8 @@ const services: Services = {
 const jobs = {
   shorten: (line: string, call: Call) => shortenResponse(line, call, services),
   record: async ({ outcome, tool }: Saving) => recordSaving(await opening, outcome, tool),
+  recordWhole: async (line: string, call: Call) =>
+    (await opening)?.recordWhole({ tool: call.tool, chars: wholeCharsOf(line, call) }),
   close: async () => (await opening)?.close(),
   async restore(args: unknown, tool: string): Promise<Page> {
     const store = await opening;

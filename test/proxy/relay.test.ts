@@ -16,7 +16,8 @@ const LONG = `${textResponse(1, failingLog(200))}\n`;
 function startRelay(session = new Session(settle(compressOptions, {}), true)) {
   const [client, server] = [0, 1].map(() => ({ from: new PassThrough(), to: new PassThrough() }));
   const [jobs, warnings] = [[], []];
-  const run = (name) => new Promise((resolve, reject) => jobs.push({ name, resolve, reject }));
+  const run = async (name) =>
+    name === 'recordWhole' || new Promise((resolve, reject) => jobs.push({ name, resolve, reject }));
   const done = new Relay(client, server, { session, thread: { run } }, (message) => warnings.push(message)).run();
   async function say(peer, text) {
     peer.from.write(text);

@@ -37,11 +37,20 @@ test('without a handshake, the client is named by its request', () => {
 });
 
 const content = [textBlock(LOG)];
-const LEFT_ALONE = {
+const COUNTED = {
   'a small result': [toolCall(1, 'x'), textResponse(1, 'ok')],
   'a file read': [toolCall(1, 'read_text_file'), textResponse(1, LOG)],
   'a file read through a shell': [toolCall(1, 'shell', { command: 'cat app.py' }), textResponse(1, LOG)],
   'a skipped tool': [toolCall(1, 'skipped'), textResponse(1, LOG)],
+};
+for (const [name, [asked, answered]] of Object.entries(COUNTED)) {
+  test(`${name} passes, and is counted unless there is no store`, () => {
+    const kindWith = (canRestore) => exchange(newSession({ skipTools: ['skipped'] }, canRestore), asked, answered).kind;
+    assert.deepEqual([kindWith(true), kindWith(false)], ['count', 'pass']);
+  });
+}
+
+const LEFT_ALONE = {
   "a script's call": [toolCall(1, 'x', {}, { _meta: { callId: 'exec-17' } }), textResponse(1, LOG)],
   'the answer to another method': [request(1, 'prompts/get', { name: 'x' }), textResponse(1, LOG)],
   'an answer whose id is a string, not a number': [toolCall(1, 'x'), textResponse('1', LOG)],
@@ -85,7 +94,7 @@ test("a task's result is judged by the tool that started it", () => {
     exchange(session, toolCall(1, tool, {}, { task: {} }), response(1, { task: { taskId: tool } }));
     return exchange(session, request(2, 'tasks/result', { taskId: tool }), textResponse(2, LOG)).kind;
   };
-  assert.deepEqual([resultOf('research'), resultOf('read_file')], ['shorten', 'pass']);
+  assert.deepEqual([resultOf('research'), resultOf('read_file')], ['shorten', 'count']);
 });
 
 test('a list loses its output schemas and nothing else, and only its last page gets the restore tool', () => {
@@ -120,7 +129,7 @@ test('a result that an app shows passes, and so does everything after a list in 
   const session = newSession();
   const kindFor = (tool) => exchange(session, toolCall(1, tool), textResponse(1, LOG)).kind;
   list(session, { tools: [{ name: 'chart', _meta: { ui: { resourceUri: 'ui://chart' } } }, { name: 'rows' }] });
-  assert.deepEqual([kindFor('chart'), kindFor('rows')], ['pass', 'shorten']);
+  assert.deepEqual([kindFor('chart'), kindFor('rows')], ['count', 'shorten']);
   session.fromClient(`[${request(5, 'tools/list')}]`);
   assert.equal(kindFor('rows'), 'pass');
 });
