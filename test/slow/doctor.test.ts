@@ -51,6 +51,27 @@ test('Codex is a problem until its hooks are trusted, and code mode is named', (
   assert.match(run(['doctor']), /have a trust record/);
 });
 
+test('with no host set up, the next step is named', () => {
+  const { home, run } = machine();
+  assert.match(run(['doctor']), /No host is set up.*\n.*"trc install HOST".*"trc proxy/);
+  mkdirSync(join(home, '.pi/agent'), { recursive: true });
+  assert.match(run(['doctor']), /No host is set up.*\nRun "trc install" to set up pi,/);
+  run(['install']);
+  assert.doesNotMatch(run(['doctor']), /No host is set up/);
+});
+
+test('a last call of Codex in code mode is explained', () => {
+  const { env, run, attempt } = machine();
+  run(['install', 'codex']);
+  hook('codex', { ...calls.codex.shell('ok'), tool_use_id: 'exec-1' }, { env });
+  assert.match(
+    attempt(['doctor']).stdout,
+    /last call in code mode.*nothing is being shortened.*\n.*--codex-direct-tools/,
+  );
+  hook('codex', calls.codex.shell('ok'), { env });
+  assert.doesNotMatch(attempt(['doctor']).stdout, /last call in code mode/);
+});
+
 test('what switches us off is named: a host setting, a missing server, a broken store, ignored project keys', () => {
   const { home, env, run, attempt, json } = machine({ 'project/.trc.json': { store: 'off' } });
   run(['install', 'claude-code']);

@@ -27,6 +27,7 @@ export const command: Command<typeof options> = {
   async run({ flags }) {
     const diagnosis = await diagnose();
     const lines = ['settings', ...diagnosis.settings.map(remarkLine), ...diagnosis.hosts.flatMap(hostLines)];
+    if (diagnosis.next.length > 0) lines.push('', ...diagnosis.next);
     await print(`${flags.json ? JSON.stringify(diagnosis) : lines.join('\n')}\n`);
     return diagnosis.healthy ? 0 : 1;
   },

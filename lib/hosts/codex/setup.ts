@@ -54,7 +54,7 @@ const setup: HostSetup['setup'] = (machine, choices) => {
         isDirect
           ? fine('direct tools are on, so code mode leaves the shell to the hook; scripts cannot call the shell')
           : warning(
-              'in code mode, which most Codex models use, nothing is shortened or saved; ' +
+              'in code mode, which most Codex models use, nothing is being shortened; ' +
                 '"trc install codex --codex-direct-tools" changes that',
             ),
       ];

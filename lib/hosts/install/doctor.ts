@@ -35,13 +35,35 @@ interface Diagnosis {
   readonly healthy: boolean;
   readonly settings: readonly Remark[];
   readonly hosts: readonly HostDiagnosis[];
+  /** What the user has to do before anything is shortened. */
+  readonly next: readonly string[];
 }
 
 export async function diagnose(): Promise<Diagnosis> {
   const settings = await checkSettings();
   const hosts = Object.entries(hostSetups).map(([name, host]) => diagnoseHost(name, host));
   const remarks = [...settings, ...hosts.flatMap(({ installs }) => installs.flatMap((install) => install.remarks))];
-  return { healthy: remarks.every(({ level }) => level !== 'problem'), settings, hosts };
+  return { healthy: remarks.every(({ level }) => level !== 'problem'), settings, hosts, next: nextSteps(hosts) };
+}
+
+function nextSteps(hosts: readonly HostDiagnosis[]): string[] {
+  // Codex's settings do not show which mode its model runs in, but its last call does.
+  const codex = hosts.find(({ host }) => host === 'codex');
+  if (codex?.lastCall?.text.includes('code mode')) {
+    const scope = codex.installs[0]?.scope === 'project' ? ' --scope project' : '';
+    return [
+      'Codex made its last call in code mode, where nothing is being shortened.',
+      `To change that, run "trc install codex${scope} --codex-direct-tools", with any flags that you gave before, and restart Codex.`,
+    ];
+  }
+  if (hosts.some(({ installs }) => installs.length > 0)) return [];
+  const found = hosts.filter((host) => host.found).map(({ host }) => host);
+  return [
+    'No host is set up, so no hook shortens anything.',
+    found.length > 0
+      ? `Run "trc install" to set up ${found.join(', ')}, and then restart the host.`
+      : 'None was found here. Name yours with "trc install HOST", or use "trc run -- COMMAND" or "trc proxy -- SERVER".',
+  ];
 }
 
 async function checkSettings(): Promise<Remark[]> {
