@@ -86,6 +86,14 @@ test('what is not UTF-8 text goes through, and a run of NULs does not make a log
   assert.ok(textOf(hook('claude-code', shell('\0'.repeat(4096) + log))).includes(FAILURE));
 });
 
+test("a block that is meant only for the user is not mixed into the model's text", () => {
+  const forUser = { type: 'text', text: 'Open the dashboard.', annotations: { audience: ['user'] } };
+  const payload = { ...calls['claude-code'].mcp(log), tool_response: [forUser, { type: 'text', text: log }] };
+  const [first, short] = hook('claude-code', payload).hookSpecificOutput.updatedToolOutput;
+  assert.deepEqual([first, short.annotations], [forUser, undefined]);
+  assert.ok(short.text.includes(FAILURE) && !short.text.includes('dashboard'));
+});
+
 test('reuse is kept apart by session, agent and scope', () => {
   const home = scratch();
   const first = hook('claude-code', shell(log), { home });

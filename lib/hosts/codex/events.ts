@@ -3,7 +3,7 @@ import { toBytes } from '../../base/bytes.ts';
 import { sentByCodex } from '../../operations/host-cuts.ts';
 import type { Environment, Host, HostEvent, HostResult, ResultEvent } from '../common/contract.ts';
 import { type HookPayload, hookDecoder, type Origin } from '../common/hook-protocol.ts';
-import { checked, commandIn, ignored, textOfBlock, textOfBlocks } from '../common/payload.ts';
+import { checked, commandIn, ignored, textOfBlock } from '../common/payload.ts';
 
 /** The host cuts a reply at 2,500 tokens, which it reckons as four bytes each. */
 const CEILING_BYTES = 9000;
@@ -59,7 +59,7 @@ function shellResult(payload: HookPayload, origin: Origin): HostEvent {
 /** The model gets structured content instead of the blocks. Undefined if a reply would lose an image or digits. */
 function textForModel({ content, structuredContent }: v.InferInput<typeof McpResponse>): string | undefined {
   if (content.some((block) => textOfBlock(block) === undefined)) return undefined;
-  if (structuredContent === undefined || structuredContent === null) return textOfBlocks(content);
+  if (structuredContent === undefined || structuredContent === null) return content.map(textOfBlock).join('\n');
   let isExact = true;
   const text = JSON.stringify(structuredContent, (_, value: unknown) => {
     if (typeof value === 'number' && Math.abs(value) > Number.MAX_SAFE_INTEGER) isExact = false;

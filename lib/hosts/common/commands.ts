@@ -1,9 +1,8 @@
 import * as v from 'valibot';
 import { PRODUCT } from '../../base/version.ts';
+import { HOOK_FILE } from './contract.ts';
 import { asList, type Choices, type Entry, type PluginSettings, problem, type Remark, type Scope } from './setup.ts';
 
-/** The file names by which our entries are known, wherever the package was installed. */
-export const HOOK_FILE = 'trc-hook.cjs';
 export const SERVER_FILE = `${PRODUCT}.mjs`;
 /** The words by which a file that is ours as a whole is recognised. */
 export const PLUGIN_MARK = 'Written by "trc install"';

@@ -3,6 +3,9 @@ import type { Json } from '../../history/formats/format.ts';
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 
+/** The file names by which our entries are known, wherever the package was installed. */
+export const HOOK_FILE = 'trc-hook.cjs';
+
 /** Our folder of reply files, inside a folder of the host's. */
 export const REPLY_FOLDER = 'trc-replies';
 
@@ -97,8 +100,12 @@ export interface RestoreEvent {
   reply(text: string): unknown;
 }
 
+export type PassedResult = Pick<HostResult, 'tool' | 'command' | 'text' | 'fullCopy' | 'hostChars'>;
+
 export interface IgnoredEvent {
   readonly kind: 'ignored';
+  /** For the statistics, if the event is a result that the model gets. */
+  readonly passed?: PassedResult | undefined;
   /** Shown by `doctor`. It holds nothing from the payload. */
   readonly why: string;
 }

@@ -14,6 +14,11 @@ export function checked<Schema extends v.GenericSchema>(schema: Schema, payload:
 
 export const ignored = (why: string): IgnoredEvent => ({ kind: 'ignored', why });
 
+/** A result that the model gets as `text`, and that we never shorten. It still counts among those that were seen. */
+export function leftAlone(tool: string, text: string): IgnoredEvent {
+  return { ...ignored('a result that is left alone'), passed: { tool, text, hostChars: text.length } };
+}
+
 /** The `command` among a tool's arguments. */
 export function commandIn(args: unknown): string | undefined {
   return v.is(v.object({ command: v.string() }), args) ? args.command : undefined;
@@ -21,6 +26,7 @@ export function commandIn(args: unknown): string | undefined {
 
 const TextBlock = v.object({ type: v.literal('text'), text: v.string() });
 const ResourceBlock = v.object({ type: v.literal('resource'), resource: v.object({ text: v.string() }) });
+const WithAudience = v.object({ annotations: v.object({ audience: v.array(v.string()) }) });
 
 /** The text of an MCP block: its own, or that of the resource in it. An image has none. */
 export function textOfBlock(block: unknown): string | undefined {
@@ -28,16 +34,26 @@ export function textOfBlock(block: unknown): string | undefined {
   return v.is(ResourceBlock, block) ? block.resource.text : undefined;
 }
 
-/** The text of an MCP result. Its blocks share one budget, so many small ones count as one large one. */
-export function textOfBlocks(blocks: readonly unknown[]): string {
-  return blocks.flatMap((block) => textOfBlock(block) ?? []).join('\n');
+/** The blocks whose text we shorten. Beside text for the model, what is meant only for the user is not mixed into it. */
+function blocksToShorten(blocks: readonly unknown[]): unknown[] {
+  const withTexts = blocks.filter((block) => textOfBlock(block) !== undefined);
+  const forModel = withTexts.filter(
+    (block) => !v.is(WithAudience, block) || block.annotations.audience.includes('assistant'),
+  );
+  return forModel.length > 0 ? forModel : withTexts;
 }
 
-/** The blocks with all their text replaced by `short`, in the place of the first. Images and the like stay. */
+/** The text of an MCP result. Its blocks share one budget, so many small ones count as one large one. */
+export function textOfBlocks(blocks: readonly unknown[]): string {
+  return blocksToShorten(blocks).map(textOfBlock).join('\n');
+}
+
+/** The blocks with that text replaced by `short`, in the place of the first. Images and the like stay. */
 export function withText(blocks: readonly unknown[], short: string): unknown[] {
-  const first = blocks.findIndex((block) => textOfBlock(block) !== undefined);
+  const replaced = new Set(blocksToShorten(blocks));
+  const first = blocks.findIndex((block) => replaced.has(block));
   return blocks.flatMap((block, index) => {
-    if (index !== first) return textOfBlock(block) === undefined ? [block] : [];
+    if (index !== first) return replaced.has(block) ? [] : [block];
     if (v.is(ResourceBlock, block)) return [{ ...block, resource: { ...block.resource, text: short } }];
     return [{ ...(block as object), text: short }];
   });

@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import type { Host, HostEvent, HostResult } from '../common/contract.ts';
-import { checked, commandIn, ignored } from '../common/payload.ts';
+import { checked, commandIn, leftAlone } from '../common/payload.ts';
 
 const RESTORE_TOOL = 'restore_result';
 /** With a small model, the host moves a longer result to a file. */
@@ -37,7 +37,7 @@ function decode(payload: unknown): HostEvent {
     return { kind: 'restore', request: payload.restore, maxChars: CEILING_CHARS, reply: (result) => ({ result }) };
   }
   const { tool, args, result: whole, session, task = '' } = checked(FinishedCall, payload);
-  if (LEFT_ALONE.some((name) => name.test(tool))) return ignored('a result that is left alone');
+  if (LEFT_ALONE.some((name) => name.test(tool))) return leftAlone(tool, whole);
 
   const terminal = tool === 'terminal' ? v.safeParse(Terminal, whole) : undefined;
   const fields = terminal?.success ? terminal.output : undefined;

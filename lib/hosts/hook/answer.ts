@@ -5,10 +5,12 @@ import { CompressorError } from '../../base/errors.ts';
 import { enableCompileCache } from '../../config/compile-cache.ts';
 import { findFolders } from '../../config/folders.ts';
 import { isSmall } from '../../operations/request.ts';
-import type { HostResult } from '../common/contract.ts';
+import { countQuickly } from '../../store/disk/quick-count.ts';
+import type { PassedResult } from '../common/contract.ts';
 import { loadHost } from '../index.ts';
 import { noteActivity, noteError } from './activity.ts';
 import type { HookFlags } from './context.ts';
+import { isCountedAtSource, runsBesideUsersHook } from './count.ts';
 
 const DEADLINE_MS = 5000;
 const MAX_PAYLOAD_MIB = 32;
@@ -32,21 +34,35 @@ export async function answerHook(name: string, flags: HookFlags): Promise<string
 
   try {
     const event = host.decode(await readPayload());
-    if (event.kind === 'ignored') return passThrough(event.why);
-    if (event.kind === 'result' && isSurelySmall(event.result)) return passThrough('a small result');
+    const seen = event.kind === 'result' ? event.result : event.kind === 'ignored' ? event.passed : undefined;
+    const counted = seen && !isCountedAtSource(seen) && !runsBesideUsersHook({ host, flags }) ? seen : undefined;
+    const smallWhy = event.kind === 'ignored' ? event.why : 'a small result';
+    if (event.kind === 'ignored' && !seen) return passThrough(event.why);
+    if (seen && isSurelySmall(seen)) {
+      if (counted && process.env.TRC_DISABLE !== '1') await countSmall(counted, process.env.TRC_STORE);
+      return passThrough(smallWhy);
+    }
 
     enableCompileCache();
     const { loadConfiguration } = await import('#settings');
     const folder = event.folder ?? process.cwd();
     const configuration = loadConfiguration({}, folder);
-    if (event.kind === 'result') {
-      if (configuration.disabled) return passThrough('TRC_DISABLE=1');
-      const { fullCopy, text } = event.result;
-      if (!fullCopy && isSmall(text.length, configuration.settings)) return passThrough('a small result');
+    if (seen && configuration.disabled) return passThrough('TRC_DISABLE=1');
+    if (seen && !seen.fullCopy && isSmall(seen.text.length, configuration.settings)) {
+      if (counted) await countSmall(counted, configuration.settings.store);
+      return passThrough(smallWhy);
     }
-    const { replyTo } = await import('#hook-reply');
-    const reply = await replyTo(event, { name, host, flags, folder, configuration, timeoutMs: DEADLINE_MS });
-    return reply === undefined ? '' : `${JSON.stringify(reply)}\n`;
+
+    const { replyTo, countWhole } = await import('#hook-reply');
+    let reply: unknown;
+    try {
+      if (event.kind === 'ignored') return passThrough(event.why);
+      reply = await replyTo(event, { name, host, flags, folder, configuration, timeoutMs: DEADLINE_MS });
+      return reply === undefined ? '' : `${JSON.stringify(reply)}\n`;
+    } finally {
+      // After a fault, too, the model gets the result whole.
+      if (counted && reply === undefined) await countWhole(counted, configuration);
+    }
   } catch (error) {
     noteError(name, error);
     return '';
@@ -55,8 +71,15 @@ export async function answerHook(name: string, flags: HookFlags): Promise<string
   }
 }
 
+/** `store` is that setting. */
+async function countSmall({ hostChars }: PassedResult, store: string | undefined): Promise<void> {
+  const { data } = findFolders();
+  if (store === 'off' || store === 'memory' || countQuickly(data, hostChars)) return;
+  (await import('#hook-reply')).countSmallResult(data, store, hostChars);
+}
+
 /** Small under the default settings, which are in force: only the user can lower the threshold, not a project. */
-function isSurelySmall({ fullCopy, text }: HostResult): boolean {
+function isSurelySmall({ fullCopy, text }: PassedResult): boolean {
   if (fullCopy || text.length >= USUAL_MIN_CHARS) return false;
   const { TRC_MIN_CHARS, TRC_BUDGET_CHARS } = process.env;
   return !TRC_MIN_CHARS && !TRC_BUDGET_CHARS && !existsSync(join(findFolders().config, 'config.json'));

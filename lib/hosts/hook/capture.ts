@@ -1,11 +1,14 @@
 import { constants, fstatSync, ftruncateSync, writeSync } from 'node:fs';
 import { loadConfiguration } from '../../config/settings.ts';
 import { isSmall } from '../../operations/request.ts';
+import { countSmallResult } from '../../store/disk/small-results.ts';
+import type { PassedResult } from '../common/contract.ts';
 import { loadHost } from '../index.ts';
 import { noteActivity, noteError } from './activity.ts';
+import { isCountedAtSource } from './count.ts';
 import { openRegularFile } from './host-files.ts';
 import { type Writers, writersOf } from './processes.ts';
-import { inScope, type Job, shortenAndDeliver } from './shortener.ts';
+import { countWhole, inScope, type Job, shortenAndDeliver } from './shortener.ts';
 import { commandInScript } from './trap.ts';
 
 /** Of a failed command the host sends this much, its own line with the exit code included. */
@@ -39,10 +42,17 @@ async function rewrite({ hostName, folder, exitCode, shell, capture, script }: F
   if (configuration.disabled) return 'passed through: TRC_DISABLE=1';
   const file = await openRegularFile(capture, constants.O_RDWR);
   if (!file) return 'passed through: its capture file cannot be written';
+  let whole: PassedResult | undefined;
   try {
     const before = await file.stat({ bigint: true });
-    if (isSmall(Number(before.size), configuration.settings)) return 'passed through: a small result';
     const command = commandInScript(script);
+    const seen = { tool: 'Bash', command, text: '', hostChars: Math.min(Number(before.size), HOST_CHARS) };
+    if (isSmall(Number(before.size), configuration.settings)) {
+      if (!isCountedAtSource(seen))
+        countSmallResult(configuration.folders.data, configuration.settings.store, seen.hostChars);
+      return 'passed through: a small result';
+    }
+    whole = seen;
     if (command === undefined && before.size <= HOST_CHARS) {
       return 'passed through: it may be a file read, which the host sends whole';
     }
@@ -58,6 +68,7 @@ async function rewrite({ hostName, folder, exitCode, shell, capture, script }: F
       if (ref === null || fstatSync(file.fd, { bigint: true }).size !== before.size) return false;
       // Written before the rest is cut off, so that the ref is there whenever anything is gone.
       ftruncateSync(file.fd, writeSync(file.fd, short, 0));
+      whole = undefined;
       return true;
     };
     const session = process.env.CLAUDE_CODE_SESSION_ID;
@@ -78,6 +89,7 @@ async function rewrite({ hostName, folder, exitCode, shell, capture, script }: F
     return await shortenAndDeliver(job, configuration, overwrite);
   } finally {
     await file.close();
+    if (whole && !isCountedAtSource(whole)) await countWhole(whole, configuration);
   }
 }
 

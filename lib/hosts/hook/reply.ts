@@ -1,17 +1,18 @@
 // The part of the hook that needs the engine or the store.
-import { readFile } from 'node:fs/promises';
-import { homedir } from 'node:os';
 import { CompressorError, isCompressorError } from '../../base/errors.ts';
 import { restorePage } from '../../operations/restore-tool.ts';
 import { withStore } from '../../store/open.ts';
-import { HOOK_FILE } from '../common/commands.ts';
 import type { HostResult, RestoreEvent, ResultEvent, SessionEvent } from '../common/contract.ts';
 import { guidanceOf } from '../common/policy.ts';
 import { noteActivity, noteError } from './activity.ts';
 import type { HookContext } from './context.ts';
+import { runsBesideUsersHook } from './count.ts';
 import { completeFromTranscript, openFullCopy, writeReplyFile } from './host-files.ts';
 import { inScope, shortenAndDeliver } from './shortener.ts';
 import { addTrap } from './trap.ts';
+
+export { countSmallResult } from '../../store/disk/small-results.ts';
+export { countWhole } from './shortener.ts';
 
 /** The host's reply to an event, or nothing for silence. */
 export async function replyTo(
@@ -41,7 +42,7 @@ async function replyToResult(decoded: HostResult, context: HookContext): Promise
     listener: inScope(result.listener, context.flags.scope),
     restoreTool: context.host.restoreTool,
     timeoutMs: context.timeoutMs,
-    isCountedElsewhere: await runsBesideUsersHook(context),
+    isCountedElsewhere: runsBesideUsersHook(context),
   };
   let reply: unknown;
   try {
@@ -55,12 +56,6 @@ async function replyToResult(decoded: HostResult, context: HookContext): Promise
   } finally {
     await copy?.close();
   }
-}
-
-/** With hooks in both scopes, both answer, since the user's may not be trusted. Only the user's counts the saving. */
-async function runsBesideUsersHook({ host, flags }: HookContext): Promise<boolean> {
-  if (flags.scope !== 'project' || !host.userHooksFile) return false;
-  return (await readFile(host.userHooksFile(process.env, homedir()), 'utf8').catch(() => '')).includes(HOOK_FILE);
 }
 
 async function replyToSession(event: SessionEvent, context: HookContext): Promise<unknown> {

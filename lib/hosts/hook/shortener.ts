@@ -9,8 +9,8 @@ import type { CompressRequest } from '../../operations/request.ts';
 import { meetsCap } from '../../operations/shrink.ts';
 import { compressOptions } from '../../options/compress.ts';
 import { settle } from '../../options/option.ts';
-import { openStore } from '../../store/open.ts';
-import type { HostResult } from '../common/contract.ts';
+import { openStore, withStore } from '../../store/open.ts';
+import type { HostResult, PassedResult } from '../common/contract.ts';
 import type { Scope } from '../common/setup.ts';
 
 const CHUNK_BYTES = 1 << 18;
@@ -50,6 +50,12 @@ export async function shortenAndDeliver(
   } finally {
     await store?.close();
   }
+}
+
+/** Counts a result that is not small and went through as it was, under its tool's name. It never rejects. */
+export async function countWhole(result: PassedResult, configuration: Configuration): Promise<void> {
+  const whole = { tool: labelOf(result), chars: result.hostChars };
+  await withStore(configuration, async (store) => store?.recordWhole(whole)).catch(() => {});
 }
 
 /** Starts this package from a shell that does not have `trc` on its PATH. This code runs from `.build/cli`. */

@@ -5,7 +5,8 @@ import { CompressorError, orNothing } from '../../base/errors.ts';
 import { variableOf } from '../../base/option-names.ts';
 import { PRODUCT } from '../../base/version.ts';
 import { storeOptions } from '../../options/store.ts';
-import { HOOK_FILE, SERVER_FILE } from '../common/commands.ts';
+import { SERVER_FILE } from '../common/commands.ts';
+import { HOOK_FILE } from '../common/contract.ts';
 import type { Machine, Scope } from '../common/setup.ts';
 import { listFolder, readText } from './files.ts';
 
