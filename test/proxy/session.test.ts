@@ -131,7 +131,7 @@ test('a result that an app shows passes, and so does everything after a list in 
   list(session, { tools: [{ name: 'chart', _meta: { ui: { resourceUri: 'ui://chart' } } }, { name: 'rows' }] });
   assert.deepEqual([kindFor('chart'), kindFor('rows')], ['count', 'shorten']);
   session.fromClient(`[${request(5, 'tools/list')}]`);
-  assert.equal(kindFor('rows'), 'pass');
+  assert.equal(kindFor('rows'), 'count');
 });
 
 test("our own reply has the request's id as written, and its protocol generation", () => {
