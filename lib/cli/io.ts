@@ -1,15 +1,32 @@
-import { createReadStream } from 'node:fs';
-import { CompressorError, messageOf, systemCodeOf } from '../base/errors.ts';
+import { closeSync, openSync, readSync, writeSync } from 'node:fs';
+import { CompressorError, messageOf, orNothing, systemCodeOf } from '../base/errors.ts';
 
 const CHUNK_BYTES = 1 << 18;
+const AT_ONCE_BYTES = 1 << 15;
 
 /** The bytes of a file, or of stdin for `-`. Leaving the loop early stops the reading. */
 export async function* readInput(file: string): AsyncGenerator<Uint8Array> {
   try {
-    yield* file === '-' ? process.stdin : createReadStream(file, { highWaterMark: CHUNK_BYTES });
+    yield* file === '-' ? process.stdin : chunksOf(file);
   } catch (error) {
     const source = file === '-' ? 'stdin' : JSON.stringify(file);
     throw new CompressorError('BAD_FILE', `cannot read ${source} (${systemCodeOf(error) ?? messageOf(error)})`);
+  }
+}
+
+/** Node's streams take longer to load than a short file takes to read. */
+function* chunksOf(file: string): Generator<Uint8Array> {
+  const descriptor = openSync(file, 'r');
+  try {
+    for (;;) {
+      const chunk = Buffer.allocUnsafe(CHUNK_BYTES);
+      const size = readSync(descriptor, chunk);
+      if (size === 0) return;
+      // A pipe gives little at a time, and the chunks are kept.
+      yield size < CHUNK_BYTES ? Buffer.from(chunk.subarray(0, size)) : chunk;
+    }
+  } finally {
+    closeSync(descriptor);
   }
 }
 
@@ -28,7 +45,15 @@ export async function* linesIn(source: AsyncIterable<Uint8Array>): AsyncGenerato
 }
 
 /** Writes to stdout and waits for it. Resolves to false once the reader has gone, which is no error. */
-export function print(output: string | Uint8Array): Promise<boolean> {
+export async function print(output: string | Uint8Array): Promise<boolean> {
+  const bytes = typeof output === 'string' ? Buffer.from(output) : output;
+  // Making the stream takes a twentieth of a short run. It is left to deal with any trouble, and with Windows's console.
+  const isShort = bytes.length <= AT_ONCE_BYTES && process.platform !== 'win32';
+  const written = (isShort && orNothing(() => writeSync(1, bytes))) || 0;
+  return written === bytes.length || printByStream(bytes.subarray(written));
+}
+
+function printByStream(output: Uint8Array): Promise<boolean> {
   // The callback hears of a failure; without a listener Node would throw it as well.
   if (process.stdout.listenerCount('error') === 0) process.stdout.on('error', () => {});
   return new Promise((resolve, reject) => {

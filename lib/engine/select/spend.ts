@@ -123,8 +123,13 @@ export class Selection<U extends Unit> {
   /** What all these offers would add, up to `most`. */
   costOfAll(offers: Iterable<Offer<U>>, most: number): number {
     const units: U[] = [];
+    let priced = 8;
     for (const offer of offers) {
-      if (units.push(...offer.units.filter((unit) => !this.has(unit))) > mostOffersIn(most)) return most;
+      units.push(...offer.units.filter((unit) => !this.has(unit)));
+      // Offers may be many more than fit, and are slow to make.
+      if (units.length < 3 * priced) continue;
+      priced = units.length;
+      if (priced > mostOffersIn(most) || this.costOf(units) >= most) return most;
     }
     return Math.min(this.costOf(units), most);
   }

@@ -61,6 +61,23 @@ const TOOL_FORM = anyOf(
   formsOf('failure', 'warning', 'finding', 'title', 'pass', 'expected-failure', 'opener', 'note', 'totals'),
 );
 
+/** V8 compiles a pattern twice, first for its interpreter, unless the first text that it sees is this long. */
+const COMPILING_CHARS = 1000;
+// biome-ignore format: a plain list
+const USUAL_FORMS = [
+  TOOL_FORM, forms.STREAM_PREFIX, forms.SOURCE, forms.BLANK, forms.ANNOUNCEMENT, forms.MARKED_DETAIL, forms.PROGRESS_DOTS,
+  forms.PASSED, forms.EXPECTED_FAILURE, forms.FRAME, forms.TOTALS, forms.CAPTION, forms.TRACE_OPENER, forms.CAUSE,
+  forms.BANNER, forms.BARE_OUTCOME, forms.FAILED_TITLE, forms.NOTE, forms.LEADING_PLACE, forms.VALUE, forms.LOG_ENTRY,
+  forms.FINDING, forms.FAILURE_LABEL, forms.FAILURE_IN_CAPITALS, forms.EXCEPTION, forms.CRASH, forms.WARNING,
+  forms.WARNING_IN_CAPITALS, forms.TROUBLE, forms.COMPARISON, forms.BAD_HTTP_STATUS, forms.EXIT_STATUS,
+];
+
+/** Has the patterns that nearly every log needs compiled only once, which saves a twentieth of a short run. */
+export function compileForms(input: string): void {
+  if (input.length < COMPILING_CHARS) return;
+  for (const form of USUAL_FORMS.splice(0)) form.test(input.slice(0, COMPILING_CHARS));
+}
+
 const as = (kind: Kind, grade = 0): Judgement => ({ kind, grade });
 
 /** `hits` are the prefilter's, and only spare the line patterns that could not match. */

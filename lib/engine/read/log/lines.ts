@@ -1,7 +1,7 @@
 // A log's lines: what each one is, which heads which, and which follows which.
 import type { Input, Lines } from '../../input/lines.ts';
 import { Templates } from '../../signals/templates.ts';
-import type { Kind } from '../../signals/traits.ts';
+import { compileForms, type Kind } from '../../signals/traits.ts';
 import { STREAM_NAME, STREAM_PREFIX } from '../../signals/vocabulary.ts';
 import type { Draft } from '../../tree.ts';
 import { judgeInContext } from './context.ts';
@@ -19,6 +19,7 @@ export interface LogLines extends Lines<LogLine> {
 export function readLogLines(input: Input): LogLines {
   const { start, thinned } = input;
   const templates = thinned?.templates ?? new Templates(start.rules);
+  compileForms(start.text);
   const outline = new Outline();
   let isInScript = false;
   const read = input.read(({ start, end, index, number, stamp, whole, text, before, after, template: known }) => {

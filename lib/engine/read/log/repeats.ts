@@ -18,7 +18,7 @@ const OCCASION = anyOf(
 );
 const DURATION = /(?<![\w.])\d[\d.]* ?(?:[mµn]?s|sec(?:onds?)?)\b/g;
 /** In a test's name a duration may be what tells it from the next. The runner's own comes last, in brackets or after a mark. */
-const TIME_TAKEN = /[[(]\d[\d.]* ?(?:[mµn]?s|sec(?:onds?)?)[\])](?=[^A-Za-z]*$)|(?<=^\s*[✗✘✕✖×] .{1,600}) \d[\d.]*m?s$/;
+const TIME_TAKEN = /[[(]\d[\d.]* ?(?:[mµn]?s|sec(?:onds?)?)[\])](?=[^A-Za-z]*$)| \d[\d.]*m?s$(?<=^\s*[✗✘✕✖×] .{4,600})/;
 /** What also differs once the code is edited and run again. */
 const EDITED = anyOf(
   [
