@@ -53,15 +53,17 @@ function outputOf(payload: HookPayload, tool: string): Output | undefined {
   };
 }
 
+/** The host also reports as a success a command that goes on in the background, or whose status 1 means "no match". */
+export const isPlainSuccess = (response: v.InferInput<typeof ShellResponse>): boolean =>
+  !response.interrupted && !response.backgroundTaskId && !response.returnCodeInterpretation;
+
 function shellOutput({ tool_input, tool_response }: HookPayload): Output | undefined {
   // With these two fields in the reply, the model would get only its first 2 KB.
   const { persistedOutputPath: file, persistedOutputSize: _, ...response } = checked(ShellResponse, tool_response);
   if (response.isImage) return undefined;
-  // This event also comes for a command that goes on in the background, or whose status 1 means "no match".
-  const isPlainSuccess = !response.interrupted && !response.backgroundTaskId && !response.returnCodeInterpretation;
   return {
     command: commandIn(tool_input),
-    exitCode: isPlainSuccess ? 0 : undefined,
+    exitCode: isPlainSuccess(response) ? 0 : undefined,
     text: response.stdout,
     wasCut: file !== undefined,
     fullCopy: file === undefined ? undefined : { file },
@@ -91,10 +93,15 @@ function blocksOutput(response: readonly unknown[]): Output {
 function savedCopy(notice: string, { transcript_path }: HookPayload): FullCopy | undefined {
   const file = SAVED_NOTICE.exec(notice)?.[1];
   if (!file || !transcript_path) return undefined;
-  return { file, within: `${transcript_path.replace(/\.jsonl$/, '')}/tool-results` };
+  return { file, within: `${folderOf(transcript_path)}/tool-results` };
 }
+
+const folderOf = (transcript: string): string => transcript.replace(/\.jsonl$/, '');
 
 export const host: Host = {
   restoreTool: 'mcp__trc__restore',
-  decode: hookDecoder(decodeResult, ENV_FILE_VARIABLE),
+  decode: hookDecoder(decodeResult, {
+    envFileVariable: ENV_FILE_VARIABLE,
+    transcriptOfSubagent: (main, agent) => `${folderOf(main)}/subagents/agent-${agent}.jsonl`,
+  }),
 };

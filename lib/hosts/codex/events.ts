@@ -19,8 +19,10 @@ const CommandRecord = v.object({
   }),
 });
 
+export const isOfScript = (callId: unknown): boolean => typeof callId === 'string' && callId.startsWith('exec-');
+
 function decodeResult(payload: HookPayload, origin: Origin): HostEvent {
-  if (payload.tool_use_id?.startsWith('exec-')) return ignored('code mode, in which Codex ignores a replacement');
+  if (isOfScript(payload.tool_use_id)) return ignored('code mode, in which Codex ignores a replacement');
   if (origin.tool === 'Bash') return shellResult(payload, origin);
   if (!origin.tool.startsWith('mcp__')) return ignored('a result that is left alone');
   const response = checked(McpResponse, payload.tool_response);

@@ -50,6 +50,8 @@ export interface HostResult {
   /** Set when the host takes the new text only from a file. `reply` then gets that file's path in place of the text. */
   readonly replyFile?: { readonly folder: string; contentOf(short: string): string } | undefined;
   reply(short: string): unknown;
+  /** Set when an index can reach the model only beside a result. `reply` is absent if that result stays whole. */
+  readonly withIndex?: ((reply: unknown, index: string) => unknown) | undefined;
 }
 
 export interface Transcript {
@@ -74,6 +76,12 @@ export interface TranscriptFormat {
   visit(record: Json, visitor: MessageVisitor): void;
   /** The text of the summary that has just replaced the conversation, if the records have it yet. */
   summaryIn?(records: readonly Json[]): unknown;
+  /** Makes the records for `visit` of those that the host wrote, where one cannot be read without the others. */
+  tidy?(records: readonly Json[]): readonly Json[];
+  /** For a record that ends a compaction, whether that replaced the main agent's conversation. */
+  hasCompacted?(record: Json): boolean | undefined;
+  /** The host would cut a longer index. */
+  readonly mostIndexChars?: number;
 }
 
 /** A session starts, resumes or is compacted. */
@@ -83,6 +91,9 @@ export interface SessionEvent {
   readonly compacted?: string | undefined;
   /** Given after a compaction, when `guide` can carry the index. */
   readonly past?: Past | undefined;
+  /** The transcript, from a host that tells only of a compaction's start. A later result then carries the index. */
+  readonly pastToCome?: string | undefined;
+  readonly mayLackRestoreTool?: boolean | undefined;
   /** Makes the reply that carries the guidance and the index. Given only when the context is new, and so lacks them. */
   readonly guide?: ((guidance: string) => unknown) | undefined;
   /** The variable that names a file which the host runs before each shell command. */
@@ -113,4 +124,14 @@ export interface Host {
   decode(payload: unknown): HostEvent & { readonly folder?: string | undefined };
   /** Where the user's hooks are, on a host that runs them beside a project's on the same result. */
   userHooksFile?(env: Environment, home: string): string;
+  /** On a host where a replacement would drop what other hooks add to a result: where those are set, and if any runs. */
+  readonly otherHooks?: {
+    files(place: {
+      env: Environment;
+      home: string;
+      project: string;
+      list(folder: string): readonly string[];
+    }): string[];
+    runOn(tool: string, settings: readonly unknown[]): boolean;
+  };
 }

@@ -24,30 +24,40 @@ const AGENTS_WITH_ALL_TOOLS = ['default', 'general-purpose'];
 /** Which tool made a result, and for which agent. */
 export type Origin = Pick<HostResult, 'tool' | 'listener' | 'mayLackRestoreTool'>;
 
+interface Particulars {
+  readonly envFileVariable?: string;
+  /** Where a subagent's transcript is, if a payload names only the main agent's. */
+  transcriptOfSubagent?(main: string, agent: string): string;
+}
+
 /** A host's `decode`, given the way that it reports a tool's result. */
 export function hookDecoder(
   decodeResult: (payload: HookPayload, origin: Origin) => HostEvent,
-  envFileVariable?: string,
+  { envFileVariable, transcriptOfSubagent }: Particulars = {},
 ): Host['decode'] {
   const eventOf = (payload: HookPayload): HostEvent => {
-    const { source } = payload;
+    const { source, agent_id: agent } = payload;
     const session = payload.session_id ?? undefined;
+    const mayLackRestoreTool = !AGENTS_WITH_ALL_TOOLS.includes(payload.agent_type ?? 'default');
     switch (payload.hook_event_name) {
       case 'PostToolUse':
       case 'AfterTool': {
-        const listener = session ? { session, agent: payload.agent_id ?? 'main' } : undefined;
-        const mayLackRestoreTool = !AGENTS_WITH_ALL_TOOLS.includes(payload.agent_type ?? 'default');
+        const listener = session ? { session, agent: agent ?? 'main' } : undefined;
         return decodeResult(payload, { tool: payload.tool_name ?? '', listener, mayLackRestoreTool });
       }
-      case 'SessionStart':
+      case 'SessionStart': {
+        const main = payload.transcript_path ?? '';
+        const file = (agent && transcriptOfSubagent?.(main, agent)) || main;
         return {
           kind: 'session',
           compacted: source === 'compact' || source === 'clear' ? session : undefined,
-          past: source === 'compact' ? { file: payload.transcript_path ?? '' } : undefined,
-          // A resumed session still has the guidance of its start.
-          guide: source === 'resume' ? undefined : guide,
+          past: source === 'compact' ? { file } : undefined,
+          mayLackRestoreTool,
+          // A resumed or forked session still has the guidance of its start.
+          guide: source === 'resume' || source === 'fork' ? undefined : guide,
           envFileVariable,
         };
+      }
       case 'PreCompact':
       case 'PostCompact':
         return { kind: 'session', compacted: session };

@@ -7,7 +7,7 @@ import {
   serverRemarks,
 } from '../common/commands.ts';
 import { type HostSetup, problem, warning } from '../common/setup.ts';
-import { userFolderOf } from './events.ts';
+import { LATER_OUTPUT_TOOL, userFolderOf } from './events.ts';
 
 const setup: HostSetup['setup'] = (machine, choices) => {
   const { scope, path } = machine;
@@ -22,7 +22,7 @@ const setup: HostSetup['setup'] = (machine, choices) => {
     timeoutSec: HOST_TIMEOUT_SECONDS,
   });
   const hooks = {
-    postToolUse: [{ matcher: 'bash|.*-.*', ...handler(hook) }],
+    postToolUse: [{ matcher: `bash|${LATER_OUTPUT_TOOL}|.*-.*`, ...handler(hook) }],
     sessionStart: [handler([...hook, ...policyWords(choices)])],
     preCompact: [handler(hook)],
   };

@@ -4,6 +4,7 @@ import { GEMINI_MOST_CHARS, sentByGemini } from '../../operations/host-cuts.ts';
 import { type Host, type HostEvent, type HostResult, REPLY_FOLDER, type Transcript } from '../common/contract.ts';
 import { type HookPayload, hookDecoder, type Origin } from '../common/hook-protocol.ts';
 import { checked, commandIn, ignored, splitRemark } from '../common/payload.ts';
+import { otherHooks } from './other-hooks.ts';
 
 export const SHELL_TOOL = 'run_shell_command';
 /** `read_file` cuts a file that has more lines, or a longer line. */
@@ -108,4 +109,5 @@ function onlyForMainAgent(file: string, { tool_name, tool_input }: HookPayload, 
 export const host: Host = {
   restoreTool: 'mcp_trc_restore',
   decode: hookDecoder(decodeResult),
+  otherHooks,
 };

@@ -1,6 +1,8 @@
+import { orNothing } from '../../base/errors.ts';
 import { findHooks, guardedCommand, HOST_TIMEOUT_SECONDS, policyWords, serverRemarks } from '../common/commands.ts';
 import { asList, type Entry, type HostSetup, problem, warning } from '../common/setup.ts';
 import { SHELL_TOOL } from './events.ts';
+import { otherHooks } from './other-hooks.ts';
 
 function hookEntry(event: string, words: readonly string[], matcher?: string): Entry {
   const handler = {
@@ -50,6 +52,12 @@ const setup: HostSetup['setup'] = (machine, choices) => {
           problem(
             `${settings} takes away read_file, so the model gets an error in place of a long result; allow it, or uninstall`,
           ),
+        );
+      }
+      const allSettings = otherHooks.files(machine).map((file) => orNothing(() => files.value(file, 'json')));
+      if (otherHooks.runOn(SHELL_TOOL, allSettings)) {
+        remarks.push(
+          warning('commands are not shortened, since that would drop what another AfterTool hook adds to them'),
         );
       }
       if (scope === 'project')

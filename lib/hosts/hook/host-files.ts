@@ -1,10 +1,12 @@
-import { constants } from 'node:fs';
+import { constants, readdirSync, readFileSync } from 'node:fs';
 import { type FileHandle, lstat, mkdir, open, readdir, realpath, rm, writeFile } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { homedir, tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
+import { orNothing } from '../../base/errors.ts';
 import { parsedOrNothing } from '../../base/json.ts';
 import {
   type FullCopy,
+  type Host,
   type IgnoredEvent,
   type ResultEvent,
   TEMPORARY_FOLDER,
@@ -52,6 +54,18 @@ export async function completeFromTranscript({
     if (line.includes(needle)) found = complete(parsedOrNothing(line)) ?? found;
   }
   return found;
+}
+
+const STRING_OR_COMMENT = /("(?:[^"\\]|\\.)*")|\/\/.*|\/\*[\s\S]*?\*\//g;
+
+/** Whether a replacement would drop what another hook adds to this tool's result. The settings may have comments. */
+export function hasOtherHook({ otherHooks }: Host, tool: string, project: string): boolean {
+  if (!otherHooks) return false;
+  const list = (folder: string): string[] => orNothing(() => readdirSync(folder)) ?? [];
+  const settings = otherHooks
+    .files({ env: process.env, home: homedir(), project, list })
+    .map((file) => orNothing(() => JSON.parse(readFileSync(file, 'utf8').replace(STRING_OR_COMMENT, '$1'))));
+  return otherHooks.runOn(tool, settings);
 }
 
 /** Writes a text for the host to read, and clears out those that it has long since read. Resolves to the path. */

@@ -9,8 +9,9 @@ import type { HostResult, RestoreEvent, ResultEvent, SessionEvent } from '../com
 import { guidanceOf } from '../common/policy.ts';
 import { noteActivity, noteError } from './activity.ts';
 import type { HookContext } from './context.ts';
-import { completeFromTranscript, openFullCopy, writeReplyFile } from './host-files.ts';
-import { inScope, shortenAndDeliver } from './shortener.ts';
+import { completeFromTranscript, hasOtherHook, openFullCopy, writeReplyFile } from './host-files.ts';
+import { debtOf, oweIndex } from './owed.ts';
+import { inScope, ownCommand, shortenAndDeliver } from './shortener.ts';
 import { addTrap } from './trap.ts';
 
 /** The host's reply to an event, or nothing for silence. */
@@ -20,7 +21,19 @@ export async function replyTo(
 ): Promise<unknown> {
   if (event.kind === 'session') return replyToSession(event, context);
   if (event.kind === 'restore') return event.reply(await restore(event, context));
-  return replyToResult(event.result, context);
+  return withOwedIndex(await replyToResult(event.result, context), event.result, context);
+}
+
+async function withOwedIndex(
+  reply: unknown,
+  { withIndex, listener }: HostResult,
+  context: HookContext,
+): Promise<unknown> {
+  const debt = withIndex && listener && debtOf(listener.session);
+  if (!debt) return reply;
+  const { owedIndex } = await import('#hook-compaction');
+  const index = await owedIndex(listener.session, debt, context).catch((error) => noteError(context.name, error));
+  return index ? withIndex(reply, index) : reply;
 }
 
 /** The reply for a result that may need shortening; nothing if it is to go through. */
@@ -31,6 +44,9 @@ async function replyToResult(decoded: HostResult, context: HookContext): Promise
   const { result } = event;
   if (result.mayLackRestoreTool && result.command === undefined) {
     return noteActivity(context.name, 'call', 'passed through: its agent may have no way to restore');
+  }
+  if (hasOtherHook(context.host, result.tool, context.folder)) {
+    return noteActivity(context.name, 'call', 'passed through: a replacement would drop what another hook adds');
   }
 
   const copy = result.fullCopy && (await openFullCopy(result.fullCopy));
@@ -74,8 +90,11 @@ async function replyToSession(event: SessionEvent, context: HookContext): Promis
   const envFile = envFileVariable && process.env[envFileVariable];
   if (envFile && !flags.noFailureTrap) await addTrap(envFile, context).catch(note);
   const guidance = guidanceOf(flags.policy ?? 'off', host.restoreTool);
-  const past = configuration.settings.compactionIndexChars > 0 && event.past;
-  const index = past && (await (await import('#hook-compaction')).indexAfter(past, context).catch(note));
+  const wantsIndex = configuration.settings.compactionIndexChars > 0;
+  if (wantsIndex && compacted && event.pastToCome) oweIndex(compacted, event.pastToCome);
+  const past = wantsIndex && event.past;
+  const program = event.mayLackRestoreTool ? ownCommand() : undefined;
+  const index = past && (await (await import('#hook-compaction')).indexAfter(past, context, program).catch(note));
   const text = [guidance, index].filter(Boolean).join('\n\n');
   return text ? event.guide?.(text) : undefined;
 }

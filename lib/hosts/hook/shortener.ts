@@ -53,7 +53,7 @@ export async function shortenAndDeliver(
 }
 
 /** Starts this package from a shell that does not have `trc` on its PATH. This code runs from `.build/cli`. */
-const ownCommand = (): string => quote([process.execPath, resolve(import.meta.dirname, '../../bin/trc.cjs')]);
+export const ownCommand = (): string => quote([process.execPath, resolve(import.meta.dirname, '../../bin/trc.cjs')]);
 
 function bytesOf(source: Job['source']): ByteSource {
   if (typeof source === 'string') return [Buffer.from(source)];
