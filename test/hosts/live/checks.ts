@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import { describe, test } from 'node:test';
 import { FAILURE, logLine, longDiff, longLog, refIn, sourceFile } from '../samples.ts';
 import { drivers } from './drivers.ts';
+import { checkCommandHooks } from './hook-checks.ts';
 import { createStage } from './stage.ts';
 
 assert.deepEqual(Object.keys(networkInterfaces()), ['lo'], 'run this file through "npm run test:hosts"');
@@ -263,6 +264,7 @@ function checkHost(name) {
   if (driver.subagent || driver.limitingArgs) {
     check('an agent with its own tool list', (t) => checkLimitedAgent(t, name, driver));
   }
+  checkCommandHooks(check, name, driver, hostsFolder);
   check('scopes', (t) => checkScopes(t, name, driver));
   if (driver.script) {
     check('a script reads the original, and no saving is counted', () => checkCodeMode(name, driver));
