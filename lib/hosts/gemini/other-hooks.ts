@@ -1,8 +1,7 @@
 // The host throws away the first result when it follows our tail call, and with it what other hooks added to it.
 import * as v from 'valibot';
 import { orNothing } from '../../base/errors.ts';
-import { HOOK_FILE } from '../common/commands.ts';
-import type { Host } from '../common/contract.ts';
+import { HOOK_FILE, type Host } from '../common/contract.ts';
 
 const Handler = v.object({ name: v.optional(v.string()), command: v.string() });
 const Group = v.object({ matcher: v.optional(v.string()), hooks: v.array(v.unknown()) });
