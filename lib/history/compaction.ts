@@ -24,6 +24,7 @@ const LISTS = [
 ] as const;
 /** A name that the agent or the user wrote counts so many times, and each later result takes a share of a mention's worth. */
 const MENTION = { said: 3, kept: 0.985, least: 0.001 };
+const ARGUMENT_KEY = /[{,] ?"\w{1,40}":/g;
 const NAMED_CHARS = 2 ** 16;
 /** Our own headers and markers in a result that was shortened. */
 const OURS = /\[trc: [^\]\n]{0,400}\]/g;
@@ -86,7 +87,8 @@ function byUse({ texts, said }: Conversation): string[] {
   let [worth, end] = [1, said.length];
   for (let at = texts.length; at >= 0 && worth > MENTION.least; at -= 1, worth *= MENTION.kept) {
     const { saidBefore = 0, text = '' } = texts[at - 1] ?? {};
-    count(maskText(endsOf(said.slice(saidBefore, end).join('\n'), NAMED_CHARS)).text, MENTION.said * worth);
+    const words = maskText(endsOf(said.slice(saidBefore, end).join('\n'), NAMED_CHARS)).text;
+    count(words.replace(ARGUMENT_KEY, ' '), MENTION.said * worth);
     count(text, worth);
     end = saidBefore;
   }

@@ -10,8 +10,8 @@ const EXTENSION =
   /^(?:[ch](?:c|pp|s)?|[cm]?[jt]sx?|cuh?|css|csv|cfg|go|html|ini|java|jsonl?|kts?|lock|log|mdx?|pdf|php|png|proto|ps1|pyi?|r[bs]|rst|sh|sql|svg|swift|toml|txt|vue|xml|ya?ml)$/;
 const JOINED = /[a-z\d][A-Z]|[A-Za-z\d]_+[A-Za-z\d]|[A-Za-z]\d|\d[A-Za-z]|[A-Za-z]-\d|[a-z]-[a-z]+-[a-z]/;
 const LONG_NUMBER = /^\d{5,}$/;
-/** Times, durations and sizes are read, and seldom typed again. */
-const FIGURE = /^\d{4}-\d\d-\d\d|^\d+(?:[mµn]?s|[kKMG]i?B|px)$|^\d+000$/;
+/** Times, durations, sizes and counters are read, and seldom typed again. */
+const FIGURE = /^\d{4}-\d\d-\d\d|^\d+(?:[mµn]?s|[kKMG]i?B|px)$|^\d+000$|^00\d+$/;
 const CHARS = { least: 6, most: 80 };
 
 /** The names of a text, in order and with repeats. A file comes with its nearest folder, and with its line if it has one. */

@@ -27,7 +27,7 @@ export interface OpenCalls {
 }
 
 /** Of one result, the outcome is looked for in so much of its ends. Past the second figure in all, only in short replies. */
-const READ_CHARS = { ofOne: 12_000, inAll: 1_500_000, ofReply: 3000 };
+const READ_CHARS = { ofOne: 12_000, inAll: 800_000, ofReply: 3000 };
 const MOST_NAMES = 3;
 const FIELD =
   /^(?:\[in [\w.-]+\] )?[\s<>-]*["']?([\w.-]{1,40})["']?\s*[:=>]\s*["']?([^\s"'<,]{1,200})(?:["',\s]*$|<\/)/;
@@ -44,7 +44,8 @@ export function openCallsIn(texts: readonly ToolText[], facts: Pick<OutcomeFacts
     const { tool, text, input, exitCode } = source;
     const [command, said] = [commandIn(input), [] as string[]];
     charsIn(argumentsOf(input), said);
-    const kind = stepsOf(command).includes('program') ? 'action' : callOf({ command, tool });
+    const guess = callOf({ command, tool });
+    const kind = guess === 'view' && stepsOf(command).includes('program') ? 'action' : guess;
     const isRead = kind === 'view' || kind === 'fetch';
     const wasRepeated = laterCalls.has(`${tool} ${command ?? said}`);
     laterCalls.add(`${tool} ${command ?? said}`);
@@ -54,7 +55,10 @@ export function openCallsIn(texts: readonly ToolText[], facts: Pick<OutcomeFacts
       left -= Math.min(text.length, READ_CHARS.ofOne);
       const call = { ...facts, command, tool, exitCode, failed: source.failed };
       const { rank, texts: pieces } = outcomeOf(endsOf(text, READ_CHARS.ofOne), call);
-      const found = idsIn(pieces.get('identifier') ?? '');
+      // A reply may repeat the caller's own numbers, as git does those of a commit's message.
+      const found = idsIn(pieces.get('identifier') ?? '').filter(
+        ({ key, id }) => key || !/^#?\d+$/.test(id) || !command?.includes(id),
+      );
       const ids = found.map(({ key, id }) => (key ? `${key}=${id}` : id));
       const entry = { result: index + 1, call: labelOf(source) };
       const status = found.flatMap(({ id }) => laterStatus.get(id) ?? [])[0];

@@ -202,7 +202,7 @@ test("copilot: later output belongs to its command, without what hooks added, an
 });
 
 for (const success of [true, false]) {
-  test(`copilot: a compaction that ${success ? 'ends gives one index, with the next long result' : 'fails gives no index'}`, () => {
+  test(`copilot: a compaction that ${success ? 'ends gives one index, with the next result' : 'fails gives no index'}`, () => {
     const [home, transcriptPath] = [scratch(), transcriptOf(recordsOf('copilot', SESSION))];
     const next = (lines) => hook('copilot', calls.copilot.shell(longLog(lines)), { home });
     assert.equal(hook('copilot', { ...calls.copilot.compaction, transcriptPath }, { home }), undefined);

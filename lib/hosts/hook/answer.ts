@@ -11,6 +11,7 @@ import { loadHost } from '../index.ts';
 import { noteActivity, noteError } from './activity.ts';
 import type { HookFlags } from './context.ts';
 import { isCountedAtSource, runsBesideUsersHook } from './count.ts';
+import { debtOf } from './owed.ts';
 
 const DEADLINE_MS = 5000;
 const MAX_PAYLOAD_MIB = 32;
@@ -38,7 +39,9 @@ export async function answerHook(name: string, flags: HookFlags): Promise<string
     const counted = seen && !isCountedAtSource(seen) && !runsBesideUsersHook({ host, flags }) ? seen : undefined;
     const smallWhy = event.kind === 'ignored' ? event.why : 'a small result';
     if (event.kind === 'ignored' && !seen) return passThrough(event.why);
-    if (seen && isSurelySmall(seen)) {
+    const carrier = event.kind === 'result' && event.result.withIndex && event.result.listener;
+    const owesIndex = carrier && debtOf(carrier.session);
+    if (seen && !owesIndex && isSurelySmall(seen)) {
       if (counted && process.env.TRC_DISABLE !== '1') await countSmall(counted, process.env.TRC_STORE);
       return passThrough(smallWhy);
     }
@@ -48,7 +51,7 @@ export async function answerHook(name: string, flags: HookFlags): Promise<string
     const folder = event.folder ?? process.cwd();
     const configuration = loadConfiguration({}, folder);
     if (seen && configuration.disabled) return passThrough('TRC_DISABLE=1');
-    if (seen && !seen.fullCopy && isSmall(seen.text.length, configuration.settings)) {
+    if (seen && !owesIndex && !seen.fullCopy && isSmall(seen.text.length, configuration.settings)) {
       if (counted) await countSmall(counted, configuration.settings.store);
       return passThrough(smallWhy);
     }

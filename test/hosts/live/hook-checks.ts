@@ -40,16 +40,16 @@ async function checkIndex(t, name, driver, hostsFolder) {
   const stage = await stageFor(name, driver, hostsFolder, '--policy', 'balanced', ...installFlags);
   // Its other flags make this a second command, so that a host runs both.
   await stage.install(name, '--scope', 'project', ...installFlags);
-  // Copilot compacts in the background during one more call. The next long result then carries the index.
+  // Copilot compacts in the background during one more call. The next result then carries the index.
   const steps = {
     commit: shell(COMMIT),
     payout: shell(PAY),
     read: read(join(stage.project, 'notes.txt')),
     fill: fillingSlowly(driver),
-    ...(name === 'copilot' && { between: shell('true'), long: shell('build medium 0') }),
+    ...(name === 'copilot' && { between: shell('true'), next: shell('true') }),
     restore: () => mcp('trc', 'restore', { ref: refIn(stage.lastIndex()), query: 'harbour gate' }),
     fillAgain: fillingSlowly(driver),
-    ...(name === 'copilot' && { betweenAgain: shell('true'), longAgain: shell('build sixth 0') }),
+    ...(name === 'copilot' && { betweenAgain: shell('true'), nextAgain: shell('true') }),
   };
   const { received, requests } = await stage.play(steps, { env: driver.trustEnv });
   const [first, last] = [requests.find((request) => request.includes('[trc: index of')), requests.at(-1)];
