@@ -64,7 +64,7 @@ function sectionOf(source: ToolText, index: number): string {
 }
 
 function listOf(title: string, entries: readonly Entry[], room: number): string {
-  const headingOf = (left: number): string => `${title}${left > 0 ? ` (${left} older left out)` : ''}:\n`;
+  const headingOf = (left: number): string => `${title}${left > 0 ? ` (at least ${left} older left out)` : ''}:\n`;
   let left = room - headingOf(entries.length).length;
   if (entries.length === 0 || left < 0) return '';
   const lines: string[] = [];

@@ -27,7 +27,7 @@ export interface OpenCalls {
 }
 
 /** Of one result, the outcome is looked for in so much of its ends. Past the second figure in all, only in short replies. */
-const READ_CHARS = { ofOne: 12_000, inAll: 800_000, ofReply: 3000 };
+const READ_CHARS = { ofOne: 12_000, inAll: 1_200_000, ofReply: 3000 };
 const MOST_NAMES = 3;
 const FIELD =
   /^(?:\[in [\w.-]+\] )?[\s<>-]*["']?([\w.-]{1,40})["']?\s*[:=>]\s*["']?([^\s"'<,]{1,200})(?:["',\s]*$|<\/)/;
@@ -52,7 +52,8 @@ export function openCallsIn(texts: readonly ToolText[], facts: Pick<OutcomeFacts
 
     const isWorthReading = left > 0 || (kind === 'action' && text.length <= READ_CHARS.ofReply);
     if (!isRead && isWorthReading && !(kind === 'job' && wasRepeated)) {
-      left -= Math.min(text.length, READ_CHARS.ofOne);
+      // Even a short text costs as much as a reply to read.
+      left -= READ_CHARS.ofReply + Math.min(text.length, READ_CHARS.ofOne);
       const call = { ...facts, command, tool, exitCode, failed: source.failed };
       const { rank, texts: pieces } = outcomeOf(endsOf(text, READ_CHARS.ofOne), call);
       // A reply may repeat the caller's own numbers, as git does those of a commit's message.

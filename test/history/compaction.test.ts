@@ -101,7 +101,7 @@ test('the index keeps its size, and counts what it leaves out', async () => {
   const steps = times(60, (n) => ({ ...unsettled(n), input: { n } }));
   for (const chars of [0, 100, 300, 1000, 3000]) assert.ok((await indexFor(steps, { chars })).length <= chars);
   const index = await indexFor(steps, { chars: 3000 });
-  assert.equal(Number(/\((\d+) older left out\)/.exec(index)[1]) + listIn(index, 'Not settled').length, 60);
+  assert.equal(Number(/\(at least (\d+) older left out\)/.exec(index)[1]) + listIn(index, 'Not settled').length, 60);
 });
 
 test('with no store the index says that the results are gone', async () => {
