@@ -12,8 +12,11 @@ const flags = {
   scope: words.includes('project') ? ('project' as const) : undefined,
 };
 
-answerHook(name, flags)
-  .then((reply) => reply !== '' && print(reply))
+const work: Promise<unknown> = words.includes('--history')
+  ? import('#hook-history').then(({ serveHistory }) => serveHistory(name))
+  : answerHook(name, flags).then((reply) => reply !== '' && print(reply));
+
+work
   .catch((error) => warn(messageOf(error)))
   // The reply has drained. An orderly end would take longer, and a handle left open would hold the host up.
   .finally(() => process.exit(0));

@@ -37,6 +37,8 @@ export interface HostResult {
    * command that restores, and any other result goes through.
    */
   readonly mayLackRestoreTool?: boolean | undefined;
+  /** How this agent calls the restore tool, if not by the host's usual name. */
+  readonly restoreTool?: string | undefined;
   /** The output as far as the payload holds it. Empty when it is only in the full copy. */
   readonly text: string;
   /** Whether `text` is less than the tool printed. */
@@ -66,7 +68,8 @@ export interface ResultEvent {
 }
 
 /** All that a session has held since its start: a file with one record of JSON a line, or those records. */
-export type Past = { readonly file: string } | { readonly records: readonly unknown[] };
+export type Past =
+  { readonly file: string } | { readonly records: readonly unknown[]; readonly mayLackRestoreTool?: boolean };
 
 /** What a host's `transcript.ts` exports. */
 export interface TranscriptFormat {
@@ -94,6 +97,8 @@ export interface RestoreEvent {
   readonly kind: 'restore';
   readonly request: unknown;
   readonly maxChars: number;
+  /** Marks a page as the host marks what it does not trust. */
+  mark(page: string): string;
   reply(text: string): unknown;
 }
 

@@ -1,6 +1,7 @@
 import * as v from 'valibot';
 import type { Host, HostEvent, HostResult } from '../common/contract.ts';
 import { checked, commandIn, ignored } from '../common/payload.ts';
+import { marked } from './untrusted.ts';
 
 const RESTORE_TOOL = 'restore_result';
 /** With a small model, the host moves a longer result to a file. */
@@ -17,6 +18,13 @@ const LEFT_ALONE = [
 /** The task id of an agent that `delegate_task` started, with tool sets of its own. */
 const SUBAGENT = /^(?:sa|subagent)-/;
 
+/** How the agent's last request offered the restore tool: by name, behind the host's `tool_search`, or not at all. */
+export const Reach = v.picklist(['direct', 'bridged', 'none']);
+
+/** The host refuses a direct call of a tool that it has hidden. */
+export const restoreToolOf = (reach: v.InferInput<typeof Reach>): string | undefined =>
+  ({ direct: RESTORE_TOOL, bridged: `tool_call name=${RESTORE_TOOL}`, none: undefined })[reach];
+
 const Restore = v.object({ restore: v.unknown() });
 const FinishedCall = v.object({
   tool: v.string(),
@@ -24,6 +32,7 @@ const FinishedCall = v.object({
   result: v.string(),
   session: v.optional(v.string()),
   task: v.optional(v.string()),
+  reach: v.nullish(Reach),
 });
 const Terminal = v.pipe(
   v.string(),
@@ -34,9 +43,12 @@ const Terminal = v.pipe(
 /** Takes what our plugin sends: a finished call, or a call of the restore tool. A reply is `{ result }`. */
 function decode(payload: unknown): HostEvent {
   if (v.is(Restore, payload)) {
-    return { kind: 'restore', request: payload.restore, maxChars: CEILING_CHARS, reply: (result) => ({ result }) };
+    // The store does not know which tool a text came from, so every page is marked.
+    const mark = (page: string): string => marked(page, RESTORE_TOOL);
+    const maxChars = CEILING_CHARS - mark('').length;
+    return { kind: 'restore', request: payload.restore, maxChars, mark, reply: (result) => ({ result }) };
   }
-  const { tool, args, result: whole, session, task = '' } = checked(FinishedCall, payload);
+  const { tool, args, result: whole, session, task = '', reach } = checked(FinishedCall, payload);
   if (LEFT_ALONE.some((name) => name.test(tool))) return ignored('a result that is left alone');
 
   const terminal = tool === 'terminal' ? v.safeParse(Terminal, whole) : undefined;
@@ -48,7 +60,8 @@ function decode(payload: unknown): HostEvent {
     listener: session ? { session, agent: 'main' } : undefined,
     // The host does not signal compaction.
     mayLackEarlierResults: true,
-    mayLackRestoreTool: SUBAGENT.test(task),
+    mayLackRestoreTool: reach ? reach === 'none' : SUBAGENT.test(task),
+    restoreTool: reach ? restoreToolOf(reach) : undefined,
     command: fields && commandIn(args),
     exitCode: fields?.exit_code ?? undefined,
     text: fields?.output ?? whole,

@@ -2,5 +2,5 @@
 name: tool-result-compressor
 version: "1.0.0"
 description: Shortens long tool results and keeps the originals
-provides_middleware: [tool_execution]
+provides_middleware: [tool_execution, llm_request]
 provides_tools: [restore_result]

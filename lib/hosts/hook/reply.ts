@@ -39,7 +39,7 @@ async function replyToResult(decoded: HostResult, context: HookContext): Promise
     source: copy ?? result.text,
     wasCut: !copy && result.wasCut,
     listener: inScope(result.listener, context.flags.scope),
-    restoreTool: context.host.restoreTool,
+    restoreTool: result.restoreTool ?? context.host.restoreTool,
     timeoutMs: context.timeoutMs,
     isCountedElsewhere: await runsBesideUsersHook(context),
   };
@@ -81,11 +81,11 @@ async function replyToSession(event: SessionEvent, context: HookContext): Promis
 }
 
 /** Answers the restore tool of a host that has no MCP server of ours. If that fails, the model is told why. */
-function restore({ request, maxChars }: RestoreEvent, { host, configuration }: HookContext): Promise<string> {
+function restore({ request, maxChars, mark }: RestoreEvent, { host, configuration }: HookContext): Promise<string> {
   return withStore(configuration, async (store) => {
     try {
       if (!store) throw new CompressorError('STORE_UNAVAILABLE', 'storing is off, so nothing can be restored');
-      return await restorePage(store, request, host.restoreTool, maxChars);
+      return mark(await restorePage(store, request, host.restoreTool, maxChars));
     } catch (error) {
       if (!isCompressorError(error)) throw error;
       return JSON.stringify({ error: error.message });

@@ -17,7 +17,9 @@ const REMARK = /\n\n<(shell|bash)_metadata>\n[^<]{0,2000}<\/\1_metadata>$/;
 const SCRIPT_CALL = /\/\d+$/;
 /** The built-in agents that get every MCP tool. Kilo's name for `build` is `code`. */
 const AGENTS_WITH_ALL_TOOLS = ['build', 'code', 'general'];
+export const hasAllTools = (agent = ''): boolean => AGENTS_WITH_ALL_TOOLS.includes(agent);
 
+const IndexRequest = v.object({ past: v.array(v.unknown()), agent: v.optional(v.string()) });
 const BusEvent = v.object({ type: v.string(), properties: v.object({ sessionID: v.optional(v.string()) }) });
 const AfterExecution = v.object({
   input: v.object({
@@ -40,11 +42,18 @@ const ShellMetadata = v.object({
   outputPath: v.optional(v.string()),
 });
 
-/** Takes an event of the host's bus, or the arguments of `tool.execute.after`. A reply is the new `output`. */
+/**
+ * Takes an event of the host's bus, the messages up to a summary, or the arguments of `tool.execute.after`. A reply is
+ * the `index` or the new `output`.
+ */
 function decode(payload: unknown): ReturnType<Host['decode']> {
   if (v.is(BusEvent, payload)) {
     const isCompaction = payload.type === 'session.compacted';
     return { kind: 'session', compacted: isCompaction ? payload.properties.sessionID : undefined };
+  }
+  if (v.is(IndexRequest, payload)) {
+    const past = { records: payload.past, mayLackRestoreTool: !hasAllTools(payload.agent) };
+    return { kind: 'session', past, guide: (index) => ({ index }) };
   }
   const execution = checked(AfterExecution, payload);
   return { ...decodeResult(execution), folder: execution.directory };
@@ -55,7 +64,7 @@ function decodeResult({ input, output, agent }: v.InferInput<typeof AfterExecuti
   if (SCRIPT_CALL.test(callID)) return ignored('a result that a script reads');
   // A subagent has a session of its own.
   const listener = sessionID ? { session: sessionID, agent: 'main' } : undefined;
-  const mayLackRestoreTool = !AGENTS_WITH_ALL_TOOLS.includes(agent ?? '');
+  const mayLackRestoreTool = !hasAllTools(agent);
   const { content } = output;
   if (tool && content) {
     const text = textOfBlocks(content);

@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import { describe, test } from 'node:test';
 import { FAILURE, logLine, longDiff, longLog, refIn, sourceFile } from '../samples.ts';
 import { drivers } from './drivers.ts';
+import { pluginChecks } from './plugins.ts';
 import { createStage } from './stage.ts';
 
 assert.deepEqual(Object.keys(networkInterfaces()), ['lo'], 'run this file through "npm run test:hosts"');
@@ -267,6 +268,7 @@ function checkHost(name) {
   if (driver.script) {
     check('a script reads the original, and no saving is counted', () => checkCodeMode(name, driver));
   }
+  for (const [title, run] of pluginChecks(name)) check(title, (t) => run(t, name, createStage(driver, hostsFolder)));
   if (name === 'claude-code') {
     const skip = !existsSync('/usr/bin/zsh') && 'zsh is missing';
     check('the trap works in zsh', { skip }, () => checkZsh(name, driver));

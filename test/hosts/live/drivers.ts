@@ -95,12 +95,25 @@ const codex = {
 const openCodeLike = ({ name, plugins, ...own }) => ({
   program: name,
   api: openaiChat,
+  // The host stops reading when the process exits. So a long output waits until the host's saved copy has all of it.
+  printing: `start=$(mktemp); cat "$1.out"
+    [ "$(wc -c < "$1.out")" -le 51200 ] || for try in $(seq 200); do
+      find "$HOME/.local/share/${name}/tool-output" -type f -newer "$start" \\
+        -exec cmp -s "$1.out" {} ';' -print 2>/dev/null | grep -q . && break
+      sleep 0.1
+    done`,
   configure({ home, project, serverArgs }) {
     const folder = join(home, '.config', name);
     const options = { baseURL: '{env:MODEL_URL}/v1', apiKey: 'none' };
     put(join(folder, `${name}.json`), {
       model: 'mock/scripted',
-      provider: { mock: { npm: '@ai-sdk/openai-compatible', options, models: { scripted: {} } } },
+      provider: {
+        mock: {
+          npm: '@ai-sdk/openai-compatible',
+          options,
+          models: { scripted: { limit: { context: 128_000, output: 16_000 } } },
+        },
+      },
       permission: { bash: { '*': 'allow', 'touch *': 'deny' } },
       mcp: { logs: { type: 'local', command: ['node', ...serverArgs] } },
     });

@@ -11,7 +11,7 @@ export async function startModel(api, steps) {
 
   function nextCall(request) {
     requests.push(JSON.stringify(request));
-    for (const [id, text] of api.resultsIn(request)) received[steps[/step_?(\d+)/.exec(id)[1]].name] ??= text;
+    for (const [id, text] of api.resultsIn(request)) received[steps[/step_?(\d+)/.exec(id)[1]]?.name] ??= text;
     // A request without tools is the host's own business, such as naming the session.
     if (!api.isTurn(request) || asked === steps.length) return undefined;
     const id = `step_${asked}`;
@@ -92,7 +92,9 @@ export const openaiChat = {
     const delta = call
       ? { role: 'assistant', tool_calls: [{ index: 0, id: call.id, type: 'function', function: invoked }] }
       : { content: 'Finished.' };
-    return [{ choices: [{ index: 0, delta, finish_reason: call ? 'tool_calls' : 'stop' }] }];
+    // A host compacts when a reply says that the context is nearly full.
+    const usage = call?.fillsContext && { prompt_tokens: 120_000, completion_tokens: 1, total_tokens: 120_001 };
+    return [{ choices: [{ index: 0, delta, finish_reason: call ? 'tool_calls' : 'stop' }], ...(usage && { usage }) }];
   },
 };
 

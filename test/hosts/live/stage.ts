@@ -41,7 +41,8 @@ export function createStage(driver, hostsFolder, { isProxied = false } = {}) {
   }))
     put(join(project, name), content);
   // OpenCode can lose the end of a burst when the process exits at once.
-  put(join(tools, 'build'), '#!/bin/sh\ncat "$1.out"\nsleep 0.3\nexit "$2"\n', { mode: 0o755 });
+  const { printing = 'cat "$1.out"' } = driver;
+  put(join(tools, 'build'), `#!/bin/sh\n${printing}\nsleep 0.3\nexit "$2"\n`, { mode: 0o755 });
   symlinkSync(driver.needsNewNode ? process.env.NEW_NODE : process.execPath, join(tools, 'node'));
   mkdirSync(join(folder, 'tmp'));
 
@@ -79,7 +80,7 @@ export function createStage(driver, hostsFolder, { isProxied = false } = {}) {
      * Runs the host through the steps. Resolves to what the model received for each, to all its requests, and with
      * `countsSavings` to the characters that `stats` credited to each step.
      */
-    async play(calls, { env: moreEnv, args: moreArgs = [], countsSavings = false } = {}) {
+    async play(calls, { env: moreEnv, args: moreArgs = [], lastArgs = [], countsSavings = false } = {}) {
       const credits = [];
       const steps = Object.entries({ ...calls, end: undefined }).map(([name, call]) => ({
         name,
@@ -96,7 +97,7 @@ export function createStage(driver, hostsFolder, { isProxied = false } = {}) {
         stdio: ['ignore', 'ignore', 'pipe'],
         timeout: 400_000,
       };
-      const host = spawn(program, [...moreArgs, ...launch.args], options);
+      const host = spawn(program, [...moreArgs, ...launch.args, ...lastArgs], options);
       const [errors, [status]] = await Promise.all([text(host.stderr), once(host, 'exit')]).finally(model.stop);
       assert.equal(status, 0, errors);
       const names = Object.keys(calls);
