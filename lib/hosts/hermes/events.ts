@@ -34,7 +34,7 @@ const FinishedCall = v.object({
   task: v.optional(v.string()),
   reach: v.nullish(Reach),
 });
-const Terminal = v.pipe(
+export const Terminal = v.pipe(
   v.string(),
   v.parseJson(),
   v.looseObject({ output: v.string(), exit_code: v.nullish(v.number()), full_output_path: v.nullish(v.string()) }),

@@ -108,7 +108,8 @@ async function indexUpTo({ id, sessionID }, agent, client) {
 }
 
 async function addIndex(messages, client) {
-  const at = messages.findLastIndex(({ info }) => info.summary === true && info.finish && !info.error);
+  // The turns that the host keeps come after the summary, and may hold an older one.
+  const at = messages.findIndex(({ info }) => info.summary === true && info.finish && !info.error);
   if (at < 0) return;
   const { info, parts } = messages[at];
   const { agent } = messages.findLast((message) => message.info.role === 'user').info;
