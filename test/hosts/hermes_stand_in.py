@@ -46,6 +46,13 @@ def play(call, context):
     return result
 
 
+def send(request, context):
+    before = json.dumps(request)
+    reply = context.middleware["llm_request"](request=request, session_id="session", added_by_a_later_release=True)
+    assert json.dumps(request) == before, "the host's own request must stay as it is"
+    return reply["request"] if reply else request
+
+
 script = json.load(sys.stdin)
 spec = importlib.util.spec_from_file_location("plugin", sys.argv[1])
 plugin = importlib.util.module_from_spec(spec)
@@ -58,6 +65,7 @@ json.dump(
         "middleware": list(context.middleware),
         "tools": {name: schema for name, (schema, _) in context.tools.items()},
         "sections": context.sections,
+        "requests": [send(request, context) for request in script.get("requests", [])],
         "results": [play(call, context) for call in script.get("calls", [])],
     },
     sys.stdout,

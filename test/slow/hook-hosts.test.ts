@@ -223,7 +223,8 @@ test('hermes: restore pages fit under the cut and join to the original, also ins
   for (let selector = {}; selector; ) {
     const { result } = hook('hermes', { restore: { ref, maxChars: 1e6, find: null, ...selector } }, { home });
     assert.ok(result.length <= 8000);
-    const [page, trailer] = result.split('\n');
+    // The first three lines and the last are the mark of untrusted text.
+    const [page, trailer] = result.split('\n').slice(3, -1);
     joined += page;
     selector = trailer && { bytes: /bytes=(\d+:\d*)/.exec(trailer)[1] };
   }

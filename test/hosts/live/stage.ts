@@ -101,7 +101,9 @@ export function createStage(driver, hostsFolder, { isProxied = false } = {}) {
       const [errors, [status]] = await Promise.all([text(host.stderr), once(host, 'exit')]).finally(model.stop);
       assert.equal(status, 0, errors);
       const names = Object.keys(calls);
-      const unanswered = names.filter((name) => name !== 'endOfSubagent' && !(name in model.received));
+      // A compaction may take the result of the call that filled the context.
+      const isOwed = (name) => name !== 'endOfSubagent' && !calls[name]?.fillsContext;
+      const unanswered = names.filter((name) => isOwed(name) && !(name in model.received));
       assert.deepEqual(unanswered, [], errors);
       return { ...model, saved: Object.fromEntries(names.map((name, at) => [name, credits[at + 1] - credits[at]])) };
     },
