@@ -29,6 +29,8 @@ export interface OpenCalls {
 /** Of one result, the outcome is looked for in so much of its ends. Past the second figure in all, only in short replies. */
 const READ_CHARS = { ofOne: 12_000, inAll: 1_200_000, ofReply: 3000 };
 const MOST_NAMES = 3;
+/** In `git add . && git commit`, the id is that of the commit. */
+const MAKING_VERBS = /^(?:commit|push|tag|publish|apply|create)$/;
 const FIELD =
   /^(?:\[in [\w.-]+\] )?[\s<>-]*["']?([\w.-]{1,40})["']?\s*[:=>]\s*["']?([^\s"'<,]{1,200})(?:["',\s]*$|<\/)/;
 const STATUS = /\b(?:status|state)["']?\s*[:=>]\s*["']?([A-Za-z_]{2,24})\b/i;
@@ -95,7 +97,10 @@ function idsIn(pieces: string): { readonly key: string | undefined; readonly id:
       id: word.replace(/[?].*|[.:/-]$/g, '').replace(/^.*\/(?=[^/]+\/[^/]+$)/, ''),
     }));
   });
-  return ids.filter(({ id }) => isPlainName(id) && !id.includes('masked-')).slice(0, MOST_NAMES);
+  // A mere number may be an amount or a file's mode. It counts under an id's key, or where there is nothing better.
+  const plain = ids.filter(({ id }) => isPlainName(id) && !id.includes('masked-'));
+  const sure = plain.filter(({ key, id }) => /\D/.test(id) || /id$|number$/i.test(key ?? ''));
+  return (sure.length > 0 ? sure : plain.filter(({ key }) => !key)).slice(0, MOST_NAMES);
 }
 
 function statusIn(context = ''): string {
@@ -112,7 +117,8 @@ export function labelOf({ tool, input }: Pick<ToolText, 'tool' | 'input'>): stri
   const start = maskText((command ?? given.filter(({ length }) => length < 300).join('\n')).slice(0, 600)).text;
   const words = start.split(/\s+/);
   const after = program && /^(?:git|gh|npm|pnpm|yarn|cargo|go|docker|kubectl|helm|terraform|make)$/.test(program);
-  const verb = after ? words.find((word, at) => words[at - 1] === program && /^[a-z-]{2,16}$/.test(word)) : undefined;
+  const verbs = words.filter((word, at) => words[at - 1] === program && /^[a-z-]{2,16}$/.test(word));
+  const verb = after ? (verbs.findLast((word) => MAKING_VERBS.test(word)) ?? verbs[0]) : undefined;
   const file = verb ?? namesIn(start).find((name) => name.includes('.'));
   return (
     present(program ?? tool?.replace(/^mcp__/, ''), file)

@@ -107,3 +107,16 @@ test('the index keeps its size, and counts what it leaves out', async () => {
 test('with no store the index says that the results are gone', async () => {
   assert.match(await indexFor([commit], {}, brokenStore()), /They are not recoverable: the store failed\].*4be17c2/s);
 });
+
+test('amounts, modes and the numbers of a message are no ids', async () => {
+  const text = '[main 4be17c2] Close 3620\n 1 file changed\n create mode 100644 a.txt\n';
+  const refund = { name: 'create_refund', input: {}, text: '{"id":"re_3Kq81zTb7","amount":125000}' };
+  const made = listIn(await indexFor([shell('git add . && git commit -m "Close 3620"', text), refund]), 'Made');
+  assert.deepEqual(
+    made.map(({ call, ids }) => [call, ...ids]),
+    [
+      ['git commit', '4be17c2'],
+      ['create_refund', 'id=re_3Kq81zTb7'],
+    ],
+  );
+});

@@ -80,7 +80,7 @@ function carriedBy({ members, count }: Member, depth: number): Member[] {
   if (depth > CARRIED.depth || (count > ITEMS.few && members[0]?.key === '')) return [];
   return members.flatMap((member) => {
     const { key, value, written } = member;
-    const isOutput = (depth === 0 || CARRIED.key.test(key)) && (value.includes('\\n') || value.length > CHARS.piece);
+    const isOutput = depth === 0 ? value.includes(' ') : CARRIED.key.test(key) && value.includes(' ');
     const isCarried = written.endsWith('"') && (CARRIED.json.test(value) || isOutput);
     return isCarried ? [member] : carriedBy(member, depth + 1);
   });

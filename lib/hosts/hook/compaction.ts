@@ -4,6 +4,7 @@ import { hashOf } from '../../base/hash.ts';
 import { parsedOrNothing } from '../../base/json.ts';
 import { indexOf } from '../../history/compaction.ts';
 import { charsIn, readConversation } from '../../history/conversation.ts';
+import { unavailable } from '../../store/errors.ts';
 import { withStore } from '../../store/open.ts';
 import type { Past } from '../common/contract.ts';
 import type { HostName } from '../index.ts';
@@ -14,13 +15,15 @@ import { type Debt, isFirstToGive, takeDebt } from './owed.ts';
 
 /** Of a longer transcript only the end is read, so that the hook keeps its deadline. */
 const MOST_BYTES = 32 * 2 ** 20;
+/** In place of the store, so that the index gives this reason and no ref. */
+const OUT_OF_REACH = { begin: () => Promise.reject(unavailable('this agent may lack the restore tool')) };
 
 /**
  * Rejects if the past cannot be read, so that `doctor` can say why there was no index. `program` starts us from a
  * shell, and is given for an agent that may lack the restore tool.
  */
 export async function indexAfter(past: Past, context: HookContext, program?: string): Promise<string> {
-  if ('records' in past) return indexOfRecords(past.records, context, program);
+  if ('records' in past) return indexOfRecords(past.records, context, program, !past.mayLackRestoreTool);
   const index = await indexOfRecords(await recordsIn(past.file), context, program);
   return index && isFirstToGive(hashOf(past.file + index)) ? index : '';
 }
@@ -37,7 +40,12 @@ export async function owedIndex(session: string, { file, from }: Debt, context: 
   return indexOfRecords(await recordsIn(file), context);
 }
 
-async function indexOfRecords(records: readonly unknown[], context: HookContext, program?: string): Promise<string> {
+async function indexOfRecords(
+  records: readonly unknown[],
+  context: HookContext,
+  program?: string,
+  canRestore = true,
+): Promise<string> {
   const { name, host, configuration } = context;
   const { settings } = configuration;
   const format = transcripts[name as HostName];
@@ -54,7 +62,11 @@ async function indexOfRecords(records: readonly unknown[], context: HookContext,
   const stated = { ...settings, chars: Math.max(0, room - otherWay.length), restoreTool: host.restoreTool };
   // A store in memory would end with this process, and its refs with it.
   const index = await withStore(configuration, (store) =>
-    indexOf(conversation, { ...stated, summary: summary.join('\n') }, settings.store === 'memory' ? undefined : store),
+    indexOf(
+      conversation,
+      { ...stated, summary: summary.join('\n') },
+      !canRestore ? OUT_OF_REACH : settings.store === 'memory' ? undefined : store,
+    ),
   );
   return index.includes(`${host.restoreTool} ref=`) ? index.replace('\n', () => `\n${otherWay}`) : index;
 }
