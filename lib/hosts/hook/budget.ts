@@ -12,14 +12,11 @@ import { settle } from '../../options/option.ts';
 import type { Settings } from '../../options/settings.ts';
 import type { Store } from '../../store/contract.ts';
 import { openStore } from '../../store/open.ts';
-import type { HostRequest, ReadRequest } from '../common/request.ts';
-import { readRequest as hermes } from '../hermes/request.ts';
+import type { HostRequest } from '../common/request.ts';
 import { type HostName, loadHost } from '../index.ts';
-import { readRequest as opencode } from '../opencode/transcript.ts';
-import { readRequest as pi } from '../pi/transcript.ts';
+import { requestReaders } from '../transcripts.ts';
 import { noteActivity, noteError } from './activity.ts';
 
-const readers: Readonly<Partial<Record<HostName, ReadRequest>>> = { opencode, kilo: opencode, pi, hermes };
 /** The header of a result that the hook has shortened. It may stand inside JSON. */
 const SHORTENED = /^[^\n]{0,40}\[trc: /;
 
@@ -39,7 +36,7 @@ export interface Budget {
 }
 
 export async function openBudget(name: string, configuration: Configuration): Promise<Budget> {
-  const read = readers[name as HostName];
+  const read = requestReaders[name as HostName];
   if (!read) throw new CompressorError('BAD_OPTION', 'this host cannot keep a history budget');
   const { settings } = configuration;
   // The MCP server could not read a store in this process's memory.
