@@ -90,7 +90,8 @@ export function readConversation<Message>(
       if (typeof text !== 'string') throw new CompressorError('BAD_DOCUMENT', 'a text part holds no string');
       const call = calls.get(callId);
       const [input, calledAt, saidBefore] = [call?.input, call?.at ?? at - 1, said.length];
-      texts.push({ callId, tool: tool ?? call?.tool, text, failed, exitCode, input, at, calledAt, step, saidBefore });
+      const name = [tool, call?.tool].find((one) => typeof one === 'string');
+      texts.push({ callId, tool: name, text, failed, exitCode, input, at, calledAt, step, saidBefore });
       return text;
     },
     keepsThinking(text) {

@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { spawnSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { test } from 'node:test';
@@ -12,14 +13,16 @@ const pages = readdirSync(join(root, 'docs'))
 test("each of the README's commands prints what the README shows", () => {
   const sessions = [...read('README.md').matchAll(/^```console\n(.*?)^```/gms)].map(([, session]) => session);
   const calls = sessions.flatMap((session) => session.split(/^\$ /m).slice(1));
-  assert.equal(calls.length, 3);
+  assert.equal(calls.length, 4);
   const home = scratch();
   // The README's `npm test` is that of the project whose output is the example.
   writeFileSync(join(home, 'npm'), '#!/bin/sh\ncat examples/failing-tests.log\nexit 1\n', { mode: 0o755 });
   const env = { PATH: `${home}:${process.env.PATH}` };
   for (const call of calls) {
-    const [, args, shown] = /^trc (.*?)\n(.*)$/s.exec(call);
-    assert.equal(trc(args.split(' '), { home, env, cwd: root }).stdout, shown);
+    const [, program, args, shown] = /^(trc|node) (.*?)\n(.*)$/s.exec(call);
+    const options = { home, env, cwd: root, encoding: 'utf8' };
+    const { stdout } = program === 'trc' ? trc(args.split(' '), options) : spawnSync(process.execPath, [args], options);
+    assert.equal(stdout, shown);
   }
 });
 

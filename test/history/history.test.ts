@@ -293,3 +293,8 @@ test('a result gets at most half of a budget in tokens, though its tokens get sh
   const { report } = await sentFor([{ ...read(0), text }], { historyBudgetTokens: 24_000, countTokens });
   assert.ok(report.usedTokens <= 12_000 && report.usedTokens > 8000, `${report.usedTokens}`);
 });
+
+test('a tool whose name is no text is still shortened', async () => {
+  const { sent, report } = await sentFor([{ ...run(0, 400), name: [] }]);
+  assert.ok(refIn(sent[0]) && report.findings.length === 0);
+});
