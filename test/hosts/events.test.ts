@@ -98,6 +98,13 @@ test('a command is labelled by the base name of the program that does its work',
     'for f in a b; do cargo test $f; done': 'cargo',
     '"$RUNNER" test': undefined,
     'echo private words': undefined,
+    'TOKEN= secret foo': undefined,
+    'TOKEN=two words make': undefined,
+    'TOKEN= /abc/def make': undefined,
+    'sudo --user alice make': undefined,
+    'echo a;hunter2': undefined,
+    'CI= python3.12 a.py': 'python3.12',
+    './scripts/deploy.sh prod': 'deploy.sh',
   };
   for (const [command, label] of Object.entries(labels)) assert.equal(mainProgramOf(command), label, command);
 });
