@@ -1,18 +1,20 @@
-import { isExpression, isHarmless, isId, isMessage, wordsOf } from './harmless.ts';
+import { isExpression, isHarmless, isId, isMessage, isStandIn, isWords, wordsOf } from './harmless.ts';
 import { MASK } from './masks.ts';
-import { anyOf, COLOUR, PAGING_TOKEN, type RuleGroup, type Secret } from './rule.ts';
-import { bareValue, JUDGED_CHARS, QUOTE, quotedValue } from './values.ts';
+import { type Meaning, meaningOf, PASS_OWNERS } from './names.ts';
+import { anyOf, COLOUR, type RuleGroup, type Secret } from './rule.ts';
+import { bareValue, JUDGED_CHARS, QUOTE, quotedValue, spacedValue } from './values.ts';
 
-/** The words that a secret's name ends in. */
-const ENDINGS = ['password', 'passwd', 'passphrase', 'pwd', 'secret', 'token', 'auth'];
-/** `pass` and `pwd` mean a password after one of these, as in `db_pass`. */
-const PASS_OWNERS = 'db sql smtp mail redis admin root user auth store key ssh ftp proxy'.split(' ');
-/** An ending, then a sign or a quote. `pass` and `key` need more of a name before them, and only a flag needs no sign. */
-const KEYWORD = new RegExp(
-  String.raw`(?:${anyOf(ENDINGS)}|pass(?<=[\w.\]-]pass)|key(?<=[\w.\]-]key)(?:_base|[_-]?data)?)` +
-    String.raw`(?=["'\\\]:=>\x1b^]|[ \t]+[:=\x1b^]| (?<=-[\w.[\]-]{0,100} ))`,
-  'gi',
-);
+/** The words that tell of a secret. */
+const TELLING = ['password', 'passwd', 'passphrase', 'pwd', 'secret', 'token'];
+/** From a telling word to the end of its name. `pass` and `key` need more of a name before them. */
+const NAME_END =
+  String.raw`(?:(?:${anyOf(TELLING)}|pass(?<=[\w.\]-]pass)|key(?<=[\w.\]-]key|(?:api|access|secret)[ /]key))` +
+  String.raw`(?:(?![es][ds]?\b|i[nz])[\w.-]{1,40})?|auth)`;
+/** A sign or a quote. Only a flag needs neither. */
+const SIGN = String.raw`["'\\\]:=>\x1b^]|[ \t]+[:=\x1b^]| (?<=-[\w.[\]-]{0,100} )`;
+const KEYWORD = new RegExp(`${NAME_END}(?=${SIGN})`, 'gi');
+/** It also finds a name that ends a cell or a line, whose value is elsewhere. */
+const SEARCH = new RegExp(String.raw`${NAME_END}(?=${SIGN}|[,;|<*\x60\t\r\n]| [ |│┃\t\r\n]|$)`, 'gi');
 const GAP = String.raw`(?:[ \t]|${COLOUR}){0,200}`;
 /** From the end of a name to the start of a value: a closing quote, the sign, an opening quote. */
 const LINK = new RegExp(
@@ -35,23 +37,8 @@ const NAME = new RegExp(
 
 const IN_ERRORS = /rrors[\\"' :=>]{1,12}\{[^{}]*$/;
 
-/** What a name says of its value. The first that matches decides. */
-const NAMES = [
-  ['harmless', new RegExp(`${PAGING_TOKEN}$`, 'i')],
-  ['harmless', /(?:idempotency|request|client|creation|change|lock|cancel(?:lation)?|public[_-]?key)[_-]?token$/i],
-  ['harmless', /(?:public|publishable|cache|gpg|primary|foreign|partition|sort|idempotency|object|s3)[_-]?key$/i],
-  ['harmless', /(?:project|issue|ticket|routing|artifact|restore)[_-]?key$/i],
-  ['password', /pass(?:word|wd|phrase)$/i],
-  ['password', new RegExp(`${anyOf(PASS_OWNERS)}[_.-]?(?:pass|pwd)$`, 'i')],
-  ['password', /^[Pp]wd$/],
-  ['credential', /(?:api|access|secret|private|signing|encryption|master|account|auth|app)[_.-]?key(?:_base)?$/i],
-  ['credential', /subscription[_.-]?key(?:_base)?$|(?:client|private)[_-]?key[_-]?data$/i],
-  ['credential', /(?:api|access|auth|refresh|session|security|bearer|private|bot)[_.-]?token$/i],
-  ['credential', /(?:client|app|api|jwt|webhook|signing|session|consumer)[_.-]?secret$/i],
-  ['credential', /(?:^|_)(?:TOKEN|SECRET)$|^_auth$/],
-  ['ambiguous', /(?:token|secret)$|^auth$/i],
-  ['ambiguous', /^[A-Z][A-Z\d_]*_(?:KEY|PASS|PWD|AUTH)$/],
-] as const;
+/** What stands before a name that starts a line of an env file or of YAML. */
+const STARTS_LINE = /(?:^|\\n|^ {0,6}\d{1,7}[\t→]|\dZ |^[\w./-]{1,80}:(?:\d{1,7}:)?)[ \t+-]{0,40}(?:export )?$/;
 
 /** After one of these, `password` names an action, a question or a message: `resetPassword`, `hasPassword`. */
 const ACTION_WORDS = new Set(
@@ -63,8 +50,7 @@ const MIN_CHARS = { password: 4, credential: 8, ambiguous: 10 };
 /** Only a long value is worth masking where the name may just be a word of a sentence. */
 const MIN_CHARS_IN_PROSE = 20;
 
-interface Assignment {
-  readonly kind: keyof typeof MIN_CHARS;
+interface Assignment extends Meaning {
   readonly name: string;
   readonly sign: string;
   readonly value: string;
@@ -83,8 +69,9 @@ export function assignmentRules(): RuleGroup {
   // `pass` alone fills test logs, so its keywords include the character before it.
   const passes = [...PASS_OWNERS, '_', '.', '-'].map((before) => `${before.at(-1)}pas`);
   return {
-    keywords: [...ENDINGS, ...passes, 'key'],
-    search: new RegExp(KEYWORD),
+    keywords: [...TELLING, 'auth', ...passes, 'key'],
+    search: SEARCH,
+    findsNames: true,
     rules: () => [{ pattern: KEYWORD, locate }],
   };
 }
@@ -101,13 +88,15 @@ function locate({ input: text, index, 0: keyword }: RegExpExecArray): Secret | u
   const name = maskedName.replace(MASKS, 'x');
   if (sign.trim() === '' && (closing || !name.startsWith('-'))) return undefined;
   if (sign === '>' && (closing || before !== '<')) return undefined;
-  const kind = NAMES.find(([, pattern]) => pattern.test(name))?.[0] ?? 'harmless';
-  if (kind === 'harmless') return undefined;
+  const meaning = meaningOf(name);
+  if (!meaning) return undefined;
+  const { kind } = meaning;
 
   const start = nameEnd + link[0].length;
   // A quote with fewer escapes than the name's belongs to the JSON around both.
   const isJsonMember = closing.endsWith('"') && sign.trim() === ':' && (!opening || opening === closing);
-  if (isJsonMember && !opening) return kind === 'password' ? numberAt(text, start, closing) : undefined;
+  if (isJsonMember && !opening)
+    return kind === 'password' && !meaning.isVague ? numberAt(text, start, closing) : undefined;
   const read = (maxChars: number): Secret | undefined => {
     if (opening) return quotedValue(text, start, opening, isJsonMember);
     const bare = bareValue(text, start, maxChars);
@@ -121,8 +110,33 @@ function locate({ input: text, index, 0: keyword }: RegExpExecArray): Secret | u
   const isProse = wordBefore !== undefined && sign.startsWith(':') && /^[A-Za-z]+$/.test(name);
   const after = text.slice(end, end + 2);
   const isInErrors = kind === 'password' && IN_ERRORS.test(text.slice(Math.max(0, index - JUDGED_CHARS), index));
-  const assignment = { kind, name, sign, value, isQuoted: opening !== '', isProse, isInErrors, before, after };
-  return isSecret(assignment) ? read(text.length) : undefined;
+  const assignment = { ...meaning, name, sign, value, isQuoted: opening !== '', isProse, isInErrors, before, after };
+  const isOneWordSecret = isSecret(assignment);
+  if (kind === 'password' && !opening && !closing && /^(?:=|: +| = )$/.test(sign)) {
+    const nameStart = nameEnd - maskedName.length;
+    const spaced = spacedValue(text, start);
+    if (spaced && STARTS_LINE.test(text.slice(Math.max(0, nameStart - JUDGED_CHARS), nameStart))) {
+      if (isSpacedSecret({ ...assignment, value: text.slice(start, spaced.end) }, isOneWordSecret)) return spaced;
+    }
+  }
+  return isOneWordSecret ? read(text.length) : undefined;
+}
+
+/** Judges a value that is known to be data, and to belong to `name`: a cell of a table, or a field of a pair. */
+export function isSecretOf(name: string, text: string): boolean {
+  const meaning = meaningOf(name);
+  const value = text.slice(0, JUDGED_CHARS);
+  const place = { sign: ': ', isQuoted: true, isProse: false, isInErrors: false, before: '', after: '' };
+  return meaning !== undefined && isSecret({ ...meaning, ...place, name, value });
+}
+
+/** Outside an env file, several words may be a sentence or source code. */
+function isSpacedSecret(assignment: Assignment, isFirstWordSecret: boolean): boolean {
+  const { value } = assignment;
+  if (isStandIn(value.split(' ', 1)[0] ?? '') || value.includes('[masked')) return false;
+  if (isFirstWordSecret && assignment.sign !== ' = ') return true;
+  const isData = isVariable(assignment) || (assignment.sign !== ' = ' && /^[a-z\d]+(?: [a-z\d!]+)+$/.test(value));
+  return isData && isSecret({ ...assignment, isQuoted: true });
 }
 
 /** The mask of a JSON number is a string, in the quotes that its key has. */
@@ -136,7 +150,25 @@ function isSecret(assignment: Assignment): boolean {
   const { kind, value, isQuoted } = assignment;
   if (value.length < MIN_CHARS[kind] || !looksSecretEnough(assignment)) return false;
   if (!isQuoted && isCode(assignment)) return false;
-  return !isHarmless(value) && !repeatsName(assignment) && !isAboutPassword(assignment);
+  if (assignment.isVague && !looksRandom(assignment)) return false;
+  return !isHarmlessFor(assignment) && !repeatsName(assignment) && !isAboutPassword(assignment);
+}
+
+/** What a value must look like where its name goes on with unknown words, as `TOKEN_BILLING` does. */
+function looksRandom(assignment: Assignment): boolean {
+  const { kind, name, value } = assignment;
+  if (kind !== 'password')
+    return value.length >= (/\d/.test(value) ? 12 : 20) && /^[\w+/=.~\\-]+$/.test(value) && !isId(value);
+  // In the environment, the rest of the name says whose password it is.
+  if (name === name.toUpperCase() && /_PASS/.test(name) && !/^[\dA-Z_]+$/.test(value)) return value.length >= 6;
+  return !value.includes(' ') && /[a-z]/i.test(value) && (/[a-z].*\d/i.test(value) || !isWords(value));
+}
+
+/** The environment holds no labels and no messages, so `DB_PASSWORD=my-secret-pw` is what it says. */
+function isHarmlessFor({ kind, name, sign, value, isVague }: Assignment): boolean {
+  const isOfEnvironment = kind === 'password' && !isVague && /^[A-Z\d_]+$/.test(name) && /^(?:=|: )$/.test(sign);
+  const isPhrase = /^[a-z\d]+(?:[_-][a-z\d]+){2}|^[a-z]+-[a-z]+$/.test(value) || (sign === '=' && value.includes(' '));
+  return isOfEnvironment && isPhrase && !/^scram-|^not /.test(value) ? isStandIn(value) : isHarmless(value);
 }
 
 /** Masking `POSTGRES_PASSWORD=postgres` or `apiKey: OPENAI_API_KEY` would hide nothing that the name does not show. */
@@ -150,14 +182,14 @@ function repeatsName({ name, value }: Assignment): boolean {
 
 /** A label, a message or a constant, as in a file of translations or the reply to a form. */
 function isAboutPassword(assignment: Assignment): boolean {
-  const { kind, name, value, isInErrors } = assignment;
+  const { kind, name, head, value, isInErrors } = assignment;
   if (kind !== 'password') return false;
   if (/^pwd$/i.test(name) && /^\/[\w.-]+\//.test(value)) return true;
   // Words, or a count or a code. A mix of letters and digits may be what a user typed.
   const isPlain = /^(?:\D+|\d+)$/.test(value);
-  if (isPlain && (isInErrors || ACTION_WORDS.has(wordsOf(name).at(-2) ?? ''))) return true;
+  if (isPlain && (isInErrors || ACTION_WORDS.has(wordsOf(head).at(-2) ?? ''))) return true;
   // A passphrase may well be a sentence.
-  return !/phrase$/i.test(name) && !isVariable(assignment) && isMessage(value);
+  return !/phrase$/i.test(head) && !isVariable(assignment) && isMessage(value);
 }
 
 /** The less a name and its sign say, the more the value must look like a secret. */

@@ -44,7 +44,7 @@ const FIGURES = [
 
 const NOT_SECRETS = [...PLACEHOLDERS, ...LOCATIONS, ...FIGURES];
 
-const setOf = (words: string): ReadonlySet<string> => new Set(words.split(/\s+/));
+export const setOf = (words: string): ReadonlySet<string> => new Set(words.split(/\s+/));
 
 /** What stands after `password:` in a type or a setting. */
 const SETTING_WORDS = setOf(`null nil none undefined true false yes string str bytes text varchar number bool boolean
@@ -60,9 +60,12 @@ const LABELS = setOf(`passwort kennwort contraseña senha wachtwoord lösenord p
 const ENGLISH =
   /(?:^| )(?:is|are|was|must|should|can|cannot|can't|not|no|the|this|your|to|of|too|has|does|enter|invalid|required|password)(?: |$)/i;
 
-/** Whether a value stands in for a secret, says where one is, says something about one, or is a plain figure. */
+/** Whether a value stands in for a secret, says where one is, or is a plain figure. */
+export const isStandIn = (value: string): boolean => NOT_SECRETS.some((pattern) => pattern.test(value));
+
+/** Whether a value is a stand-in, or words about a secret. */
 export function isHarmless(value: string): boolean {
-  if (NOT_SECRETS.some((pattern) => pattern.test(value))) return true;
+  if (isStandIn(value)) return true;
   // A label may end in `:` or `*`, and a type in `!` or `?`.
   const lowerCase = value.toLowerCase().replace(/[:*?]$|(?<=string)!$/, '');
   if (namesSecret(value) || SETTING_WORDS.has(lowerCase) || lowerCase.split(' ').some((word) => LABELS.has(word)))

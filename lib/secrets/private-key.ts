@@ -1,10 +1,14 @@
+import { withoutColour } from './plain.ts';
 import { COLOUR, type Secret } from './rule.ts';
 
 /** It starts with capitals alone, which lets the search skip most of a text. */
-const BEGIN = /PRIVATE(?<=-BEGIN [A-Z\d ]{0,20}PRIVATE) KEY(?: BLOCK)?-{5}/g;
+const BEGIN = /PRIVATE(?<=BEGIN[^-\n]{1,80}PRIVATE)[^-\n]{4,80}-{5}/g;
+/** What that must be once its colour is gone. */
+const HEADING = /-BEGIN [A-Z\d ]{0,20}PRIVATE KEY(?: BLOCK)?-{5}$/;
+const BASE64 = String.raw`(?:[A-Za-z\d+/=]|\\/|\\u00(?:2[BbFf]|3[Dd]))`;
 /** The place where a key ends or the next begins, something to step over, or a run of base64 with the escapes that JSON may put in it. */
 const PART = new RegExp(
-  String.raw`(?<end>(?=-{5}END|PRIVATE KEY))|(?<run>(?:[A-Za-z\d+/=]|\\/|\\u00(?:2[BbFf]|3[Dd]))+)|${COLOUR}|\\u[\da-fA-F]{4}|\\{1,8}[^\\\n]?`,
+  String.raw`(?<end>(?=-{5}END|PRIVATE KEY))|(?<run>${BASE64}+(?:(?:${COLOUR}){1,4}${BASE64}+)*)|${COLOUR}|\\u[\da-fA-F]{4}|\\{1,8}[^\\\n]?`,
   'g',
 );
 const LINE_END = /^(?: ?-{5}END|[^\S\n]*(?:\n|$)|\\|["'\x1b])/;
@@ -35,9 +39,11 @@ export class PrivateKeys {
       if (!match || start === until) return { secrets, end: until };
 
       const end = start + match[0].length;
-      if (pattern === BEGIN) [this.#isOpen, this.#hasBody, this.#gap] = [true, false, 0];
-      else if (match.groups?.end !== undefined) this.#isOpen = false;
-      else if (this.#isOpen && match.groups?.run && this.#isBody(match[0], text.slice(end, end + 20))) {
+      if (pattern === BEGIN) {
+        const isKey = HEADING.test(withoutColour(text.slice(Math.max(0, start - 120), end)));
+        [this.#isOpen, this.#hasBody, this.#gap] = [isKey, false, 0];
+      } else if (match.groups?.end !== undefined) this.#isOpen = false;
+      else if (this.#isOpen && match.groups?.run && this.#isBody(withoutColour(match[0]), text.slice(end, end + 20))) {
         secrets.push({ start, end, isContinuation: this.#hasBody });
         [this.#hasBody, this.#lastGap, this.#gap] = [true, this.#gap, 0];
       } else this.#widenGap(end - start);

@@ -1,7 +1,7 @@
 import { colourCode, ESCAPE } from '../base/colour.ts';
 
-/** A colour code may also have its escape character written as JSON does. */
-export const COLOUR = colourCode(String.raw`${ESCAPE}|\\u001[bB]`);
+/** A colour code may also have its escape character written as JSON, Python or a shell does. */
+export const COLOUR = colourCode(String.raw`${ESCAPE}|(?<!\\)\\{1,4}(?:u001[bB]|x1[bB]|033|e)`);
 
 /** The source of a pattern for the name of a cursor, without which an agent cannot fetch the next page. */
 export const PAGING_TOKEN =
@@ -23,14 +23,19 @@ export interface Secret {
   readonly isContinuation?: boolean;
 }
 
+export type Span = readonly [start: number, end: number];
+
+/** Is given each line after a secret's name in turn, and returns its secrets, or nothing once the name reaches no further. */
+export type Follower = (line: string) => readonly Secret[] | undefined;
+
 /** One way in which a credential is written. */
 export interface Rule {
   /** A line without this text is passed over, which spares compiling the pattern. */
   readonly keyword?: string;
   /** Global, and never empty. It is given one line, without its line feed. */
   readonly pattern: RegExp;
-  /** The secret that a match stands for, if it is one. */
-  locate(match: RegExpExecArray): Secret | undefined;
+  /** The secrets that a match stands for, in order. */
+  locate(match: RegExpExecArray): Secret | Secret[] | undefined;
 }
 
 /** How many characters a group's search may need before or after a keyword. */
@@ -45,6 +50,8 @@ export interface RuleGroup {
   readonly keywords?: readonly string[];
   /** Global. It matches within every line that one of the rules would, and never matches a line feed. */
   readonly search: RegExp;
+  /** Whether a line that it finds may name a secret that stands elsewhere: in another field, or on another line. */
+  readonly findsNames?: boolean;
   /** Most streams never need them, so they are made on demand. */
   rules(): readonly Rule[];
 }
@@ -57,6 +64,26 @@ export function anyOf(texts: readonly string[]): string {
 /** Rules whose search is for the keywords themselves. */
 export function byKeywords(keywords: readonly string[], rules: () => readonly Rule[]): RuleGroup {
   return { keywords, search: new RegExp(anyOf(keywords), 'gi'), rules: once(rules) };
+}
+
+export function shifted(secrets: readonly Secret[], by: number): readonly Secret[] {
+  return by === 0 ? secrets : secrets.map((secret) => ({ ...secret, start: secret.start + by, end: secret.end + by }));
+}
+
+/** Joins overlapping secrets, as several rules may find the same one. */
+export function merged(secrets: Secret[]): Secret[] {
+  const apart: Secret[] = [];
+  for (const secret of secrets.sort((a, b) => a.start - b.start)) {
+    const last = apart.at(-1);
+    if (last && secret.start < last.end)
+      apart[apart.length - 1] = {
+        ...last,
+        end: Math.max(last.end, secret.end),
+        isHandle: last.isHandle ?? secret.isHandle,
+      };
+    else apart.push(secret);
+  }
+  return apart;
 }
 
 export function once<Value>(make: () => Value): () => Value {

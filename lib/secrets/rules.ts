@@ -1,5 +1,6 @@
 import { assignmentRules } from './assignments.ts';
 import { commandRules, statementRule } from './commands.ts';
+import { COOKIE_KEYWORDS, cookieRules } from './cookies.ts';
 import { isExpression, isHarmless, isWords } from './harmless.ts';
 import { issuerRules } from './issuers.ts';
 import { anyOf, byKeywords, COLOUR, once, type Rule, type RuleGroup } from './rule.ts';
@@ -44,9 +45,9 @@ function rule(source: string, isSecret: (value: string) => boolean, flags = 'gi'
 export const ruleGroups = once((): readonly RuleGroup[] => [
   issuerRules(),
   assignmentRules(),
-  byKeywords(['authorization', 'bearer', 'api key'], headerRules),
+  { ...byKeywords(['authorization', 'bearer', 'api key'], headerRules), findsNames: true },
   { search: new RegExp(`${SLASHES}${USER}[:@]`, 'g'), rules: once(urlRules) },
-  byKeywords(['curl '], curlRules),
+  { ...byKeywords(['curl ', ' -b ', ...COOKIE_KEYWORDS], () => [...curlRules(), ...cookieRules()]), findsNames: true },
   byKeywords(['sig=', 'signature='], signatureRules),
   byKeywords(['password ', 'password\t', "password('", 'identified '], () => [...netrcRules(), statementRule]),
   commandRules(),
@@ -79,7 +80,7 @@ function curlRules(): Rule[] {
     String.raw` (?:-u ?|--user[ =])(?=["']?[\w.@+-]{1,128}:)(?<=curl .{0,200})[^:]+:(?<secret>[^\s"'\\]{4,256})`,
     isGiven,
   );
-  return [curl];
+  return [{ ...curl, keyword: 'curl ' }];
 }
 
 /** What makes a URL of Azure, S3 or Google Cloud Storage work for whoever has it. */

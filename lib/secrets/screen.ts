@@ -4,6 +4,7 @@ import { charBoundary, skipChars } from '../base/utf8.ts';
 import { Finder } from './finder.ts';
 import { isHandle } from './handles.ts';
 import { Masks } from './masks.ts';
+import { openValueIn, PAIR_CHARS } from './pairs.ts';
 
 /** A part of the input after screening. Blocks may end anywhere between characters. */
 export interface ScreenedBlock {
@@ -34,7 +35,7 @@ export interface Screen {
 }
 
 const LF = 0x0a;
-/** The largest block, and so the most that is held back. A longer line is screened in parts. */
+/** The most that is held back of one line. A longer one is screened in parts. */
 const BLOCK_BYTES = 1 << 16;
 /** What a part sees of the rest of its line. A secret up to this long is masked whole wherever it starts. */
 const AHEAD_BYTES = 1 << 14;
@@ -127,7 +128,11 @@ class LineScreen implements Screen {
   /** The unfinished line. */
   #held: Uint8Array[] = [];
   #heldBytes = 0;
-  /** How many of the held bytes have left already, as the end of a part. */
+  /** Whole lines before that one. They wait because they have a value whose name may follow. */
+  #waiting: Uint8Array[] = [];
+  /** How many more bytes to wait for, so that small chunks do not have the same lines searched again and again. */
+  #awaitedBytes = 0;
+  /** How many of the waiting or held bytes have left already, as the end of a part. */
   #sentBytes = 0;
   /** After `skipToEnd`: the newest chunks, which may turn out to be the end. */
   #end: { readonly chunks: Uint8Array[]; bytes: number; readonly wantedBytes: number } | undefined;
@@ -162,7 +167,7 @@ class LineScreen implements Screen {
     const leadIn = this.#isSkipping ? LEAD_IN_BYTES : 0;
     this.#isSkipping = false;
     const blocks = [...this.#cut(rest.subarray(0, leadIn)).map(skipped), ...this.#cut(rest.subarray(leadIn))];
-    return this.#heldBytes > 0 ? [...blocks, this.#takeLines()] : blocks;
+    return this.#heldBytes + this.#waiting.length > 0 ? [...blocks, ...this.#takeLines(true)] : blocks;
   }
 
   skipToEnd(endBytes: number): void {
@@ -179,38 +184,51 @@ class LineScreen implements Screen {
       at += taken.length;
       this.#held.push(taken);
       this.#heldBytes += taken.length;
-      if (lineEnd > 0) blocks.push(this.#takeLines());
+      if (lineEnd > 0) blocks.push(...this.#takeLines(false));
       else if (this.#heldBytes === BLOCK_BYTES) blocks.push(this.#takePart());
     }
     return blocks;
   }
 
-  #takeLines(): ScreenedBlock {
-    const bytes = joinBytes(this.#held);
-    const { block } = this.#screen(bytes, this.#sentBytes, bytes.length);
-    [this.#held, this.#heldBytes, this.#sentBytes] = [[], 0, 0];
-    return block;
+  #takeLines(isLast: boolean): ScreenedBlock[] {
+    this.#waiting.push(...this.#held);
+    this.#awaitedBytes -= this.#heldBytes;
+    [this.#held, this.#heldBytes] = [[], 0];
+    if (this.#awaitedBytes > 0 && !isLast) return [];
+
+    const bytes = joinBytes(this.#waiting);
+    const text = this.#decoder.decode(bytes);
+    const open = isLast || this.#isSkipping || !this.#finder ? undefined : openValueIn(text);
+    const until = open === undefined ? bytes.length : lineStartOf(bytes, text, open);
+    [this.#waiting, this.#awaitedBytes] = open === undefined ? [[], 0] : [[bytes.subarray(until)], 2 * PAIR_CHARS];
+    if (until === 0) return [];
+    const { block } = this.#screen(bytes, text, this.#sentBytes, until);
+    this.#sentBytes = 0;
+    return [block];
   }
 
   #takePart(): ScreenedBlock {
-    const held = joinBytes(this.#held);
+    const held = joinBytes([...this.#waiting, ...this.#held]);
     // The last character may be unfinished.
     const bytes = held.subarray(0, charBoundary(held, held.length - 1));
-    const { block, end } = this.#screen(bytes, this.#sentBytes, charBoundary(bytes, BLOCK_BYTES - AHEAD_BYTES));
+    const until = charBoundary(bytes, held.length - AHEAD_BYTES);
+    const { block, end } = this.#screen(bytes, this.#decoder.decode(bytes), this.#sentBytes, until);
     const kept = charBoundary(bytes, end - BEHIND_BYTES);
     [this.#held, this.#heldBytes, this.#sentBytes] = [[held.subarray(kept)], held.length - kept, end - kept];
+    [this.#waiting, this.#awaitedBytes] = [[], 0];
     return block;
   }
 
   /** The block that starts at `from`, and ends at `until` or after a secret that lies across that place. */
-  #screen(bytes: Uint8Array, from: number, until: number): { block: ScreenedBlock; end: number } {
-    const text = this.#decoder.decode(bytes);
+  #screen(bytes: Uint8Array, text: string, from: number, until: number): { block: ScreenedBlock; end: number } {
     const first = from > 0 ? this.#decoder.decode(bytes.subarray(0, from)).length : 0;
     const limit = text.length - (until < bytes.length ? this.#decoder.decode(bytes.subarray(until)).length : 0);
     const finder = this.#isSkipping ? undefined : this.#finder;
-    const { secrets = [], end: last = limit } = finder?.find(bytes, text, first, limit) ?? {};
+    const { secrets = [], end: found = limit } = finder?.find(bytes, text, first, limit) ?? {};
+    const edits = finder ? this.#masks.editsFor(text, [first, found], secrets) : [];
+    const last = Math.max(found, edits.at(-1)?.end ?? 0);
     const source = text.slice(first, last);
-    if (secrets.length === 0 && last === limit) {
+    if (edits.length === 0 && last === limit) {
       return { block: { bytes: bytes.subarray(from, until), text: source, source }, end: until };
     }
 
@@ -224,15 +242,13 @@ class LineScreen implements Screen {
     };
     const [parts, shown]: [Uint8Array[], Uint8Array[]] = [[], []];
     const earlierHandles = this.handles;
-    for (const secret of secrets) {
-      const { start, end, quote = '', isContinuation } = secret;
-      const [before, value] = [takeUpTo(start), takeUpTo(end)];
-      const mask = toBytes(quote + this.#masks.maskOf(value) + quote);
-      const isShown = this.#call !== undefined && isHandle(text, secret, this.#call);
+    for (const { start, end, secret, ...edit } of edits) {
+      const [before, value, mask] = [takeUpTo(start), takeUpTo(end), toBytes(edit.mask)];
+      const isShown = secret !== undefined && this.#call !== undefined && isHandle(text, secret, this.#call);
       parts.push(before, mask);
       shown.push(before, isShown ? value : mask);
       this.handles += Number(isShown);
-      if (!isContinuation) this.masks += 1;
+      if (secret && !secret.isContinuation) this.masks += 1;
     }
     const rest = takeUpTo(last);
     const masked = joinBytes([...parts, rest]);
@@ -240,6 +256,14 @@ class LineScreen implements Screen {
     const forCaller = this.handles > earlierHandles ? this.#decoder.decode(joinBytes([...shown, rest])) : stored;
     return { block: { bytes: masked, text: forCaller, stored, source }, end: offset };
   }
+}
+
+/** Where in `bytes` the line starts that holds the character at `index` of their text. */
+function lineStartOf(bytes: Uint8Array, text: string, index: number): number {
+  let end = bytes.length - 1;
+  for (let at = text.indexOf('\n', index); at >= 0; at = text.indexOf('\n', at + 1))
+    end = end > 0 ? bytes.lastIndexOf(LF, end - 1) : -1;
+  return end + 1;
 }
 
 function skipped({ source }: ScreenedBlock): ScreenedBlock {

@@ -1,4 +1,5 @@
 // Finds where a value ends.
+import { isKnownProgram } from '../base/known-programs.ts';
 import type { Secret } from './rule.ts';
 
 /** Enough to judge a value by. Looking no further keeps the time linear on a line of many names. */
@@ -18,6 +19,19 @@ export function bareValue(text: string, start: number, maxChars: number): Secret
   let end = start + (BARE.exec(text.slice(start, start + maxChars))?.[0].length ?? 0);
   while (end > start && ',;.:)]}'.includes(text.charAt(end - 1))) end -= 1;
   return { start, end };
+}
+
+/** Words up to the end of the line or a comment. One that is a flag, an operator or another variable rules them out. */
+const WORDS =
+  /^[^\s"'`\\\0\x1b]+(?: {1,3}(?![-|&;<>(=#]|[\w.]{1,60}=)[^\s"`\\\0\x1b]+){1,20}(?= {0,40}\r?$| {1,40}#|\\[nr])/;
+
+/** A value with spaces and no quotes, as a file of settings may have. In a shell, the second word would be a program. */
+export function spacedValue(text: string, start: number): Secret | undefined {
+  const words = WORDS.exec(text.slice(start, start + 10 * JUDGED_CHARS))?.[0];
+  const [first = '', second = ''] = words?.split(/ +/) ?? [];
+  const isCommand =
+    isKnownProgram(second) || /^(?:[.~]{0,2}\/|bin\/|\$|sudo$|exec$)|\.sh$/.test(second) || /[,;]$/.test(first);
+  return words && !isCommand ? { start, end: start + words.length } : undefined;
 }
 
 /** A value in quotes, which `opening` began: `'`, `"`, or `"` as one or more layers of JSON have escaped it. */

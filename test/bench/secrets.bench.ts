@@ -25,6 +25,12 @@ const HOSTILE = [
   'password ',
   '&sig=',
   'key \x1b[0m',
+  'a\x1b[0m',
+  'cookie:a=',
+  'name: password\nvalue: a1b2\n',
+  'id,password\n',
+  'password:\n',
+  '[masked-1]',
 ];
 
 const screening = (bytes, masking) => () => () => {

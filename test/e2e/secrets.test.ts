@@ -1,7 +1,10 @@
 import assert from 'node:assert/strict';
+import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
 import { test } from 'node:test';
 import { hashOf } from '../../lib/base/hash.ts';
-import { keyLines, TOKENS } from '../secrets/samples.ts';
+import { COOKIES, NEXT_LINES, PAIRS, TABLES } from '../secrets/layouts.ts';
+import { keyLines, noise, TOKENS } from '../secrets/samples.ts';
 import { scratch, trc } from '../support/cli.ts';
 
 const key = keyLines();
@@ -53,4 +56,19 @@ test('run masks a token that the program writes in two pieces', () => {
   const { stdout } = trc(['run', '--', 'sh', '-c', script, 'sh', ...halves], { home });
   const restored = trc(['restore', /sha256:\w+/.exec(stdout)[0], '--lines', '10000:'], { home });
   assert.equal(restored.stdout, '[masked-1]\n');
+});
+
+test('no layout of a secret reaches the store, a record or the summary of it', () => {
+  const [home, secret] = [scratch(), noise(36)];
+  const record = join(home, 'results.json');
+  const layouts = [...PAIRS, ...NEXT_LINES, ...TABLES, ...COOKIES, 'PASSWORD_PROD=§', 'error: ghp\x1b[m\x1b[K_§'];
+  const failure = layouts.join('\n\n').replaceAll('§', secret);
+  const script = 'seq 9999; printf "%s\\n" "$1"; exit 1';
+  const run = trc(['run', '--record', record, '--', 'sh', '-c', script, 'sh', failure], { home });
+  const summary = trc(['pack', '--results', record, '--budget-chars', '20000'], { home }).stdout;
+  const stored = trc(['restore', /sha256:\w+/.exec(run.stdout)[0], '--lines', '10000:'], { home }).stdout;
+  const files = readdirSync(home, { recursive: true }).map((name) => join(home, name));
+  const written = files.filter((file) => statSync(file).isFile()).map((file) => readFileSync(file, 'latin1'));
+  for (const text of [run.stdout, summary, stored]) assert.match(text, /\[masked-/);
+  assert.ok([run.stdout, summary, stored, ...written].every((text) => !text.includes(secret)));
 });

@@ -1,0 +1,79 @@
+// Cookies on one line: in a header, in a command and in a jar. Lists of them are read in pairs.ts.
+import { isExpression, isHarmless, isWords } from './harmless.ts';
+import type { Rule, Secret } from './rule.ts';
+
+export const COOKIE_KEYWORDS = [
+  'cookie',
+  'httponly',
+  'samesite',
+  '; path=',
+  '; expires=',
+  '; max-age=',
+  '; domain=',
+  'e\t/',
+  'e\\t/',
+  'domain"',
+  "domain'",
+];
+
+const OPENS_ACCOUNT = /sess|sid(?![a-z])|auth|token|[cx]srf|jwt|login|remember|secret|key|pass/i;
+const ATTRIBUTE = /^(?:path|domain|expires|max-age|samesite|priority|version|comment)$/i;
+/** One `name=value`, after whatever parts it from the last: a date, flags such as `Secure`, or the quotes of a list. */
+const COOKIE =
+  /(?:(?:, \d\d[ -]\w{3}[ -][\d :]{8,14} \w{3})?(?:; ?[A-Za-z]{6,11}(?![\w=.-])){0,4}(?:[;,] {0,2}|\\{0,3}["'], ?\\{0,3}["']))?([\w.$%!~|:@[\]-]{1,100})=(?:\\{0,3}"(?=[\w+/%.-]))?((?:[^\s"'`;,\\<>\x1b]|\\\/|\\u00[2-7][\da-fA-F])*)(?:\\{0,3}"(?=;))?/y;
+
+/** A preference such as `theme=dark` opens no account. */
+export function isSecretCookie(name: string, value: string): boolean {
+  if (value.length < 6 || isHarmless(value)) return false;
+  if (OPENS_ACCOUNT.test(name)) return !/^deleted$|[([]/.test(value);
+  return value.length >= 10 && !isWords(value.replace(/%[\dA-F]{2}|[|&=+]/g, ' ')) && !isExpression(value);
+}
+
+/** The secret values of the list `a=1; b=2` that starts at `start`. */
+export function cookiesAt(text: string, start: number): Secret[] {
+  const secrets: Secret[] = [];
+  COOKIE.lastIndex = start;
+  // No browser sends more to one site, and a line of nothing but lists is then read in linear time.
+  for (let count = 0, match = COOKIE.exec(text); match && count < 180; count += 1, match = COOKIE.exec(text)) {
+    const [whole, name = '', value = ''] = match;
+    if (ATTRIBUTE.test(name) || !isSecretCookie(name, value)) continue;
+    const at = match.index + whole.lastIndexOf(value);
+    secrets.push({ start: at, end: at + value.length, isHandle: false });
+  }
+  return secrets;
+}
+
+export function cookieRules(): Rule[] {
+  const locate = ({ input, index, 0: lead }: RegExpExecArray): Secret[] => cookiesAt(input, index + lead.length);
+  return [
+    {
+      pattern: /cookies?(?:\\{0,3}["']|\])?(?: {0,8}(?:=>|[:=,]) {0,8}| )[[($]?(?:b?\\{0,3}["'])?(?=[\w.$%-])/gi,
+      locate,
+    },
+    { keyword: 'curl ', pattern: / -[A-Za-z]{0,5}b ?\$?(?:\\{0,3}["'])?/g, locate },
+    // A long command goes on over several lines.
+    { keyword: '-b ', pattern: /^[ \t]{1,16}-b \$?["']/g, locate },
+    {
+      // Its attributes give a cookie away where the header's name is on another line.
+      keyword: '; ',
+      pattern:
+        /(?<![^\s"'])(?=[\w.-]{1,100}=[^\s;"'\\]{6,4096}; (?:path=\/|expires=|max-age=|domain=|samesite=|httponly|secure\b))./gi,
+      locate: ({ input, index }) => cookiesAt(input, index),
+    },
+    {
+      keyword: 'E\t/',
+      pattern: /\t(?:TRUE|FALSE)\t\/\S{0,200}\t(?:TRUE|FALSE)\t\d{0,20}\t(\S{1,100})\t(\S+)/g,
+      locate: inJar,
+    },
+    {
+      keyword: 'E\\t/',
+      pattern: /\\t(?:TRUE|FALSE)\\t\/[\w/.-]{0,200}\\t(?:TRUE|FALSE)\\t\d{0,20}\\t([\w.-]{1,100})\\t([^\s"\\]+)/g,
+      locate: inJar,
+    },
+  ];
+}
+
+function inJar({ index, 0: row, 1: name = '', 2: value = '' }: RegExpExecArray): Secret | undefined {
+  const end = index + row.length;
+  return isSecretCookie(name, value) ? { start: end - value.length, end, isHandle: false } : undefined;
+}
