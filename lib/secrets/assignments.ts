@@ -161,7 +161,7 @@ function looksRandom(assignment: Assignment): boolean {
     return value.length >= (/\d/.test(value) ? 12 : 20) && /^[\w+/=.~\\-]+$/.test(value) && !isId(value);
   // In the environment, the rest of the name says whose password it is.
   if (name === name.toUpperCase() && /_PASS/.test(name) && !/^[\dA-Z_]+$/.test(value)) return value.length >= 6;
-  return !value.includes(' ') && /[a-z]/i.test(value) && (/[a-z].*\d/i.test(value) || !isWords(value));
+  return !value.includes(' ') && /[a-z]/i.test(value) && (/[a-z][^a-z\d]?\d/i.test(value) || !isWords(value));
 }
 
 /** The environment holds no labels and no messages, so `DB_PASSWORD=my-secret-pw` is what it says. */

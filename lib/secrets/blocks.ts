@@ -20,7 +20,9 @@ export function blockAfter(line: string): Follower | undefined {
   if (!opener || !meaningOf(name)) return undefined;
   // The dash of a list counts as indentation.
   const indent = line.search(/[^ \t-]/);
-  return opener[3] ? blockOf(name, indent) : scalarOf(name, indent, opener.index > indent);
+  return opener[3]
+    ? blockOf(name, indent)
+    : scalarOf(name, indent, /\w $/.test(line.slice(-400).slice(0, opener.index)));
 }
 
 /** All the lines that are indented further than the name. The first decides whether they are secret. */

@@ -1,19 +1,12 @@
 // Cookies on one line: in a header, in a command and in a jar. Lists of them are read in pairs.ts.
 import { isExpression, isHarmless, isWords } from './harmless.ts';
 import type { Rule, Secret } from './rule.ts';
+import { JUDGED_CHARS } from './values.ts';
 
+/** A search is slowed most by its shortest keyword, so none has under five characters. */
 export const COOKIE_KEYWORDS = [
-  'cookie',
-  'httponly',
-  'samesite',
-  '; path=',
-  '; expires=',
-  '; max-age=',
-  '; domain=',
-  'e\t/',
-  'e\\t/',
-  'domain"',
-  "domain'",
+  ...['cookie', 'httponly', 'samesite', '; path=', 'domain"', "domain'", " -b '", ' -b "'],
+  ...['true\t/', 'false\t/', 'true\\t/', 'false\\t/'],
 ];
 
 const OPENS_ACCOUNT = /sess|sid(?![a-z])|auth|token|[cx]srf|jwt|login|remember|secret|key|pass/i;
@@ -29,37 +22,44 @@ export function isSecretCookie(name: string, value: string): boolean {
   return value.length >= 10 && !isWords(value.replace(/%[\dA-F]{2}|[|&=+]/g, ' ')) && !isExpression(value);
 }
 
-/** The secret values of the list `a=1; b=2` that starts at `start`. */
-export function cookiesAt(text: string, start: number): Secret[] {
+/** The secret values of the list `a=1; b=2` that starts at `start`, and where the list ends. */
+export function cookiesAt(text: string, start: number): { secrets: Secret[]; end: number } {
   const secrets: Secret[] = [];
+  let end = start;
   COOKIE.lastIndex = start;
-  // No browser sends more to one site, and a line of nothing but lists is then read in linear time.
-  for (let count = 0, match = COOKIE.exec(text); match && count < 180; count += 1, match = COOKIE.exec(text)) {
+  for (let match = COOKIE.exec(text); match; match = COOKIE.exec(text)) {
     const [whole, name = '', value = ''] = match;
-    if (ATTRIBUTE.test(name) || !isSecretCookie(name, value)) continue;
+    end = COOKIE.lastIndex;
+    if (ATTRIBUTE.test(name) || !isSecretCookie(name, value.slice(0, JUDGED_CHARS))) continue;
     const at = match.index + whole.lastIndexOf(value);
     secrets.push({ start: at, end: at + value.length, isHandle: false });
   }
-  return secrets;
+  return { secrets, end };
+}
+
+/** A list starts where the pattern's match ends. No list is read twice, which keeps the time linear. */
+function listAfter(keyword: string, pattern: RegExp): Rule {
+  return {
+    keyword,
+    pattern,
+    locate({ input }) {
+      const { secrets, end } = cookiesAt(input, pattern.lastIndex);
+      pattern.lastIndex = end;
+      return secrets;
+    },
+  };
 }
 
 export function cookieRules(): Rule[] {
-  const locate = ({ input, index, 0: lead }: RegExpExecArray): Secret[] => cookiesAt(input, index + lead.length);
+  // Its attributes give a cookie away where the header's name is on another line.
+  const beforeAttributes =
+    /[\s"'](?=[\w.-]{1,100}=[^\s;"'\\]{6,4096}; (?:path=\/|expires=|max-age=|domain=|samesite=|httponly|secure\b))/gi;
   return [
-    {
-      pattern: /cookies?(?:\\{0,3}["']|\])?(?: {0,8}(?:=>|[:=,]) {0,8}| )[[($]?(?:b?\\{0,3}["'])?(?=[\w.$%-])/gi,
-      locate,
-    },
-    { keyword: 'curl ', pattern: / -[A-Za-z]{0,5}b ?\$?(?:\\{0,3}["'])?/g, locate },
+    listAfter('=', /cookies?(?:\\{0,3}["']|\])?(?: {0,8}(?:=>|[:=,]) {0,8}| )[[($]?(?:b?\\{0,3}["'])?(?=[\w.$%-])/gi),
+    listAfter('curl ', / -[A-Za-z]{0,5}b ?\$?(?:\\{0,3}["'])?/g),
     // A long command goes on over several lines.
-    { keyword: '-b ', pattern: /^[ \t]{1,16}-b \$?["']/g, locate },
-    {
-      // Its attributes give a cookie away where the header's name is on another line.
-      keyword: '; ',
-      pattern:
-        /(?<![^\s"'])(?=[\w.-]{1,100}=[^\s;"'\\]{6,4096}; (?:path=\/|expires=|max-age=|domain=|samesite=|httponly|secure\b))./gi,
-      locate: ({ input, index }) => cookiesAt(input, index),
-    },
+    listAfter(' -b ', /^[ \t]{1,16}-b ["']/g),
+    listAfter('; ', beforeAttributes),
     {
       keyword: 'E\t/',
       pattern: /\t(?:TRUE|FALSE)\t\/\S{0,200}\t(?:TRUE|FALSE)\t\d{0,20}\t(\S{1,100})\t(\S+)/g,

@@ -40,7 +40,9 @@ export class Masks {
 
   /** The edits, in order, for the part of `text` that holds these secrets. */
   editsFor(text: string, [from, until]: Span, secrets: readonly Secret[]): Edit[] {
-    const own = text.includes('ked-', from) ? [...text.matchAll(MASKS)].filter(({ index }) => index >= from) : [];
+    // The rarest letter of a mask comes first, as that is the one searched for.
+    const own = text.includes('ked-') ? [...text.matchAll(MASKS)].filter(({ index }) => index >= from) : [];
+    if (own.length + secrets.length === 0) return [];
     const edits: Edit[] = [];
     let [reserved, passed, lineEnd] = [0, 0, 0];
     const reserveUpTo = (place: number): void => {

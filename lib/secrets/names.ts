@@ -58,8 +58,18 @@ function kindOf(name: string): Kind | 'harmless' | undefined {
   return NAMES.find(([, pattern]) => pattern.test(name))?.[0];
 }
 
+/** The same few names come again and again, as in the rows of a table. */
+const known = new Map<string, Meaning | undefined>();
+const MOST_KNOWN = 64;
+
 /** Nothing, unless it is a secret's name. */
 export function meaningOf(name: string): Meaning | undefined {
+  if (known.size >= MOST_KNOWN) known.clear();
+  if (!known.has(name)) known.set(name, readName(name));
+  return known.get(name);
+}
+
+function readName(name: string): Meaning | undefined {
   const [, head = name, tail = ''] = /key(?:_base|[_-]?data)$/i.test(name) ? [] : (GOES_ON.exec(name) ?? []);
   // `tokenizer` is one word, and `PASSWORD` is not `PASS` and more.
   const isWhole = !/^[\d_.-]/.test(tail) && !(/[a-z]$/.test(head) && /^[A-Z]/.test(tail));

@@ -136,7 +136,7 @@ function areSiblings(text: string, first: Field, second: Field): boolean {
   if (lines.some((line) => indentOf(line) < indentOf(lead) || /^(?:--+)?\s*$/.test(line))) return false;
   if (!first.isYaml || !second.isYaml) return true;
   const firstLead = leadOf(text, first);
-  const widthOf = (margin: string): number => margin.replace(/ *\d+/g, '0').length;
+  const widthOf = (margin: string): number => margin.replace(/ {0,8}\d+/g, '0').length;
   // A dash starts the next record of a list, unless a diff has put it before both lines.
   const isDiff = firstLead === lead && lines.length === 0;
   return widthOf(firstLead) === widthOf(lead) && (!lead.endsWith('- ') || isDiff);
@@ -155,7 +155,7 @@ function leadOf(text: string, { start }: Field): string {
 function secretsOf(text: string, name: string, pair: Field, isCookie: boolean): readonly Secret[] {
   const { start, end } = pair.value;
   const value = text.slice(start, end);
-  if (/^(?:set-)?cookie$/i.test(name)) return shifted(cookiesAt(value, 0), start);
+  if (/^(?:set-)?cookie$/i.test(name)) return shifted(cookiesAt(value, 0).secrets, start);
   if (/^(?:proxy-)?authorization$/i.test(name)) {
     const scheme = /^[A-Za-z]+ /.exec(value)?.[0].length ?? 0;
     return value.length - scheme >= 8 && !isHarmless(value.slice(scheme)) ? [{ start: start + scheme, end }] : [];

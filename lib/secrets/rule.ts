@@ -1,7 +1,8 @@
 import { colourCode, ESCAPE } from '../base/colour.ts';
 
-/** A colour code may also have its escape character written as JSON, Python or a shell does. */
-export const COLOUR = colourCode(String.raw`${ESCAPE}|(?<!\\)\\{1,4}(?:u001[bB]|x1[bB]|033|e)`);
+/** The escape character may also be written as JSON, Python or a shell does. */
+export const ANY_ESCAPE = String.raw`${ESCAPE}|\\(?<!\\\\)\\{0,3}(?:u001[bB]|x1[bB]|033|e)`;
+export const COLOUR = colourCode(ANY_ESCAPE);
 
 /** The source of a pattern for the name of a cursor, without which an agent cannot fetch the next page. */
 export const PAGING_TOKEN =

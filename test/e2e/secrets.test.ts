@@ -64,7 +64,7 @@ test('no layout of a secret reaches the store, a record or the summary of it', (
   const layouts = [...PAIRS, ...NEXT_LINES, ...TABLES, ...COOKIES, 'PASSWORD_PROD=§', 'error: ghp\x1b[m\x1b[K_§'];
   const failure = layouts.join('\n\n').replaceAll('§', secret);
   const script = 'seq 9999; printf "%s\\n" "$1"; exit 1';
-  const run = trc(['run', '--record', record, '--', 'sh', '-c', script, 'sh', failure], { home });
+  const run = trc(['run', '--record', record, '--id', 'job', '--', 'sh', '-c', script, 'sh', failure], { home });
   const summary = trc(['pack', '--results', record, '--budget-chars', '20000'], { home }).stdout;
   const stored = trc(['restore', /sha256:\w+/.exec(run.stdout)[0], '--lines', '10000:'], { home }).stdout;
   const files = readdirSync(home, { recursive: true }).map((name) => join(home, name));

@@ -21,7 +21,7 @@ export async function builtInPatterns() {
     // Others are made on first use: for credentials, time stamps, markup, queries, folds and `pack`.
     const { shorten } = await import('./shorten.ts');
     for (const group of (await import('../../lib/secrets/rules.ts')).ruleGroups()) group.rules();
-    (await import('../../lib/operations/keep.ts')).maskText('name: pass\x1b[mword\nvalue: hunter22\n');
+    (await import('../../lib/operations/keep.ts')).maskText('name: pass\x1b[mword\nvalue: hunter^[[m22\n');
     const stamps = ['2026-01-02T03:04:05.1234567Z', 'job\tstep\t2026-01-02T03:04:05.1234567Z', '03:04:05'];
     for (const stamp of stamps) shorten(`${stamp} password=hunter22\n`.repeat(9), { budgetChars: 99 });
     const lines = Array.from({ length: 30_000 }, (_, at) => `ERROR order ${at} of <語>${at % 999 ? '' : ' refund'}\n`);
