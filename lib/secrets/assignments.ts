@@ -14,7 +14,7 @@ const NAME_END =
 const SIGN = String.raw`["'\\\]:=>\x1b^]|[ \t]+[:=\x1b^]| (?<=-[\w.[\]-]{0,100} )`;
 const KEYWORD = new RegExp(`${NAME_END}(?=${SIGN})`, 'gi');
 /** It also finds a name that ends a cell or a line, whose value is elsewhere. */
-const SEARCH = new RegExp(String.raw`${NAME_END}(?=${SIGN}|[,;|<*\x60\t\r\n]| [ |│┃\t\r\n]|$)`, 'gi');
+const SEARCH = new RegExp(String.raw`${NAME_END}(?=${SIGN}|[,;|<*}\x60\t\r\n]| [ #}|│┃\t\r\n]|$)`, 'gi');
 const GAP = String.raw`(?:[ \t]|${COLOUR}){0,200}`;
 /** From the end of a name to the start of a value: a closing quote, the sign, an opening quote. */
 const LINK = new RegExp(
@@ -39,6 +39,9 @@ const IN_ERRORS = /rrors[\\"' :=>]{1,12}\{[^{}]*$/;
 
 /** What stands before a name that starts a line of an env file or of YAML. */
 const STARTS_LINE = /(?:^|\\n|^ {0,6}\d{1,7}[\t→]|\dZ |^[\w./-]{1,80}:(?:\d{1,7}:)?)[ \t+-]{0,40}(?:export )?$/;
+
+/** Words that make an expression of the words around them. */
+const OPERATOR = /\b(?:await|new|yield|or|and|if|as|not|in|lambda|typeof)\b/;
 
 /** After one of these, `password` names an action, a question or a message: `resetPassword`, `hasPassword`. */
 const ACTION_WORDS = new Set(
@@ -115,7 +118,8 @@ function locate({ input: text, index, 0: keyword }: RegExpExecArray): Secret | u
   if (kind === 'password' && !opening && !closing && /^(?:=|: +| = )$/.test(sign)) {
     const nameStart = nameEnd - maskedName.length;
     const spaced = spacedValue(text, start);
-    if (spaced && STARTS_LINE.test(text.slice(Math.max(0, nameStart - JUDGED_CHARS), nameStart))) {
+    const isLonger = spaced && (isVariable(assignment) || text.slice(start, spaced.end).includes(' '));
+    if (isLonger && STARTS_LINE.test(text.slice(Math.max(0, nameStart - JUDGED_CHARS), nameStart))) {
       if (isSpacedSecret({ ...assignment, value: text.slice(start, spaced.end) }, isOneWordSecret)) return spaced;
     }
   }
@@ -135,8 +139,8 @@ function isSpacedSecret(assignment: Assignment, isFirstWordSecret: boolean): boo
   const { value } = assignment;
   if (isStandIn(value.split(' ', 1)[0] ?? '') || value.includes('[masked')) return false;
   if (isFirstWordSecret && assignment.sign !== ' = ') return true;
-  const isData = isVariable(assignment) || (assignment.sign !== ' = ' && /^[a-z\d]+(?: [a-z\d!]+)+$/.test(value));
-  return isData && isSecret({ ...assignment, isQuoted: true });
+  const isData = isVariable(assignment) || (/^[A-Za-z\d]+(?: [A-Za-z\d!]+)+$/.test(value) && !OPERATOR.test(value));
+  return isData && isSecret({ ...assignment, isQuoted: value.includes(' ') });
 }
 
 /** The mask of a JSON number is a string, in the quotes that its key has. */

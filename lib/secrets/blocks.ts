@@ -8,12 +8,14 @@ import type { Follower, Secret } from './rule.ts';
 const OPENER =
   /(?<![\w.-])(["']?)([\w.-]{1,100})\1 ?[:=](?: {1,8}(?:![\w!]{1,10} )?(?:([|>])[+\d-]{0,2}|[{(\\]))?(?: {1,8}#.{0,200})? {0,8}$/;
 /** One value that has a line to itself, or is the member `value` of the name. */
-const SCALAR = /^( *(?:"?value"? ?[:=] )?)(?:"([^"\\]+)"|'([^']+)'|([^\s"'\\]+))[,;}\]]{0,8} *$/;
+const SCALAR = /^( *(?:- |"?value"? ?[:=] )?)(?:"([^"\\]+)"|'([^']+)'|([^\s"'\\]+))[,;}\]]{0,8} *$/;
 const MIN_CHARS_UNINDENTED = 16;
 
 export const indentOf = (line: string): number => line.search(/[^ \t]|$/);
 
 export function blockAfter(line: string): Follower | undefined {
+  const element = /^([ \t]*)<([\w.-]{1,100})>$/.exec(line);
+  if (element?.[2]) return meaningOf(element[2]) && scalarOf(element[2], indentOf(line), false);
   if (!/[:=](?: [|>{(\\!#].{0,200})?$/.test(line.trimEnd().slice(-220))) return undefined;
   const opener = OPENER.exec(line.slice(-400));
   const name = opener?.[2] ?? '';
@@ -50,15 +52,15 @@ function scalarOf(name: string, indent: number, isProse: boolean): Follower {
     const [, lead = '', double, single, bare] = SCALAR.exec(line) ?? [];
     const value = double ?? single ?? bare ?? '';
     const isIndented = indentOf(line) > indent;
-    const isOwn = isIndented ? isFirst || lead.trim() !== '' : isFirst;
+    const isOwn = isIndented ? isFirst || lead.includes('value') : isFirst;
     isFirst = false;
     if (!isOwn || value === '' || bare?.endsWith(':')) return isIndented ? [] : undefined;
     // A word alone may be a statement after `if password:`, or whatever a program printed after its prompt.
-    const isSure = isIndented && !isProse;
+    const isSure = isIndented && !isProse && lead.trim() !== '-';
     if (!isSure && (value.length < MIN_CHARS_UNINDENTED || isId(value) || !/^[\w+/=.~-]+$/.test(value)))
       return undefined;
     // Source code, or a number or a bracket of JSON.
-    if (bare && /[,;([{]$|^[[{]|^[\d.eE+-]+[\]}]*$|^(?:true|false|null)[\]}]|^[a-z]+_[a-z_]+$|\(/.test(bare))
+    if (bare && /[,;([{]$|^[[{<]|^[\d.eE+-]+[\]}]*$|^(?:true|false|null)[\]}]|^[a-z]+_[a-z_]+$|\(/.test(bare))
       return undefined;
     if (!isSecretOf(name, value)) return undefined;
     const start = lead.length + (bare ? 0 : 1);

@@ -56,6 +56,7 @@ export function cookieRules(): Rule[] {
     /[\s"'](?=[\w.-]{1,100}=[^\s;"'\\]{6,4096}; (?:path=\/|expires=|max-age=|domain=|samesite=|httponly|secure\b))/gi;
   return [
     listAfter('=', /cookies?(?:\\{0,3}["']|\])?(?: {0,8}(?:=>|[:=,]) {0,8}| )[[($]?(?:b?\\{0,3}["'])?(?=[\w.$%-])/gi),
+    { pattern: /cookie(?:\\?["'])?[:=] ?(?:\\?["'])?(?=([\w%+/.~-]{16,4096})(?![^\s"'\\;]))/gi, locate: alone },
     listAfter('curl ', / -[A-Za-z]{0,5}b ?\$?(?:\\{0,3}["'])?/g),
     // A long command goes on over several lines.
     listAfter(' -b ', /^[ \t]{1,16}-b ["']/g),
@@ -71,6 +72,13 @@ export function cookieRules(): Rule[] {
       locate: inJar,
     },
   ];
+}
+
+/** A cookie's value with no name of its own, as in `SESSION_COOKIE=…`. */
+function alone({ index, 0: lead, 1: value = '' }: RegExpExecArray): Secret | undefined {
+  const start = index + lead.length;
+  const isSecret = /\d/.test(value) && /[a-z]/i.test(value) && Number.isNaN(Number(value)) && isSecretCookie('', value);
+  return isSecret ? { start, end: start + value.length, isHandle: false } : undefined;
 }
 
 function inJar({ index, 0: row, 1: name = '', 2: value = '' }: RegExpExecArray): Secret | undefined {

@@ -50,7 +50,7 @@ const ABOUT = once(() =>
   pattern regex regexp rule rules ttl age lifetime timeout expiry expires expiration expire at date time days seconds
   changed updated created used usage required enabled disabled set valid status state error errors message msg label
   hint prompt placeholder title text description help field input param header prefix suffix env var command cmd stdin
-  scope scopes issuer audience owner user username email address contract symbol fingerprint thumbprint checksum sha
+  scope scopes issuer audience owner username email address contract symbol fingerprint thumbprint checksum sha
   digest hash etag index template selector namespace alias link public pub reset authentication last`),
 );
 

@@ -15,11 +15,12 @@ const LEAD_CHARS = 200;
 
 const NAME = '(?:parameter|option|header|variable|env)?_?(?:name|key)|header|variable';
 const VALUE = '(?:parameter|option|header|variable|env|string)?_?value';
-const OF_COOKIE = 'http_?only|same_?site|domain|path|expires|expiry|secure';
+/** Fields that say what sort of record it is: a cookie, or an encrypted parameter. */
+const OF_SORT = 'type|http_?only|same_?site|domain|path|expires|expiry|secure';
 const field = once(
   () =>
     new RegExp(
-      String.raw`(?:(${QUOTE}|<)|(?<![\w.$/-])|(?<=\\n|\d-))(?:(${NAME})|(${VALUE})|(${OF_COOKIE})|cookies)` +
+      String.raw`(?:(${QUOTE}|<)|(?<![\w.$/-])|(?<=\\n|\d-))(?:(${NAME})|(${VALUE})|(${OF_SORT})|cookies)` +
         `(?:${QUOTE})?(>| {0,24}(?:=>|[:=]) {0,24})`,
       'gi',
     ),
@@ -27,7 +28,7 @@ const field = once(
 const OPENING = new RegExp(`[bu]?(${QUOTE})`, 'y');
 /** A line has this if one of its fields may be what makes a value secret. */
 const TELLING =
-  /(?:name|key|header|variable)[\\"' ]{0,24}[:=>][\\"'> ]{0,24}[\w./: -]{0,200}?(?:pass|pwd|secret|token|key|auth|cookie)|(?:http_?only|same_?site|domain|cookies)[\\"' ]{0,24}[:=]/i;
+  /(?:name|key|header|variable)[\\"' ]{0,24}[:=>][\\"'> ]{0,24}[\w./: -]{0,200}?(?:pass|pwd|secret|token|key|auth|cookie)|(?:http_?only|same_?site|domain|cookies)[\\"' ]{0,24}[:=]|securestring/i;
 
 interface Field {
   readonly role: 'name' | 'value' | 'attribute' | 'list';
@@ -52,16 +53,21 @@ export function openValueIn(text: string): number | undefined {
 
 export function pairsIn(coloured: string): readonly Secret[] {
   const text = withoutColour(coloured);
-  if (!/value|cookies/i.test(text)) return [];
+  if (!/value|cookies|<\//i.test(text)) return [];
   const fields = Array.from(text.matchAll(field()), (match) => fieldOf(text, match));
   let list: Field | undefined;
   const secrets = fields.flatMap((each, at) => {
     if (each.role === 'list') list = each;
     if (each.role === 'list') return membersOf(text, each.value.start);
+    if (each.role === 'name') return contentOf(text, each);
     if (each.role !== 'value') return [];
     const earlier = siblingsOf(text, each, fields.slice(Math.max(0, at - MOST_FIELDS), at).reverse());
     const later = siblingsOf(text, each, fields.slice(at + 1, at + 1 + MOST_FIELDS));
     const names = (earlier.some(isName) ? earlier : later).filter(isName);
+    const isEncrypted = [...earlier, ...later].some(
+      ({ value }) => text.slice(value.start, value.end) === 'SecureString',
+    );
+    if (isEncrypted) return secretsOf(text, 'password', each, false);
     const isListed =
       list && each.start - list.start < PAIR_CHARS && /^\[[^\]]*$/.test(text.slice(list.value.start, each.start));
     const isCookie = isListed || describesCookie([...earlier, ...later]);
@@ -74,7 +80,10 @@ const isName = ({ role }: Field): boolean => role === 'name';
 
 function describesCookie(fields: readonly Field[]): boolean {
   const labels = fields.filter(({ role }) => role === 'attribute').map(({ label }) => label);
-  return labels.some((label) => /only|site/.test(label)) || (labels.includes('domain') && labels.length > 1);
+  return (
+    labels.some((label) => /only|site/.test(label)) ||
+    (labels.includes('domain') && labels.some((label) => /path|expir|secure/.test(label)))
+  );
 }
 
 function fieldOf(text: string, match: RegExpExecArray): Field {
@@ -99,7 +108,10 @@ function fieldOf(text: string, match: RegExpExecArray): Field {
   const [prefixed = '', opening] = OPENING.exec(rest) ?? [];
   const quoted = opening && quotedValue(rest, prefixed.length, opening, whole.includes(`${opening}:`));
   if (quoted) return spanning(quoted.start, quoted.end, opening.length, true);
-  // After a quoted key, what has no quotes is a number, a constant or a structure.
+  // After a quoted key, what has no quotes is a number, a constant or a structure. The mask of a number is a string.
+  const digits = mark?.endsWith('"') && whole.includes('":') ? /^\d{4,}(?![\w.])/.exec(rest)?.[0] : undefined;
+  if (digits)
+    return { ...spanning(0, digits.length, 0, true), value: { start: at, end: at + digits.length, quote: mark ?? '' } };
   if (opening || /["'] *:/.test(whole)) return spanning(0, 0, 0, false);
   const toLineEnd = known.isYaml
     ? /^[^\s"\\,{}]+(?: [^\s"\\,{}#:]+)*(?= *\r?$| #|\\n)/.exec(rest)?.[0].length
@@ -155,6 +167,7 @@ function leadOf(text: string, { start }: Field): string {
 function secretsOf(text: string, name: string, pair: Field, isCookie: boolean): readonly Secret[] {
   const { start, end } = pair.value;
   const value = text.slice(start, end);
+  if (pair.value.quote && !/pass|pwd/i.test(name)) return [];
   if (/^(?:set-)?cookie$/i.test(name)) return shifted(cookiesAt(value, 0).secrets, start);
   if (/^(?:proxy-)?authorization$/i.test(name)) {
     const scheme = /^[A-Za-z]+ /.exec(value)?.[0].length ?? 0;
@@ -165,6 +178,13 @@ function secretsOf(text: string, name: string, pair: Field, isCookie: boolean): 
   if (!pair.isQuoted && /^(?:[|>][+\d-]{0,2})?$/.test(value)) return linesUnder(text, variable, pair);
   if (!pair.isQuoted && isExpression(value)) return [];
   return (isCookie && isSecretCookie(name, value)) || isSecretOf(variable, value) ? [pair.value] : [];
+}
+
+/** In `<entry key="password">…</entry>` the value has no field of its own. */
+function contentOf(text: string, { value: name, end }: Field): Secret[] {
+  const content = /^>([^<>"\\\n]+)<\//.exec(text.slice(end, end + LEAD_CHARS))?.[1];
+  const isSecret = content && isSecretOf(text.slice(name.start, name.end), content);
+  return isSecret ? [{ start: end + 1, end: end + 1 + content.length }] : [];
 }
 
 function linesUnder(text: string, name: string, pair: Field): Secret[] {

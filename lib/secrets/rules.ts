@@ -47,7 +47,10 @@ export const ruleGroups = once((): readonly RuleGroup[] => [
   assignmentRules(),
   { ...byKeywords(['authorization', 'bearer', 'api key'], headerRules), findsNames: true },
   { search: new RegExp(`${SLASHES}${USER}[:@]`, 'g'), rules: once(urlRules) },
-  { ...byKeywords(['curl ', ...COOKIE_KEYWORDS], () => [...curlRules(), ...cookieRules()]), findsNames: true },
+  {
+    ...byKeywords(['curl ', 'securestring', ...COOKIE_KEYWORDS], () => [...curlRules(), ...cookieRules()]),
+    findsNames: true,
+  },
   byKeywords(['sig=', 'signature='], signatureRules),
   byKeywords(['password ', 'password\t', "password('", 'identified '], () => [...netrcRules(), statementRule]),
   commandRules(),

@@ -77,16 +77,18 @@ export function readTableLine(
     const isOneField = cells.length === 2 || RECORD.test(above) || cellsOf(above, layout).length === 2;
     if (isOneField) return { secrets: isSecretCell(nameIn(first), value) ? [value] : [] };
   }
-  const cellsAbove = layout.sign.test(above) ? cellsOf(above, layout) : [];
+  // A sentence has a space after its comma.
+  const isAlike = layout.sign.test(above) && (!layout.sign.test(',') || above.includes(', ') === line.includes(', '));
+  const cellsAbove = isAlike ? cellsOf(above, layout) : [];
   const isRow = cellsAbove.length === cells.length && (!layout.isAligned || cellsAbove[1]?.start === cells[1]?.start);
-  if (!isRow && areHeadings(cells, layout)) return { follower: rowsUnder(cells, named, layout) };
+  if (!isRow && areHeadings(line, cells, layout)) return { follower: rowsUnder(cells, named, layout) };
   return { secrets: isRow ? named.flatMap((name) => valueBeside(name, cells)) : [] };
 }
 
-function areHeadings(cells: readonly Cell[], layout: Layout): boolean {
+function areHeadings(line: string, cells: readonly Cell[], layout: Layout): boolean {
   if (!cells.every(({ text }) => HEADING.test(text))) return false;
   // A list of names in source code or JSON ends in a comma.
-  if (layout.sign.test(',;') && cells.at(-1)?.text === '') return false;
+  if (layout.sign.test(',;') && cells.at(-1)?.text === '' && (cells.length < 3 || /[\s"']/.test(line))) return false;
   // Help has a command in small letters and its description with a capital.
   return !layout.isAligned || new Set(cells.map(({ text }) => /^\p{Ll}/u.test(text))).size === 1;
 }

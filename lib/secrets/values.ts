@@ -23,14 +23,16 @@ export function bareValue(text: string, start: number, maxChars: number): Secret
 
 /** Words up to the end of the line or a comment. One that is a flag, an operator or another variable rules them out. */
 const WORDS =
-  /^[^\s"'`\\\0\x1b]+(?: {1,3}(?![-|&;<>(=#]|[\w.]{1,60}=)[^\s"`\\\0\x1b]+){1,20}(?= {0,40}\r?$| {1,40}#|\\[nr])/;
+  /^[^\s"`\\\0\x1b]+(?: {1,3}(?![-|&;<>(=#]|[\w.]{1,60}=)[^\s"`\\\0\x1b]+){0,20}(?= {0,40}\r?$| {1,40}#|\\[nr])/;
 
-/** A value with spaces and no quotes, as a file of settings may have. In a shell, the second word would be a program. */
+/** A value without quotes that fills its line, as in a file of settings. In a shell, the second word would be a program. */
 export function spacedValue(text: string, start: number): Secret | undefined {
   const words = WORDS.exec(text.slice(start, start + 10 * JUDGED_CHARS))?.[0];
   const [first = '', second = ''] = words?.split(/ +/) ?? [];
   const isCommand =
-    isKnownProgram(second) || /^(?:[.~]{0,2}\/|bin\/|\$|sudo$|exec$)|\.sh$/.test(second) || /[,;]$/.test(first);
+    isKnownProgram(second) ||
+    /^(?:[.~]{0,2}\/|bin\/|\$|sudo$|exec$)|\.sh$/.test(second) ||
+    /[,;]$|[,;&][A-Z_]{1,60}=/.test(first);
   return words && !isCommand ? { start, end: start + words.length } : undefined;
 }
 

@@ -32,6 +32,11 @@ test('a cookie is masked, and preferences stay', () => {
   for (const value of [noise(26), `s%3A${noise(20)}.${noise(20)}%2B`, `${noise(30)}==`]) assertMasked(value, COOKIES);
 });
 
+test('a numeric password in a pair becomes a string', () => {
+  const pairs = (value) => `[{"name":"PASSWORD","value":${value}},{"name":"TOKEN","value":12345678}]`;
+  assert.equal(screened(pairs(12345678)).text, pairs('"[masked-1]"'));
+});
+
 test('a name may go on after its telling word', () => {
   const names = 'PASSWORD_PROD API_KEY_2 secretKeyStaging password2 GITHUB_TOKEN_BILLING db.password.prod apiKeyOld';
   assertMasked(
@@ -44,7 +49,7 @@ test('a name may go on after its telling word', () => {
 test('a password in a file of settings may have spaces, or be made of words', () => {
   const templates = ['DB_PASSWORD=§', 'export DB_PASSWORD=§ # rotated', '  password: §'];
   for (const password of ['correct horse battery staple', 'Tr0ub4dor and 3']) assertMasked(password, templates);
-  for (const password of ['my-secret-pw', 'this is my phrase']) assertMasked(password, ['DB_PASSWORD=§']);
+  for (const password of ['my-secret-pw', 'this is my phrase', "it's;a=9."]) assertMasked(password, ['DB_PASSWORD=§']);
   assertMasked('hunter22', [
     'DB_PASSWORD=§ npm test',
     'DB_PASSWORD=§ ./run',
