@@ -10,7 +10,7 @@ const PLACEHOLDERS = [
   /^![a-z]+$|^\*[a-z]+[_-][a-z_-]+$/,
   // ****, abc…, github_pat_xxxx
   /^(?:[Xx*#•_-]+|\W+)$|\*{3}|\.{3}|…|^[A-Za-z_-]+[_-][Xx]{3,}$/,
-  /^(?:your|insert|replace)[ _-][a-z _-]*$|^_*(?:redacted|masked|hidden|filtered|placeholder|change_?me)_*$/i,
+  /^(?:your|insert|replace)[ _-][a-z _-]*$|^_*(?:redacted|masked|hidden|filtered|placeholder|change_?me)_*(?:$|\/)/i,
   // As examples and tests have them: user:pass@host, mypassword, test-key
   /^(?:(?:my|some|test|dummy|fake|example|sample|new|old)[_:-]?)?(?:pass|passw(?:or)?d|pwd|(?:api[_-]?)?key|token)$/i,
 ];

@@ -167,6 +167,8 @@ function leadOf(text: string, { start }: Field): string {
 function secretsOf(text: string, name: string, pair: Field, isCookie: boolean): readonly Secret[] {
   const { start, end } = pair.value;
   const value = text.slice(start, end);
+  // What has been masked was no name, or a second screening would find more than the first.
+  if (name.includes('[masked-')) return [];
   if (pair.value.quote && !/pass|pwd/i.test(name)) return [];
   if (/^(?:set-)?cookie$/i.test(name)) return shifted(cookiesAt(value, 0).secrets, start);
   if (/^(?:proxy-)?authorization$/i.test(name)) {
