@@ -25,7 +25,7 @@ const FLAGS = [
 
 /** `PASSWORD 'x'`, `PASSWORD = N'x'`, `PASSWORD('x')`, `IDENTIFIED BY 'x'` and `IDENTIFIED WITH plugin BY 'x'`, up to the quote. */
 const STATEMENT =
-  /(?:\b(?:password (?:= N|E)?|identified (?:with [\w']{1,40} )?by )|[= ]password\()(?=(?:'|(?<=by )")[^\s,;:+)\]}])/gi;
+  /(?:\b(?:password (?:= N|E)?|identified (?:with [\w']{1,40} )?by )|[= ]password\()(?=(?:'|(?<=by )\\?")[^\s,;:+)\]}])/gi;
 
 /** A command starts no further than this before its flag. */
 const COMMAND_CHARS = 400;

@@ -31,7 +31,7 @@ export class Finder {
     const spans = this.#spansToSearch(bytes, text);
     const named: Span[] = [];
     ruleGroups().forEach((group, at) => {
-      for (const line of linesFound(group.search, text, from, spans[at] ?? [[0, text.length]])) {
+      for (const line of linesFound(group.search, text, spans[at] ?? [[0, text.length]])) {
         addSecrets(found, group, text, line, [from, end]);
         if (group.findsNames) named.push(line);
       }
@@ -69,9 +69,10 @@ export class Finder {
 }
 
 /** The lines in which a match starts inside one of the spans, which are in order and may overlap. */
-function linesFound(search: RegExp, text: string, from: number, spans: readonly Span[]): Span[] {
+function linesFound(search: RegExp, text: string, spans: readonly Span[]): Span[] {
   const lines: Span[] = [];
-  let searched = from;
+  // The keyword of a secret may lie in the part of a long line that has left already.
+  let searched = 0;
   for (const span of spans) {
     const head = text.slice(0, span[1] + SEARCH_REACH);
     for (search.lastIndex = Math.max(searched, span[0]); search.test(head); search.lastIndex = searched) {
@@ -87,13 +88,13 @@ function linesFound(search: RegExp, text: string, from: number, spans: readonly 
 /** Searches once more, without their colour, the lines in which a colour code splits a word. */
 function addSplitSecrets(found: Secret[], named: Span[], text: string, [from, until]: Span): void {
   const search = splitWordSearch(text);
-  const lines = search ? linesFound(search, text, from, [[0, text.length]]) : [];
+  const lines = search ? linesFound(search, text, [[0, text.length]]) : [];
   if (lines.length === 0) return;
   // One search of them all is much quicker than one of each.
   const plain = withoutColour(lines.map((line) => text.slice(...line)).join('\n'));
   for (const group of ruleGroups()) {
     let [at, lineStart] = [0, 0];
-    for (const [start, end] of linesFound(group.search, plain, 0, [[0, plain.length]])) {
+    for (const [start, end] of linesFound(group.search, plain, [[0, plain.length]])) {
       for (; lineStart < start; at += 1) lineStart = plain.indexOf('\n', lineStart) + 1;
       const line = lines[at] as Span;
       const secrets: Secret[] = [];

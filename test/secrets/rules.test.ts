@@ -92,6 +92,7 @@ mongo shop -p § -u app
 CREATE LOGIN app WITH PASSWORD = N'§';
 ALTER ROLE app PASSWORD E'§';
 CREATE USER app IDENTIFIED BY "§";
+{"query":"CREATE USER app IDENTIFIED BY \"§\""}
 mongosh -u app -p § shop
 sqlcmd -S db -U sa -P §
 CREATE ROLE app WITH LOGIN PASSWORD '§';

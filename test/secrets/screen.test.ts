@@ -85,6 +85,7 @@ test('a secret is masked wherever it lies in a huge line', () => {
   const key = keyLines();
   const secrets = [
     [TOKENS.github, '[masked-1]'],
+    ['mysql --host db.internal -phunter22', 'mysql --host db.internal -p[masked-1]'],
     [`"DB_PASSWORD": "${noise(9000)}"`, '"DB_PASSWORD": "[masked-1]"'],
     [key.join('\\n'), [key[0], '[masked-1]', '[masked-2]', '[masked-3]', key[4]].join('\\n')],
   ];
