@@ -337,7 +337,7 @@ password: hashed
 password: !vault |
 password: *db_password
 DB_PASSWORD=changeme
-sed s/api_key=.*/api_key=REDACTED/g
+sed 's/api_key=[^ ]*/api_key=REDACTED/g'
 API_KEY=sk-xxxxxxxxxxxxxxxxxxxxxxxx
 GITHUB_TOKEN=ghp_${'x'.repeat(36)}
 AWS_ACCESS_KEY_ID=${'AK'}IAIOSFODNN7EXAMPLE
