@@ -86,7 +86,7 @@ export function readTableLine(
 }
 
 function areHeadings(line: string, cells: readonly Cell[], layout: Layout): boolean {
-  if (!cells.every(({ text }) => HEADING.test(text))) return false;
+  if (cells.length < 2 || !cells.every(({ text }) => HEADING.test(text))) return false;
   // A list of names in source code or JSON ends in a comma.
   if (layout.sign.test(',;') && cells.at(-1)?.text === '' && (cells.length < 3 || /[\s"']/.test(line))) return false;
   // Help has a command in small letters and its description with a capital.

@@ -113,6 +113,8 @@ test('what only looks like these layouts is left alone', () => {
     'password:\n  type: string\n  minLength: 8',
     'if password:\n    connect(password)\nelif not password:\n    return',
     'Password:\nSorry',
+    '\tpassword  \nhunter22\n\nshop-admin',
+    'password  \t\n\nshop-admin',
     '| Field | Type |\n|---|---|\n| password | varchar(255) |\n| created | timestamp |',
     '  Column  |  Type  | Nullable\n----------+--------+---\n password | citext | not null\n nickname | citext |',
     'NAME   READY   SECRET         AGE\nshop   True    shop-tls-2026  3d',
