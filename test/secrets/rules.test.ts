@@ -92,6 +92,7 @@ mongo shop -p § -u app
 CREATE LOGIN app WITH PASSWORD = N'§';
 ALTER ROLE app PASSWORD E'§';
 CREATE USER app IDENTIFIED BY "§";
+{"query":"CREATE USER app IDENTIFIED BY \"§\""}
 mongosh -u app -p § shop
 sqlcmd -S db -U sa -P §
 CREATE ROLE app WITH LOGIN PASSWORD '§';
@@ -336,6 +337,7 @@ password: hashed
 password: !vault |
 password: *db_password
 DB_PASSWORD=changeme
+sed 's/api_key=[^ ]*/api_key=REDACTED/g'
 API_KEY=sk-xxxxxxxxxxxxxxxxxxxxxxxx
 GITHUB_TOKEN=ghp_${'x'.repeat(36)}
 AWS_ACCESS_KEY_ID=${'AK'}IAIOSFODNN7EXAMPLE
