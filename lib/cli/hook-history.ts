@@ -1,5 +1,5 @@
 // The process that a plugin keeps for a history budget. It answers each line on stdin with one line.
-import { enableCompileCache } from '../config/compile-cache.ts';
+import { enableCompileCache } from '../config/v8.ts';
 import { noteError } from '../hosts/hook/activity.ts';
 import { linesIn, print } from './io.ts';
 

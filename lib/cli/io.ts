@@ -1,5 +1,6 @@
 import { closeSync, openSync, readSync, writeSync } from 'node:fs';
 import { CompressorError, messageOf, orNothing, systemCodeOf } from '../base/errors.ts';
+import { prepareForLargeInput } from '../config/v8.ts';
 
 const CHUNK_BYTES = 1 << 18;
 const AT_ONCE_BYTES = 1 << 15;
@@ -7,7 +8,12 @@ const AT_ONCE_BYTES = 1 << 15;
 /** The bytes of a file, or of stdin for `-`. Leaving the loop early stops the reading. */
 export async function* readInput(file: string): AsyncGenerator<Uint8Array> {
   try {
-    yield* file === '-' ? process.stdin : chunksOf(file);
+    let bytes = 0;
+    for await (const chunk of file === '-' ? process.stdin : chunksOf(file)) {
+      if (bytes < CHUNK_BYTES && bytes + chunk.length >= CHUNK_BYTES) prepareForLargeInput();
+      bytes += chunk.length;
+      yield chunk;
+    }
   } catch (error) {
     const source = file === '-' ? 'stdin' : JSON.stringify(file);
     throw new CompressorError('BAD_FILE', `cannot read ${source} (${systemCodeOf(error) ?? messageOf(error)})`);

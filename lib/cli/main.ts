@@ -1,6 +1,6 @@
 import { badOption, type ErrorCode, isCompressorError, messageOf } from '../base/errors.ts';
 import { VERSION } from '../base/version.ts';
-import { enableCompileCache } from '../config/compile-cache.ts';
+import { enableCompileCache } from '../config/v8.ts';
 import { commandNamed, parseArguments } from './arguments.ts';
 import type { Command } from './command.ts';
 import { commands, DEFAULT_COMMAND } from './commands.ts';

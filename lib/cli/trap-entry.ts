@@ -1,5 +1,5 @@
 // The program that the exit trap starts. Its words come from `trapScript`.
-import { enableCompileCache } from '../config/compile-cache.ts';
+import { enableCompileCache } from '../config/v8.ts';
 import { captureFileIn, firstEnvironmentOf } from '../hosts/hook/processes.ts';
 
 const [hostName = '', folder = '', exitCode, shell, found = '', script = ''] = process.argv.slice(2);

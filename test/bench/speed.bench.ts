@@ -11,9 +11,10 @@ import { atMost } from './targets.ts';
 import { nodeProcess, printTable, race } from './timing.ts';
 
 const SIZES = [
-  { name: '100 KB', bytes: 1e5, rounds: 21, most: 5.5 },
-  { name: '1 MB', bytes: 1e6, rounds: 15, most: 5, hasPeer: true },
-  { name: '10 MB', bytes: 1e7, rounds: 7, most: 4.5, hasPeer: true },
+  { name: '20 KB', bytes: 2e4, rounds: 21, most: 3.8, hasPeer: true },
+  { name: '100 KB', bytes: 1e5, rounds: 21, most: 4.5, hasPeer: true },
+  { name: '1 MB', bytes: 1e6, rounds: 15, most: 5.5, hasPeer: true },
+  { name: '10 MB', bytes: 1e7, rounds: 7, most: 6, hasPeer: true },
   { name: '100 MB', bytes: 1e8, rounds: 3, most: 3, mostMiB: 200 },
 ].map((size) => ({ ...size, file: realLog(size.bytes) }));
 

@@ -23,7 +23,14 @@ import {
 // Bundled, so that a worker spends its life in the store and not in starting.
 const worker = join(scratch(), 'worker.mjs');
 const entryPoints = [join(root, 'test/support/store-worker.ts')];
-buildSync({ entryPoints, outfile: worker, bundle: true, platform: 'node', format: 'esm' });
+buildSync({
+  entryPoints,
+  outfile: worker,
+  bundle: true,
+  mainFields: ['module', 'main'],
+  platform: 'node',
+  format: 'esm',
+});
 
 const times = (count, work) => Promise.all(Array.from({ length: count }, (_, at) => work(at)));
 const bytesUnder = (folder) => filesUnder(folder).reduce((sum, file) => sum + statSync(file).size, 0);

@@ -2,8 +2,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { CompressorError } from '../../base/errors.ts';
-import { enableCompileCache } from '../../config/compile-cache.ts';
 import { findFolders } from '../../config/folders.ts';
+import { enableCompileCache } from '../../config/v8.ts';
 import { isSmall } from '../../operations/request.ts';
 import { countQuickly } from '../../store/disk/quick-count.ts';
 import type { PassedResult } from '../common/contract.ts';
