@@ -22,7 +22,7 @@ test('each line is answered at once, as the library would, and a bad one does no
     child.stdin.write(`${line}\r\n`);
     return JSON.parse((await answers.next()).value);
   };
-  assert.deepEqual(await ask('{"messages":['), { error: 'the request is not valid JSON' });
+  assert.match((await ask('{"messages":[],}')).error, /^the request is not JSON at line 1, column 15: a comma/);
   assert.match((await ask('{"prompt":"a\u2028b"}')).error, /^a request is an object/);
   assert.deepEqual(
     await ask(JSON.stringify(body)),

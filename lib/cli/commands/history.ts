@@ -4,6 +4,7 @@ import type { HistoryOptions } from '../../api/history-types.ts';
 import { shortenOptions } from '../../api/options.ts';
 import { decode } from '../../base/decode.ts';
 import { CompressorError, isCompressorError, orNothing } from '../../base/errors.ts';
+import { findJsonFault } from '../../base/find-fault.ts';
 import { flagOf } from '../../base/option-names.ts';
 import { parseExactly, stringifyExactly } from '../../history/exact-json.ts';
 import * as table from '../../options/compress.ts';
@@ -36,7 +37,7 @@ export const command: Command<typeof options> = {
     async function answerTo(json: string | undefined): Promise<object> {
       if (json === undefined) throw new CompressorError('BAD_DOCUMENT', 'the request is not UTF-8');
       const body = orNothing(() => parseExactly(json));
-      if (body === undefined) throw new CompressorError('BAD_DOCUMENT', 'the request is not valid JSON');
+      if (body === undefined) throw new CompressorError('BAD_DOCUMENT', `the request ${findJsonFault(json)}`);
       if (!configuration.disabled) return history(body as object);
       const untouched = { budgetChars: Number.MAX_SAFE_INTEGER, maxProtectedChars: Number.MAX_SAFE_INTEGER };
       return createHistory(untouched, memoryStore())(body as object);
