@@ -32,9 +32,7 @@ export async function openStore(
       : { ...store, begin: () => Promise.reject(unavailable('the memory store ends with this command')) };
   }
   if (isRedisUrl(where))
-    return onDemand(async () =>
-      (await import('./redis/index.ts')).openRedis(where, key, limits, Date.now, folders.data),
-    );
+    return onDemand(async () => (await import('#redis-store')).openRedis(where, key, limits, Date.now, folders.data));
   // The value is not shown, as it may be a mistyped URL with a password in it.
   const message = 'TRC_STORE (or "store" in config.json) must be disk, memory, off, or a redis:// or rediss:// URL';
   throw new CompressorError('BAD_OPTION', message, { option: 'store' });

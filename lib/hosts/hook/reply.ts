@@ -1,6 +1,5 @@
 // The part of the hook that needs the engine or the store.
 import { CompressorError, isCompressorError } from '../../base/errors.ts';
-import { restorePage } from '../../operations/restore-tool.ts';
 import { withStore } from '../../store/open.ts';
 import type { HostResult, RestoreEvent, ResultEvent, SessionEvent } from '../common/contract.ts';
 import { guidanceOf } from '../common/policy.ts';
@@ -99,6 +98,7 @@ function restore({ request, maxChars, mark }: RestoreEvent, { host, configuratio
   return withStore(configuration, async (store) => {
     try {
       if (!store) throw new CompressorError('STORE_UNAVAILABLE', 'storing is off, so nothing can be restored');
+      const { restorePage } = await import('#restore-tool');
       return mark(await restorePage(store, request, host.restoreTool, maxChars));
     } catch (error) {
       if (!isCompressorError(error)) throw error;
