@@ -2,14 +2,14 @@ import { isExpression, isHarmless, isId, isMessage, isStandIn, isWords, wordsOf 
 import { MASK } from './masks.ts';
 import { type Meaning, meaningOf, PASS_OWNERS } from './names.ts';
 import { anyOf, COLOUR, type RuleGroup, type Secret } from './rule.ts';
-import { bareValue, JUDGED_CHARS, QUOTE, quotedValue, spacedValue } from './values.ts';
+import { bareValue, JUDGED_CHARS, listedValues, QUOTE, quotedValue, spacedValue } from './values.ts';
 
 /** The words that tell of a secret. */
 const TELLING = ['password', 'passwd', 'passphrase', 'pwd', 'secret', 'token'];
 /** From a telling word to the end of its name. `pass` and `key` need more of a name before them. */
 const NAME_END =
   String.raw`(?:(?:${anyOf(TELLING)}|pass(?<=[\w.\]-]pass)|key(?<=[\w.\]-]key|(?:api|access|secret)[ /]key))` +
-  String.raw`(?:(?![es][ds]?\b|i[nz])[\w.-]{1,40})?|auth)`;
+  String.raw`(?:s\b|(?![es][ds]?\b|i[nz])[\w.-]{1,40})?|auth)`;
 /** A sign or a quote. Only a flag needs neither. */
 const SIGN = String.raw`["'\\\]:=>\x1b^]|[ \t]+[:=\x1b^]| (?<=-[\w.[\]-]{0,100} )`;
 const KEYWORD = new RegExp(`${NAME_END}(?=${SIGN})`, 'gi');
@@ -60,6 +60,8 @@ interface Assignment extends Meaning {
   readonly isQuoted: boolean;
   /** Whether the name may just be a word of a sentence. */
   readonly isProse: boolean;
+  /** Whether it is written `name = value`, from the very start of a line. */
+  readonly isInMargin: boolean;
   /** Whether it is a member of an object called `errors`. */
   readonly isInErrors: boolean;
   /** The punctuation just before the name, and the text just after the value. */
@@ -79,7 +81,7 @@ export function assignmentRules(): RuleGroup {
   };
 }
 
-function locate({ input: text, index, 0: keyword }: RegExpExecArray): Secret | undefined {
+function locate({ input: text, index, 0: keyword }: RegExpExecArray): Secret | Secret[] | undefined {
   const nameEnd = index + keyword.length;
   LINK.lastIndex = nameEnd;
   const link = LINK.exec(text);
@@ -96,6 +98,8 @@ function locate({ input: text, index, 0: keyword }: RegExpExecArray): Secret | u
   const { kind } = meaning;
 
   const start = nameEnd + link[0].length;
+  if (meaning.isPlural && !opening && text[start] === '[')
+    return listedValues(text, start).filter((item) => isSecretOf(name, text.slice(item.start, item.end)));
   // A quote with fewer escapes than the name's belongs to the JSON around both.
   const isJsonMember = closing.endsWith('"') && sign.trim() === ':' && (!opening || opening === closing);
   if (isJsonMember && !opening)
@@ -113,13 +117,16 @@ function locate({ input: text, index, 0: keyword }: RegExpExecArray): Secret | u
   const isProse = wordBefore !== undefined && sign.startsWith(':') && /^[A-Za-z]+$/.test(name);
   const after = text.slice(end, end + 2);
   const isInErrors = kind === 'password' && IN_ERRORS.test(text.slice(Math.max(0, index - JUDGED_CHARS), index));
-  const assignment = { ...meaning, name, sign, value, isQuoted: opening !== '', isProse, isInErrors, before, after };
+  const nameStart = nameEnd - maskedName.length;
+  const lead = text.slice(Math.max(0, nameStart - JUDGED_CHARS), nameStart);
+  const isInMargin = sign === ' = ' && !/(?: |(?<!\d)\t)$/.test(lead) && STARTS_LINE.test(lead);
+  const place = { sign, isQuoted: opening !== '', isProse, isInMargin, isInErrors, before, after };
+  const assignment = { ...meaning, ...place, name, value };
   const isOneWordSecret = isSecret(assignment);
   if (kind === 'password' && !opening && !closing && /^(?:=|: +| = )$/.test(sign)) {
-    const nameStart = nameEnd - maskedName.length;
     const spaced = spacedValue(text, start);
     const isLonger = spaced && (isVariable(assignment) || text.slice(start, spaced.end).includes(' '));
-    if (isLonger && STARTS_LINE.test(text.slice(Math.max(0, nameStart - JUDGED_CHARS), nameStart))) {
+    if (isLonger && STARTS_LINE.test(lead)) {
       if (isSpacedSecret({ ...assignment, value: text.slice(start, spaced.end) }, isOneWordSecret)) return spaced;
     }
   }
@@ -130,7 +137,15 @@ function locate({ input: text, index, 0: keyword }: RegExpExecArray): Secret | u
 export function isSecretOf(name: string, text: string): boolean {
   const meaning = meaningOf(name);
   const value = text.slice(0, JUDGED_CHARS);
-  const place = { sign: ': ', isQuoted: true, isProse: false, isInErrors: false, before: '', after: '' };
+  const place = {
+    sign: ': ',
+    isQuoted: true,
+    isProse: false,
+    isInMargin: false,
+    isInErrors: false,
+    before: '',
+    after: '',
+  };
   return meaning !== undefined && isSecret({ ...meaning, ...place, name, value });
 }
 
@@ -160,7 +175,8 @@ function isSecret(assignment: Assignment): boolean {
 
 /** What a value must look like where its name goes on with unknown words, as `TOKEN_BILLING` does. */
 function looksRandom(assignment: Assignment): boolean {
-  const { kind, name, value } = assignment;
+  const { kind, name, isPlural } = assignment;
+  const [value = ''] = isPlural ? assignment.value.split(/[,; ]/, 1) : [assignment.value];
   if (kind !== 'password')
     return value.length >= (/\d/.test(value) ? 12 : 20) && /^[\w+/=.~\\-]+$/.test(value) && !isId(value);
   // In the environment, the rest of the name says whose password it is.
@@ -225,7 +241,9 @@ function isLiteralWord(assignment: Assignment): boolean {
   // Help writes `--password PASSWORD` and `--password  Prompt for it`.
   if (name.startsWith('-')) return /[a-z]/.test(value) && (sign === '=' || (sign === ' ' && !/^ [a-z]/.test(after)));
   if (sign === '>' || isVariable(assignment) || (sign === '=' && /[?&;]/.test(before))) return true;
-  if (sign.startsWith(' ') || /_|(?:Str|String|Bytes|Type|Field|Token|Key)$/.test(value)) return false;
+  if (/_|(?:Str|String|Bytes|Type|Field|Token|Key)$/.test(value)) return false;
+  // An INI file has its names in the margin, where code seldom copies a variable.
+  if (sign.startsWith(' ')) return assignment.isInMargin && /^(?:\r?$|\\[nr])/.test(after);
   // A log or a connection string may go on after a space; after `password: word` that is a sentence.
   return /^(?:\r?$|\\[nr]|")/.test(after) || (sign === '=' && /^\s/.test(after));
 }

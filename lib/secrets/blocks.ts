@@ -4,9 +4,9 @@ import { isId, isStandIn } from './harmless.ts';
 import { meaningOf } from './names.ts';
 import type { Follower, Secret } from './rule.ts';
 
-/** A name that ends its line, but for the mark of a YAML block or an opening brace. */
+/** A name that ends its line, but for the mark of a YAML block or an opening bracket. */
 const OPENER =
-  /(?<![\w.-])(["']?)([\w.-]{1,100})\1 ?[:=](?: {1,8}(?:![\w!]{1,10} )?(?:([|>])[+\d-]{0,2}|[{(\\]))?(?: {1,8}#.{0,200})? {0,8}$/;
+  /(?<![\w.-])(["']?)([\w.-]{1,100})\1 ?[:=](?: {1,8}(?:![\w!]{1,10} )?(?:([|>])[+\d-]{0,2}|[{([\\]))?(?: {1,8}#.{0,200})? {0,8}$/;
 /** One value that has a line to itself, or is the member `value` of the name. */
 const SCALAR = /^( *(?:- |"?value"? ?[:=] )?)(?:"([^"\\]+)"|'([^']+)'|([^\s"'\\]+))[,;}\]]{0,8} *$/;
 const MIN_CHARS_UNINDENTED = 16;
@@ -16,10 +16,13 @@ export const indentOf = (line: string): number => line.search(/[^ \t]|$/);
 export function blockAfter(line: string): Follower | undefined {
   const element = /^([ \t]*)<([\w.-]{1,100})>$/.exec(line);
   if (element?.[2]) return meaningOf(element[2]) && scalarOf(element[2], indentOf(line), false);
-  if (!/[:=](?: [|>{(\\!#].{0,200})?$/.test(line.trimEnd().slice(-220))) return undefined;
+  if (!/[:=](?: [|>{([\\!#].{0,200})?$/.test(line.trimEnd().slice(-220))) return undefined;
   const opener = OPENER.exec(line.slice(-400));
   const name = opener?.[2] ?? '';
-  if (!opener || !meaningOf(name)) return undefined;
+  const meaning = meaningOf(name);
+  if (!opener || !meaning) return undefined;
+  if (meaning.isPlural && !opener[3]) return itemsOf(name);
+  if (line.trimEnd().endsWith('[')) return undefined;
   // The dash of a list counts as indentation.
   const indent = line.search(/[^ \t-]/);
   return opener[3]
@@ -39,6 +42,17 @@ export function blockOf(name: string, indent: number): Follower {
     const secret: Secret = { start, end: start + value.length, isContinuation };
     isContinuation = true;
     return [secret];
+  };
+}
+
+/** A list of YAML, or of JSON with a line for each string. */
+function itemsOf(name: string): Follower {
+  return (line) => {
+    const [, lead = '', double, single, bare] = SCALAR.exec(line) ?? [];
+    const value = double ?? single ?? (lead.trim() === '-' ? bare : undefined);
+    if (value === undefined) return undefined;
+    const start = lead.length + (bare ? 0 : 1);
+    return isSecretOf(name, value) ? [{ start, end: start + value.length }] : [];
   };
 }
 

@@ -10,6 +10,8 @@ export interface Meaning {
   readonly head: string;
   /** Whether it goes on with words that we do not know, and so may name something else than the secret. */
   readonly isVague: boolean;
+  /** Whether it is a plural, as `API_KEYS` is. That is vague too, as it may list the secrets' names. */
+  readonly isPlural?: boolean;
 }
 
 /** `pass` and `pwd` mean a password after one of these, as in `db_pass`. */
@@ -70,6 +72,11 @@ export function meaningOf(name: string): Meaning | undefined {
 }
 
 function readName(name: string): Meaning | undefined {
+  if (/(?:password|secret|token|key)s$/i.test(name)) {
+    const kind = kindOf(name.slice(0, -1));
+    const isSure = kind === 'password' || kind === 'credential';
+    return isSure ? { kind, head: name.slice(0, -1), isVague: true, isPlural: true } : undefined;
+  }
   const [, head = name, tail = ''] = /key(?:_base|[_-]?data)$/i.test(name) ? [] : (GOES_ON.exec(name) ?? []);
   // `tokenizer` is one word, and `PASSWORD` is not `PASS` and more.
   const isWhole = !/^[\d_.-]/.test(tail) && !(/[a-z]$/.test(head) && /^[A-Z]/.test(tail));

@@ -53,3 +53,17 @@ export function quotedValue(text: string, start: number, opening: string, isJson
   }
   return undefined;
 }
+
+const ITEM = new RegExp(String.raw`[[,] ?(${QUOTE})([^\s"'\\]+)\1`, 'y');
+
+/** The strings of a list on one line, which starts with its bracket at `start`. */
+export function listedValues(text: string, start: number): Secret[] {
+  const items: Secret[] = [];
+  ITEM.lastIndex = start;
+  for (let item = ITEM.exec(text); item; item = ITEM.exec(text)) {
+    const [, quote = '', value = ''] = item;
+    const end = ITEM.lastIndex - quote.length;
+    items.push({ start: end - value.length, end });
+  }
+  return items;
+}

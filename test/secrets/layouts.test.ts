@@ -46,6 +46,28 @@ test('a name may go on after its telling word', () => {
   assertMasked('sesame', ['PASSWORD_PROD=§', 'DB_PASSWORD_ORDERS=§', 'password_confirmation: §']);
 });
 
+test('a plural names secrets, in a list of any form', () => {
+  const lists = [
+    'API_KEYS=§',
+    '{"name":"API_KEYS","value":"§"}',
+    '{"api_keys": ["admin", "§"], "ids": ["a1b2c3d4e5f6a7b8"]}',
+    '{"body":"{\\"accessTokens\\":[\\"§\\"]}"}',
+    "ACCESS_TOKENS = ['§']",
+    'api_keys:\n  - staging\n  - §\nids:\n  - a1b2c3d4e5f6a7b8',
+    '{\n  "apiKeys": [\n    "staging",\n    "§"\n  ]\n}',
+  ];
+  assertMasked(noise(24), lists);
+  assertMasked(`${noise(24)},${noise(24, 1)}`, ['API_KEYS=§']);
+  const harmless = `MAX_TOKENS=4096\nsecrets: inherit\nAPI_KEYS=openai,anthropic\n{"tokens":["${noise(24)}"]}\n`;
+  assert.equal(screened(harmless).text, harmless);
+});
+
+test('one word is a password in an INI file, and a variable in indented code', () => {
+  assertMasked('sesame', ['[client]\npassword = §', '     3\tpassword = §', 'my.cnf:3:password = §']);
+  for (const code of ['    password = given', '\tpassword = given', 'password = db_secret', 'password = None'])
+    assert.equal(screened(code).text, code);
+});
+
 test('a password in a file of settings may have spaces, or be made of words', () => {
   const templates = ['DB_PASSWORD=§', 'export DB_PASSWORD=§ # rotated', '  password: §'];
   for (const password of ['correct horse battery staple', 'Tr0ub4dor and 3']) assertMasked(password, templates);
