@@ -1,4 +1,4 @@
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
 import { constants, mkdtempSync, openSync, readSync, rmSync } from 'node:fs';
 import { Socket } from 'node:net';
 import { tmpdir } from 'node:os';
@@ -10,6 +10,9 @@ const BUFFERED_BYTES = 1 << 18;
 /** More than any pipe holds. */
 const LAST_BYTES = 1 << 22;
 const POLL_MS = 5;
+
+/** The system's own programs come before the project's. */
+const systemEnvironment = (): NodeJS.ProcessEnv => ({ PATH: `/usr/bin:/bin:${process.env.PATH}` });
 
 /** What a program writes, as one stream that can be ended before the pipes behind it do. */
 export class Capture {
@@ -52,6 +55,16 @@ export class Capture {
     for (const pipe of this.#pipes) pipe.destroy();
   }
 
+  /** Leaves each pipe to a `cat` that ends with its last writer. With no reader, a server would die of its next line. */
+  abandon(): void {
+    for (const pipe of process.platform === 'win32' ? [] : this.#pipes) {
+      spawn('cat', { stdio: [pipe, 'ignore', 'ignore'], detached: true, cwd: '/', env: systemEnvironment() })
+        .on('error', () => {})
+        .unref();
+    }
+    this.close();
+  }
+
   #newOutput(): Readable {
     return new Readable({ highWaterMark: BUFFERED_BYTES, read: () => this.#resume() });
   }
@@ -80,7 +93,7 @@ export function openPipe(): Pipe | undefined {
   try {
     folder = mkdtempSync(join(tmpdir(), 'trc-'));
     const path = join(folder, 'pipe');
-    execFileSync('mkfifo', [path], { stdio: 'ignore', env: { PATH: `/usr/bin:/bin:${process.env.PATH}` } });
+    execFileSync('mkfifo', [path], { stdio: 'ignore', env: systemEnvironment() });
     // Without O_NONBLOCK, opening one end waits for the other.
     const fd = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
     const writer = openSync(path, constants.O_WRONLY);

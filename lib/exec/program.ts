@@ -96,7 +96,7 @@ export class Program {
   #stopWaiting(): void {
     if (!this.#capture?.isOpen) return;
     this.#warn('a process that the program left behind still holds its output; what it prints is not shown');
-    this.#capture.close();
+    this.#capture.abandon();
   }
 
   /** Ends the output early: whoever sent the signal may kill us next, before anything is printed. */

@@ -137,6 +137,15 @@ test('a process that is left holding the pipe is not waited for', () => {
   assert.match(stderr, /left behind/);
 });
 
+test('a server that the program left behind can go on printing', async () => {
+  const home = scratch();
+  const server = 'while [ ! -f go ]; do sleep 0.05; done; seq 100000; echo $? > status.new; mv status.new status';
+  assert.equal(shell(`(${server}) & echo started`, [], { home }).stdout, 'started\n');
+  writeFileSync(join(home, 'go'), '');
+  while (!existsSync(join(home, 'status'))) await sleep(20);
+  assert.equal(readFileSync(join(home, 'status'), 'utf8'), '0\n');
+});
+
 test('a closed stdout ends a program that passes through, as it would without us', async () => {
   const { child, ended } = await start(': > ready; exec yes', { TRC_DISABLE: '1' });
   child.stdout.destroy();
