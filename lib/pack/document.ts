@@ -160,8 +160,8 @@ function partOf(result: CheckedResult, section: Section, index: number): Checked
 }
 
 export function verdictOf(results: readonly CheckedResult[]): ResultStatus {
-  const worstFirst = ['failed', 'unknown'] as const;
-  return worstFirst.find((status) => results.some((result) => result.status === status)) ?? 'succeeded';
+  const worstFirst = ['failed', 'unknown', 'succeeded'] as const;
+  return worstFirst.find((status) => results.some((result) => result.status === status)) ?? 'unknown';
 }
 
 /** We never follow a pointer, but the summary's reader may, so it must not lead out of their folder. */

@@ -42,6 +42,10 @@ test('an unknown outcome outranks a failure in the status, and not in the verdic
   assert.deepEqual([report.status, report.compressed.verdict], ['incomplete', 'failed']);
 });
 
+test('a document with no results is no success', () => {
+  assert.equal(pack(documentOf()).compressed.verdict, 'unknown');
+});
+
 const omittedWith = (more) => pack(withSections(section('evidence', 'log', 'x'.repeat(9000), more)));
 
 test('a pointer that is not a relative path inside the folder is dropped, and fails the run', () => {
