@@ -1,12 +1,14 @@
 // A value on the lines after its name, as YAML allows and as some programs print one.
 import { isSecretOf } from './assignments.ts';
 import { isId, isStandIn } from './harmless.ts';
+import { MASK } from './masks.ts';
 import { meaningOf } from './names.ts';
 import type { Follower, Secret } from './rule.ts';
 
 /** A name that ends its line, but for the mark of a YAML block or an opening bracket. */
-const OPENER =
-  /(?<![\w.-])(["']?)([\w.-]{1,100})\1 ?[:=](?: {1,8}(?:![\w!]{1,10} )?(?:([|>])[+\d-]{0,2}|[{([\\]))?(?: {1,8}#.{0,200})? {0,8}$/;
+const OPENER = new RegExp(
+  String.raw`(?<![\w.-]|${MASK})(["']?)([\w.-]{1,100})\1 ?[:=](?: {1,8}(?:![\w!]{1,10} )?(?:([|>])[+\d-]{0,2}|[{([\\]))?(?: {1,8}#.{0,200})? {0,8}$`,
+);
 /** One value that has a line to itself, or is the member `value` of the name. */
 const SCALAR = /^( *(?:- |"?value"? ?[:=] )?)(?:"([^"\\]+)"|'([^']+)'|([^\s"'\\]+))[,;}\]]{0,8} *$/;
 const MIN_CHARS_UNINDENTED = 16;

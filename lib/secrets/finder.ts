@@ -91,7 +91,7 @@ function addSplitSecrets(found: Secret[], named: Span[], text: string, [from, un
   const lines = search ? linesFound(search, text, [[0, text.length]]) : [];
   if (lines.length === 0) return;
   // One search of them all is much quicker than one of each.
-  const plain = withoutColour(lines.map((line) => text.slice(...line)).join('\n'));
+  const plain = withoutColour(lines.map((line) => `${text.slice(...line)}\n`).join(''));
   for (const group of ruleGroups()) {
     let [at, lineStart] = [0, 0];
     for (const [start, end] of linesFound(group.search, plain, [[0, plain.length]])) {

@@ -46,6 +46,10 @@ test('a name may go on after its telling word', () => {
   assertMasked('sesame', ['PASSWORD_PROD=§', 'DB_PASSWORD_ORDERS=§', 'password_confirmation: §']);
 });
 
+test('a name that colour splits is found at the end of its line, late in a stream too', () => {
+  assertMasked('hunter22', ['- name: DBPASS\x1b[m\x1b[KWD \n  value: §']);
+});
+
 test('a plural names secrets, in a list of any form', () => {
   const lists = [
     'API_KEYS=§',
