@@ -31,11 +31,11 @@ function restoreCommandIn(text) {
 /** Results on each side of every cut that some host makes. They are played with us, and again without. */
 function resultsOf({ shell, mcp, grep }) {
   return {
-    passing: shell('build first 0'),
-    failing: shell('build second 3'),
-    medium: shell('build medium 4'),
-    mediumPassing: shell('build sixth 0'),
-    repeat: shell('build first 0'),
+    passing: shell('./build first 0'),
+    failing: shell('./build second 3'),
+    medium: shell('./build medium 4'),
+    mediumPassing: shell('./build sixth 0'),
+    repeat: shell('./build first 0'),
     ...mcpResultsOf(mcp),
     ...(grep && { hits: grep('hits.out') }),
   };
@@ -77,11 +77,11 @@ async function checkMainAgent(t, name, driver) {
   const results = resultsOf(driver);
   const others = {
     restore: ({ failing }) => mcp('trc', 'restore', { ref: refIn(failing), lines: '50:350' }),
-    firstRun: shell('build seventh 5'),
+    firstRun: shell('./build seventh 5'),
     edit: shell('cp eighth.out seventh.out'),
-    secondRun: shell('build seventh 5'),
-    diff: shell('build change 0'),
-    failingDiff: shell('build change 1'),
+    secondRun: shell('./build seventh 5'),
+    diff: shell('./build change 0'),
+    failingDiff: shell('./build change 1'),
     shellRead: shell('cat limits.js'),
     failingRead: shell('cat small.js missing.js'),
     read: read(join(stage.project, 'limits.js')),
@@ -184,7 +184,7 @@ async function checkProxy(t, driver, without) {
 /** An agent that has a shell, and not our restore tool. `trc` is not on its PATH. */
 async function checkLimitedAgent(t, name, driver) {
   const { shell, mcp, subagent, endOfSubagent, limitingArgs } = driver;
-  const { subagentCommand = (file, status) => `build ${file} ${status}` } = driver;
+  const { subagentCommand = (file, status) => `./build ${file} ${status}` } = driver;
   const stage = createStage(driver, hostsFolder);
   await stage.install(name);
   const steps = {
@@ -225,7 +225,7 @@ async function checkScopes(t, name, driver) {
   ]) {
     await stage.install(name, '--scope', scope, ...(driver.installFlags ?? []));
     const restore = ({ passing }) => driver.mcp('trc', 'restore', { ref: refIn(passing), lines: '50:149' });
-    const { received } = await stage.play({ passing: driver.shell(`build ${file} 0`), restore }, options);
+    const { received } = await stage.play({ passing: driver.shell(`./build ${file} 0`), restore }, options);
     await t.test(`with ${scope === 'user' ? 'both scopes' : 'the project scope'}, a result is shortened once`, () => {
       assertShortened(received.passing, { mayBeCut: driver.cutsBeforeHooks });
       assert.doesNotMatch(received.passing, /as earlier/);
@@ -248,7 +248,7 @@ async function checkZsh(name, driver) {
   const stage = createStage(driver, hostsFolder);
   await stage.install(name);
   const calls = {
-    failing: driver.shell('echo zsh $ZSH_VERSION; build second 3'),
+    failing: driver.shell('echo zsh $ZSH_VERSION; ./build second 3'),
     failingRead: driver.shell("cat 'small.js' missing.js"),
   };
   const { received } = await stage.play(calls, { env: { SHELL: '/usr/bin/zsh' } });

@@ -87,7 +87,10 @@ const codex = {
   shell: (cmd) => ({ tool: 'exec_command', args: { cmd, login: false } }),
   read: (file) => codex.shell(`cat ${JSON.stringify(file)}`),
   mcp: (server, tool, args) => ({ namespace: `mcp__${server}`, tool, args }),
-  script: { tool: 'exec', script: 'text((await tools.exec_command({ cmd: "build medium 3", login: false })).output)' },
+  script: {
+    tool: 'exec',
+    script: 'text((await tools.exec_command({ cmd: "./build medium 3", login: false })).output)',
+  },
   scriptNote: /last call: .*code mode/,
 };
 
@@ -167,7 +170,7 @@ const pi = {
   // It has no subagents of its own. Extensions make them by starting it with fewer tools.
   limitingArgs: ['--tools', 'bash'],
   trustArgs: ['--approve'],
-  script: { tool: 'codemode', args: { code: 'return (await tools.bash({ command: "build medium 0" })).output' } },
+  script: { tool: 'codemode', args: { code: 'return (await tools.bash({ command: "./build medium 0" })).output' } },
   scriptArgs: ['--tools', 'bash,codemode'],
   api: openaiChat,
   configure({ home, serverArgs }) {

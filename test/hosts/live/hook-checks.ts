@@ -121,9 +121,9 @@ async function checkSlowCommand(name, driver, hostsFolder) {
   });
   const collect = (shellId) => ({ tool: 'read_bash', args: { shellId, delay: 30 } });
   const { received } = await stage.play({
-    startMedium: start('a', 'sleep 1; build medium 4'),
+    startMedium: start('a', 'sleep 1; ./build medium 4'),
     medium: collect('a'),
-    startLarge: start('b', 'sleep 1; build first 4'),
+    startLarge: start('b', 'sleep 1; ./build first 4'),
     large: collect('b'),
   });
   for (const text of [received.medium, received.large]) {
@@ -139,7 +139,7 @@ async function checkOtherHook(name, driver, hostsFolder) {
   const command = `cat >/dev/null; echo '${JSON.stringify({ hookSpecificOutput: { additionalContext: NOTE } })}'`;
   settings.hooks.AfterTool.push({ matcher: 'run_shell_command', hooks: [{ type: 'command', command }] });
   put(file, settings);
-  const steps = { command: driver.shell('build medium 0'), tool: driver.mcp('logs', 'fetch', { name: 'sixth.out' }) };
+  const steps = { command: driver.shell('./build medium 0'), tool: driver.mcp('logs', 'fetch', { name: 'sixth.out' }) };
   const { received } = await stage.play(steps);
   assert.ok(received.command.includes(NOTE), received.command.slice(-600));
   assert.ok(refIn(received.tool), 'a result that the other hook does not get is still shortened');

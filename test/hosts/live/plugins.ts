@@ -76,7 +76,7 @@ async function checkBudget(t, name, stage) {
   const driver = drivers[name];
   const { shell, read, mcp } = driver;
   await stage.install(name);
-  const calls = { payout: payout(stage, driver), log: shell('build medium 3') };
+  const calls = { payout: payout(stage, driver), log: shell('./build medium 3') };
   for (let nth = 2; nth < 40; nth += 1) {
     const lines = Array.from({ length: 30 }, (_, line) => `export const rate${nth}x${line} = lookUp(${nth * line});\n`);
     put(join(stage.project, `part${nth}.js`), lines.join(''));
@@ -110,7 +110,7 @@ async function checkBudget(t, name, stage) {
 async function checkTimeOut(_t, name, stage) {
   await stage.install(name);
   const { received } = await stage.play({
-    slow: { tool: 'bash', args: { command: 'build first 0; sleep 30', timeout: 2 } },
+    slow: { tool: 'bash', args: { command: './build first 0; sleep 30', timeout: 2 } },
   });
   // The failure is in the middle of the output, which the host cut away.
   assert.ok(received.slow.length < 5000 && received.slow.includes(FAILURE), received.slow.slice(-1000));

@@ -42,7 +42,8 @@ export function createStage(driver, hostsFolder, { isProxied = false } = {}) {
     put(join(project, name), content);
   // OpenCode can lose the end of a burst when the process exits at once.
   const { printing = 'cat "$1.out"' } = driver;
-  put(join(tools, 'build'), `#!/bin/sh\n${printing}\nsleep 0.3\nexit "$2"\n`, { mode: 0o755 });
+  put(join(project, 'build'), `#!/bin/sh\n${printing}\nsleep 0.3\nexit "$2"\n`, { mode: 0o755 });
+  mkdirSync(tools);
   symlinkSync(driver.needsNewNode ? process.env.NEW_NODE : process.execPath, join(tools, 'node'));
   mkdirSync(join(folder, 'tmp'));
 
