@@ -1,3 +1,4 @@
+import { LARGE_BYTES } from '../config/v8.ts';
 import { readInput, warn } from './io.ts';
 
 const SIGNALS: readonly NodeJS.Signals[] = ['SIGINT', 'SIGTERM', 'SIGHUP'];
@@ -19,7 +20,7 @@ export class InterruptibleInput {
 
   async *read(): AsyncGenerator<Uint8Array> {
     // A file is still there after an interrupt, and a pipe's text is not.
-    if (this.#file !== '-') return yield* readInput(this.#file);
+    if (this.#file !== '-') return yield* readInput(this.#file, LARGE_BYTES.forEngine);
     let isCut = false;
     const cut = (): void => {
       isCut = true;
@@ -32,7 +33,7 @@ export class InterruptibleInput {
     };
     for (const name of SIGNALS) process.on(name, onSignal);
     try {
-      yield* readInput(this.#file);
+      yield* readInput(this.#file, LARGE_BYTES.forEngine);
     } catch (error) {
       if (!isCut) throw error;
     } finally {

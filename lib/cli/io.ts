@@ -1,17 +1,16 @@
 import { closeSync, openSync, readSync, writeSync } from 'node:fs';
 import { CompressorError, messageOf, orNothing, systemCodeOf } from '../base/errors.ts';
-import { prepareForLargeInput } from '../config/v8.ts';
+import { LARGE_BYTES, prepareFor } from '../config/v8.ts';
 
 const CHUNK_BYTES = 1 << 18;
 const AT_ONCE_BYTES = 1 << 15;
 
 /** The bytes of a file, or of stdin for `-`. Leaving the loop early stops the reading. */
-export async function* readInput(file: string): AsyncGenerator<Uint8Array> {
+export async function* readInput(file: string, large: number = LARGE_BYTES.otherwise): AsyncGenerator<Uint8Array> {
+  const prepare = prepareFor(large);
   try {
-    let bytes = 0;
     for await (const chunk of file === '-' ? process.stdin : chunksOf(file)) {
-      if (bytes < CHUNK_BYTES && bytes + chunk.length >= CHUNK_BYTES) prepareForLargeInput();
-      bytes += chunk.length;
+      prepare(chunk.length);
       yield chunk;
     }
   } catch (error) {

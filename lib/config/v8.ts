@@ -9,11 +9,31 @@ export function enableCompileCache(): void {
   modules.enableCompileCache?.(join(import.meta.dirname, '..', 'cache'));
 }
 
+/** From these sizes of input on, `prepareFor` saves more than it costs. The engine has far more code to warm up. */
+export const LARGE_BYTES = { forEngine: 1 << 14, otherwise: 1 << 18 } as const;
+
+/** Each changes only when V8 does things, never a result. */
+const NODE_20_FLAGS = [
+  // It would optimise much code that is about to finish, and yet leave warm code to its interpreter for too long.
+  '--interrupt-budget=600000',
+  '--no-baseline-batch-compilation',
+  // It would polish the bytecode of patterns that it runs once before it compiles them again.
+  '--no-regexp-peephole-optimization',
+  '--semi-space-growth-factor=16',
+];
+
 /**
- * For an input of some size. Node 20 would optimise much code that is about to finish, and grows its young heap slowly.
- * Both flags change only when V8 does things. Later versions need neither, and would refuse their compile cache.
+ * Returns a function to be told the size of each piece of an input, which tunes Node 20 once they add up to `large`.
+ * Later versions need no tuning, and would refuse their compile cache.
  */
-export function prepareForLargeInput(): void {
-  if (!process.version.startsWith('v20.')) return;
-  process.getBuiltinModule('node:v8').setFlagsFromString('--interrupt-budget=600000 --semi-space-growth-factor=16');
+export function prepareFor(large: number): (size: number) => void {
+  let left = process.version.startsWith('v20.') ? large : Infinity;
+  return (size) => {
+    left -= size;
+    if (left > 0) return;
+    left = Infinity;
+    // With other flags, Node must compile its own modules anew, so the store's largest comes first.
+    process.getBuiltinModule('node:crypto');
+    process.getBuiltinModule('node:v8').setFlagsFromString(NODE_20_FLAGS.join(' '));
+  };
 }

@@ -2,6 +2,7 @@ import { basename } from 'node:path';
 import { quote } from 'shell-quote';
 import { badOption, messageOf } from '../../base/errors.ts';
 import { loadConfiguration } from '../../config/settings.ts';
+import { LARGE_BYTES, prepareFor } from '../../config/v8.ts';
 import { Program } from '../../exec/program.ts';
 import type { Outcome } from '../../operations/outcome.ts';
 import type { ByteSource } from '../../operations/read.ts';
@@ -23,7 +24,11 @@ function printAside(output: string | Uint8Array): Promise<boolean> {
 
 /** Yields a program's output, and returns its exit code if it has ended by then. */
 async function* withExitCode(output: ByteSource, program: Program): AsyncGenerator<Uint8Array, number | undefined> {
-  yield* output;
+  const prepare = prepareFor(LARGE_BYTES.forEngine);
+  for await (const chunk of output) {
+    prepare(chunk.length);
+    yield chunk;
+  }
   return program.status;
 }
 

@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { CompressorError } from '../../base/errors.ts';
 import { findFolders } from '../../config/folders.ts';
-import { enableCompileCache } from '../../config/v8.ts';
+import { enableCompileCache, LARGE_BYTES, prepareFor } from '../../config/v8.ts';
 import { isSmall } from '../../operations/request.ts';
 import { countQuickly } from '../../store/disk/quick-count.ts';
 import type { PassedResult } from '../common/contract.ts';
@@ -57,6 +57,7 @@ export async function answerHook(name: string, flags: HookFlags): Promise<string
     }
 
     const { replyTo, countWhole } = await import('#hook-reply');
+    prepareFor(LARGE_BYTES.forEngine)(seen?.text.length ?? 0);
     let reply: unknown;
     try {
       if (event.kind === 'ignored') return passThrough(event.why);

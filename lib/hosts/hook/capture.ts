@@ -1,5 +1,6 @@
 import { constants, fstatSync, ftruncateSync, writeSync } from 'node:fs';
 import { loadConfiguration } from '../../config/settings.ts';
+import { LARGE_BYTES, prepareFor } from '../../config/v8.ts';
 import { isSmall } from '../../operations/request.ts';
 import { countSmallResult } from '../../store/disk/small-results.ts';
 import type { PassedResult } from '../common/contract.ts';
@@ -71,6 +72,7 @@ async function rewrite({ hostName, folder, exitCode, shell, capture, script }: F
       whole = undefined;
       return true;
     };
+    prepareFor(LARGE_BYTES.forEngine)(Number(before.size));
     const session = process.env.CLAUDE_CODE_SESSION_ID;
     const job: Job = {
       tool: 'Bash',
