@@ -45,6 +45,7 @@ function requireByFile() {
 const ON_DEMAND = [
   { bundle: 'markup', source: 'lib/engine/input/markup.ts', names: ['markupParser'] },
   { bundle: 'model', source: 'lib/engine/score/log/fitted.ts', names: ['fittedModel'] },
+  { bundle: 'commented-json', source: 'lib/base/commented-json.ts', names: ['parseCommented'] },
   { bundle: 'find-fault', source: 'lib/base/find-fault.ts', names: ['findJsonFault', 'findEncodingFault'] },
 ];
 
@@ -70,6 +71,30 @@ const requireOnDemand = {
     }));
   },
 };
+
+/** `trc install` knows its own plugins by the start of this. */
+const PLUGIN_BANNER =
+  '// Written by "trc install", and replaced or removed by it. Hands long tool results to tool-result-compressor.';
+
+/**
+ * What `trc install` copies into a host: each plugin in JavaScript as one readable file, and the others as they are.
+ * @param {string} outdir
+ */
+async function buildPlugins(outdir) {
+  const hosts = join(root, 'lib/hosts');
+  const files = filesIn(hosts);
+  for (const file of files.filter((name) => !/\.[jt]s$/.test(name))) cpSync(join(hosts, file), join(outdir, file));
+  await esbuild.build({
+    entryPoints: files.filter((name) => basename(name) === 'plugin.js'),
+    absWorkingDir: hosts,
+    outdir,
+    bundle: true,
+    format: 'esm',
+    platform: 'node',
+    banner: { js: PLUGIN_BANNER },
+    logLevel: 'warning',
+  });
+}
 
 /**
  * Bundles the command line as CommonJS, which starts faster than ES modules. A module may be in two bundles, so keep
@@ -101,8 +126,6 @@ export async function buildCli(out = join(root, '.build')) {
     metafile: true,
     logLevel: 'warning',
   });
-  for (const plugin of filesIn(join(root, 'lib/hosts')).filter((file) => !file.endsWith('.ts'))) {
-    cpSync(join(root, 'lib/hosts', plugin), join(out, 'plugins', plugin));
-  }
+  await buildPlugins(join(out, 'plugins'));
   return Object.keys(metafile.inputs).filter((input) => !input.startsWith('on-demand:'));
 }

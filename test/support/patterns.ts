@@ -3,6 +3,8 @@ import { join } from 'node:path';
 import { root } from './cli.ts';
 
 const lib = join(root, 'lib');
+/** It compiles the matchers in a user's own settings, as Gemini does. */
+const USERS = join('hosts', 'gemini', 'other-hooks.ts');
 const COMMENT = /^ *(?:\/\/|\/?\*).*|(?<=,) \/\/ .*/gm;
 /** A slash where a value may start, and so no division. */
 const LITERAL =
@@ -15,7 +17,7 @@ export async function builtInPatterns() {
   const written = sources.flatMap(([file, source]) =>
     [...source.matchAll(LITERAL)].map(([, body, flags]) => ({ file, pattern: new RegExp(body, flags) })),
   );
-  const composing = sources.filter(([, source]) => source.includes('new RegExp(')).map(([file]) => file);
+  const composing = sources.flatMap(([file, source]) => (source.includes('new RegExp(') && file !== USERS ? file : []));
   const composed = await patternsMadeBy(async () => {
     for (const file of composing) await import(join(lib, file));
     // Others are made on first use: for credentials, time stamps, markup, queries, folds and `pack`.

@@ -7,7 +7,7 @@ import { splitRemark } from '../common/payload.ts';
 import { isPlainSuccess } from './events.ts';
 
 const EXIT_LINE = /^Exit code (-?\d{1,10})(?:\n|$)/;
-const REMINDER = /\n*<system-reminder>(?:(?!<system-reminder>).)*<\/system-reminder>\s*$/s;
+const REMINDER = /(?<!\n)\n*<system-reminder>(?:(?!<system-reminder>).)*<\/system-reminder>\s*$/s;
 /** The host's notices in a turn of the user, such as `<task-notification>`. */
 const NOTICE = /^<[a-z]+(?:-[a-z]+)+>/;
 

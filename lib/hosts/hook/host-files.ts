@@ -2,6 +2,7 @@ import { constants, readdirSync, readFileSync } from 'node:fs';
 import { type FileHandle, lstat, mkdir, open, readdir, realpath, rm, writeFile } from 'node:fs/promises';
 import { homedir, tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
+import { parseCommented } from '../../base/commented-json.ts';
 import { orNothing } from '../../base/errors.ts';
 import { parsedOrNothing } from '../../base/json.ts';
 import {
@@ -56,15 +57,13 @@ export async function completeFromTranscript({
   return found;
 }
 
-const STRING_OR_COMMENT = /("(?:[^"\\]|\\.)*")|\/\/.*|\/\*[\s\S]*?\*\//g;
-
-/** Whether a replacement would drop what another hook adds to this tool's result. The settings may have comments. */
+/** Whether a replacement would drop what another hook adds to this tool's result. */
 export function hasOtherHook({ otherHooks }: Host, tool: string, project: string): boolean {
   if (!otherHooks) return false;
   const list = (folder: string): string[] => orNothing(() => readdirSync(folder)) ?? [];
   const settings = otherHooks
     .files({ env: process.env, home: homedir(), project, list })
-    .map((file) => orNothing(() => JSON.parse(readFileSync(file, 'utf8').replace(STRING_OR_COMMENT, '$1'))));
+    .map((file) => orNothing(() => parseCommented(readFileSync(file, 'utf8'))));
   return otherHooks.runOn(tool, settings);
 }
 
