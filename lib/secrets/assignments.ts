@@ -10,11 +10,14 @@ const TELLING = ['password', 'passwd', 'passphrase', 'pwd', 'secret', 'token'];
 const NAME_END =
   String.raw`(?:(?:${anyOf(TELLING)}|pass(?<=[\w.\]-]pass)|key(?<=[\w.\]-]key|(?:api|access|secret)[ /]key))` +
   String.raw`(?:s\b|(?![es][ds]?\b|i[nz])[\w.-]{1,40})?|auth)`;
-/** A sign or a quote. Only a flag needs neither. */
-const SIGN = String.raw`["'\\\]:=>\x1b^]|[ \t]+[:=\x1b^]| (?<=-[\w.[\]-]{0,100} )`;
+/** These set a variable with no sign, as a Dockerfile's `ENV NAME value` does. */
+const SETTERS = '(?:ENV|setenv|setx) ';
+const SETTER = new RegExp(String.raw`\b${SETTERS}$`);
+/** A sign or a quote. Only a flag and a setter need neither. */
+const SIGN = String.raw`["'\\\]:=>\x1b^]|[ \t]+[:=\x1b^]| (?<=(?:-|${SETTERS})[\w.[\]-]{0,100} )`;
 const KEYWORD = new RegExp(`${NAME_END}(?=${SIGN})`, 'gi');
 /** It also finds a name that ends a cell or a line, whose value is elsewhere. */
-const SEARCH = new RegExp(String.raw`${NAME_END}(?=${SIGN}|[,;|<*}\x60\t\r\n]| [ #}|│┃\t\r\n]|$)`, 'gi');
+const SEARCH = new RegExp(String.raw`${NAME_END}(?=${SIGN}|[,;|<*})\x60\t\r\n]| [ #}|│┃\t\r\n]|$)`, 'gi');
 const GAP = String.raw`(?:[ \t]|${COLOUR}){0,200}`;
 /** From the end of a name to the start of a value: a closing quote, the sign, an opening quote. */
 const LINK = new RegExp(
@@ -91,7 +94,10 @@ function locate({ input: text, index, 0: keyword }: RegExpExecArray): Secret | S
   NAME.lastIndex = nameEnd;
   const [, wordBefore, before = '', maskedName = ''] = NAME.exec(text) ?? [];
   const name = maskedName.replace(MASKS, 'x');
-  if (sign.trim() === '' && (closing || !name.startsWith('-'))) return undefined;
+  const nameStart = nameEnd - maskedName.length;
+  const lead = text.slice(Math.max(0, nameStart - JUDGED_CHARS), nameStart);
+  if (sign.trim() === '' && (closing || !(name.startsWith('-') || (/^[A-Z\d_]+$/.test(name) && SETTER.test(lead)))))
+    return undefined;
   if (sign === '>' && (closing || before !== '<')) return undefined;
   const meaning = meaningOf(name);
   if (!meaning) return undefined;
@@ -117,8 +123,6 @@ function locate({ input: text, index, 0: keyword }: RegExpExecArray): Secret | S
   const isProse = wordBefore !== undefined && sign.startsWith(':') && /^[A-Za-z]+$/.test(name);
   const after = text.slice(end, end + 2);
   const isInErrors = kind === 'password' && IN_ERRORS.test(text.slice(Math.max(0, index - JUDGED_CHARS), index));
-  const nameStart = nameEnd - maskedName.length;
-  const lead = text.slice(Math.max(0, nameStart - JUDGED_CHARS), nameStart);
   const isInMargin = sign === ' = ' && !/(?: |(?<!\d)\t)$/.test(lead) && STARTS_LINE.test(lead);
   const place = { sign, isQuoted: opening !== '', isProse, isInMargin, isInErrors, before, after };
   const assignment = { ...meaning, ...place, name, value };

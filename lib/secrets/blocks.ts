@@ -32,6 +32,14 @@ export function blockAfter(line: string): Follower | undefined {
     : scalarOf(name, indent, /\w $/.test(line.slice(-400).slice(0, opener.index)));
 }
 
+/** One word after a password's name would be a variable in code, but not under the `[section]` of an INI file. */
+export function settingIn(line: string, linesAbove: () => readonly string[]): Secret | undefined {
+  const [, lead = '', name = '', value = ''] = /^([ \t]{1,16}([\w.-]{1,60}) = )([A-Za-z_]+)$/.exec(line) ?? [];
+  if (meaningOf(name)?.kind !== 'password' || !isSecretOf(name, value)) return undefined;
+  const heading = linesAbove().findLast((above) => !/^\s*(?:[\w. -]{1,60}=|[#;]|$)/.test(above)) ?? '';
+  return /^\s*\[[\w. "/:-]+\]$/.test(heading) ? { start: lead.length, end: line.length } : undefined;
+}
+
 /** All the lines that are indented further than the name. The first decides whether they are secret. */
 export function blockOf(name: string, indent: number): Follower {
   let isContinuation = false;

@@ -1,7 +1,7 @@
 // Passwords that a program or a statement takes with no name beside them.
 import { isHarmless } from './harmless.ts';
 import { anyOf, once, type Rule, type RuleGroup, type Secret } from './rule.ts';
-import { bareValue, JUDGED_CHARS, QUOTE, quotedValue } from './values.ts';
+import { bareValue, JUDGED_CHARS, QUOTE, stringAt } from './values.ts';
 
 /** The word that marks a command, what must stand around that word, and its flag for a password. */
 const FLAGS = [
@@ -19,6 +19,8 @@ const FLAGS = [
   ['configure set', /aws configure set/, / aws_(?:secret_access_key|session_token) /],
   ['config set', /(?:npm|yarn) config set/, / \S{0,200}(?:_authToken|_password|npmAuthToken) /],
   ['sqlcmd', /sqlcmd/, / -P ?/],
+  ['requirepass', /(?:^|--|[Ss][Ee][Tt] |\\n|\d:|[\t→])requirepass/, /(?<=requirepass) /],
+  ['temporary password', /temporary password is generated/, /(?<=@[\w.-]{1,60}): /],
   // Later flags are those of the command that it runs.
   ['sshpass', /sshpass/, /(?<=sshpass) -p ?/],
 ] as const;
@@ -30,7 +32,6 @@ const STATEMENT =
 /** A command starts no further than this before its flag. */
 const COMMAND_CHARS = 400;
 const MIN_CHARS = 4;
-const MAX_DOUBLED_QUOTES = 8;
 /** `docker run --name mysql -p3306:3306` and `mongo -p 27017` give ports. */
 const PORTS = /^(?:[\d.]+:)?\d{2,5}:\d{2,5}(?:\/\w+)?$|^(?:3306|27017)$/;
 const OPENING = new RegExp(QUOTE, 'y');
@@ -64,20 +65,9 @@ function locate({ input: line, index, 0: before }: RegExpExecArray): Secret | un
   OPENING.lastIndex = index + before.length;
   const opening = OPENING.exec(line)?.[0] ?? '';
   const start = index + before.length + opening.length;
-  const read = (maxChars: number) => (opening ? quoted(line, start, opening) : bareValue(line, start, maxChars));
+  const read = (maxChars: number) => (opening ? stringAt(line, start, opening) : bareValue(line, start, maxChars));
   const end = read(JUDGED_CHARS)?.end ?? start;
   const value = line.slice(start, Math.min(end, start + JUDGED_CHARS));
   const isSecret = value.length >= MIN_CHARS && !value.startsWith('-') && !PORTS.test(value) && !isHarmless(value);
   return isSecret ? read(line.length) : undefined;
-}
-
-/** SQL writes a quote inside a string twice. */
-function quoted(line: string, start: number, opening: string): Secret | undefined {
-  let value = quotedValue(line, start, opening, false);
-  for (let doubled = 0; value && doubled < MAX_DOUBLED_QUOTES && line.startsWith("''", value.end); doubled += 1) {
-    const rest = quotedValue(line, value.end + 2, opening, false);
-    if (!rest) break;
-    value = { start, end: rest.end };
-  }
-  return value;
 }

@@ -1,8 +1,9 @@
 // Hands the lines after a secret's name to whatever reads them: a table, or a YAML block.
-import { blockAfter } from './blocks.ts';
+import { blockAfter, settingIn } from './blocks.ts';
 import { inColoured, withoutColour } from './plain.ts';
 import { type Follower, type Secret, type Span, shifted } from './rule.ts';
 import { RULER, readTableLine } from './tables.ts';
+import { readTuples } from './tuples.ts';
 
 /** What a log, a viewer, grep or a diff puts before every line. */
 const MARGINS = [
@@ -35,21 +36,29 @@ class Lines {
       if (!secrets) this.#follower = undefined;
       else if (secrets.length > 0 || !before) return shifted(secrets, margin);
     }
-    if (!before || line.length > MOST_OPENER_CHARS) return [];
+    if (!before) return [];
     const margin = MARGINS.find((pattern) => pattern.test(line));
     const inside = (text: string): string => (margin ? text.replace(margin, '') : text);
     const rest = inside(line);
-    const above = (): string =>
-      before()
-        .split(/\r?\n/)
-        .slice(-4, -1)
-        .map(inside)
-        .findLast((text) => !RULER.test(text)) ?? '';
-    const block = blockAfter(rest);
-    const { secrets = [], follower = block } = block ? {} : readTableLine(rest, above);
+    const linesAbove = (): string[] => before().split(/\r?\n/).slice(0, -1).map(inside);
+    const { secrets = [], follower } =
+      readTuples(rest) ?? (line.length > MOST_OPENER_CHARS ? {} : openedBy(rest, linesAbove));
     if (follower) [this.#follower, this.#margin] = [follower, margin];
     return shifted(secrets, line.length - rest.length);
   }
+}
+
+/** What a line with a secret's name opens, or holds itself in view of the lines above. */
+function openedBy(line: string, linesAbove: () => string[]): { secrets?: Secret[]; follower?: Follower | undefined } {
+  const [follower, setting] = [blockAfter(line), settingIn(line, linesAbove)];
+  if (follower || setting) return { follower, secrets: setting ? [setting] : [] };
+  return readTableLine(
+    line,
+    () =>
+      linesAbove()
+        .slice(-3)
+        .findLast((text) => !RULER.test(text)) ?? '',
+  );
 }
 
 /** Reads the blocks of one stream, which it must be given in order. */

@@ -13,8 +13,9 @@ export const PAIR_CHARS = 4096;
 const MOST_FIELDS = 8;
 const LEAD_CHARS = 200;
 
-const NAME = '(?:parameter|option|header|variable|env)?_?(?:name|key)|header|variable';
-const VALUE = '(?:parameter|option|header|variable|env|string)?_?value';
+const OF_WHAT = 'parameter|option|header|variable|env|output|attribute|property|setting|config|field|tag';
+const NAME = `(?:${OF_WHAT})?_?(?:name|key)|header|variable`;
+const VALUE = `(?:${OF_WHAT}|string)?_?value`;
 /** Fields that say what sort of record it is: a cookie, or an encrypted parameter. */
 const OF_SORT = 'type|http_?only|same_?site|domain|path|expires|expiry|secure';
 const field = once(

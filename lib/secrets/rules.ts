@@ -51,7 +51,7 @@ export const ruleGroups = once((): readonly RuleGroup[] => [
     ...byKeywords(['curl ', 'securestring', ...COOKIE_KEYWORDS], () => [...curlRules(), ...cookieRules()]),
     findsNames: true,
   },
-  byKeywords(['sig=', 'signature='], signatureRules),
+  byKeywords(['sig=', 'signature=', 'amz-signature', 'goog-signature'], signatureRules),
   byKeywords(['password ', 'password\t', "password('", 'identified '], () => [...netrcRules(), statementRule]),
   commandRules(),
 ]);
@@ -86,11 +86,11 @@ function curlRules(): Rule[] {
   return [{ ...curl, keyword: 'curl ' }];
 }
 
-/** What makes a URL of Azure, S3 or Google Cloud Storage work for whoever has it. */
+/** What makes a URL or an upload form of Azure, S3 or Google Cloud Storage work for whoever has it. */
 function signatureRules(): Rule[] {
   const signature = rule(
-    String.raw`${PARAMETER}(?:sig|(?:x-amz-|x-goog-)?signature)=(?<secret>(?:[\w%+/=~-]|\\/){20,2048})`,
-    isRandom,
+    String.raw`(?:${PARAMETER}(?:sig|(?:x-amz-|x-goog-)?signature)=|x-(?:amz|goog)-signature${QUOTE}: ?${QUOTE}(?<=["' ]))(?<secret>(?:[\w%+/=~-]|\\/){20,2048})`,
+    (value) => isRandom(value) && Number.isNaN(Number(value)),
   );
   return [signature];
 }

@@ -105,14 +105,14 @@ function valueBeside(name: Cell, cells: readonly Cell[]): Cell[] {
 
 function rowsUnder(headings: readonly Cell[], named: readonly Cell[], layout: Layout): Follower {
   const columns = named.map((heading) => ({ heading, name: nameIn(heading), at: headings.indexOf(heading) }));
+  // Aligned headings may be only one space apart.
+  const words = headings.flatMap(({ text }) => text.split(' ')).length;
   let oddLines = 0;
   return (line) => {
     if (RULER.test(line)) return [];
     const cells = cellsOf(line, layout);
     // A row may lack empty cells at its end, and pandas numbers its rows under no heading.
-    const isRow = layout.isAligned
-      ? cells.length > 1 && cells.length <= headings.length + 1
-      : cells.length === headings.length;
+    const isRow = layout.isAligned ? cells.length > 1 && cells.length <= words + 1 : cells.length === headings.length;
     oddLines = isRow ? 0 : oddLines + 1;
     if (!isRow) return line.trim() === '' || layout.isAligned || oddLines > MOST_ODD_LINES ? undefined : [];
     return columns.flatMap(({ heading, name, at }) => {

@@ -54,6 +54,19 @@ export function quotedValue(text: string, start: number, opening: string, isJson
   return undefined;
 }
 
+const MAX_DOUBLED_QUOTES = 8;
+
+/** The same for a string of a command or of SQL, which writes a quote inside one twice. */
+export function stringAt(line: string, start: number, opening: string): Secret | undefined {
+  let value = quotedValue(line, start, opening, false);
+  for (let doubled = 0; value && doubled < MAX_DOUBLED_QUOTES && line.startsWith("''", value.end); doubled += 1) {
+    const rest = quotedValue(line, value.end + 2, opening, false);
+    if (!rest) break;
+    value = { start, end: rest.end };
+  }
+  return value;
+}
+
 const ITEM = new RegExp(String.raw`[[,] ?(${QUOTE})([^\s"'\\]+)\1`, 'y');
 
 /** The strings of a list on one line, which starts with its bracket at `start`. */

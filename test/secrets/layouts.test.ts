@@ -50,6 +50,31 @@ test('a name that colour splits is found at the end of its line, late in a strea
   assertMasked('hunter22', ['- name: DBPASS\x1b[m\x1b[KWD \n  value: §']);
 });
 
+test('a password is masked in rows that are written as lists', () => {
+  const tables = [
+    "STATEMENT:  INSERT INTO users (id, name, password) VALUES (1, 'o''brien, bob', '§');",
+    "INSERT INTO `users` (`password`,`made`) VALUES\n  (NULL, now()),\n  ('§', now());",
+    '{"sql":"insert into users (name, password) values (\'a\', \'§\')","ms":"12345678"}',
+    'COPY public.users (id, password, name) FROM stdin;\n1\t§\tbob12345\n2\t\\N\tal\n\\.',
+    '{"columns":["id","password"],"rows":[[1,"§"],[2,null]]}',
+    "[('name', 'password'), ('bob12345', '§')]",
+    '<tr><th>name</th><th>password</th></tr>\n<tr><td>bob12345</td><td>§</td></tr>',
+  ];
+  for (const password of PASSWORDS) assertMasked(password, tables);
+  const code = "def login(user, password): return check('bob', 'hunter22')\nINSERT INTO t (a, password) VALUES (?, ?)";
+  assert.equal(screened(code).text, code);
+  assert.match(screened('   id user  password\n0   1  bob  hunter22').text, /bob {2}\[masked-1\]$/);
+});
+
+test('a password is masked where a program takes or prints it with no sign', () => {
+  assertMasked(noise(16), [
+    'Step 4/9 : ENV DB_PASSWORD §',
+    'requirepass §',
+    '[Note] A temporary password is generated for root@localhost: §',
+    '{"OutputKey":"DBPassword","OutputValue":"§"}',
+  ]);
+});
+
 test('a plural names secrets, in a list of any form', () => {
   const lists = [
     'API_KEYS=§',
@@ -67,7 +92,12 @@ test('a plural names secrets, in a list of any form', () => {
 });
 
 test('one word is a password in an INI file, and a variable in indented code', () => {
-  assertMasked('sesame', ['[client]\npassword = §', '     3\tpassword = §', 'my.cnf:3:password = §']);
+  assertMasked('sesame', [
+    '[client]\npassword = §',
+    '     3\tpassword = §',
+    'my.cnf:3:password = §',
+    '[db]\n  user = bob\n  password = §',
+  ]);
   for (const code of ['    password = given', '\tpassword = given', 'password = db_secret', 'password = None'])
     assert.equal(screened(code).text, code);
 });
