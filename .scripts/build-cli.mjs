@@ -46,6 +46,7 @@ const ON_DEMAND = [
   { bundle: 'markup', source: 'lib/engine/input/markup.ts', names: ['markupParser'] },
   { bundle: 'model', source: 'lib/engine/score/log/fitted.ts', names: ['fittedModel'] },
   { bundle: 'commented-json', source: 'lib/base/commented-json.ts', names: ['parseCommented'] },
+  { bundle: 'hash', source: 'lib/base/hash.ts', names: ['hashOf', 'startHash', 'writeDigest'] },
   { bundle: 'find-fault', source: 'lib/base/find-fault.ts', names: ['findJsonFault', 'findEncodingFault'] },
 ];
 

@@ -128,7 +128,10 @@ function settingsFile(options: OptionTable) {
 
 /** JSON Schemas (draft 7) by file name. */
 export function jsonSchemas(): Record<string, object> {
-  const titled = (title: string, schema: v.GenericSchema): object => ({ title, ...toJsonSchema(schema) });
+  const titled = (title: string, schema: v.GenericSchema): object => ({
+    title,
+    ...toJsonSchema(schema, { typeMode: 'input' }),
+  });
   return {
     'pack-document.v1.json': titled('A document of tool results, as pack reads it', documentSchema),
     'pack-report.v1.json': titled('The report of pack --json', packReport),

@@ -1,8 +1,15 @@
+// SHA-256 that runs anywhere. Code that has Node hashes large input with `node:crypto` instead.
 import { sha256 } from '@noble/hashes/sha2.js';
 import { bytesToHex } from '@noble/hashes/utils.js';
 import { toBytes } from './bytes.ts';
 
-/** `sha256:` and all 64 digits. Runs anywhere; code that has Node hashes large input with `node:crypto` instead. */
+export type Hash = ReturnType<typeof sha256.create>;
+
+export const startHash = (): Hash => sha256.create();
+
+/** `sha256:` and all 64 digits. */
+export const writeDigest = (digest: Uint8Array): string => `sha256:${bytesToHex(digest)}`;
+
 export function hashOf(content: string | Uint8Array): string {
-  return `sha256:${bytesToHex(sha256(typeof content === 'string' ? toBytes(content) : content))}`;
+  return writeDigest(sha256(typeof content === 'string' ? toBytes(content) : content));
 }

@@ -10,7 +10,7 @@ mvnw mypy mysql mysqladmin mysqldump nc netstat next ng nginx ninja nix nl nm nm
 objdump oc od openssl oxlint packer pacman patch pdm perl pg_dump pg_restore php phpstan phpunit ping pip pipenv pipx
 playwright pnpm pod podman poetry powershell pre-commit prettier printenv prisma protoc ps psql pulumi pwd pwsh pylint
 pyright pytest python rails rake readelf redis-cli rg rollup rpm rscript rspec rsync rubocop ruby ruff rustc rustup sam sbt
-scala scp sed select-string semgrep seq serverless sh shellcheck sort sphinx-build sqlcmd sqlite ss ssh sshpass stack stat
+sbatch scala scp sed select-string semgrep seq serverless sh shellcheck sort sphinx-build sqlcmd sqlite ss ssh sshpass stack stat
 strace strings stylelint svn swift systemctl tail tar task tee terraform terragrunt tofu top tox tr trc tree trivy ts-node tsc
 tsx turbo twine type uname uniq unittest unzip uv uvicorn vagrant valgrind vault vercel vite vitest vue-tsc wc webpack wget
 which wrangler xcodebuild xxd yarn yq yum zcat zig zip zsh zypper`;

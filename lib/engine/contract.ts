@@ -127,6 +127,8 @@ export interface CallOutcome {
   readonly pieces: readonly OutcomePiece[];
   /** The call surely did nothing but read. */
   readonly isRead: boolean;
+  /** It is a run of tests or a build that reports failures, and its command line may hide its exit code. */
+  readonly isFailedRun?: boolean;
 }
 
 /** What the engine found in the whole input. It can be fitted to any budget, any number of times. */

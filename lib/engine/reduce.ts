@@ -159,7 +159,7 @@ function reduceJson(scan: Scan, options: Options, thinned: Lines | undefined): R
       }).outcome(),
     ),
   );
-  const unhidden = options.fields ? outcome().pieces.filter(({ isSure }) => isSure) : [];
+  const unhidden = options.fields ? outcome().pieces.filter(({ isSure, verdict }) => isSure || verdict) : [];
   const json = readJson(scan, options, thinned, unhidden);
   const { root } = json;
   // A tool's `stdout` inside JSON is a log like any other, so its lines are chosen as a log's are.

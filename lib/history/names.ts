@@ -12,13 +12,15 @@ const JOINED = /[a-z\d][A-Z]|[A-Za-z\d]_+[A-Za-z\d]|[A-Za-z]\d|\d[A-Za-z]|[A-Za-
 const LONG_NUMBER = /^\d{5,}$/;
 /** Times, durations, sizes and counters are read, and seldom typed again. */
 const FIGURE = /^\d{4}-\d\d-\d\d|^\d+(?:[mµn]?s|[kKMG]i?B|px)$|^\d+000$|^00\d+$/;
+/** A decimal, and a mask of ours. */
+const NO_NAME = /^\d+\.\d+[a-z]{0,2}\.?$|^masked-\d+$/;
 const CHARS = { least: 6, most: 80 };
 
 /** The names of a text, in order and with repeats. A file comes with its nearest folder, and with its line if it has one. */
 export function namesIn(text: string): string[] {
   const names: string[] = [];
   for (const found of text.replace(ESCAPE, ' ').match(PHRASE) ?? []) {
-    if (found.length > 4 * CHARS.most) continue;
+    if (found.length > 4 * CHARS.most || NO_NAME.test(found)) continue;
     const steps = found.replace(/(?<![./-])[./-]+$/, '').split('/');
     const last = steps.at(-1) ?? '';
     const extension = FILE.exec(last)?.[2];

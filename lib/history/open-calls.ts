@@ -33,6 +33,9 @@ const MOST_NAMES = 3;
 const MAKING_VERBS = /^(?:commit|push|tag|publish|apply|create)$/;
 const FIELD =
   /^(?:\[in [\w.-]+\] )?[\s<>-]*["']?([\w.-]{1,40})["']?\s*[:=>]\s*["']?([^\s"'<,]{1,200})(?:["',\s]*$|<\/)/;
+/** It changes what is shown of a command's output, and not what the command does. */
+const OUTPUT_FILTER = / 2>&1| ?\| ?(?:tail|head|tee)\b[\w ./-]{0,100}$/g;
+const IDEMPOTENCY_KEY = /idempotency[_-]?key\W{1,6}([\w-]{6,64})/i;
 const STATUS = /\b(?:status|state)["']?\s*[:=>]\s*["']?([A-Za-z_]{2,24})\b/i;
 
 /** `texts` are masked already. */
@@ -49,8 +52,9 @@ export function openCallsIn(texts: readonly ToolText[], facts: Pick<OutcomeFacts
     const guess = callOf({ command, tool });
     const kind = guess === 'view' && stepsOf(command).includes('program') ? 'action' : guess;
     const isRead = kind === 'view' || kind === 'fetch';
-    const wasRepeated = laterCalls.has(`${tool} ${command ?? said}`);
-    laterCalls.add(`${tool} ${command ?? said}`);
+    const work = `${tool} ${command?.replace(OUTPUT_FILTER, '') ?? said}`;
+    const wasRepeated = laterCalls.has(work);
+    laterCalls.add(work);
 
     const isWorthReading = left > 0 || (kind === 'action' && text.length <= READ_CHARS.ofReply);
     if (!isRead && isWorthReading && !(kind === 'job' && wasRepeated)) {
@@ -67,8 +71,18 @@ export function openCallsIn(texts: readonly ToolText[], facts: Pick<OutcomeFacts
       const status = found.flatMap(({ id }) => laterStatus.get(id) ?? [])[0];
       const isNew = found.some(({ id }) => !laterIds.has(id));
       if (rank === 'unsettled' && (!status || UNSETTLED_STATUS.test(status))) {
+        // A call that got no answer can be asked about only by the key that it sent.
+        const sent = IDEMPOTENCY_KEY.exec(
+          maskText(JSON.stringify(argumentsOf(input) ?? '').slice(0, READ_CHARS.ofOne)).text,
+        );
+        const handles =
+          ids.length > 0
+            ? ids
+            : present(sent?.[1])
+                .filter(isPlainName)
+                .map((key) => `idempotency_key=${key}`);
         if (isNew || found.length === 0)
-          unsettled.push({ ...entry, status: status ?? statusIn(pieces.get('context')), ...some('ids', ids) });
+          unsettled.push({ ...entry, status: status ?? statusIn(pieces.get('context')), ...some('ids', handles) });
       } else if (rank === 'failed') {
         const names = [...new Set(namesIn(pieces.get('failure') ?? ''))].filter(isPlainName).slice(0, MOST_NAMES);
         const ending = exitCode ? `exit ${exitCode}` : undefined;
@@ -119,7 +133,7 @@ export function labelOf({ tool, input }: Pick<ToolText, 'tool' | 'input'>): stri
   const after = program && /^(?:git|gh|npm|pnpm|yarn|cargo|go|docker|kubectl|helm|terraform|make)$/.test(program);
   const verbs = words.filter((word, at) => words[at - 1] === program && /^[a-z-]{2,16}$/.test(word));
   const verb = after ? (verbs.findLast((word) => MAKING_VERBS.test(word)) ?? verbs[0]) : undefined;
-  const file = verb ?? namesIn(start).find((name) => name.includes('.'));
+  const file = verb ?? namesIn(start).find((name) => name.includes('.') && !name.endsWith(program ?? ' '));
   return (
     present(program ?? tool?.replace(/^mcp__/, ''), file)
       .filter(isPlainName)

@@ -71,11 +71,14 @@ export function resultOf(
 export function digestOf(output: string, facts: CallFacts): Digest {
   const { tool, command, exitCode, pin = [], keep = [] } = facts;
   const reduction = reduceText(output, { tool, command, exitCode, pin, largestBudget: OUTCOME_CHARS });
-  const { verdict, pieces } = reduction.outcome();
+  const { verdict, pieces, isFailedRun = false } = reduction.outcome();
   const status = facts.status ?? verdict ?? statusOfExit(exitCode);
-  const top =
-    status === 'succeeded' ? NO_REASON : topFailure(output, reduction, status === 'failed' || Boolean(exitCode));
-  const reason = status === 'succeeded' ? '' : reasonOf(top, output, exitCode, status);
+  // `pytest | tail` exits 0 whatever the tests did, and its reader must still see that one failed.
+  const hasReason = status !== 'succeeded' || (isFailedRun && !facts.status);
+  const top = hasReason
+    ? topFailure(output, reduction, status === 'failed' || isFailedRun || Boolean(exitCode))
+    : NO_REASON;
+  const reason = hasReason ? reasonOf(top, output, exitCode, status) : '';
 
   const kept = (keep.length > 0 ? output.split('\n') : [])
     .map(asDisplayed)
@@ -97,7 +100,8 @@ export function digestOf(output: string, facts: CallFacts): Digest {
     ...kept.slice(0, MOST_KEPT_LINES).map((text) => ({ kind: 'context' as const, text })),
   ];
   const texts = [...groupBy(all, ({ kind }) => kind)].map(([kind, some]) => [kind, joined(some)] as const);
-  return { status, verdict, texts: new Map(texts), isSure: kept.length > 0 || others.some(({ isSure }) => isSure) };
+  const isSure = kept.length > 0 || others.some((piece) => piece.isSure);
+  return { status, verdict, texts: new Map(texts), isSure };
 }
 
 const inOrder = (pieces: readonly OutcomePiece[]): OutcomePiece[] => pieces.toSorted((a, b) => a.start - b.start);

@@ -42,14 +42,19 @@ const section = objectOf({
 const result = objectOf({
   id: label,
   tool: label,
-  status: v.optional(oneOf(STATUSES)),
+  status: v.optional(
+    v.pipe(
+      v.nullable(v.picklist([...STATUSES, ''], oneOf(STATUSES).message)),
+      v.transform((status) => status || undefined),
+    ),
+  ),
   sections: v.nullish(v.array(section, 'an array')),
 });
 
 export const documentSchema = objectOf({
   $schema: v.optional(text),
   schemaVersion: v.literal('1', 'the string "1"'),
-  results: v.array(result, 'an array'),
+  results: v.nullable(v.array(result, 'an array'), () => []),
 });
 
 /** The keys of the object that is reached by a path of this many steps. */

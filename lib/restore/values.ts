@@ -28,10 +28,9 @@ export async function valuesOf(
   const scan =
     scanOf(decode(await readBytes(source))) ?? refuse('needs JSON or JSON Lines, and the original is neither');
   const walk = walkerOf(scan);
-  const { found, hasWildcard } = walk.follow(path ?? []);
+  const { found, hasWildcard, lastFound } = walk.follow(path ?? []);
   const isOfLines = rootOf(scan).members ? '; it is JSON Lines, so start with the index of a record, from /0' : '';
-  const escaping = path?.length ? '; inside a key, write / as ~1 and ~ as ~0' : '';
-  const [first = refuse(`names no value in the original${isOfLines}${escaping}`)] = found;
+  const [first = refuse(`names no value in the original${isOfLines || hintAt(scan, lastFound)}`)] = found;
   if (!fields && !hasWildcard)
     return { parts: [toBytes(scan.text.slice(scan.tape.valueStart(first), scan.tape.end(first)))], isValue: true };
 
@@ -59,6 +58,14 @@ export async function valuesOf(
   return { parts: parts(), isValue: false };
 }
 
+/** What the value holds at which a pointer went astray. */
+function hintAt({ text, tape }: Scan, id: number): string {
+  const members = tape.membersOf(id);
+  if (text[tape.valueStart(id)] === '[') return `; the list there has ${counted(members.length, 'item')}, from 0`;
+  const needsEscapes = members.some((member) => /[/~]/.test(keyOf(text, tape, member)));
+  return needsEscapes ? '; inside a key, write / as ~1 and ~ as ~0' : '';
+}
+
 /** Records that are mere numbers or strings are JSON Lines too, if nothing else stands among them. */
 function scanOf(text: string): Scan | undefined {
   const scan = scanJson(text, () => {});
@@ -69,7 +76,7 @@ function scanOf(text: string): Scan | undefined {
 
 /** Goes from a pointer to its values, and back. */
 function walkerOf(scan: Scan): {
-  follow(path: readonly string[]): { found: readonly number[]; hasWildcard: boolean };
+  follow(path: readonly string[]): { found: readonly number[]; hasWildcard: boolean; lastFound: number };
   pointerOf(id: number): string;
 } {
   const { text, tape } = scan;
@@ -79,8 +86,9 @@ function walkerOf(scan: Scan): {
   const stepTo = (id: number, index: number): string => unescaped(keyOf(text, tape, id) || `"${index}"`);
   return {
     follow(path) {
-      let [found, hasWildcard] = [[root.id], false];
+      let [found, hasWildcard, lastFound] = [[root.id], false, root.id];
       for (const step of path) {
+        lastFound = found[0] ?? lastFound;
         // Of a repeated key the last wins, as in `JSON.parse`.
         const named = found.flatMap(
           (id) => membersOf(id).findLast((member, index) => stepTo(member, index) === step) ?? [],
@@ -90,7 +98,7 @@ function walkerOf(scan: Scan): {
         found = isWildcard ? found.flatMap(membersOf) : named;
         hasWildcard ||= isWildcard;
       }
-      return { found, hasWildcard };
+      return { found, hasWildcard, lastFound };
     },
     pointerOf(target) {
       const steps: string[] = [];

@@ -1,6 +1,5 @@
-import { sha256 } from '@noble/hashes/sha2.js';
-import { bytesToHex } from '@noble/hashes/utils.js';
 import { toBytes } from '../base/bytes.ts';
+import { type Hash, startHash, writeDigest } from '../base/hash.ts';
 import { coloursIn, withoutColour } from './plain.ts';
 import type { Secret, Span } from './rule.ts';
 
@@ -31,11 +30,11 @@ export class Masks {
   readonly #reserved = new Set<number>();
   #rememberedChars = 0;
   #lastNumber = 0;
-  #hash: ReturnType<typeof sha256.create> | undefined;
+  #hash: Hash | undefined;
 
   /** A hash of the secrets so far, if there were any. It must be neither printed nor stored in the clear. */
   get hash(): string | undefined {
-    return this.#hash && bytesToHex(this.#hash.clone().digest());
+    return this.#hash && writeDigest(this.#hash.clone().digest());
   }
 
   /** The edits, in order, for the part of `text` that holds these secrets. */
@@ -66,7 +65,7 @@ export class Masks {
       const written = text.slice(start, end);
       // JSON may escape a slash, and it is the same secret.
       const value = withoutColour(written).replaceAll('\\/', '/');
-      if (!this.#numbers.has(value)) this.#hash = (this.#hash ?? sha256.create()).update(toBytes(`${value}\n`));
+      if (!this.#numbers.has(value)) this.#hash = (this.#hash ?? startHash()).update(toBytes(`${value}\n`));
       // The codes stay, as one of them may end a colour that began earlier.
       edits.push({ start, end, secret, mask: quote + this.#maskOf(value) + quote + coloursIn(written) });
     }

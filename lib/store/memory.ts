@@ -1,8 +1,6 @@
-import { sha256 } from '@noble/hashes/sha2.js';
-import { bytesToHex } from '@noble/hashes/utils.js';
 import { joinBytes } from '../base/bytes.ts';
 import type { Clock } from '../base/clock.ts';
-import { hashOf } from '../base/hash.ts';
+import { hashOf, startHash, writeDigest } from '../base/hash.ts';
 import { checkOptions, settle } from '../options/option.ts';
 import { storeOptions } from '../options/store.ts';
 import type { Backend, Codec, PendingEntry } from './backend.ts';
@@ -122,7 +120,7 @@ export const plainCodec: Codec = {
   headerBytes: DIGEST_BYTES,
   startBytes: DIGEST_BYTES,
   encoder() {
-    const hash = sha256.create();
+    const hash = startHash();
     return {
       push(bytes) {
         hash.update(bytes);
@@ -130,12 +128,12 @@ export const plainCodec: Codec = {
       },
       end() {
         const header = hash.digest();
-        return { ref: `sha256:${bytesToHex(header)}`, header, last: new Uint8Array() };
+        return { ref: writeDigest(header), header, last: new Uint8Array() };
       },
     };
   },
   decode: (entry) => ({
-    ref: `sha256:${bytesToHex(entry.start)}`,
+    ref: writeDigest(entry.start),
     size: entry.length - DIGEST_BYTES,
     lifetimeMs: Number.POSITIVE_INFINITY,
     verify: async () => {},

@@ -57,6 +57,6 @@ test('the workflow puts test, lint and build steps into one summary', () => {
 
 test('the workflow fails when nothing was recorded', () => {
   const { statuses, said, page } = runWorkflow({}, (name) => name !== 'Summarize');
-  assert.deepEqual([statuses, page], [[2], '']);
+  assert.deepEqual([statuses, page.match(/\(missing\)/g).length], [[2], 3]);
   assert.match(said, /::error::The outcome is not known/);
 });

@@ -56,6 +56,23 @@ test('a failure that passed later is gone, and a payout that settled later is on
   ]);
 });
 
+test('a run fails and passes also behind a pipe, which hides its exit code', async () => {
+  const failing = shell(
+    'pytest 2>&1 | tail -30',
+    'FAILED tests/test_cart.py::test_total - assert 1 == 2\n1 failed, 3 passed\n',
+  );
+  const [{ call, names }] = listIn(await indexFor([failing]), 'Failed');
+  assert.deepEqual([call, names], ['pytest', ['test_total', 'tests/test_cart.py']]);
+  assert.deepEqual(listIn(await indexFor([failing, shell('pytest | tail -5', '4 passed\n')]), 'Failed'), []);
+});
+
+test('a call that got no answer is listed with the key that it sent', async () => {
+  const lost = shell('./pay.sh --header "Idempotency-Key: ik_77aa99"', 'error: timed out after 30.099436 s\n');
+  const index = await indexFor([lost, shell('cat .env', 'DB_PASSWORD=hunter22\n')]);
+  const entry = { result: 1, call: 'pay.sh', status: 'unknown', ids: ['idempotency_key=ik_77aa99'] };
+  assert.deepEqual([listIn(index, 'Not settled'), listIn(index, 'Names')], [[entry], [['DB_PASSWORD']]]);
+});
+
 test('another payout with the same arguments does not settle the first', async () => {
   const cutOff = { name: 'create_payout', input: { amount: 5 }, text: 'Error: the request timed out after 30s' };
   const index = await indexFor([cutOff, { ...cutOff, text: '{"id":"po_8Hk2Lq","status":"paid"}' }]);

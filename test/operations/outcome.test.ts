@@ -143,6 +143,45 @@ test('a handle reaches its caller, and is masked in all that is written down', a
   }
 });
 
+test('the fields of a signed upload form are handles', async () => {
+  const form = {
+    policy: 'e30=',
+    'x-amz-credential': `AKIA${'Y34FZKBOKMUTVV7A'}/20260101/s3`,
+    'x-amz-signature': random,
+  };
+  const compressor = createCompressor();
+  const { text, ref } = await compressor.compress(FORMATS.JSON(form), { pin: Object.keys(form), budgetChars: 1000 });
+  assertHolds(text, ...Object.values(form));
+  assertLacks((await compressor.restore(ref)).text, random, 'AKIA');
+});
+
+test('a failed run behind a pipe keeps its reason as required text', () => {
+  const output = 'FAILED tests/test_cart.py::test_total - assert 1 == 2\n=== 1 failed, 3 passed in 0.3s ===\n';
+  const [first] = toResult({ ...call, command: 'pytest | tail', exitCode: 0, output }).sections;
+  assert.deepEqual([first.priority, first.text.includes('test_total')], [0, true]);
+});
+
+test('--fields keeps the codes of a refusal, and counts the values that it hides', () => {
+  const error = { code: 'card_declined', decline_code: 'insufficient_funds', message: 'Your card was declined.' };
+  const reply = JSON.stringify({ id: 'ch_1abc234', status: 402, amount: 500, currency: 'eur', error });
+  assertHolds(shorten(reply, { fields: ['id', 'status'] }).text, ...Object.values(error), 'kept 7 of 9 values');
+});
+
+test("a manual's link and a stack give way to the link of the thing itself", () => {
+  const link = 'https://ci.example/builds/2e98ef11-f7d6-4f09-85be-627f0e095352';
+  const steps = ['Resolved the environment', 'Compressing files', 'Signing keys were found'];
+  const output = textOf(
+    `Details: ${link}`,
+    steps.map((step) => `${step}. Learn more: https://docs.example/a/long/page/on/it`),
+  );
+  assert.equal(
+    toResult({ ...call, output }).sections.find(({ kind }) => kind === 'identifier').text,
+    `Details: ${link}`,
+  );
+  const error = { message: 'Request timed out', stack: 'Error: Request timed out\n    at handler (a.js:1:2)' };
+  assertLacks(toResult({ ...call, output: JSON.stringify({ error }) }).sections[0].text, 'handler');
+});
+
 test('a key, a password and a token that grants access are no handles', () => {
   const secrets = [
     { SessionToken: random },

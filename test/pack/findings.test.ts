@@ -42,6 +42,12 @@ test('an unknown outcome outranks a failure in the status, and not in the verdic
   assert.deepEqual([report.status, report.compressed.verdict], ['incomplete', 'failed']);
 });
 
+test('null or an empty string, as Go and Python write them, mean no status and no results', () => {
+  for (const status of [null, ''])
+    assert.equal(pack(documentOf({ id: 'a', tool: 't', status })).compressed.verdict, 'unknown');
+  assert.equal(pack({ ...documentOf(), results: null }).findings[0].ruleId, 'no-results-declared');
+});
+
 test('a document with no results is no success', () => {
   assert.equal(pack(documentOf()).compressed.verdict, 'unknown');
 });

@@ -32,6 +32,8 @@ test('a miss says whether the value or the JSON is missing', async () => {
   for (const pointer of ['/a/2', '/a/01', '/a/-', '/a/0/x', '/constructor']) {
     await assert.rejects(storeOf('{"a":[1,2]}').text({ pointer }), /names no value/);
   }
+  await assert.rejects(storeOf('{"a":[1,2]}').text({ pointer: '/a/9' }), /the list there has 2 items, from 0$/);
+  await assert.rejects(storeOf('{"a/b":1}').text({ pointer: '/a/b' }), /write \/ as ~1/);
   for (const source of ['[INFO] started\n', '', 'tests failed\n']) {
     await assert.rejects(storeOf(source).text({ pointer: '/5' }), /needs JSON/);
   }

@@ -1,4 +1,5 @@
 import { hash } from 'node:crypto';
+import { existsSync } from 'node:fs';
 import { basename, isAbsolute } from 'node:path';
 import { canonicalize } from 'json-canonicalize';
 import { badOption } from '../../base/errors.ts';
@@ -19,6 +20,8 @@ import { checkTarget } from '../target-file.ts';
 const EXIT_CODES: Readonly<Record<PackStatus, number>> = { pass: 0, fail: 1, incomplete: 2 };
 /** Of each rule, on stderr. The report has them all. */
 const FINDINGS_SHOWN = 20;
+
+const NO_RESULTS = { document: { schemaVersion: '1', results: [] }, bytes: 0 };
 
 const options = {
   results: text('FILE', 'The document of tool results, or - for stdin (required)'),
@@ -60,7 +63,9 @@ export const command: Command<typeof options> = {
 async function packFile(file: string, flags: Flags): Promise<PackReport> {
   const settings = settle(packOptions, flags);
   const budgetChars = settings.budgetChars ?? (flags.budgetTokens ?? 0) * MOST_CHARS_PER_TOKEN;
-  const read = await readWithinLimit(file, settings.maxDocumentBytes);
+  // If no step was recorded there is no file, and all that is expected is missing.
+  const isUnrecorded = flags.expect !== undefined && file !== '-' && !existsSync(file);
+  const read = isUnrecorded ? NO_RESULTS : await readWithinLimit(file, settings.maxDocumentBytes);
   if ('tooLarge' in read) return packReportOf({ budgetChars, findings: [read.tooLarge] });
 
   const clock = (): number => process.uptime() * 1000;

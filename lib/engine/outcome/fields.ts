@@ -21,7 +21,7 @@ const ROLES = [
   [
     'aside',
     0,
-    /(?:_at|_on|_time|date|stamp|version|etag|currency\w*|country\w*|postal_code|zip\w*|phone\w*|avs\w*|cv[vc]\w*|checksum|hmac)$/,
+    /(?:_at|_on|_time|date|stamp|version|etag|currency\w*|country\w*|postal_code|zip\w*|phone\w*|avs\w*|cv[vc]\w*|checksum|hmac|stack|stack_?trace|traceback)$/,
   ], // created_at
   [
     'status',
@@ -49,6 +49,7 @@ const ROLES = [
   ], // orderId
   ['link', 0.62, /^(?:(?:html|web|browse|view)_?url|permalink)$/], // html_url
   ['link', 0.4, /^(?:url|uri|href|link|self|self_link|endpoint)$/], // url
+  ['link', 0.3, /_(?:url|link)$/], // join_url
 ] as const;
 type RoleRow = (typeof ROLES)[number];
 type Role = RoleRow[0];
@@ -73,6 +74,7 @@ const STEP = { pastSubject: 1, pastValues: 0.3, pastEnvelope: 0.05, item: 0.7, o
 const OWN = 0.75;
 /** A list of more than a few is data, unless it holds the results of a batch. */
 export const ITEMS = { few: 2, ofBatch: 1000 };
+const LEAST_ID_CHARS = 3;
 const OWN_ID = /^(?:id|sid|uuid)$/i;
 const OTHER_VALUE = { madeUp: 0.42, plain: 0.2, chars: 60 };
 
@@ -116,6 +118,7 @@ export function* candidatesAmong(root: Member, pins: readonly string[], isAction
   function* under({ members, count }: Member, outer: Place): Generator<Candidate> {
     const values = members.filter(({ key, value }) => key !== '' && !NOTHING.test(value));
     const hasId = values.some(({ key }) => OWN_ID.test(key));
+    const ids = values.filter(({ key, value }) => roleOf(key)?.[0] === 'id' && value.length >= LEAST_ID_CHARS);
     const step = hasId ? STEP.pastSubject : values.length > 0 ? STEP.pastValues : STEP.pastEnvelope;
     const subjects = members.filter((member) => member.members.some(({ key }) => roleOf(key)?.[1] === 0.9)).length;
     // XML writes a list by repeating a name.
@@ -149,7 +152,10 @@ export function* candidatesAmong(root: Member, pins: readonly string[], isAction
           const rank = ofRole.get(role?.[0]) ?? 0;
           ofRole.set(role?.[0], rank + 1);
           const isPinned = pins.some((pin) => `.${place.path.join('.')}`.endsWith(`.${pin}`));
-          yield { ...candidateOf(member, words, role, place, rank), isPinned };
+          const candidate = candidateOf(member, words, role, place, rank);
+          // A link that ends in the id beside it leads to the thing itself.
+          const isOwnLink = role?.[0] === 'link' && ids.some((id) => value.endsWith(`/${id.value}`));
+          yield { ...candidate, weight: candidate.weight * (isOwnLink && role[1] < 0.5 ? 1.6 : 1), isPinned };
         }
         if (member.members.length === 0) continue;
         // What an error is about is a subject of its own.
@@ -194,7 +200,9 @@ function candidateOf(member: Member, words: string, role: RoleRow | undefined, p
     end: member.end,
     isField: true,
     text: isAmbiguous ? `[in ${owner}] ${member.written}` : member.written,
-    weight: isIdle ? 0 : judged.weight / (1 + distance * (judged.verdict ? 0.35 : 0.7)) / (1 + rank / 50),
+    weight: isIdle
+      ? 0
+      : judged.weight / (1 + distance * (judged.verdict && place.depth < 2 * OWN ? 0.35 : 0.7)) / (1 + rank / 50),
     // One item that was refused makes a partial failure.
     verdict: (place.inError ? place.depth : distance) <= OWN ? judged.verdict : undefined,
   };
@@ -217,7 +225,7 @@ function judge(keyed: Keyed, place: Place): Judgement {
   const { value, role, weight } = keyed;
   if (role === 'retry') return as('next-action', weight);
   if (role === 'key') return as('identifier', weight);
-  if (role !== 'id' && TIME.test(value)) return as('context', 0);
+  if ((role !== 'id' && TIME.test(value)) || (role === 'aside' && isPhrase(value))) return as('context', 0);
   const isWord = !isPhrase(value) && !isLink(value) && role !== 'id';
   if (place.inError && !isLink(value) && role !== 'aside' && role !== 'id') return ofError(keyed, place);
   if (role === 'status' || (isWord && (REFUSAL.test(value) || /^(?:ERROR|FAIL(?:ED|URE)?|Failure)$/.test(value))))
@@ -253,7 +261,7 @@ function ofPhrase({ value, role, weight }: Keyed, { isAdvice }: Place): Judgemen
   if (role === 'message') {
     const verdict = CUT_OFF.test(value) || UNSETTLED_PHRASE.test(value) ? 'unknown' : undefined;
     const grade = gradeOfValue(value, { meaning: 'message', inError: false });
-    if (ADVICE.test(value) && grade < GRADE.trouble) return as('next-action', 0.85, verdict);
+    if (ADVICE.test(value) && grade < GRADE.trouble) return { ...as('next-action', 0.85, verdict), isMessage: true };
     if (verdict) return as('context', 0.85, verdict);
     if (grade >= GRADE.trouble) return as('failure', 0.9, grade === GRADE.label ? 'failed' : undefined);
     return { ...as('context', weight), isMessage: true };
@@ -273,7 +281,7 @@ function ofWord({ value, key, role, weight }: Keyed, { isAdvice }: Place): Judge
     if (role === 'step') return as('next-action', weight);
   }
   if (isAdvice) return as('next-action', /^(?:return|cancel|success)/.test(key) ? 0.3 : 0.72);
-  if (role === 'aside') return as('context', 0);
+  if (role === 'aside' || (role === 'id' && value === '0')) return as('context', 0);
   if (role === 'id') return as('identifier', /\d/.test(value) || weight < 0.68 ? weight : 0.7 * weight);
   if (MADE_UP.test(value) && !isLink(value)) return as('identifier', OTHER_VALUE.madeUp);
   if (role === 'message' || role === 'writing') return as('context', 0.45);

@@ -27,7 +27,7 @@ const EDGE_LINES = { usual: 150, ofRead: 30 };
 const REPLY_CHARS = 8000;
 const ECHO_CHARS = 24;
 const MOST_PINNED = 100;
-const CARRIED = { depth: 3, key: /^(?:stdout|stderr|output)$/, json: /^\[?\{(?:\\n| )*\\"/ };
+const CARRIED = { depth: 3, key: /^(?:stdout|stderr|output|text)$/, json: /^\[?\{(?:\\n| )*\\"/ };
 
 /** What there is to judge of one reply. */
 interface Reply {
@@ -80,7 +80,8 @@ function carriedBy({ members, count }: Member, depth: number): Member[] {
   if (depth > CARRIED.depth || (count > ITEMS.few && members[0]?.key === '')) return [];
   return members.flatMap((member) => {
     const { key, value, written } = member;
-    const isOutput = depth === 0 ? value.includes(' ') : CARRIED.key.test(key) && value.includes(' ');
+    const isOutput =
+      depth === 0 ? value.includes(' ') : CARRIED.key.test(key) && value.includes(key === 'text' ? '\\n' : ' ');
     const isCarried = written.endsWith('"') && (CARRIED.json.test(value) || isOutput);
     return isCarried ? [member] : carriedBy(member, depth + 1);
   });
@@ -106,10 +107,16 @@ export function outcomeOfLog(log: Log): CallOutcome {
   const hasFailedChecks =
     failures.some(isCheck) &&
     (call !== 'action' || lines.some(({ template }) => template.kind === 'totals' && template.grade > 0));
+  // The exit code of a pipe or a list is that of its last program.
+  const hidesStatus = /[|;\n]/.test(options.command?.trim() ?? '');
+  const isFailedRun = hidesStatus && !isRead(call) && !log.run.isGreen && (hasFailedChecks || countsFailures(log));
   if ((call === 'view' || log.start.isRunnerLog || hasFailedChecks) && options.pin.length === 0)
-    return { ...nothingOf(call), isRead: isRead(call) && failures.length === 0 };
-  return outcomeOf({ options, call, chars: lines.at(-1)?.end ?? 0, root: rootOf(), log });
+    return { ...nothingOf(call), isRead: isRead(call) && failures.length === 0, isFailedRun };
+  return { ...outcomeOf({ options, call, chars: lines.at(-1)?.end ?? 0, root: rootOf(), log }), isFailedRun };
 }
+
+const countsFailures = ({ lines }: Log): boolean =>
+  lines.slice(-5).some(({ template }) => template.kind === 'totals' && template.grade > 0);
 
 function endsOf<Item>(items: readonly Item[], each: number): readonly Item[] {
   return items.length <= 2 * each ? items : [...items.slice(0, each), ...items.slice(-each)];
@@ -162,8 +169,7 @@ function verdictOf(candidates: readonly Candidate[], { call, options, log }: Rep
   const weightOf = ({ weight, verdict }: Candidate): number => weight + (verdict === 'unknown' ? 0.02 : 0);
   const verdict = telling.sort((a, b) => weightOf(b) - weightOf(a))[0]?.verdict;
   // A run that came to count its failures was not cut off, whatever one of them says.
-  const hasCounted = log?.lines.slice(-5).some(({ template }) => template.kind === 'totals' && template.grade > 0);
-  return verdict && hasCounted ? 'failed' : verdict;
+  return verdict && log && countsFailures(log) ? 'failed' : verdict;
 }
 
 /** The weightiest that fit. Each further piece of a kind counts for less, and so does a long one. */

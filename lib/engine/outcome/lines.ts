@@ -9,7 +9,16 @@ import type { Kind } from '../signals/traits.ts';
 import { CLOSING_SUCCESS, PROGRESS } from '../signals/vocabulary.ts';
 import { ofCode } from './fields.ts';
 import { HTTP_LINE, WIRE_MARK } from './members.ts';
-import { ADVICE, as, type Candidate, CUT_OFF, type Judgement, SAYS_UNKNOWN, UNSETTLED_PHRASE } from './piece.ts';
+import {
+  ADVICE,
+  as,
+  type Candidate,
+  CUT_OFF,
+  type Judgement,
+  SAYS_UNKNOWN,
+  UNSETTLED_PHRASE,
+  UNSETTLED_STATUS,
+} from './piece.ts';
 
 /** From so many lines of one shape on, they are chatter. */
 export const ROUTINE_LINES = 4;
@@ -23,10 +32,19 @@ const HANDLE = anyOf([
   /(?<![\w.])(?=[a-f\d-]*\d)(?=[\d-]*[a-f]|\d{5})[a-f\d][a-f\d-]{6,}(?!\w)/, // [main 4be17c2]
   /(?<![\w.])(?=\w*\d)(?=\w*[A-Za-z]\w*\d\w*[A-Za-z])\w{8,}/, // ord_7Hq2Lx90Vb
   /[A-Za-z][_-](?=[a-z]*\d)[a-z\d]{5,}\b|\b[A-Z]{2,}-\d+\b/, // backfill-x7k2q
-  /(?<![\w.:,-])\d{5,}(?![.,]\d| ?(?:ms|[kKM]?B\b|bytes))|#\d{2,}\b|\b(?:job|id|pid|port|number|revision|build|run)\W{1,3}\d/, // job 4418207
+  /#\d{2,}\b|\b(?:job|id|pid|port|number|revision|build|run)\W{1,3}\d/, // job 4418207
 ]);
+/** Nobody could guess it, or find it again by its meaning. */
+const LONG_TOKEN = /(?<![\w-])(?:0x)?(?=[\d-]{0,40}[a-f])[a-f\d][a-f\d-]{23,}/;
+/** It may as well be an amount. */
+const LONG_NUMBER = /(?<![\w.:,-])\d{5,}(?![.,]\d| ?(?:ms|[kKM]?B\b|bytes))/;
 const LESSER_HANDLE = /(?<![\w.])v?\d{2,}(?![\w.%])|\bv\d|[\w-]\/[\w-]|@\d|:\d+\.\d|\w_\w/;
-const LOCAL_PATH = /(?<![\w:/])\/(?:home|Users|tmp|var|root|private)\/\S+/g;
+const LOCAL_PATH = /(?:(?<![\w:/])|file:)\/(?:home|Users|tmp|var|root|private|opt|usr)\/\S+/g;
+/** Such a link is the same for every call. */
+const MANUAL =
+  /\b(?:see|learn more|read more|more info\w*|documentation|docs|sign up)\b.{0,60}?https?:\/\/[^\s\d]+(?!\S)/gi;
+const LEVEL = /^\[?(?:INFO|DEBUG|NOTICE)\]?:?$/;
+const STATE = /\b(?:state|status)(?: is|:| ?=) ?["']?([A-Za-z_]{4,24})["']?\)?\.?$/;
 const DONE = /\b(?:success\w*|succeeded|completed?|finished|created|deployed|published|applied|OK)\b/i;
 const BOXED = /^\s*[│┃║]/;
 const PLANNED_VALUE = /^\s*[-+~] +\S+ += /;
@@ -35,7 +53,7 @@ const NO_CANDIDATES: ReadonlySet<Kind> = new Set(['blank', 'frame', 'opener', 'b
 /** Lines that start alike and are about as long, though their other words differ. */
 function shapeOf({ body }: LogLine): string {
   const words = body.slice(0, JUDGED_CHARS).trim().split(/\s+/);
-  const lead = words.filter((word) => /^[A-Za-z[]/.test(word)).slice(0, 1);
+  const lead = words.filter((word) => /^[A-Za-z[]/.test(word) && !LEVEL.test(word)).slice(0, 1);
   return `${lead[0]?.replace(/\w*\d\w*|[/.].*/g, '')} ${Math.floor(words.length / 2)}`;
 }
 
@@ -50,7 +68,7 @@ export function candidatesIn(log: Log, lines: readonly LogLine[]): Candidate[] {
   const talk = lines.filter((line) => {
     const [template, text] = [line.template, line.text.slice(0, JUDGED_CHARS)];
     if (NO_CANDIDATES.has(template.kind) || WIRE_CHATTER.test(text) || (hasTests && isPass(line))) return false;
-    if (BOXED.test(text) && !log.owners[line.index] && !HANDLE.test(text)) return false;
+    if (BOXED.test(text) && !log.owners[line.index] && !HANDLE.test(text) && !LONG_NUMBER.test(text)) return false;
     return !isMostlyData || !isData(line) || (line === last && log.run.hasFailedStatus);
   });
 
@@ -103,6 +121,7 @@ function ofTrouble(line: LogLine, { fromEnd, isFirst, isFailure }: Standing, log
   // What a test logged, a value in a plan and a warning's details are no part of what the run made.
   const isHarmless = log.run.isGreen || standing === 'harmless' || PLANNED_VALUE.test(text);
   if (fromEnd < 3 && SAYS_UNKNOWN.test(text) && kind !== 'pass') return as('context', 1, 'unknown');
+  if (fromEnd < 3 && grade === GRADE.warning && CUT_OFF.test(text)) return as('context', 0.9, 'unknown');
   if (grade === GRADE.warning || (owner && kind === 'source')) return as('context', 0);
   if (isHarmless) return owner && owner.grade >= GRADE.report ? as('context', 0) : undefined;
 
@@ -127,7 +146,11 @@ function ofTrouble(line: LogLine, { fromEnd, isFirst, isFailure }: Standing, log
 function ofRemark(line: LogLine, { fromEnd, alike, isLast }: Standing, log: Log): Judgement {
   const text = line.body.slice(0, JUDGED_CHARS);
   const nearEnd = fromEnd === 0 ? 0.2 : 0.1 / (1 + fromEnd / 4);
-  const isHandle = HANDLE.test(text.replace(LOCAL_PATH, ''));
+  const own = text.replace(LOCAL_PATH, '').replace(MANUAL, '');
+  const isHandle = HANDLE.test(own) || LONG_NUMBER.test(own);
+  const isUnsettled =
+    UNSETTLED_STATUS.test(STATE.exec(text)?.[1] ?? '') || (fromEnd === 0 && /\bwaiting for /i.test(text));
+  if (isUnsettled && isLast) return as('context', 0.75, fromEnd < NEAR_END ? 'unknown' : undefined);
   // The last of the chatter says how far it came.
   if (alike >= ROUTINE_LINES && !CLOSING_SUCCESS.test(text)) {
     const weight = 0.2 + 0.15 * Number(isHandle) + 0.2 * Number(log.run.hasFailedStatus) + 1.5 * nearEnd;
@@ -140,7 +163,7 @@ function ofRemark(line: LogLine, { fromEnd, alike, isLast }: Standing, log: Log)
   if (UNSETTLED_PHRASE.test(text)) return as('context', 0.75, fromEnd < NEAR_END ? 'unknown' : undefined);
   if (PROGRESS.test(text)) return as('context', 0.1 + nearEnd);
   if (line.template.grade >= GRADE.trouble && !log.run.isGreen) return as('context', 0.55 + nearEnd);
-  if (isHandle) return as('identifier', 0.66 + base);
+  if (isHandle) return as('identifier', (LONG_TOKEN.test(own) ? 0.74 : HANDLE.test(own) ? 0.67 : 0.62) + base);
   if (DONE.test(text)) return as('context', 0.55 + base);
   if (ADVICE.test(text)) return as('next-action', 0.45 + nearEnd);
   return as('context', (LESSER_HANDLE.test(text) ? 0.4 : 0.27) + base);

@@ -207,7 +207,8 @@ export class JsonPage implements Page<Node> {
   // What the header and the report say
 
   get #total(): number {
-    return this.#json.root.kind === 'lines' ? this.#json.totalLines() : this.#json.values;
+    const { root, totalLines, values, hiddenValues } = this.#json;
+    return root.kind === 'lines' ? totalLines() : values + hiddenValues;
   }
 
   #tally(kept: number): Tally {

@@ -18,6 +18,7 @@ export interface Json extends Tree<Node> {
   readonly root: Node;
   /** How many values there are, hidden fields aside. */
   readonly values: number;
+  readonly hiddenValues: number;
   /** The number of the input's line that holds an offset, and how many lines there are. */
   lineOf(offset: number): number;
   totalLines(): number;
@@ -69,6 +70,7 @@ export function readJson(scan: Scan, options: Options, thinned?: Lines, unhidden
     root,
     columns,
     values: tape.length - Number(layout === 'document') - hiddenValues,
+    hiddenValues,
     isThinned: thinned !== undefined,
     lineOf,
     totalLines: () => thinned?.totalLines ?? lineOf(text.length - 1),
