@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { isCompressorError } from '../../lib/base/errors.ts';
+import { startOf } from '../../lib/base/text.ts';
 import { HUGE_LINE_CHARS } from '../../lib/engine/classify/family.ts';
 import { markupOf } from '../../lib/engine/classify/shape.ts';
 import { findStamp } from '../../lib/engine/input/stamps.ts';
@@ -27,7 +28,7 @@ export const pick = (dial, choices) => choices[dial % choices.length];
 /** `«…»` stands for many copies, with `§` a number and `¶` a word that differ in each, so small inputs fill tables. */
 export const expanded = (text) =>
   text.replace(/«([^«»]*)»/g, (_, part) =>
-    times(COPIES, (at) => part.slice(0, LONGEST_COPIED).replaceAll('§', `${at}`).replaceAll('¶', word(at))).join(''),
+    times(COPIES, (at) => startOf(part, LONGEST_COPIED).replaceAll('§', `${at}`).replaceAll('¶', word(at))).join(''),
   );
 export const EXPANSIONS = ['«', '»', '§', '¶'];
 

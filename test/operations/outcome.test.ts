@@ -155,6 +155,16 @@ test('the fields of a signed upload form are handles', async () => {
   assertLacks((await compressor.restore(ref)).text, random, 'AKIA');
 });
 
+test('a dict or YAML that is nested thousands deep is read near its top', () => {
+  const dict = `{'status': 'pending', 'a': ${'['.repeat(5000)}1${']'.repeat(5000)}}`;
+  const yaml = textOf(
+    'status: pending',
+    times(2500, (at) => `${' '.repeat(at)}a:`),
+  );
+  for (const output of [dict, yaml])
+    assert.equal(toResult({ ...call, output, exitCode: 0, pin: ['b'] }).status, 'unknown');
+});
+
 test('a failed run behind a pipe keeps its reason as required text', () => {
   const output = 'FAILED tests/test_cart.py::test_total - assert 1 == 2\n=== 1 failed, 3 passed in 0.3s ===\n';
   const [first] = toResult({ ...call, command: 'pytest | tail', exitCode: 0, output }).sections;

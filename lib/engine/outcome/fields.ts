@@ -4,7 +4,7 @@ import { GRADE } from '../signals/grade.ts';
 import { snakeCaseOf, traitsOfKey } from '../signals/keys.ts';
 import { gradeOfValue } from '../signals/values.ts';
 import { FAILED_STATUS, HARMLESS_STATUS } from '../signals/vocabulary.ts';
-import type { Member } from './members.ts';
+import { type Member, MOST } from './members.ts';
 import { ADVICE, as, type Candidate, CUT_OFF, type Judgement, UNSETTLED_PHRASE, UNSETTLED_STATUS } from './piece.ts';
 
 /** What a key is for, in snake case, and its weight. The first that matches decides. */
@@ -115,7 +115,7 @@ function oddAmong(list: readonly Member[], isBatch: boolean): Set<Member> {
 
 /** The items of a longer list are data, unless `isAction` says that the call did something, perhaps to each. */
 export function* candidatesAmong(root: Member, pins: readonly string[], isAction: boolean): Generator<Candidate> {
-  function* under({ members, count }: Member, outer: Place): Generator<Candidate> {
+  function* under({ members, count }: Member, outer: Place, level: number): Generator<Candidate> {
     const values = members.filter(({ key, value }) => key !== '' && !NOTHING.test(value));
     const hasId = values.some(({ key }) => OWN_ID.test(key));
     const ids = values.filter(({ key, value }) => roleOf(key)?.[0] === 'id' && value.length >= LEAST_ID_CHARS);
@@ -157,22 +157,26 @@ export function* candidatesAmong(root: Member, pins: readonly string[], isAction
           const isOwnLink = role?.[0] === 'link' && ids.some((id) => value.endsWith(`/${id.value}`));
           yield { ...candidate, weight: candidate.weight * (isOwnLink && role[1] < 0.5 ? 1.6 : 1), isPinned };
         }
-        if (member.members.length === 0) continue;
+        if (member.members.length === 0 || level > MOST.depth) continue;
         // What an error is about is a subject of its own.
         const isSubject = outer.inError && key !== '' && member.members.some((inner) => OWN_ID.test(inner.key));
         // An error, a status and advice belong to the subject, however they are wrapped.
         const isPart = (inError && !(hasId && outer.inError)) || place.isAdvice || role?.[0] === 'status' || key === '';
         const further = isSubject ? STEP.pastValues : isPart ? STEP.pastEnvelope : step;
-        yield* under(member, {
-          ...place,
-          inError: inError && !isSubject,
-          hasRivals: key === '' ? outer.hasRivals : subjects > 1,
-          depth: place.depth + further + (!isPart && BYSTANDER.test(words) ? STEP.bystander : 0),
-        });
+        yield* under(
+          member,
+          {
+            ...place,
+            inError: inError && !isSubject,
+            hasRivals: key === '' ? outer.hasRivals : subjects > 1,
+            depth: place.depth + further + (!isPart && BYSTANDER.test(words) ? STEP.bystander : 0),
+          },
+          level + 1,
+        );
       }
     }
   }
-  yield* under(root, { depth: 0, spread: 0, inError: false, isAdvice: false, hasRivals: false, path: [] });
+  yield* under(root, { depth: 0, spread: 0, inError: false, isAdvice: false, hasRivals: false, path: [] }, 0);
 }
 
 /** `rank` is how many members of the same role came before it. */

@@ -21,7 +21,7 @@ export interface Member extends Span {
   count: number;
 }
 
-const MOST = { keys: 150, depth: 32 };
+export const MOST = { keys: 150, depth: 32 };
 const LITERAL_START = /^\s*(?:[A-Z]\w* ?)?(?:[[({]\s*(?:[A-Z]\w* ?(?=[({]))?){1,4}(?:["']|\w+[:=]|$)/;
 const XML_START = /^\s*<(?:\?xml|[A-Za-z][\w:.-]*[\s>])/;
 /** An error that Node prints inside an object. */
