@@ -105,8 +105,11 @@ function inStrings(json: string): Secret[] {
         .replace(/\\[\\t"]/g, (pair) => ({ '\\t': ' \t', '\\"': ' "' })[pair] ?? pair);
       const before = /pass|pwd|secret|token|key/i.test(line) ? () => `${above.join('\n')}\n` : undefined;
       for (const secret of shifted(lines.read(line, before), start)) {
-        const isCut = json[secret.start - 1] === '\\' || /[\\ ]/.test(json.charAt(secret.end - 1));
-        if (!isCut) found.push(secret);
+        // A mask never splits an escape.
+        const isCut = /[\\ ]/.test(json.charAt(secret.end - 1));
+        const from = secret.start - Number(json[secret.start - 1] === '\\' && json[secret.start] === '"');
+        if (!isCut && json[from - 1] !== '\\')
+          found.push({ ...secret, start: from, isContinuation: secret.isContinuation === true && found.length > 0 });
       }
       above = [above[1] ?? '', line];
     }

@@ -75,6 +75,11 @@ test('a password is masked where a program takes or prints it with no sign', () 
   ]);
 });
 
+test('a block inside a JSON string is masked and counted, also if it starts with a quote', () => {
+  const { text, masks } = screened(JSON.stringify({ file: 'password: |\n  "hunter22\n  and more\n' }));
+  assert.deepEqual([/hunter|more/.test(JSON.parse(text).file), masks], [false, 1]);
+});
+
 test('a plural names secrets, in a list of any form', () => {
   const lists = [
     'API_KEYS=§',
