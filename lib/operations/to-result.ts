@@ -154,7 +154,13 @@ function topFailure(output: string, reduction: Reduction, hasFailed: boolean): T
   const isBatch =
     family !== 'log' && failures > FEW_FAILURES && !pieces.some(({ kind, isSure }) => kind === 'context' && isSure);
   if (verdict === 'unknown' || (verdict && !isLog && !isBatch)) {
-    const said = isLog ? [] : pieces.filter(({ kind }) => kind === 'failure');
+    // What does not fit here may still follow as context.
+    let left = FAILURE_CHARS + 1;
+    const said = pieces.filter(({ kind, text }) => {
+      const fits = !isLog && kind === 'failure' && text.length < left;
+      if (fits) left -= text.length + 1;
+      return fits;
+    });
     const telling = pieces.filter((piece) => hasFailed && piece.verdict === verdict).slice(0, 1);
     return { text: joined(said.length > 0 ? inOrder(said) : telling), others: 0 };
   }

@@ -165,6 +165,14 @@ test('a dict or YAML that is nested thousands deep is read near its top', () => 
     assert.equal(toResult({ ...call, output, exitCode: 0, pin: ['b'] }).status, 'unknown');
 });
 
+test('of long reasons, those that overflow the error follow as its state', () => {
+  const errors = ['card', 'address'].map((what) => ({
+    message: `The ${what} was refused, as ${'it is not known, '.repeat(9)}`,
+  }));
+  const [error, state] = toResult({ ...call, output: JSON.stringify({ errors }), exitCode: 1 }).sections;
+  assert.ok(error.text.length <= 300 && error.text.includes('The card') && state.text.includes('The address'));
+});
+
 test('a failed run behind a pipe keeps its reason as required text', () => {
   const output = 'FAILED tests/test_cart.py::test_total - assert 1 == 2\n=== 1 failed, 3 passed in 0.3s ===\n';
   const [first] = toResult({ ...call, command: 'pytest | tail', exitCode: 0, output }).sections;
