@@ -84,11 +84,11 @@ export function digestOf(output: string, facts: CallFacts): Digest {
     .map(asDisplayed)
     .filter((line) => keep.some((test) => test(line)));
   let left = OUTCOME_CHARS - reason.length - Object.keys(SECTION_NAMES).length;
-  const others = pieces.filter(({ text, kind, isPinned, isSure }) => {
+  const others = pieces.filter(({ text, kind, isPinned, isSure, isField }) => {
     if ([reason, ...kept].some((said) => said.includes(text))) return false;
     if (isPinned) return true;
     // Errors that a call which succeeded only logged are no part of its outcome, and those that are counted need no room.
-    if (kind === 'failure' && ((status === 'succeeded' && !verdict) || top.others > 0)) return false;
+    if (kind === 'failure' && ((status === 'succeeded' && !verdict && !isField) || top.others > 0)) return false;
     if (top.isOfReport && (kind !== 'identifier' || !isSure)) return false;
     if (text.length >= left - (isSure ? 0 : SPARE_CHARS)) return false;
     left -= text.length + 1;
@@ -147,7 +147,7 @@ function topFailure(output: string, reduction: Reduction, hasFailed: boolean): T
   // A reply gives its reason in fields. A log has its own ways to find one, unless it was cut off.
   const { hasFailures, failures = 1, family } = reduction;
   const hasFields = pieces.some(
-    (piece) => piece.kind === 'failure' && piece.isField && piece.verdict && /\w \w/.test(piece.text),
+    (piece) => piece.kind === 'failure' && piece.isField && piece.verdict && /^(?![A-Z]+: ).*\w \w/.test(piece.text),
   );
   const isLog = family === 'log' && hasFailures && !hasFields;
   // Of many records that failed, the first is given with the count of the others.

@@ -293,3 +293,99 @@ test('an outcome is found in a string that carries the reply', () => {
     assert.ok(status === 'unknown' && text.includes('dep_8Hk2Lq'), text);
   }
 });
+
+const outcomeOf = (output, facts = {}) => {
+  const result = toResult({ ...call, output, exitCode: 0, ...facts });
+  return { status: result.status, text: Object.values(textsOf(result)).join('\n') };
+};
+
+for (const [fields, status] of [
+  [{ cardApproved: 0 }, 'failed'],
+  [{ is_declined: true }, 'failed'],
+  [{ resptext: 'Insufficient funds' }, 'failed'],
+  [{ status: { id: 8, name: 'REFUSED_NUMBER_MISSING' } }, 'failed'],
+  [{ message: 'Payout queued' }, 'unknown'],
+  [{ status: 0 }, 'succeeded'],
+  [{ declineCode: '00' }, 'succeeded'],
+  [{ reference_no: 'retry-declined-6620' }, 'succeeded'],
+]) {
+  test(`a reply with ${JSON.stringify(fields)} is ${status}`, () => {
+    assert.equal(outcomeOf(JSON.stringify({ id: 'po_7Hq2Lx90', ...fields })).status, status);
+  });
+}
+
+test('a refused item stands out among pending ones', () => {
+  const items = times(30, (at) => ({ ref: `m-${1000 + at}`, status: { name: at === 17 ? 'REJECTED' : 'PENDING' } }));
+  const { status, text } = outcomeOf(JSON.stringify({ messages: items }));
+  assert.equal(status, 'failed');
+  assertHolds(text, 'm-1017', 'REJECTED');
+});
+
+test('a refusal deep in a reply stays in its required text, though the call succeeded', () => {
+  const output = JSON.stringify({ id: 912, legs: [{ id: 3, declined_message: 'The charge has not settled' }] });
+  assertHolds(outcomeOf(output).text, 'The charge has not settled');
+});
+
+test('a long reason is shown by its start, ahead of the headers', () => {
+  const body = JSON.stringify({ message: `Record 212 is too big. ${times(50, word).join(' ')}`, status: 400 });
+  const output = textOf(
+    'HTTP/1.1 400 Bad Request',
+    times(25, (at) => `X-${word(at)}: 1`),
+    '',
+    body,
+  );
+  assertHolds(shorten(output, { command: 'curl -i -d @a.json x', budgetChars: 500 }).text, 'Record 212 is too big');
+});
+
+test('a string that carries a whole reply is cut around the outcome of that reply', () => {
+  const reply = FORMATS.JSON({ id: 'po_7Hq2Lx90', status: 'processing' });
+  const output = JSON.stringify({ content: [{ type: 'text', text: reply }] });
+  const { text } = shorten(output, { tool: call.tool, budgetChars: 500 });
+  assertHolds(JSON.parse(text).content[0].text, '"id": "po_7Hq2Lx90"', '"status": "processing"');
+});
+
+test('a command that `timeout` stopped is unknown, and another that exits 124 has failed', () => {
+  const statusOf = (command) => outcomeOf('Sending 3 files\n', { command, exitCode: 124 }).status;
+  assert.deepEqual(['timeout 5 ./deploy.sh', './deploy.sh'].map(statusOf), ['unknown', 'failed']);
+});
+
+test("a lost connection is unknown, though its line ends in the command's URL", () => {
+  const url = 'http://127.0.0.1:8080/api/v2/payouts';
+  const output = `http: error: Remote end closed connection without response, at ${url}\n`;
+  assert.equal(outcomeOf(output, { command: `http POST ${url} amount=4`, exitCode: 1 }).status, 'unknown');
+});
+
+test('a sentence is read, though a dict ends its line', () => {
+  const output = `a.cql:15:WriteTimeout: Error from server: ${times(24, word).join(' ')}, so the result is unknown. info={'consistency': 'SERIAL', 'required_responses': 2, 'received_responses': 1}\n`;
+  assert.equal(outcomeOf(output, { command: 'cqlsh -f a.cql', exitCode: 2 }).status, 'unknown');
+});
+
+test('a failed build that ships gives its deepest cause', () => {
+  const output = textOf(
+    times(30, (at) => `> Task :${word(at)}:jar UP-TO-DATE`),
+    '> Task :client:publish FAILED',
+    '',
+    'FAILURE: Build failed with an exception.',
+    '',
+    '* What went wrong:',
+    "Execution failed for task ':client:publish'.",
+    "> Failed to publish publication 'maven' to repository 'releases'",
+    "   > Could not PUT 'client.jar'. Received status code 401 from server: Unauthorized",
+    '',
+    'BUILD FAILED in 24s',
+  );
+  const facts = { command: './gradlew publish', exitCode: 1 };
+  assertHolds(outcomeOf(output, facts).text, ':client:publish', 'status code 401');
+  assertHolds(shorten(output, { ...facts, budgetChars: 500 }).text, ':client:publish', 'status code 401');
+});
+
+test("a library's frames are no part of an outcome", () => {
+  const output = textOf(
+    'bin/rails aborted!',
+    'PG::NotNullViolation: ERROR:  column "tenant_id" contains null values',
+    "/app/vendor/bundle/gems/activerecord-7.2.2/lib/adapter.rb:1004:in `block in with_raw_connection'",
+  );
+  const { text } = outcomeOf(output, { command: './release.sh', exitCode: 1 });
+  assertHolds(text, 'contains null values');
+  assertLacks(text, 'with_raw_connection');
+});

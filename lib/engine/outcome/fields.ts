@@ -3,7 +3,7 @@ import { groupBy } from '../../base/lists.ts';
 import { GRADE } from '../signals/grade.ts';
 import { snakeCaseOf, traitsOfKey } from '../signals/keys.ts';
 import { gradeOfValue } from '../signals/values.ts';
-import { FAILED_STATUS, HARMLESS_STATUS } from '../signals/vocabulary.ts';
+import { FAILED_STATUS, HARMLESS_STATUS, TROUBLE } from '../signals/vocabulary.ts';
 import { type Member, MOST } from './members.ts';
 import { ADVICE, as, type Candidate, CUT_OFF, type Judgement, UNSETTLED_PHRASE, UNSETTLED_STATUS } from './piece.ts';
 
@@ -28,11 +28,15 @@ const ROLES = [
     0.9,
     /^(?:http_)?(?:status|state|phase|result|outcome|conclusion|decision|ack|success|ok|done)(?:_?code)?$/,
   ], // status
-  ['status', 0.65, /(?:status|state|result|outcome|response|return|reason)(?:_?code)?$|^code$|^last_event$|^approved$/], // refund_status
+  [
+    'status',
+    0.65,
+    /(?:status|state|result|outcome|resp(?:onse)?|return|reason)(?:_?code)?$|^code$|^last_event$|approved$/,
+  ], // refund_status
   [
     'message',
     0.65,
-    /(?:message|msg|reason|detail|details|^note$|_text|responsetext|string|warning|explanation|cause)s?$/,
+    /(?:message|msg|reason|detail|details|^note$|(?:_|resp\w*)text|string|warning|explanation|cause)s?$/,
   ], // message
   ['writing', 0.4, /(?:^text|desc|description|title|summary|notes)$/], // title
   ['id', 0.9, /^(?:id|sid|uuid|guid|arn|gid|ref|reference|key|number|iid|identifier|sha|digest|ts|handle)$/], // id
@@ -54,7 +58,7 @@ const ROLES = [
 type RoleRow = (typeof ROLES)[number];
 type Role = RoleRow[0];
 
-const ERROR_KEY = /^(?:err_?(?:msg|code|text|info)|fault\w+|refus\w+|declin\w+|reject\w+)$|(?:^|_)errors?_/;
+const ERROR_KEY = /^(?:err_?(?:msg|code|text|info)|fault\w+|(?:is_)?(?:refus|declin|reject)\w+)$|(?:^|_)errors?_/;
 /** Such a container tells of who asked and how, and not of what came of it. */
 const BYSTANDER =
   /(?:^|_)(?:request|headers?|meta|response_metadata|trace|extensions|user|owner|author|creator|uploader|account|links|spec|config|params|parameters)$/;
@@ -63,10 +67,11 @@ const NOTHING = /^(?:|null|None|nil|undefined|<nil>|~|\[\]|\{\}|[|>]-?)$/;
 /** Letters and digits as a program makes them up, or a long number. */
 const MADE_UP = /^(?=.{6,80}$)(?=.*\d.*\d)(?!\d{4}-\d\d-|[\d.:+ -]{0,12}[.:])[\w.:/+=-]+$/;
 const TIME = /^(?:\d{4}-\d\d-\d\d|1\d{9}(?:\d{3})?$|\w{3}, \d\d \w{3} \d{4})/;
-const NO_ERROR = /^(?:0|false|ok|none|no errors?)\.?$|^(?:\d+ ?: )?(?:success|approved)/i;
+const NO_ERROR = /^(?:0+|n|false|ok|none|no errors?)\.?$|^(?:\d+ ?: )?(?:success|approved)/i;
 const JUDGED_CHARS = 2000;
+const BRIEF_CHARS = 32;
 const REFUSAL =
-  /declin|refus|reject|denied|undeliver|bounce|unsuccess|not_?(?:approved|authori[sz]ed|found|allowed)|^(?:busy|no[_ -]answer)$/i;
+  /declin|refus|reject|denied|undeliver|bounce|unsuccess|insufficient|not[_ ]?(?:approved|authori[sz]ed|found|allowed)|^(?:busy|no[_ -]answer)$/i;
 
 /** How much further a container's members stand from the subject: beside an id, beside other values, or in a mere envelope. */
 const STEP = { pastSubject: 1, pastValues: 0.3, pastEnvelope: 0.05, item: 0.7, ofList: 0.8, bystander: 1 };
@@ -98,17 +103,31 @@ const isErrorKey = (words: string): boolean => traitsOfKey(words).meaning === 'e
 const holdsError = ({ key, value, members }: Member): boolean =>
   isErrorKey(snakeCaseOf(key)) && (members.length > 0 || !(NOTHING.test(value) || NO_ERROR.test(value)));
 
-/** An item whose own status says that it failed, or is not settled. */
-const isTroubled = ({ members }: Member): boolean =>
-  members.some(({ key, value }) => {
-    const role = roleOf(snakeCaseOf(key));
-    const keyed = { key, value: value.slice(0, JUDGED_CHARS), role: role?.[0], weight: 1 };
-    return role?.[0] === 'status' && role[1] >= 0.9 && ofStatus(keyed).verdict !== undefined;
-  });
+const isOwnStatus = (role: RoleRow | undefined): boolean => role?.[0] === 'status' && role[1] >= 0.9;
+
+/** The key of a container may tell what a member is. */
+function roleIn(container: string, words: string): RoleRow | undefined {
+  if (words === 'href') return roleOf(`${container}_url`); // "poll": {"href": …}
+  if (words === `${container.replace(/s$/, '')}_id`) return roleOf('id'); // "Instances": [{"InstanceId": …}]
+  const isStatus = /^(?:name|value|label)$/.test(words) && /^(?:status|state)$/.test(container);
+  return roleOf(isStatus ? container : words); // "status": {"name": "REJECTED"}
+}
+
+/** What an item's own status says of it. */
+function verdictOfItem({ key: container, members }: Member): Candidate['verdict'] {
+  for (const member of members) {
+    const [key, value] = [member.key, member.value.slice(0, JUDGED_CHARS)];
+    if (!isOwnStatus(roleIn(snakeCaseOf(container), snakeCaseOf(key)))) continue;
+    const verdict = value ? ofStatus({ key, value, role: 'status', weight: 1 }).verdict : verdictOfItem(member);
+    if (verdict) return verdict;
+  }
+  return undefined;
+}
 
 /** The items of a batch that the caller has to know of: those that were refused, or that stand out as troubled. */
 function oddAmong(list: readonly Member[], isBatch: boolean): Set<Member> {
-  const troubled = list.filter(isTroubled);
+  const byVerdict = groupBy(list, verdictOfItem);
+  const troubled = [byVerdict.get('failed') ?? [], (byVerdict.has(undefined) && byVerdict.get('unknown')) || []].flat();
   const refused = isBatch ? list.filter(({ members }) => members.some(holdsError)) : [];
   return new Set([...refused, ...(troubled.length < list.length ? troubled : [])]);
 }
@@ -123,6 +142,7 @@ export function* candidatesAmong(root: Member, pins: readonly string[], isAction
     const subjects = members.filter((member) => member.members.some(({ key }) => roleOf(key)?.[1] === 0.9)).length;
     // XML writes a list by repeating a name.
     const lists = groupBy(members, ({ key }) => key);
+    const container = snakeCaseOf(outer.path.at(-1) ?? '');
     const ofRole = new Map<Role | undefined, number>();
     for (const list of lists.values()) {
       const name = list[0].key || (outer.path.at(-1) ?? '');
@@ -131,8 +151,7 @@ export function* candidatesAmong(root: Member, pins: readonly string[], isAction
       const odd = mayBeBatch && !outer.inError ? oddAmong(list, BATCH.test(words)) : undefined;
       for (const [nth, member] of list.entries()) {
         const { key, value } = member;
-        // A link may have its name one level up.
-        const role = (words === 'href' && roleOf(`${snakeCaseOf(outer.path.at(-1) ?? '')}_url`)) || roleOf(words);
+        const role = roleIn(container, words);
         const inError = outer.inError || (isErrorKey(words) && !key.includes('.'));
         const items = inError ? 0 : key === '' ? count : list.length;
         const isListed = items > ITEMS.few;
@@ -230,7 +249,7 @@ function judge(keyed: Keyed, place: Place): Judgement {
   if (role === 'retry') return as('next-action', weight);
   if (role === 'key') return as('identifier', weight);
   if ((role !== 'id' && TIME.test(value)) || (role === 'aside' && isPhrase(value))) return as('context', 0);
-  const isWord = !isPhrase(value) && !isLink(value) && role !== 'id';
+  const isWord = !isPhrase(value) && !isLink(value) && role !== 'id' && !MADE_UP.test(value);
   if (place.inError && !isLink(value) && role !== 'aside' && role !== 'id') return ofError(keyed, place);
   if (role === 'status' || (isWord && (REFUSAL.test(value) || /^(?:ERROR|FAIL(?:ED|URE)?|Failure)$/.test(value))))
     return ofStatus(keyed);
@@ -239,19 +258,23 @@ function judge(keyed: Keyed, place: Place): Judgement {
 
 function ofError({ value, key, role }: Keyed, { path }: Place): Judgement {
   // A flag inside an error says something else than the flag `error`.
-  if (NO_ERROR.test(value) || (isFlag(value) && !/err|fail/.test(key)) || /^\s*(?:at |File )/.test(value))
+  if (NO_ERROR.test(value) || (isFlag(value) && !/err|fail|ed$/.test(key)) || /^\s*(?:at |File )/.test(value))
     return as('context', 0);
   const verdict = CUT_OFF.test(value) || UNSETTLED_PHRASE.test(value) ? 'unknown' : 'failed';
   const isTelling =
     role || path.length < 2 || /^(?:field|param\w*|path|pointer|property|target|loc\w*|error\w*)$/.test(key);
-  return as('failure', isPhrase(value) ? 1 : isTelling ? 0.72 : 0.5, verdict);
+  // An error may bring a whole log along.
+  const isReason = isPhrase(value) && (!/logs?$/.test(key) || TROUBLE.test(value));
+  return as('failure', isReason ? 1 : isTelling ? 0.72 : 0.5, verdict);
 }
 
 function ofStatus({ value, key, weight }: Keyed): Judgement {
-  if (isFlag(value)) {
-    const isOff = /^f/i.test(value) && /^(?:success|ok|done|approved)$/.test(key);
-    return isOff ? as('context', 0.9, key === 'done' ? 'unknown' : 'failed') : as('context', 0.35);
-  }
+  if (
+    /^(?:success|ok|done|status)$|approved$/.test(key) &&
+    (/^false$/i.test(value) || (value === '0' && key !== 'status'))
+  )
+    return as('context', 0.9, key === 'done' ? 'unknown' : 'failed');
+  if (isFlag(value)) return as('context', 0.35);
   if (/^\d+$/.test(value))
     return /status|^code$/.test(key) ? ofCode(Number(value), weight) : as('context', 0.6 * weight);
   const isUnsettled = (!isPhrase(value) || value.length < 24 ? UNSETTLED_STATUS : UNSETTLED_PHRASE).test(value);
@@ -263,7 +286,11 @@ function ofStatus({ value, key, weight }: Keyed): Judgement {
 
 function ofPhrase({ value, role, weight }: Keyed, { isAdvice }: Place): Judgement {
   if (role === 'message') {
-    const verdict = CUT_OFF.test(value) || UNSETTLED_PHRASE.test(value) ? 'unknown' : undefined;
+    // A few words are a status, spelt out.
+    const isBrief = value.length <= BRIEF_CHARS;
+    if (isBrief && REFUSAL.test(value)) return as('failure', 0.9, 'failed');
+    const isUnsettled = UNSETTLED_PHRASE.test(value) || (isBrief && /\b(?:queued|pending)\b/i.test(value));
+    const verdict = CUT_OFF.test(value) || isUnsettled ? 'unknown' : undefined;
     const grade = gradeOfValue(value, { meaning: 'message', inError: false });
     if (ADVICE.test(value) && grade < GRADE.trouble) return { ...as('next-action', 0.85, verdict), isMessage: true };
     if (verdict) return as('context', 0.85, verdict);
@@ -294,6 +321,10 @@ function ofWord({ value, key, role, weight }: Keyed, { isAdvice }: Place): Judge
 
 /** A status of HTTP. A gateway that gave up does not know how the call ended. */
 export function ofCode(code: number, weight: number): Judgement {
-  const verdict = [202, 408, 502, 504].includes(code) ? 'unknown' : code >= 400 && code < 600 ? 'failed' : undefined;
+  const verdict = [202, 408, 502, 504, 524].includes(code)
+    ? 'unknown'
+    : code >= 400 && code < 600
+      ? 'failed'
+      : undefined;
   return as('context', verdict ? Math.min(1, Math.max(weight, 0.8)) : 0.6 * weight, verdict);
 }

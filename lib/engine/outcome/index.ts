@@ -14,6 +14,7 @@ import { type Log, type LogFailure, readLog } from '../read/log/index.ts';
 import type { LogLine } from '../read/log/line.ts';
 import { readLogLines } from '../read/log/lines.ts';
 import { alarmIn } from '../signals/grade.ts';
+import { FAILED_COUNT } from '../signals/vocabulary.ts';
 import { candidatesAmong, ITEMS } from './fields.ts';
 import { candidatesIn, ROUTINE_LINES } from './lines.ts';
 import { addMembersOfLines, HTTP_LINE, type Member, membersOfJson, rootOf } from './members.ts';
@@ -25,6 +26,8 @@ const CHARS = { usual: 290, most: 560, piece: 240 };
 const EDGE_LINES = { usual: 150, ofRead: 30 };
 /** With nothing known of the call, a longer text is more likely a list or a log than a reply. */
 const REPLY_CHARS = 8000;
+/** How `timeout` says that it stopped its program. */
+const TIMED_OUT = 124;
 const ECHO_CHARS = 24;
 const MOST_PINNED = 100;
 const CARRIED = { depth: 3, key: /^(?:stdout|stderr|output|text)$/, json: /^\[?\{(?:\\n| )*\\"/ };
@@ -106,7 +109,7 @@ export function outcomeOfLog(log: Log): CallOutcome {
   const isCheck = ({ testName, message }: LogFailure): boolean => testName.length > 0 || message.template.isPlaced;
   const hasFailedChecks =
     failures.some(isCheck) &&
-    (call !== 'action' || lines.some(({ template }) => template.kind === 'totals' && template.grade > 0));
+    (call !== 'action' || lines.some((line) => isFailingTotal(line) && line.body.search(FAILED_COUNT) >= 0));
   // The exit code of a pipe or a list is that of its last program.
   const hidesStatus = /[|;\n]/.test(options.command?.trim() ?? '');
   const isFailedRun = hidesStatus && !isRead(call) && !log.run.isGreen && (hasFailedChecks || countsFailures(log));
@@ -115,8 +118,8 @@ export function outcomeOfLog(log: Log): CallOutcome {
   return { ...outcomeOf({ options, call, chars: lines.at(-1)?.end ?? 0, root: rootOf(), log }), isFailedRun };
 }
 
-const countsFailures = ({ lines }: Log): boolean =>
-  lines.slice(-5).some(({ template }) => template.kind === 'totals' && template.grade > 0);
+const isFailingTotal = ({ template }: LogLine): boolean => template.kind === 'totals' && template.grade > 0;
+const countsFailures = ({ lines }: Log): boolean => lines.slice(-5).some(isFailingTotal);
 
 function endsOf<Item>(items: readonly Item[], each: number): readonly Item[] {
   return items.length <= 2 * each ? items : [...items.slice(0, each), ...items.slice(-each)];
@@ -159,12 +162,15 @@ function talkIn({ lines, run }: Log, { call, root, options }: Reply): readonly L
 
 /** A call that was cut off may have taken effect, whatever error it ends in. */
 function verdictOf(candidates: readonly Candidate[], { call, options, log }: Reply): CallOutcome['verdict'] {
+  if (options.exitCode === TIMED_OUT && /(?:^|[\s;&(])timeout\s/.test(options.command ?? '')) return 'unknown';
   // A job's exit code knows best. What a read finds pending or failed is only data, unless the read itself was refused.
   if (call === 'job' || call === 'view') return undefined;
   const isRefusal = ({ kind, text }: Candidate): boolean => kind === 'failure' || /\b[45]\d\d\b/.test(text);
   // A reply may repeat the caller's own words, as git does a commit's message.
-  const isEcho = ({ text }: Candidate): boolean =>
-    text.length > ECHO_CHARS && options.command?.includes(text.slice(-ECHO_CHARS, -2)) === true;
+  const isEcho = ({ text }: Candidate): boolean => {
+    const end = text.slice(-ECHO_CHARS, -2);
+    return text.length > ECHO_CHARS && end.includes(' ') && options.command?.includes(end) === true;
+  };
   const telling = candidates.filter((one) => one.verdict && !isEcho(one) && (call !== 'fetch' || isRefusal(one)));
   const weightOf = ({ weight, verdict }: Candidate): number => weight + (verdict === 'unknown' ? 0.02 : 0);
   const verdict = telling.sort((a, b) => weightOf(b) - weightOf(a))[0]?.verdict;
@@ -202,5 +208,7 @@ function bestOf(candidates: readonly Candidate[], verdict: CallOutcome['verdict'
 /** A refused call's message is its reason, and the links of one that is not settled are the way to ask about it. */
 function inViewOf(verdict: CallOutcome['verdict'], one: Candidate): Candidate {
   if (verdict === 'failed' && one.isMessage) return { ...one, kind: 'failure', weight: 1.4 * one.weight };
+  // What a failed command printed on its way gives place to why it stopped.
+  if (verdict === 'failed' && one.kind === 'identifier' && !one.isField) return { ...one, weight: 0.9 * one.weight };
   return verdict === 'unknown' && one.text.includes('://') ? { ...one, weight: 1.4 * one.weight } : one;
 }

@@ -6,7 +6,7 @@ import { GRADE } from '../signals/grade.ts';
 import { anyOf } from '../signals/patterns.ts';
 import { isField } from '../signals/rows.ts';
 import type { Kind } from '../signals/traits.ts';
-import { CLOSING_SUCCESS, PROGRESS } from '../signals/vocabulary.ts';
+import { CLOSING_SUCCESS, EXCEPTION, LIBRARY_CODE, PLACE, PROGRESS } from '../signals/vocabulary.ts';
 import { ofCode } from './fields.ts';
 import { HTTP_LINE, WIRE_MARK } from './members.ts';
 import {
@@ -68,6 +68,8 @@ export function candidatesIn(log: Log, lines: readonly LogLine[]): Candidate[] {
   const talk = lines.filter((line) => {
     const [template, text] = [line.template, line.text.slice(0, JUDGED_CHARS)];
     if (NO_CANDIDATES.has(template.kind) || WIRE_CHATTER.test(text) || (hasTests && isPass(line))) return false;
+    // A place in a library is a frame, in whatever form.
+    if (template.grade < GRADE.report && PLACE.test(text) && LIBRARY_CODE.test(text)) return false;
     if (BOXED.test(text) && !log.owners[line.index] && !HANDLE.test(text) && !LONG_NUMBER.test(text)) return false;
     return !isMostlyData || !isData(line) || (line === last && log.run.hasFailedStatus);
   });
@@ -131,7 +133,7 @@ function ofTrouble(line: LogLine, { fromEnd, isFirst, isFailure }: Standing, log
     return as('context', isFirst || fromEnd === 0 ? 1 : 0, isFinal ? 'unknown' : undefined);
   }
   if (isError) {
-    const weight = !isFirst && fromEnd > 0 ? 0 : isFailure ? 0.9 : 0.68;
+    const weight = !isFirst && fromEnd > 0 ? 0 : isFailure ? 0.9 : EXCEPTION.test(text) ? 0.85 : 0.68;
     return as('failure', weight, grade === GRADE.label || fromEnd < 3 ? 'failed' : undefined);
   }
   // Behind a wrapper's label of failure, the first lines say most.

@@ -26,7 +26,10 @@ const LITERAL_START = /^\s*(?:[A-Z]\w* ?)?(?:[[({]\s*(?:[A-Z]\w* ?(?=[({]))?){1,
 const XML_START = /^\s*<(?:\?xml|[A-Za-z][\w:.-]*[\s>])/;
 /** An error that Node prints inside an object. */
 const THROWN = /^\s*(?:\w+: )?\w*Error: [^'"]/;
+/** A closing tag costs room, so only a code or a flag gets one, to show that nothing was cut from it. */
+const CLOSED_CHARS = 5;
 const LABELLED_CHARS = 240;
+const LABEL_CHARS = 80;
 const FORM = /^[\w.%[\]-]+=[^&]*(?:&[\w.%[\]-]+=[^&]*){2,}$/;
 /** What curl puts before the lines that it sent and received. */
 export const WIRE_MARK = /^[<>] (?=\S)/;
@@ -91,6 +94,8 @@ export function addMembersOfLines<L extends Line>(root: Member, lines: readonly 
       continue;
     }
     if (end > 0) {
+      // That is a sentence, and the reply only its appendix.
+      if (from > LABEL_CHARS) others.push(line);
       for (; (lines[at + 1]?.start ?? Infinity) < end; at += 1)
         if (THROWN.test((lines[at + 1] as L).text)) others.push(lines[at + 1] as L);
     } else if (FORM.test(line.text)) addForm(root, line);
@@ -157,7 +162,9 @@ function addXml(root: Member, text: string, offset: number): number {
         const element = open.at(-1) as Member;
         if (element === top || data.trim() === '') return;
         element.value += data.trim();
-        Object.assign(element, { end: offset + parser.endIndex + 1, written: `<${element.key}>${element.value}` });
+        const { key, value } = element;
+        const written = `<${key}>${value}${value.length <= CLOSED_CHARS ? `</${key}>` : ''}`;
+        Object.assign(element, { end: offset + parser.endIndex + 1, written });
       },
       onclosetag(_, isImplied) {
         open.pop();

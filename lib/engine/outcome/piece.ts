@@ -40,7 +40,7 @@ export const CUT_OFF = anyOf(
 /** A status that will change. */
 export const UNSETTLED_STATUS = anyOf(
   [
-    /^(?!(?:warn|miss|fail|noth|str|pass|exist|trial|bill|shipp|sett|.{0,2})ing$)[a-z_ -]*ing$/, // provisioning
+    /^[a-z_ -]{3,}(?<!warn|miss|fail|noth|str|^pass|exist|trial|^bill|^shipp|sett)ing$/, // provisioning
     /pending|queued|waiting|in[_ -]?(?:progress|transit|process|review|flight)|unknown|indeterminate/, // pending_build
     /^(?:accepted|submitted|received|(?:not[_ -]?)?started|initiated|requested|held|on[_ ]?hold|unpaid|deferred)$/, // accepted
     /^(?:requires?|needs)[_ -]|[_ -](?:required|needed)$|^redirect|review$/, // requires_action
@@ -54,7 +54,7 @@ export const UNSETTLED_PHRASE = anyOf(
     /\b(?:is|are|been|was|status|state|now|still):? (?:still )?(?:pending|queued|processing|being \w+|in[ _]progress)/, // The job is queued
     /\bin the background\b|\basynchronously\b|\bstill (?:running|waiting|\w+ing\.{3})/, // It goes on in the background
     /\b(?:pending|awaiting|waiting for) (?:your )?(?:approval|review|confirmation)/, // Payment pending your review
-    /\b(?:request|operation|job|build|task|deployment)\b.{0,60}\b(?:queued|issued|in progress|initiated)\b/, // Create request issued for db
+    /\b(?:request|operation|job|build|task|deployment)\b.{0,60}\b(?:queued|issued|submitted|in progress|initiated)\b/, // Create request issued for db
   ],
   'i',
 );

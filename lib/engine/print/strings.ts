@@ -1,7 +1,8 @@
 // How a string of JSON is folded: to its ends and its failures or, if it holds a log, to that log's best lines.
+import { sumOf } from '../../base/lists.ts';
 import { memoized } from '../../base/memo.ts';
 import type { Span } from '../../base/text.ts';
-import type { Reduction } from '../contract.ts';
+import type { OutcomePiece, Reduction } from '../contract.ts';
 import { withoutCodes } from '../input/terminal.ts';
 import type { Focus } from '../page.ts';
 import type { Node } from '../read/json/node.ts';
@@ -37,9 +38,11 @@ export function folderOf(focus: Focus<Node>, readLines: (node: Node) => Reductio
         .slice(from - 1, to)
         .map((start, nth) => ({ start, end: Math.min(starts[from + nth] ?? inside.length, start + LOG.lineChars) })),
     );
-    return lines.length > 0
-      ? lines
-      : windows(inside, [...asked, ...failuresOf(node)], width, { tail: width / 5, lineEnd: LINE_END });
+    if (lines.length > 0) return lines;
+    const told = asked.length > 0 ? [] : spansOfOutcome(inside, focus.outcomeIn(node), width);
+    const left = width - sumOf(told, ({ start, end }) => end - start + LEAST_CUT);
+    const others = windows(inside, [...asked, ...failuresOf(node)], left, { tail: left / 5, lineEnd: LINE_END });
+    return [...told, ...others].sort((a, b) => a.start - b.start);
   }
 
   return (node, width) => {
@@ -51,6 +54,18 @@ export function folderOf(focus: Focus<Node>, readLines: (node: Node) => Reductio
     const imitatesUs = parts.some((part, at) => at % 2 === 0 && labelOf(part) !== '');
     return imitatesUs ? parts.with(0, labelOf('[trc]') + parts[0]) : parts;
   };
+}
+
+/** Where a string carries a whole reply: the sure pieces of that reply's outcome, as far as they fit. */
+function spansOfOutcome(inside: string, pieces: readonly OutcomePiece[], width: number): Span[] {
+  let left = width - LEAST_CUT;
+  return [...new Set(pieces)].flatMap(({ text, isSure }) => {
+    const written = JSON.stringify(text.replace(/^\[in \S+\] /, '')).slice(1, -1);
+    const start = isSure && written.length + LEAST_CUT <= left ? inside.indexOf(written) : -1;
+    if (start < 0) return [];
+    left -= written.length + LEAST_CUT;
+    return { start, end: start + written.length };
+  });
 }
 
 /** A line of plain text is written as a string. */

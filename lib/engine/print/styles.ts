@@ -58,6 +58,12 @@ function spansOfOutcome<L extends Line>(line: L, focus: Focus<L>, width: number)
   const offset = line.end - line.whole.length;
   const spans = focus
     .outcomeIn(line)
+    // A long reason in a field starts with what matters. In a line of prose, the fold looks for that.
+    .map((piece) =>
+      piece.kind === 'failure' && piece.isField
+        ? { ...piece, end: Math.min(piece.end, piece.start + piece.text.length) }
+        : piece,
+    )
     .filter(({ start, end, kind, text }) => end - start <= (kind === 'failure' ? text.length : OUTCOME_WIDTHS * width))
     .map(({ start, end }) => ({ start: Math.max(0, start - offset), end: end - offset }));
   const head = width - sumOf(spans, ({ start, end }) => end - start + MARKER_CHARS);
