@@ -105,7 +105,9 @@ export function digestOf(output: string, facts: CallFacts): Digest {
 }
 
 const inOrder = (pieces: readonly OutcomePiece[]): OutcomePiece[] => pieces.toSorted((a, b) => a.start - b.start);
-const joined = (pieces: readonly { readonly text: string }[]): string => pieces.map(({ text }) => text).join('\n');
+/** An escape in JSON may spell half a character, which providers refuse. */
+const joined = (pieces: readonly { readonly text: string }[]): string =>
+  pieces.map(({ text }) => text.toWellFormed()).join('\n');
 
 export function statusOfExit(exitCode: number | undefined): ResultStatus {
   if (exitCode === undefined) return 'unknown';

@@ -389,3 +389,8 @@ test("a library's frames are no part of an outcome", () => {
   assertHolds(text, 'contains null values');
   assertLacks(text, 'with_raw_connection');
 });
+
+test('half a character that a carried reply spells is replaced', () => {
+  const output = JSON.stringify({ stdout: 'created order \ud83d ord_7Hq2Lx90Vb' });
+  assertHolds(outcomeOf(output).text, 'created order \ufffd ord_7Hq2Lx90Vb');
+});
