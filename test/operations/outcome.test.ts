@@ -306,6 +306,7 @@ for (const [fields, status] of [
   [{ status: { id: 8, name: 'REFUSED_NUMBER_MISSING' } }, 'failed'],
   [{ message: 'Payout queued' }, 'unknown'],
   [{ status: 0 }, 'succeeded'],
+  [{ autoApproved: false }, 'succeeded'],
   [{ declineCode: '00' }, 'succeeded'],
   [{ reference_no: 'retry-declined-6620' }, 'succeeded'],
 ]) {

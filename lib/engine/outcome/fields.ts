@@ -28,11 +28,8 @@ const ROLES = [
     0.9,
     /^(?:http_)?(?:status|state|phase|result|outcome|conclusion|decision|ack|success|ok|done)(?:_?code)?$/,
   ], // status
-  [
-    'status',
-    0.65,
-    /(?:status|state|result|outcome|resp(?:onse)?|return|reason)(?:_?code)?$|^code$|^last_event$|approved$/,
-  ], // refund_status
+  ['status', 0.65, /(?:status|state|result|outcome|resp(?:onse)?|return|reason)(?:_?code)?$|^code$|^last_event$/], // refund_status
+  ['status', 0.65, /(?<!auto_?|pre_?|is_|un|dis)approved$/], // card_approved
   [
     'message',
     0.65,
@@ -269,10 +266,9 @@ function ofError({ value, key, role }: Keyed, { path }: Place): Judgement {
 }
 
 function ofStatus({ value, key, weight }: Keyed): Judgement {
-  if (
-    /^(?:success|ok|done|status)$|approved$/.test(key) &&
-    (/^false$/i.test(value) || (value === '0' && key !== 'status'))
-  )
+  // A status of 0 is good news as often as bad.
+  const isOff = /^false$/i.test(value) || (value === '0' && key !== 'status');
+  if (isOff && /^(?:success|ok|done|status)$|approved$/.test(key))
     return as('context', 0.9, key === 'done' ? 'unknown' : 'failed');
   if (isFlag(value)) return as('context', 0.35);
   if (/^\d+$/.test(value))
@@ -321,10 +317,7 @@ function ofWord({ value, key, role, weight }: Keyed, { isAdvice }: Place): Judge
 
 /** A status of HTTP. A gateway that gave up does not know how the call ended. */
 export function ofCode(code: number, weight: number): Judgement {
-  const verdict = [202, 408, 502, 504, 524].includes(code)
-    ? 'unknown'
-    : code >= 400 && code < 600
-      ? 'failed'
-      : undefined;
+  const isOpen = [202, 408, 502, 504, 524].includes(code);
+  const verdict = isOpen ? 'unknown' : code >= 400 && code < 600 ? 'failed' : undefined;
   return as('context', verdict ? Math.min(1, Math.max(weight, 0.8)) : 0.6 * weight, verdict);
 }
