@@ -121,10 +121,16 @@ function verdictOfItem({ key: container, members }: Member): Candidate['verdict'
   return undefined;
 }
 
+/** A link that ends in the id beside it leads to the thing itself. */
+const endsInId = (link: string, { key, value }: Member): boolean =>
+  value.length >= LEAST_ID_CHARS && link.endsWith(`/${value}`) && roleOf(key)?.[0] === 'id';
+
 /** The items of a batch that the caller has to know of: those that were refused, or that stand out as troubled. */
 function oddAmong(list: readonly Member[], isBatch: boolean): Set<Member> {
   const byVerdict = groupBy(list, verdictOfItem);
-  const troubled = [byVerdict.get('failed') ?? [], (byVerdict.has(undefined) && byVerdict.get('unknown')) || []].flat();
+  // A pending item stands out only beside one that went well.
+  const pending = byVerdict.has(undefined) ? byVerdict.get('unknown') : undefined;
+  const troubled = [...(byVerdict.get('failed') ?? []), ...(pending ?? [])];
   const refused = isBatch ? list.filter(({ members }) => members.some(holdsError)) : [];
   return new Set([...refused, ...(troubled.length < list.length ? troubled : [])]);
 }
@@ -134,7 +140,6 @@ export function* candidatesAmong(root: Member, pins: readonly string[], isAction
   function* under({ members, count }: Member, outer: Place, level: number): Generator<Candidate> {
     const values = members.filter(({ key, value }) => key !== '' && !NOTHING.test(value));
     const hasId = values.some(({ key }) => OWN_ID.test(key));
-    const ids = values.filter(({ key, value }) => roleOf(key)?.[0] === 'id' && value.length >= LEAST_ID_CHARS);
     const step = hasId ? STEP.pastSubject : values.length > 0 ? STEP.pastValues : STEP.pastEnvelope;
     const subjects = members.filter((member) => member.members.some(({ key }) => roleOf(key)?.[1] === 0.9)).length;
     // XML writes a list by repeating a name.
@@ -169,9 +174,8 @@ export function* candidatesAmong(root: Member, pins: readonly string[], isAction
           ofRole.set(role?.[0], rank + 1);
           const isPinned = pins.some((pin) => `.${place.path.join('.')}`.endsWith(`.${pin}`));
           const candidate = candidateOf(member, words, role, place, rank);
-          // A link that ends in the id beside it leads to the thing itself.
-          const isOwnLink = role?.[0] === 'link' && ids.some((id) => value.endsWith(`/${id.value}`));
-          yield { ...candidate, weight: candidate.weight * (isOwnLink && role[1] < 0.5 ? 1.6 : 1), isPinned };
+          const isOwnLink = role?.[0] === 'link' && role[1] < 0.5 && values.some((other) => endsInId(value, other));
+          yield { ...candidate, weight: candidate.weight * (isOwnLink ? 1.6 : 1), isPinned };
         }
         if (member.members.length === 0 || level > MOST.depth) continue;
         // What an error is about is a subject of its own.
