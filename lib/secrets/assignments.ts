@@ -124,8 +124,8 @@ function locate({ input: text, index, 0: keyword }: RegExpExecArray): Secret | S
   const after = text.slice(end, end + 2);
   const isInErrors = kind === 'password' && IN_ERRORS.test(text.slice(Math.max(0, index - JUDGED_CHARS), index));
   const isInMargin = sign === ' = ' && !/(?: |(?<!\d)\t)$/.test(lead) && STARTS_LINE.test(lead);
-  const place = { sign, isQuoted: opening !== '', isProse, isInMargin, isInErrors, before, after };
-  const assignment = { ...meaning, ...place, name, value };
+  const isQuoted = opening !== '';
+  const assignment = { name, value, sign, isQuoted, isProse, isInMargin, isInErrors, before, after, ...meaning };
   const isOneWordSecret = isSecret(assignment);
   if (kind === 'password' && !opening && !closing && /^(?:=|: +| = )$/.test(sign)) {
     const spaced = spacedValue(text, start);
@@ -140,8 +140,10 @@ function locate({ input: text, index, 0: keyword }: RegExpExecArray): Secret | S
 /** Judges a value that is known to be data, and to belong to `name`: a cell of a table, or a field of a pair. */
 export function isSecretOf(name: string, text: string): boolean {
   const meaning = meaningOf(name);
-  const value = text.slice(0, JUDGED_CHARS);
-  const place = {
+  if (!meaning) return false;
+  return isSecret({
+    name,
+    value: text.slice(0, JUDGED_CHARS),
     sign: ': ',
     isQuoted: true,
     isProse: false,
@@ -149,8 +151,8 @@ export function isSecretOf(name: string, text: string): boolean {
     isInErrors: false,
     before: '',
     after: '',
-  };
-  return meaning !== undefined && isSecret({ ...meaning, ...place, name, value });
+    ...meaning,
+  });
 }
 
 /** Outside an env file, several words may be a sentence or source code. */

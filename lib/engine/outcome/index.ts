@@ -97,7 +97,7 @@ export function outcomeOfListing(listing: Listing): CallOutcome {
   const call = isContent && callOf(options) === 'unknown' ? 'fetch' : callOf(options);
   const isAnswered = call !== 'view' && (call !== 'fetch' || !isContent || HTTP_LINE.test(all[0]?.text ?? ''));
   if (!isAnswered && options.pin.length === 0) return nothingOf(call);
-  const shown = all.filter(({ role }, at) => role !== 'boilerplate' || at === 0);
+  const shown = shape?.kind === 'html' ? all.filter(({ role }, at) => role !== 'boilerplate' || at === 0) : all;
   const lines = options.pin.length > 0 ? all : endsOf(shown, EDGE_LINES[isRead(call) ? 'ofRead' : 'usual']);
   return outcomeOf({ options, call, chars: all.at(-1)?.end ?? 0, root: rootOf(), log: logOf({ ...listing, lines }) });
 }

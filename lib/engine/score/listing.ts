@@ -29,9 +29,9 @@ const CLOSING_COUNT = /^\D{0,24}\b\d+ [a-z]{2}/;
 
 const orderOf = memoized((listing: Listing): Order => {
   const { shape, records, flood } = listing;
-  const firstOfFlood = listing.lines.find(({ whole }) => whole === flood?.text);
+  const firstOfFlood = flood && listing.lines.find(({ whole }) => whole === flood.text);
   const lines = listing.lines.filter(
-    (line) => line.role !== 'blank' && (line.whole !== flood?.text || line === firstOfFlood),
+    (line) => line.role !== 'blank' && (!flood || line.whole !== flood.text || line === firstOfFlood),
   );
   if (shape?.kind === 'hits' || shape?.kind === 'paths') return orderOfFiles(lines, listing);
   if (shape?.kind === 'table') return orderOfTables(lines);

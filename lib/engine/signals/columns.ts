@@ -48,7 +48,7 @@ const SILENT: ReadonlySet<KeyMeaning> = new Set(['plain', 'id', 'name', 'time'])
 const UNMEASURED: ReadonlySet<KeyMeaning> = new Set(['id', 'name', 'place']);
 /** Chinese and Japanese write phrases without spaces. */
 const PHRASE = /[ \u3040-\u9fff]/;
-const AMOUNT = /^(-?\d[\d.]*(?:e[-+]?\d+)?)(?:([KMGT])i?B?|m?s|%)?$/i;
+const WITH_UNIT = /^(-?\d[\d.]*(?:e[-+]?\d+)?)([KMGT]i?B?|B|m?s|%)$/i;
 
 export function columnOf(
   head: ColumnHead,
@@ -142,9 +142,13 @@ function amountOf(text: string): number {
   const first = text.length > 0 && text.length < 32 ? text.charCodeAt(0) : 0;
   if (first < 45 || first > 57) return Number.NaN;
   const plain = Number(text);
-  const [, digits, unit] = Number.isNaN(plain) ? (AMOUNT.exec(text) ?? []) : [];
-  return digits ? Number(digits) * 1024 ** ' KMGT'.indexOf(unit ?? ' ') : plain;
+  const found = Number.isNaN(plain) && WITH_UNIT.exec(text);
+  return found ? Number(found[1]) * scaleOf(found[2] as string) : plain;
 }
+
+/** A small `m` alone is a thousandth, as in `250m` of a core. In `340mb` it is not. */
+const scaleOf = (unit: string): number =>
+  unit === 'm' || unit === 'ms' ? 1 / 1000 : 1024 ** ('KMGT'.indexOf(unit.charAt(0).toUpperCase()) + 1);
 
 /** An outlier lies beyond the 10th or 90th percentile by `far` times the distance between the two. */
 const OUTLIERS = { far: 4, most: 6, fewestAmounts: 10, sampled: 256 };

@@ -113,6 +113,20 @@ test('outliers: numbers far from the rest, and none in an even spread', () => {
   );
 });
 
+test('outliers: amounts are compared across their units, in either case', () => {
+  for (const [usual, far] of [
+    [(at) => `${200 + at}kB`, '3MB'],
+    [(at) => (at % 2 ? `${900 + at}kB` : `1.${at % 4}MB`), '40MB'],
+    [(at) => `${200 + at}mb`, '9.5gb'],
+    [(at) => `${200 + at}B`, '9kB'],
+    [(at) => `${200 + at}ms`, '30s'],
+    [(at) => `${200 + at}m`, '16'],
+  ]) {
+    const amounts = list(90, (at) => (at === 40 ? far : usual(at)));
+    assert.deepEqual(pointedTo(outliers, amounts), [`"${far}"`]);
+  }
+});
+
 test('kinds: one record for each usual status', () => {
   assert.deepEqual(
     pointedTo(

@@ -67,7 +67,7 @@ export function columnsOf(
       // What people write may quote an `Error:`, which is no field of its record.
       const mayBeField =
         !hasRows && !hasOwnFields && (parent || role === 'record') && (/^[\sa-z]/.test(text) || isField(text));
-      const field = mayBeField && !ITEM_KIND.exec(text)?.[2] ? FIELD.exec(text) : null;
+      const field = mayBeField && !isQuotedItem(text) ? FIELD.exec(text) : null;
       if (field) fields.add(field[1] as string, unquoted(field[2] ?? ''), entry);
       // Each commit's message is unlike the others, which makes none of them odd. So such text is compared apart.
       const isInside = role === 'text' && recordAround(entry) !== undefined;
@@ -112,6 +112,8 @@ export function columnsOf(
     ...amounts.columns(() => head('', 'plain', entries.length)).map((column) => ({ ...column, values: [] })),
   ];
 }
+
+const isQuotedItem = (text: string): boolean => text.includes('"') && ITEM_KIND.exec(text)?.[2] !== undefined;
 
 const unquoted = (cell: string): string =>
   cell.length > 1 && cell.startsWith('"') && cell.endsWith('"') ? cell.slice(1, -1) : cell;
