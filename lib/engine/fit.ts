@@ -84,7 +84,7 @@ export function reductionOf<U extends Unit, T extends Tree<U>>(
 
   function fitBest(frame: Frame): Fitted {
     const { budget } = frame;
-    const page = subject.emptyPage(budget, focus);
+    const page = subject.emptyPage(budget, { ...focus, room: (): number => room });
     // The header is reserved at its widest, since what it says depends on what fits beside it.
     const widest = headerOf(frame, undefined);
     const headerRoom = roomForHeader(widest, page, budget);
@@ -127,7 +127,7 @@ function roomForHeader(header: Header, { widestTally }: Page<Unit>, budget: numb
 
 function unitsOfOutcome<U extends Unit, T extends Tree<U>>({ tree, outcome, bare }: Subject<U, T>): Told<U>[] {
   return outcome().pieces.flatMap((piece) =>
-    present(tree.at(piece.start), tree.at(piece.end - 1)).map((unit) => ({
+    present(...new Set([tree.at(piece.start), tree.at(piece.end - 1)])).map((unit) => ({
       piece,
       unit,
       bare: bare?.(unit) ?? [unit],
@@ -149,7 +149,7 @@ function focusOf<U extends Unit>(tree: Tree<U>, outcome: () => readonly Told<U>[
     outcome().flatMap(({ piece, unit: own }) =>
       own === unit && (piece.isPinned || tree.options.maxLineChars === undefined) ? piece : [],
     );
-  return { isAnswer, placesIn, outcomeIn };
+  return { isAnswer, placesIn, outcomeIn, room: () => Infinity };
 }
 
 /** Each answer is fitted to a page of its own. */

@@ -315,6 +315,29 @@ for (const [fields, status] of [
   });
 }
 
+const smallTalk = (from) =>
+  times(12, (at) => `The ${word(from + at)} team is glad to be of help to every one of our customers.`).join(' ');
+
+test('an id in the middle of a long paragraph is kept, also inside a text block', () => {
+  const said = 'Your refund has the reference RF-7741820 and is pending review.';
+  const paragraph = `${smallTalk(0)} ${said} ${smallTalk(20)}`;
+  for (const output of [paragraph, JSON.stringify({ content: [{ type: 'text', text: paragraph }] })]) {
+    assertHolds(shorten(output, { tool: call.tool, budgetChars: 500 }).text, said);
+    assertHolds(Object.values(textsOf(toResult({ ...call, output }))).join('\n'), said);
+  }
+});
+
+test('a line of the outcome that is wider than the room is folded, and not left out', () => {
+  for (const remarks of [6, 12, 25]) {
+    const output = `Deployed the storefront as dpl_8fK2mQ9xZ41bT7, ${'with one more routine remark, '.repeat(remarks)}\n`;
+    for (let budgetChars = 250; budgetChars < output.length; budgetChars += 7) {
+      const { text } = shorten(output, { command: 'ship deploy', exitCode: 0, budgetChars });
+      assert.ok(text.length <= budgetChars);
+      assertHolds(text, 'dpl_8fK2mQ9xZ41bT7');
+    }
+  }
+});
+
 test('a refused item stands out among pending ones', () => {
   const items = times(30, (at) => ({ ref: `m-${1000 + at}`, status: { name: at === 17 ? 'REJECTED' : 'PENDING' } }));
   const { status, text } = outcomeOf(JSON.stringify({ messages: items }));

@@ -10,10 +10,12 @@ import { fold } from '../print/windows.ts';
 import type { Scan } from '../read/json/layout.ts';
 import { unescaped } from '../read/json/scan.ts';
 import type { Listing } from '../read/listing/index.ts';
+import { PART_STARTS } from '../read/listing/parts.ts';
 import { type Log, type LogFailure, readLog } from '../read/log/index.ts';
 import type { LogLine } from '../read/log/line.ts';
 import { readLogLines } from '../read/log/lines.ts';
 import { alarmIn } from '../signals/grade.ts';
+import { isField } from '../signals/rows.ts';
 import { FAILED_COUNT } from '../signals/vocabulary.ts';
 import { candidatesAmong, ITEMS } from './fields.ts';
 import { candidatesIn, ROUTINE_LINES } from './lines.ts';
@@ -81,10 +83,12 @@ export function outcomeOfJson(scan: Scan, options: Options, readInner: (text: st
 /** The strings near the top that hold a whole reply: JSON that was encoded twice, or what a program printed. */
 function carriedBy({ members, count }: Member, depth: number): Member[] {
   if (depth > CARRIED.depth || (count > ITEMS.few && members[0]?.key === '')) return [];
+  // Any other `text` of one line is more often the caller's own message, sent back.
+  const isTextBlock = members.some(({ key, value }) => key === 'type' && value === 'text');
   return members.flatMap((member) => {
     const { key, value, written } = member;
-    const isOutput =
-      depth === 0 ? value.includes(' ') : CARRIED.key.test(key) && value.includes(key === 'text' ? '\\n' : ' ');
+    const mark = key === 'text' && !(isTextBlock && value.length > CHARS.piece) ? '\\n' : ' ';
+    const isOutput = depth === 0 ? value.includes(' ') : CARRIED.key.test(key) && value.includes(mark);
     const isCarried = written.endsWith('"') && (CARRIED.json.test(value) || isOutput);
     return isCarried ? [member] : carriedBy(member, depth + 1);
   });
@@ -98,7 +102,9 @@ export function outcomeOfListing(listing: Listing): CallOutcome {
   const isAnswered = call !== 'view' && (call !== 'fetch' || !isContent || HTTP_LINE.test(all[0]?.text ?? ''));
   if (!isAnswered && options.pin.length === 0) return nothingOf(call);
   const shown = shape?.kind === 'html' ? all.filter(({ role }, at) => role !== 'boilerplate' || at === 0) : all;
-  const lines = options.pin.length > 0 ? all : endsOf(shown, EDGE_LINES[isRead(call) ? 'ofRead' : 'usual']);
+  const each = EDGE_LINES[isRead(call) ? 'ofRead' : 'usual'];
+  const ends = options.pin.length > 0 ? all : endsOf(shown, each);
+  const lines = shape?.kind === 'document' && call === 'action' ? ends.flatMap(sentencesOf) : ends;
   return outcomeOf({ options, call, chars: all.at(-1)?.end ?? 0, root: rootOf(), log: logOf({ ...listing, lines }) });
 }
 
@@ -123,6 +129,17 @@ const countsFailures = ({ lines }: Log): boolean => lines.slice(-5).some(isFaili
 
 function endsOf<Item>(items: readonly Item[], each: number): readonly Item[] {
   return items.length <= 2 * each ? items : [...items.slice(0, each), ...items.slice(-each)];
+}
+
+/** An id in the middle of a long paragraph counts as much as one at its start. Data stays whole. */
+function sentencesOf(line: Line): Line[] {
+  if (line.whole.length <= CHARS.piece || /[{<]/.test(line.text) || isField(line.text)) return [line];
+  let next = line.end - line.whole.length;
+  return line.text.split(PART_STARTS.sentences, EDGE_LINES.usual).map((sentence) => {
+    const [start, text] = [next, sentence.trimEnd()];
+    next += sentence.length;
+    return { ...line, start, end: start + text.length, stamp: '', whole: text, text };
+  });
 }
 
 function logOf({ thinned: _, ...input }: Lines): Log {

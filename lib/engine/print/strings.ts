@@ -59,7 +59,7 @@ export function folderOf(focus: Focus<Node>, readLines: (node: Node) => Reductio
 /** Where a string carries a whole reply: the sure pieces of that reply's outcome, as far as they fit. */
 function spansOfOutcome(inside: string, pieces: readonly OutcomePiece[], width: number): Span[] {
   let left = width - LEAST_CUT;
-  return [...new Set(pieces)].flatMap(({ text, isSure }) => {
+  return pieces.flatMap(({ text, isSure }) => {
     const written = JSON.stringify(text.replace(/^\[in \S+\] /, '')).slice(1, -1);
     const start = isSure && written.length + LEAST_CUT <= left ? inside.indexOf(written) : -1;
     if (start < 0) return [];

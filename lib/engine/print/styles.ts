@@ -53,9 +53,10 @@ function foldLine<L extends Line>(
 /** A link or a reason that is cut is of no use, so the outcome may take this many times a line's width. */
 const OUTCOME_WIDTHS = 8;
 
-/** The pieces of the outcome in a line, and as much of its start as the width then allows. */
+/** The best pieces of the outcome in a line that the page has room for, and as much of its start as the width then allows. */
 function spansOfOutcome<L extends Line>(line: L, focus: Focus<L>, width: number): Span[] {
   const offset = line.end - line.whole.length;
+  let left = focus.room() - line.stamp.length - 2 * MARKER_CHARS;
   const spans = focus
     .outcomeIn(line)
     // A long reason in a field starts with what matters. In a line of prose, the fold looks for that.
@@ -65,7 +66,13 @@ function spansOfOutcome<L extends Line>(line: L, focus: Focus<L>, width: number)
         : piece,
     )
     .filter(({ start, end, kind, text }) => end - start <= (kind === 'failure' ? text.length : OUTCOME_WIDTHS * width))
-    .map(({ start, end }) => ({ start: Math.max(0, start - offset), end: end - offset }));
+    .flatMap((piece) => {
+      const span = { start: Math.max(0, piece.start - offset), end: piece.end - offset };
+      const cost = Math.min(span.end, line.whole.length) - span.start + MARKER_CHARS;
+      if (cost > left) return [];
+      left -= cost;
+      return span;
+    });
   const head = width - sumOf(spans, ({ start, end }) => end - start + MARKER_CHARS);
   const start = { start: 0, end: head > FULL_LINE_CHARS ? Math.floor(head) : 0 };
   return spans.length > 0 ? [start, ...spans.sort((a, b) => a.start - b.start)] : [];
