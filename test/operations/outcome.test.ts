@@ -338,6 +338,43 @@ test('a line of the outcome that is wider than the room is folded, and not left 
   }
 });
 
+test('a long reason gets more of a small budget than the lines around it', () => {
+  const chain =
+    'Error: creating volume: operation error: https response error, request 8f2c1a77-90be-4c11-a3d2-55aa01c9e7f0';
+  const output = textOf(
+    times(30, (at) => `${word(at)}: Refreshing state...`),
+    `${chain}, after the usual checks of the account, api error QuotaReached: you asked for more room than the plan of this account allows in the region that you chose. Write to the sales team, who can raise it within two working days, or free some space by deleting volumes which nobody uses any longer.`,
+  );
+  assertHolds(shorten(output, { command: 'infra apply', exitCode: 1, budgetChars: 500 }).text, 'QuotaReached');
+});
+
+test('a command that failed with only a warning keeps that warning', () => {
+  const warning =
+    'mirror warning: some files were gone before they could be sent (code 24) at main.c(1338) [sender=3.2]';
+  const output = textOf(
+    'sending the list of files',
+    times(34, (at) =>
+      at % 12 === 9 ? `file is gone: "/srv/labels/tmp-${word(at)}${at}c6e0.zpl"` : `labels/2100${at}.zpl`,
+    ),
+    'sent 412,907 bytes  received 668 bytes  275,716.67 bytes/sec',
+    'total size is 88,214,330  speedup is 213.30',
+    warning,
+  );
+  const command = 'mirror labels backup:labels';
+  assertHolds(shorten(output, { command, exitCode: 24, budgetChars: 400 }).text, warning);
+  assertLacks(Object.values(textsOf(toResult({ ...call, output, command, exitCode: 0 }))).join(), warning);
+});
+
+test('a good word under the key of a refusal is no refusal, and a put is no read', () => {
+  const output = JSON.stringify({ refusalReasonRaw: 'AUTHORISED', id: 'pay_81xQ' });
+  assert.equal(toResult({ ...call, output, exitCode: 0 }).status, 'succeeded');
+  const refused = JSON.stringify({ Entries: [...times(5, (at) => ({ Id: `e${at}` })), { ErrorCode: 'Malformed' }] });
+  assert.equal(
+    toResult({ ...call, output: refused, command: 'cloud events put-events -f a', exitCode: 0 }).status,
+    'failed',
+  );
+});
+
 test('a refused item stands out among pending ones', () => {
   const items = times(30, (at) => ({ ref: `m-${1000 + at}`, status: { name: at === 17 ? 'REJECTED' : 'PENDING' } }));
   const { status, text } = outcomeOf(JSON.stringify({ messages: items }));

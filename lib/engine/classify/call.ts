@@ -18,7 +18,7 @@ const SENDS =
 const SHIPS = /(?<![\w/-])(?:publish|deploy|release|push|migrate|upload)(?![\w/.-])/;
 /** A subcommand that changes something, where a later word such as `status` reads like one that shows. */
 const CHANGES =
-  /^(?!.*--(?:help|dry))(?:\S+ ){1,4}(?:upgrade|create|apply|deploy|delete|update|submit|send|restart)(?:-[a-z-]+)? /;
+  /^(?!.*--(?:help|dry))(?:\S+ ){1,4}(?:upgrade|create|apply|deploy|delete|update|submit|send|put|restart)(?:-[a-z-]+)? /;
 const CLIENT = /(?:^|[\s;&|(])(?:curl|wget|https?|xh|(?:gh|glab) api)\s/;
 const OWN_CODE = /(?:^|[\s;&|(/])(?:python[\d.]*|node|ruby|perl|php|psql|mysql|sqlite3|duckdb|mongosh|redis-cli)\s/;
 const ONLY_SELECTS =

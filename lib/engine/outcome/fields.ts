@@ -64,7 +64,7 @@ const NOTHING = /^(?:|null|None|nil|undefined|<nil>|~|\[\]|\{\}|[|>]-?)$/;
 /** Letters and digits as a program makes them up, or a long number. */
 const MADE_UP = /^(?=.{6,80}$)(?=.*\d.*\d)(?!\d{4}-\d\d-|[\d.:+ -]{0,12}[.:])[\w.:/+=-]+$/;
 const TIME = /^(?:\d{4}-\d\d-\d\d|1\d{9}(?:\d{3})?$|\w{3}, \d\d \w{3} \d{4})/;
-const NO_ERROR = /^(?:0+|n|false|ok|none|no errors?)\.?$|^(?:\d+ ?: )?(?:success|approved)/i;
+const NO_ERROR = /^(?:0+|n|false|ok|none|no errors?)\.?$|^(?:\d+ ?: )?(?:success|approved|authori[sz]ed)/i;
 const JUDGED_CHARS = 2000;
 const BRIEF_CHARS = 32;
 const REFUSAL =

@@ -124,6 +124,9 @@ function ofTrouble(line: LogLine, { fromEnd, isFirst, isFailure }: Standing, log
   const isHarmless = log.run.isGreen || standing === 'harmless' || PLANNED_VALUE.test(text);
   if (fromEnd < 3 && SAYS_UNKNOWN.test(text) && kind !== 'pass') return as('context', 1, 'unknown');
   if (fromEnd < 3 && grade === GRADE.warning && CUT_OFF.test(text)) return as('context', 0.9, 'unknown');
+  // A command that failed with no error gives its reason as a last warning.
+  if (fromEnd === 0 && grade === GRADE.warning && log.run.hasFailedStatus && log.failures.length === 0)
+    return as('failure', 0.8);
   if (grade === GRADE.warning || (owner && kind === 'source')) return as('context', 0);
   if (isHarmless) return owner && owner.grade >= GRADE.report ? as('context', 0) : undefined;
 

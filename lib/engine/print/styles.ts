@@ -127,6 +127,8 @@ export function styleOfLog(log: Log, budget: number, focus: Focus<LogLine>): Sty
       Math.min((isMessage ? 2 : 1) * USUAL.lineChars, within),
       Math.min(ofFailures, (CROWDED.share * budget) / (crowded.size || 1)),
       focus.isAnswer(line) ? ANSWER_SHARE * budget : 0,
+      // A reason that is too long to show whole still gets the room that it has in the outcome.
+      Math.min(budget / 2, focus.outcomeIn(line)[0]?.text.length ?? 0),
       line.whole.length > within && isMessage && differenceWithin(line.whole).length > 0
         ? Math.min(COMPARISON_CHARS, budget / 3)
         : 0,
