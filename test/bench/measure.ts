@@ -18,8 +18,8 @@ const reporter = join(scratch(), 'reporter.cjs');
 writeFileSync(reporter, REPORTER);
 
 /** Runs the real bin under a cap on heap and time, and gives its output, CPU time and peak memory. */
-export function measure(args, home = scratch(), node = process.execPath) {
-  const flags = [`--max-old-space-size=${HEAP_MIB}`, '--require', reporter];
+export function measure(args, home = scratch(), { node = process.execPath, isCapped = true } = {}) {
+  const flags = [...(isCapped ? [`--max-old-space-size=${HEAP_MIB}`] : []), '--require', reporter];
   const { status, output } = spawnSync(node, [...flags, bin, ...args], {
     env: bareEnv(home),
     cwd: home,

@@ -50,7 +50,9 @@ const files = Object.entries({
   YAML: fileOf('apiVersion: v1\nitems:\n', pod),
   'only failures': fileOf('', failure),
 });
-const rounds = Array.from({ length: ROUNDS }, () => files.map(([, file]) => measure(['compress', file]).cpuMs));
+// A cap on the heap makes V8 collect sooner than it does for users.
+const cpuMsOf = ([, file]) => measure(['compress', file], undefined, { isCapped: false }).cpuMs;
+const rounds = Array.from({ length: ROUNDS }, () => files.map(cpuMsOf));
 const times = files.map((_, at) => median(rounds.map((round) => round[at])));
 printTable(
   '10 MB of other shapes, against real logs',

@@ -26,7 +26,7 @@ for (const node of [process.execPath, ...(process.env.NEW_NODE ? [process.env.NE
   for (const { name, file, rounds, most, mostMiB } of SIZES) {
     const floor = nodeProcess([join(shared, 'tools/floor.cjs'), file, 'scratch'], { node });
     const times = await race({ floor, ours: ours(file, node) }, rounds);
-    const { peakMiB } = measure(['compress', file], undefined, node);
+    const { peakMiB } = measure(['compress', file], undefined, { node });
     rows.push([
       name,
       times.floor.toFixed(0),
