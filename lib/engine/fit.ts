@@ -84,10 +84,11 @@ export function reductionOf<U extends Unit, T extends Tree<U>>(
 
   function fitBest(frame: Frame): Fitted {
     const { budget } = frame;
-    const page = subject.emptyPage(budget, { ...focus, room: (): number => room });
+    const blank = subject.emptyPage(budget, focus);
     // The header is reserved at its widest, since what it says depends on what fits beside it.
     const widest = headerOf(frame, undefined);
-    const headerRoom = roomForHeader(widest, page, budget);
+    const headerRoom = roomForHeader(widest, blank, budget);
+    const page = subject.emptyPage(budget, { ...focus, room: budget - headerRoom - blank.emptyChars });
     const room = budget - headerRoom - page.emptyChars;
     if (room < 0)
       return { text: page.printHeader(widest, budget), kept: [], failuresLeftOut: leftOutOf(undefined), limits };
@@ -149,7 +150,7 @@ function focusOf<U extends Unit>(tree: Tree<U>, outcome: () => readonly Told<U>[
     outcome().flatMap(({ piece, unit: own }) =>
       own === unit && (piece.isPinned || tree.options.maxLineChars === undefined) ? piece : [],
     );
-  return { isAnswer, placesIn, outcomeIn, room: () => Infinity };
+  return { isAnswer, placesIn, outcomeIn, room: Infinity };
 }
 
 /** Each answer is fitted to a page of its own. */

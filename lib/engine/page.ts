@@ -35,5 +35,5 @@ export interface Focus<U extends Unit> {
   /** The pieces of the outcome that a unit holds, the weightiest first. */
   outcomeIn(unit: U): readonly OutcomePiece[];
   /** What the empty page leaves for units. A unit that is printed any wider could never be shown. */
-  room(): number;
+  readonly room: number;
 }

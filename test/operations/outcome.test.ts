@@ -338,6 +338,12 @@ test('a line of the outcome that is wider than the room is folded, and not left 
   }
 });
 
+test('a budget of a few characters is no internal error', () => {
+  for (const output of ['Due', 'id: 7\n', 'a\nb\nc\n'])
+    for (let budgetChars = 1; budgetChars < output.length; budgetChars += 1)
+      assert.doesNotMatch(JSON.stringify(shorten(output, { tool: call.tool, budgetChars })), /internal error/);
+});
+
 test('a long reason gets more of a small budget than the lines around it', () => {
   const chain =
     'Error: creating volume: operation error: https response error, request 8f2c1a77-90be-4c11-a3d2-55aa01c9e7f0';

@@ -56,7 +56,7 @@ const OUTCOME_WIDTHS = 8;
 /** The best pieces of the outcome in a line that the page has room for, and as much of its start as the width then allows. */
 function spansOfOutcome<L extends Line>(line: L, focus: Focus<L>, width: number): Span[] {
   const offset = line.end - line.whole.length;
-  let left = focus.room() - line.stamp.length - 2 * MARKER_CHARS;
+  let left = focus.room - line.stamp.length - 2 * MARKER_CHARS;
   const spans = focus
     .outcomeIn(line)
     // A long reason in a field starts with what matters. In a line of prose, the fold looks for that.
