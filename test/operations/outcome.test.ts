@@ -352,6 +352,9 @@ test('a long reason gets more of a small budget than the lines around it', () =>
     `${chain}, after the usual checks of the account, api error QuotaReached: you asked for more room than the plan of this account allows in the region that you chose. Write to the sales team, who can raise it within two working days, or free some space by deleting volumes which nobody uses any longer.`,
   );
   assertHolds(shorten(output, { command: 'infra apply', exitCode: 1, budgetChars: 500 }).text, 'QuotaReached');
+  // It never gets so much that it no longer fits.
+  for (let budgetChars = 170; budgetChars < 300; budgetChars += 1)
+    assertHolds(shorten(output, { command: 'infra apply', exitCode: 1, budgetChars }).text, 'Error: creating');
 });
 
 test('a command that failed with only a warning keeps that warning', () => {

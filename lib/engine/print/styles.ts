@@ -50,13 +50,16 @@ function foldLine<L extends Line>(
   return fold(line.whole, known.length > 0 ? known : [guess(line)].flat(), Math.floor(width), { head, lineEnd: '\r' });
 }
 
+/** The widest that a line's text can be and still be shown, with a gap on each side. */
+const roomFor = <L extends Line>({ stamp }: L, { room }: Focus<L>): number => room - stamp.length - 2 * MARKER_CHARS;
+
 /** A link or a reason that is cut is of no use, so the outcome may take this many times a line's width. */
 const OUTCOME_WIDTHS = 8;
 
 /** The best pieces of the outcome in a line that the page has room for, and as much of its start as the width then allows. */
 function spansOfOutcome<L extends Line>(line: L, focus: Focus<L>, width: number): Span[] {
   const offset = line.end - line.whole.length;
-  let left = focus.room - line.stamp.length - 2 * MARKER_CHARS;
+  let left = roomFor(line, focus);
   const spans = focus
     .outcomeIn(line)
     // A long reason in a field starts with what matters. In a line of prose, the fold looks for that.
@@ -127,8 +130,8 @@ export function styleOfLog(log: Log, budget: number, focus: Focus<LogLine>): Sty
       Math.min((isMessage ? 2 : 1) * USUAL.lineChars, within),
       Math.min(ofFailures, (CROWDED.share * budget) / (crowded.size || 1)),
       focus.isAnswer(line) ? ANSWER_SHARE * budget : 0,
-      // A reason that is too long to show whole still gets the room that it has in the outcome.
-      Math.min(budget / 2, focus.outcomeIn(line)[0]?.text.length ?? 0),
+      // A line of the outcome that is too long to show whole still gets as much as its piece has.
+      Math.min(budget / 2, roomFor(line, focus), focus.outcomeIn(line)[0]?.text.length ?? 0),
       line.whole.length > within && isMessage && differenceWithin(line.whole).length > 0
         ? Math.min(COMPARISON_CHARS, budget / 3)
         : 0,
