@@ -17,6 +17,12 @@ const REPORTER = String.raw`process.on('exit', () => {
 const reporter = join(scratch(), 'reporter.cjs');
 writeFileSync(reporter, REPORTER);
 
+export function fileOf(text) {
+  const file = join(scratch(), 'input');
+  writeFileSync(file, text);
+  return file;
+}
+
 /** Runs the real bin under a cap on heap and time, and gives its output, CPU time and peak memory. */
 export function measure(args, home = scratch(), { node = process.execPath, isCapped = true } = {}) {
   const flags = [...(isCapped ? [`--max-old-space-size=${HEAP_MIB}`] : []), '--require', reporter];

@@ -1,10 +1,8 @@
 // What a query adds to compress as a whole process, and whether a hit in a huge log is found in bounded memory.
-import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { scratch } from '../support/cli.ts';
+import { appendFileSync, readFileSync } from 'node:fs';
 import { times, word } from '../support/shorten.ts';
 import { realLog } from './logs.ts';
-import { measure } from './measure.ts';
+import { fileOf, measure } from './measure.ts';
 import { atMost, miss } from './targets.ts';
 import { median, printTable } from './timing.ts';
 
@@ -12,12 +10,6 @@ const MOST_RATIO = 1.3;
 /** Single runs differ by more than a query adds. */
 const ROUNDS = 21;
 const HIT = 'served request 11bbe6d7ff95b893 from the cache';
-
-function fileOf(text) {
-  const file = join(scratch(), 'input');
-  writeFileSync(file, text);
-  return file;
-}
 
 const order = (at) => ({ id: at, customer: `${word(at)} Ltd`, status: 'shipped', note: `order of ${at % 97} items` });
 const orders = times(110_000, order);

@@ -1,9 +1,6 @@
 // compress on 10 MB of the shapes that cost most, against as much of real logs, in processor time.
-import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { scratch } from '../support/cli.ts';
 import { realLog } from './logs.ts';
-import { measure } from './measure.ts';
+import { fileOf, measure } from './measure.ts';
 import { atMost } from './targets.ts';
 import { median, printTable } from './timing.ts';
 
@@ -36,19 +33,17 @@ AssertionError: expected ${at} to equal ${at + 1}
 
 `;
 
-function fileOf(head, recordAt) {
+function filled(head, recordAt) {
   let text = head;
   for (let at = 0; text.length < BYTES; at += 1) text += recordAt(at);
-  const file = join(scratch(), 'input');
-  writeFileSync(file, text);
-  return file;
+  return fileOf(text);
 }
 
 const files = Object.entries({
   log: realLog(BYTES),
-  CSV: fileOf('id,name,team,amount,status,created\n', row),
-  YAML: fileOf('apiVersion: v1\nitems:\n', pod),
-  'only failures': fileOf('', failure),
+  CSV: filled('id,name,team,amount,status,created\n', row),
+  YAML: filled('apiVersion: v1\nitems:\n', pod),
+  'only failures': filled('', failure),
 });
 // A cap on the heap makes V8 collect sooner than it does for users.
 const cpuMsOf = ([, file]) => measure(['compress', file], undefined, { isCapped: false }).cpuMs;
